@@ -68,8 +68,8 @@ bool simulate(const Parameters& params) {
                         check("the change in energy", now.energy - initial.energy, 1e-10) &&
                         check("the momentum error", now.momentum_x - impulse, 1e-6) &&
                         check("the sideways momentum", now.momentum_y, 1e-10) &&
-                        check("the density error", error, 1.5 * params.dx()) &&
-                        check("the tracer drift", drift, 0.25 * params.dx());
+                        check("the density error", error, params.dx()) &&
+                        check("the tracer drift", drift, 0.1 * params.dx());
     if (!passed) return false;
   }
   std::printf("All checks passed\n");
