@@ -1,0 +1,18 @@
+# kstat::headers gives <kstat/launch.hpp> and <kstat/record.h>. kstat::hook also force-includes the hook.
+add_library(kstat_headers INTERFACE)
+add_library(kstat::headers ALIAS kstat_headers)
+target_include_directories(kstat_headers INTERFACE
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+
+add_library(kstat_hook INTERFACE)
+add_library(kstat::hook ALIAS kstat_hook)
+target_link_libraries(kstat_hook INTERFACE kstat_headers)
+# SHELL keeps CMake from merging this -include with another. The file is found through the include path.
+target_compile_options(kstat_hook INTERFACE "$<$<COMPILE_LANGUAGE:CXX,CUDA,HIP>:SHELL:-include kstat/hook.hpp>")
+
+set_target_properties(kstat_headers PROPERTIES EXPORT_NAME headers)
+set_target_properties(kstat_hook PROPERTIES EXPORT_NAME hook)
+
+# The build folder is laid out like a prefix, so that `kstat flags` works from either.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/kstat" "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/kstat" SYMBOLIC)

@@ -1,0 +1,189 @@
+// Makes a functor's record at compile time. Knows nothing of Kokkos.
+#ifndef KSTAT_DETAIL_DESCRIBE_HPP
+#define KSTAT_DETAIL_DESCRIBE_HPP
+
+#include <type_traits>
+
+#include "../record.h"
+#include "type_name.hpp"
+
+// A record's address names its site, so two that are equal byte for byte must not be merged.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define KSTAT_DETAIL_DISTINCT
+#else
+#define KSTAT_DETAIL_DISTINCT __attribute__((used))
+#endif
+
+// With default visibility GCC makes each record a unique symbol, which keeps its library from being unloaded.
+#define KSTAT_DETAIL_HIDDEN __attribute__((visibility("hidden")))
+
+namespace kstat::detail {
+
+static_assert(sizeof(kstat_record) == KSTAT_RECORD_SIZE);
+
+// Keeps the copying of the two names inside the compilers' default budgets for one constant expression.
+#ifdef __NVCC__
+inline constexpr std::size_t longest_functor_name = 60'000;
+#else
+inline constexpr std::size_t longest_functor_name = 700'000;
+#endif
+inline constexpr std::size_t longest_tag_name = 30'000;
+
+// What a dispatch knows beyond the functor. The fields mean what those of kstat_record do.
+struct Dispatch {
+  std::uint32_t filled = 0;
+  std::uint32_t flags = 0;
+  std::uint8_t pattern = 0;
+  std::uint8_t policy = 0;
+  std::uint8_t rank = 0;
+  std::uint8_t index_size = 0;
+  std::uint8_t hint = 0;
+  std::uint8_t backend = 0;
+  std::uint8_t mechanism = 0;
+  std::uint32_t kokkos_version = 0;
+  std::uint32_t max_threads = 0;
+  std::uint32_t min_blocks = 0;
+  std::uint32_t reducer_size = 0;
+  std::uint64_t closure_size = 0;
+  Text exec_space{"", 0};
+  Text work_tag{"", 0};
+};
+
+struct Compiler {
+  std::uint8_t id;
+  std::uint32_t major, minor, patch;
+};
+
+#if defined(__NVCC__)
+inline constexpr Compiler compiler{KSTAT_COMPILER_NVCC, __CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__, 0};
+#elif defined(__NVCOMPILER)
+inline constexpr Compiler compiler{KSTAT_COMPILER_NVHPC, __NVCOMPILER_MAJOR__, __NVCOMPILER_MINOR__, 0};
+#elif defined(__INTEL_LLVM_COMPILER)
+inline constexpr Compiler compiler{KSTAT_COMPILER_INTEL, __INTEL_LLVM_COMPILER / 10000,
+                                   __INTEL_LLVM_COMPILER / 100 % 100, __INTEL_LLVM_COMPILER % 100};
+#elif defined(__clang__)
+inline constexpr Compiler compiler{KSTAT_COMPILER_CLANG, __clang_major__, __clang_minor__, __clang_patchlevel__};
+#else
+inline constexpr Compiler compiler{KSTAT_COMPILER_GCC, __GNUC__, __GNUC_MINOR__, __GNUC_PATCHLEVEL__};
+#endif
+
+// A record, and after it the part of its names that does not fit.
+template <std::size_t Overflow>
+struct Stored {
+  kstat_record record;
+  char overflow[Overflow]{};
+};
+template <>
+struct Stored<0> {
+  kstat_record record;
+};
+
+constexpr Text first(Text text, std::size_t count) { return {text.data, text.size < count ? text.size : count}; }
+constexpr Text after(Text text, std::size_t count) {
+  return text.size < count ? Text{"", 0} : Text{text.data + count, text.size - count};
+}
+constexpr std::size_t overflow_of(std::size_t name_bytes) {
+  return name_bytes > KSTAT_RECORD_NAME_BYTES ? name_bytes - KSTAT_RECORD_NAME_BYTES : 0;
+}
+
+template <std::size_t N>
+constexpr void copy(char (&to)[N], std::size_t position, Text text) {
+  for (std::size_t i = 0; i < text.size;) {
+    const std::size_t end = text.size - i < block_size ? text.size : i + block_size;
+    for (; i < end; ++i) to[position + i] = text.data[i];
+  }
+}
+
+struct Functor {
+  std::uint64_t size;
+  std::uint32_t align;
+  std::uint32_t traits;
+  Text name;
+  std::uint64_t name_hash;
+};
+
+// The builtins spare an instantiation each.
+template <class F>
+inline constexpr Functor functor_facts{
+    sizeof(F), alignof(F),
+    (__is_trivially_copyable(F) ? unsigned{KSTAT_TRAIT_TRIVIALLY_COPYABLE} : 0U) |
+        (std::is_trivially_destructible_v<F> ? unsigned{KSTAT_TRAIT_TRIVIALLY_DESTRUCTIBLE} : 0U) |
+        (__is_standard_layout(F) ? unsigned{KSTAT_TRAIT_STANDARD_LAYOUT} : 0U) |
+        (__is_empty(F) ? unsigned{KSTAT_TRAIT_EMPTY} : 0U) |
+        (names_a_lambda(type_name<F>) ? unsigned{KSTAT_TRAIT_LAMBDA} : 0U),
+    type_name<F>, fnv1a(first(type_name<F>, longest_functor_name))};
+
+constexpr std::size_t name_bytes(const Functor& functor, const Dispatch& dispatch) {
+  return first(functor.name, longest_functor_name).size + first(dispatch.work_tag, longest_tag_name).size;
+}
+
+constexpr std::uint64_t digest_of(const Functor& functor, const Dispatch& dispatch) {
+  const std::uint64_t parts[] = {functor.size,
+                                 std::uint64_t{functor.align} << 32U | functor.traits,
+                                 dispatch.closure_size,
+                                 std::uint64_t{dispatch.max_threads} << 32U | dispatch.min_blocks,
+                                 std::uint64_t{dispatch.reducer_size} << 32U | dispatch.flags,
+                                 std::uint64_t{dispatch.policy} << 24U | std::uint64_t{dispatch.rank} << 16U |
+                                     std::uint64_t{dispatch.index_size} << 8U | dispatch.hint,
+                                 fnv1a(first(dispatch.work_tag, longest_tag_name))};
+  std::uint64_t digest = functor.name_hash;
+  for (const std::uint64_t part : parts) digest = ((digest << 23U | digest >> 41U) ^ part) * fnv_prime;
+  return digest;
+}
+
+template <std::size_t Overflow>
+constexpr Stored<Overflow> store(const Functor& functor, const Dispatch& dispatch) {
+  const Text name = first(functor.name, longest_functor_name);
+  const Text tag = first(dispatch.work_tag, longest_tag_name);
+  const bool cut = name.size < functor.name.size || tag.size < dispatch.work_tag.size;
+  Stored<Overflow> stored{{functor.size,
+                           KSTAT_RECORD_MAGIC,
+                           KSTAT_RECORD_VERSION,
+                           dispatch.filled | KSTAT_FILLED_FUNCTOR,
+                           digest_of(functor, dispatch),
+                           functor.name_hash,
+                           dispatch.closure_size,
+                           functor.align,
+                           functor.traits,
+                           dispatch.flags | (cut ? unsigned{KSTAT_FLAG_NAME_CUT} : 0U),
+                           dispatch.kokkos_version,
+                           compiler.major * 10000 + compiler.minor * 100 + compiler.patch,
+                           dispatch.max_threads,
+                           dispatch.min_blocks,
+                           dispatch.reducer_size,
+                           static_cast<std::uint32_t>(name.size),
+                           static_cast<std::uint32_t>(tag.size),
+                           dispatch.pattern,
+                           dispatch.policy,
+                           dispatch.rank,
+                           dispatch.index_size,
+                           dispatch.hint,
+                           dispatch.backend,
+                           dispatch.mechanism,
+                           compiler.id,
+                           {},
+                           {},
+                           {}}};
+  copy(stored.record.exec_space, 0, first(dispatch.exec_space, sizeof(stored.record.exec_space) - 1));
+  const Text name_inside = first(name, KSTAT_RECORD_NAME_BYTES);
+  const Text tag_inside = first(tag, KSTAT_RECORD_NAME_BYTES - name_inside.size);
+  copy(stored.record.names, 0, name_inside);
+  copy(stored.record.names, name_inside.size, tag_inside);
+  if constexpr (Overflow > 0) {
+    copy(stored.overflow, 0, after(name, name_inside.size));
+    copy(stored.overflow, name.size - name_inside.size, after(tag, tag_inside.size));
+  }
+  return stored;
+}
+
+// One instantiation of a dispatch. `How::facts` is its Dispatch. The size is in the symbol's name so that the linker
+// keeps apart two files' different functors of one name: a mistake, but one that inlining often forgives.
+template <class F, class How, std::size_t Size = sizeof(F)>
+struct KSTAT_DETAIL_HIDDEN Site {
+  KSTAT_DETAIL_DISTINCT static constexpr auto stored =
+      store<overflow_of(name_bytes(functor_facts<F>, How::facts))>(functor_facts<F>, How::facts);
+};
+
+}  // namespace kstat::detail
+
+#endif

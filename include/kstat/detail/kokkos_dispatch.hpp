@@ -1,0 +1,81 @@
+// The overloads that Kokkos's dispatch picks instead of its own. Each calls Kokkos's function with the template
+// arguments that the dispatch would have deduced, and then hands the record to the tool.
+//
+// Where only `const` makes an overload the better match, Clang needs its template parameters to be the same as
+// Kokkos's. So each condition is a defaulted function parameter.
+#ifndef KSTAT_DETAIL_KOKKOS_DISPATCH_HPP
+#define KSTAT_DETAIL_KOKKOS_DISPATCH_HPP
+
+#include "kokkos_facts.hpp"
+#include "kokkos_probe.hpp"
+#include "mark.hpp"
+
+namespace Kokkos::Tools::Impl {
+
+template <class P, class F>
+__attribute__((always_inline)) inline auto begin_parallel_for(
+    ::kstat::detail::PolicyArgument<P> policy, const F& functor, const std::string& label, std::uint64_t& id,
+    ::kstat::detail::IfHooked<::kstat::detail::ForCall, ::kstat::detail::PolicyArgument<P>, F> = 0) {
+  if constexpr (::kstat::detail::is_probe<F>) {
+    return functor;
+  } else {
+    const ::kstat::detail::Mark mark{::kstat::detail::ForSite<P, F>::stored.record, id};
+    return begin_parallel_for<P, const F>(policy, functor, KstatLabel{label}, id);
+  }
+}
+
+template <class P, class F>
+__attribute__((always_inline)) inline auto begin_parallel_scan(
+    const P& policy, const F& functor, const std::string& label, std::uint64_t& id,
+    ::kstat::detail::IfHooked<::kstat::detail::ScanCall, const P&, F> = 0) {
+  if constexpr (::kstat::detail::is_probe<F>) {
+    return functor;
+  } else {
+    const ::kstat::detail::Mark mark{::kstat::detail::ScanSite<P, F, 0>::stored.record, id};
+    return begin_parallel_scan<P, const F>(policy, functor, KstatLabel{label}, id);
+  }
+}
+
+// A scan whose policy is mutable.
+template <class P, class F>
+__attribute__((always_inline)) inline auto begin_parallel_scan(
+    P& policy, const F& functor, const std::string& label, std::uint64_t& id,
+    ::kstat::detail::IfHooked<::kstat::detail::ScanCall, P&, std::conditional_t<std::is_const_v<P>, const F, F>> = 0) {
+  if constexpr (::kstat::detail::is_probe<F>) {
+    return functor;
+  } else {
+    using Site = ::kstat::detail::ScanSite<P, F, ::kstat::detail::mutable_scan_flags>;
+    const ::kstat::detail::Mark mark{Site::stored.record, id};
+    return begin_parallel_scan<P, const F>(policy, functor, KstatLabel{label}, id);
+  }
+}
+
+// A reduction that passes the functor alone.
+template <class R, class P, class F>
+__attribute__((always_inline)) inline auto begin_parallel_reduce(
+    ::kstat::detail::PolicyArgument<P> policy, const F& functor, const std::string& label, std::uint64_t& id,
+    ::kstat::detail::IfHooked<::kstat::detail::ReduceCall<R>, ::kstat::detail::PolicyArgument<P>, F> = 0) {
+  if constexpr (::kstat::detail::is_probe<F>) {
+    return functor;
+  } else {
+    const ::kstat::detail::Mark mark{::kstat::detail::ReduceSite<P, F, F, R>::stored.record, id};
+    return begin_parallel_reduce<R, P, const F>(policy, functor, KstatLabel{label}, id);
+  }
+}
+
+// A reduction that passes Kokkos's pair of functor and reducer. A user's functor is always const, so it never binds.
+template <class R, class P, template <class...> class Pair, class F, class... Rest>
+__attribute__((always_inline)) inline auto begin_parallel_reduce(
+    const P& policy, Pair<F, Rest...>& pair, const std::string& label, std::uint64_t& id,
+    ::kstat::detail::IfPairHooked<R, P, Pair<F, Rest...>, F> = 0) {
+  if constexpr (::kstat::detail::is_probe<Pair<F, Rest...>>) {
+    return pair;
+  } else {
+    const ::kstat::detail::Mark mark{::kstat::detail::ReduceSite<P, F, Pair<F, Rest...>, R>::stored.record, id};
+    return begin_parallel_reduce<R, P, Pair<F, Rest...>>(policy, pair, KstatLabel{label}, id);
+  }
+}
+
+}  // namespace Kokkos::Tools::Impl
+
+#endif

@@ -1,0 +1,73 @@
+// Describes any functor and reports its launch, outside Kokkos: in SYCL, RAJA or a parallel_for of one's own.
+//
+//   const auto launch = kstat::launch("axpy", functor);
+//   run(functor);
+//
+// The launch is timed until `launch` goes out of scope. Without libkstat.so in the process, nothing happens.
+#ifndef KSTAT_LAUNCH_HPP
+#define KSTAT_LAUNCH_HPP
+
+#include <cstdint>
+
+#ifndef KSTAT_DISABLE
+#include "detail/describe.hpp"
+#include "detail/library.hpp"
+#endif
+
+namespace kstat {
+
+enum class LaunchPattern : std::uint8_t { for_each = 1, reduce, scan };
+
+#ifndef KSTAT_DISABLE
+
+namespace detail {
+template <LaunchPattern Pattern>
+struct OwnDispatch {
+  static constexpr Dispatch facts{0, 0, static_cast<std::uint8_t>(Pattern)};
+};
+}  // namespace detail
+
+class [[nodiscard]] Launch {
+ public:
+  Launch(const char* label, const kstat_record& record) noexcept {
+    const detail::Library& library = detail::library();
+    if (library.begin_launch == nullptr || library.end_launch == nullptr) return;
+    end_ = library.end_launch;
+    id_ = library.begin_launch(label, &record);
+  }
+  Launch(const Launch&) = delete;
+  Launch& operator=(const Launch&) = delete;
+  ~Launch() {
+    if (end_ != nullptr) end_(id_);
+  }
+
+ private:
+  detail::EndLaunch* end_ = nullptr;
+  std::uint64_t id_ = 0;
+};
+
+// `label` may be null or empty; the kernel is then shown by its functor's type.
+template <LaunchPattern Pattern = LaunchPattern::for_each, class Functor>
+Launch launch(const char* label, const Functor& /*functor*/) noexcept {
+  // A plain function travels as its address.
+  using Copied = std::conditional_t<std::is_function_v<Functor>, Functor*, Functor>;
+  return {label, detail::Site<Copied, detail::OwnDispatch<Pattern>>::stored.record};
+}
+
+#else
+
+class [[nodiscard]] Launch {
+ public:
+  ~Launch() {}  // NOLINT(modernize-use-equals-default): a trivial one would make each `launch` an unused variable.
+};
+
+template <LaunchPattern Pattern = LaunchPattern::for_each, class Functor>
+Launch launch(const char* /*label*/, const Functor& /*functor*/) noexcept {
+  return {};
+}
+
+#endif
+
+}  // namespace kstat
+
+#endif

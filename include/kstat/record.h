@@ -1,0 +1,90 @@
+/* The record: what is known of one kernel at compile time. docs/record.md describes each field.
+ *
+ * Records live on in users' binaries, so no field ever moves or changes its meaning. A later format takes its bytes
+ * from `reserved` and announces them with a new bit in `filled`. */
+#ifndef KSTAT_RECORD_H
+#define KSTAT_RECORD_H
+
+/* NOLINTBEGIN(modernize-*, readability-identifier-naming): this header is also C. */
+#include <stdint.h>
+
+#define KSTAT_RECORD_SIZE 512
+#define KSTAT_RECORD_VERSION 1
+/* In memory, on a little-endian machine: 0x9B "KSTATR" 0xE7. */
+#define KSTAT_RECORD_MAGIC 0xE752544154534B9BULL
+#define KSTAT_RECORD_NAME_BYTES 320
+
+/* Bits of `filled`. A field whose bit is clear is unknown, and zero. */
+enum {
+  KSTAT_FILLED_FUNCTOR = 1 << 0,   /* functor_align, traits, name_hash and the functor's name */
+  KSTAT_FILLED_POLICY = 1 << 1,    /* policy, rank, index_size, hint, the launch bounds and the work tag's name */
+  KSTAT_FILLED_CLOSURE = 1 << 2,   /* closure_size, which is then the size of the type that Kokkos launches */
+  KSTAT_FILLED_MECHANISM = 1 << 3, /* mechanism, as Kokkos's own trait gives it */
+  KSTAT_FILLED_KOKKOS = 1 << 4     /* kokkos_version, backend and exec_space */
+};
+
+/* Bits of `traits`. */
+enum {
+  KSTAT_TRAIT_TRIVIALLY_COPYABLE = 1 << 0,
+  KSTAT_TRAIT_TRIVIALLY_DESTRUCTIBLE = 1 << 1,
+  KSTAT_TRAIT_STANDARD_LAYOUT = 1 << 2,
+  KSTAT_TRAIT_EMPTY = 1 << 3,
+  KSTAT_TRAIT_LAMBDA = 1 << 4
+};
+
+/* Bits of `flags`. */
+enum {
+  KSTAT_FLAG_UNKNOWN_KOKKOS = 1 << 0, /* built against a Kokkos that is newer than the hook */
+  KSTAT_FLAG_NAME_CUT = 1 << 1,       /* a name is longer than a compiler can copy */
+  KSTAT_FLAG_SCAN_TOTAL = 1 << 2,     /* a scan that returns its total */
+  KSTAT_FLAG_SCAN_EITHER = 1 << 3,    /* a scan, on a Kokkos that does not tell the two kinds apart */
+  KSTAT_FLAG_OCCUPANCY = 1 << 4,      /* the policy carries a desired occupancy */
+  KSTAT_FLAG_GENERIC = 1 << 5         /* CUDA without nvcc or before Volta, or SYCL for a GPU that is not Intel's */
+};
+
+/* In each of these, zero stands for none or unknown. */
+enum { KSTAT_PATTERN_FOR = 1, KSTAT_PATTERN_REDUCE, KSTAT_PATTERN_SCAN };
+enum { KSTAT_POLICY_RANGE = 1, KSTAT_POLICY_MDRANGE, KSTAT_POLICY_TEAM, KSTAT_POLICY_OTHER };
+enum { KSTAT_HINT_NONE = 1, KSTAT_HINT_LIGHT, KSTAT_HINT_HEAVY, KSTAT_HINT_FORCE_GLOBAL };
+enum { KSTAT_BACKEND_HOST = 1, KSTAT_BACKEND_CUDA, KSTAT_BACKEND_HIP, KSTAT_BACKEND_SYCL };
+enum { KSTAT_MECHANISM_ARGUMENT = 1, KSTAT_MECHANISM_CONSTANT, KSTAT_MECHANISM_GLOBAL };
+enum { KSTAT_COMPILER_GCC = 1, KSTAT_COMPILER_CLANG, KSTAT_COMPILER_NVCC, KSTAT_COMPILER_NVHPC, KSTAT_COMPILER_INTEL };
+
+typedef struct kstat_record {
+  uint64_t functor_size; /* First, as in Kokkos PR #6844. */
+  uint64_t magic;
+  uint32_t version;
+  uint32_t filled;
+  uint64_t digest;    /* Tells this record from another that later lies at the same address. */
+  uint64_t name_hash; /* 64-bit FNV-1a of the functor's name. */
+  uint64_t closure_size;
+  uint32_t functor_align;
+  uint32_t traits;
+  uint32_t flags;
+  uint32_t kokkos_version;   /* major * 10000 + minor * 100 + patch */
+  uint32_t compiler_version; /* The same form. */
+  uint32_t max_threads;      /* The launch bounds; both zero where there are none. */
+  uint32_t min_blocks;
+  uint32_t reducer_size; /* The reducer object that travels with the functor, if there is one. */
+  uint32_t functor_name_size;
+  uint32_t tag_name_size;
+  uint8_t pattern;
+  uint8_t policy;
+  uint8_t rank;
+  uint8_t index_size; /* Zero where the policy leaves the index type to its execution space. */
+  uint8_t hint;
+  uint8_t backend; /* The build's GPU backend, whichever space this kernel runs in. */
+  uint8_t mechanism;
+  uint8_t compiler;
+  char exec_space[32];
+  uint8_t reserved[64];
+  /* The functor's name, then the work tag's, with no terminators. What does not fit lies straight after the record. */
+  char names[KSTAT_RECORD_NAME_BYTES];
+} kstat_record;
+
+/* An ELF note, of owner "kstat", that the hook leaves where it does not know the Kokkos version. It holds that version
+ * as one uint32_t. */
+#define KSTAT_NOTE_UNKNOWN_KOKKOS 1
+/* NOLINTEND(modernize-*, readability-identifier-naming) */
+
+#endif
