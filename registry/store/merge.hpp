@@ -1,0 +1,11 @@
+#pragma once
+
+#include "store/profile.hpp"
+
+namespace kstat {
+
+// Adds `from` to `into`. Every run keeps its own counts, and the order of merging does not matter. Of a run that is in
+// both, the later snapshot stays. Returns how many such runs there were.
+std::size_t merge(Profile& into, Profile from);
+
+}  // namespace kstat

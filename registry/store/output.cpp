@@ -1,0 +1,148 @@
+#include "store/output.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "store/error.hpp"
+#include "store/ids.hpp"
+#include "store/read.hpp"
+#include "store/write.hpp"
+
+namespace kstat {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Twice the longest default gap between snapshots. A file from another host that is older has no live writer.
+constexpr std::uint64_t stale_ns = 20ULL * 60 * 1'000'000'000;
+
+// Null if the name is taken.
+File create_new(const fs::path& path) {
+  File file(open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file && errno != EEXIST) throw_system_error("cannot write in " + path.parent_path().string(), errno);
+  return file;
+}
+
+void rename_or_throw(const fs::path& from, const fs::path& to) {
+  if (std::rename(from.c_str(), to.c_str()) != 0) throw_system_error("cannot write " + to.string(), errno);
+}
+
+// A hidden file beside the output. Its name is gone when this is.
+class Temporary {
+ public:
+  Temporary(const fs::path& output, const Process& process) {
+    while (!file) {
+      const Id unique = Hasher().add(process.host).add(process.pid).add(nanoseconds_since_1970()).id();
+      path = output.parent_path() / (".kstat-" + id_text(unique) + ".tmp");
+      file = create_new(path);
+    }
+  }
+  Temporary(const Temporary&) = delete;
+  Temporary& operator=(const Temporary&) = delete;
+  ~Temporary() { unlink(path.c_str()); }
+
+  fs::path path;
+  File file;
+};
+
+// Gives the file a second name, unless that is taken. Some file systems have no hard links.
+bool publish(const fs::path& written, const fs::path& name) {
+  if (link(written.c_str(), name.c_str()) == 0) return true;
+  if (errno == EEXIST || !create_new(name)) return false;
+  rename_or_throw(written, name);
+  return true;
+}
+
+void require_replaceable(const fs::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) == 0) {
+    if (!S_ISREG(status.st_mode)) throw Error("cannot write " + path.string() + ": not a regular file");
+  } else if (errno == ENAMETOOLONG) {
+    throw_system_error("cannot write " + path.string(), errno);
+  }
+}
+
+}  // namespace
+
+Output::Output(fs::path path, Process process, std::optional<std::uint64_t> start_ns, Notify notify)
+    : path_(std::move(path)), process_(std::move(process)), start_ns_(start_ns), notify_(std::move(notify)) {
+  require_replaceable(path_);
+  const Temporary trial(path_, process_);
+}
+
+void Output::save(const Profile& profile) {
+  Temporary temporary(path_, process_);
+  try {
+    write_profile(profile, temporary.path);
+  } catch (const Error& error) {
+    throw Error("cannot write " + path_.string() + ": " + error.what());
+  }
+  if (fsync(temporary.file.descriptor()) != 0 && errno != EINVAL) {
+    throw_system_error("cannot write " + path_.string(), errno);
+  }
+  if (holds_name()) {
+    // NFS keeps a replaced file that is still open under a hidden name.
+    saved_ = File();
+    rename_or_throw(temporary.path, path_);
+  } else {
+    claim_name(temporary.path);
+  }
+  saved_ = std::move(temporary.file);
+}
+
+bool Output::holds_name() const {
+  struct stat ours {};
+  struct stat named {};
+  return saved_ && fstat(saved_.descriptor(), &ours) == 0 && stat(path_.c_str(), &named) == 0 &&
+         ours.st_dev == named.st_dev && ours.st_ino == named.st_ino;
+}
+
+bool Output::belongs_to_peer() const {
+  if (!start_ns_) return false;
+  Profile other;
+  try {
+    other = read_profile(path_);
+  } catch (const Error&) {
+    return false;
+  }
+  const Run& run = other.runs.begin()->second;
+  if (other.runs.size() > 1 || !run.start_ns || !run.duration_ns || !run.pid) return false;
+  const std::uint64_t saved_ns = *run.start_ns + *run.duration_ns;
+  if (saved_ns >= *start_ns_) return true;
+  if (run.ending != Ending::running) return false;
+  if (run.host != process_.host) return saved_ns + stale_ns > *start_ns_;
+  return *run.pid != process_.pid && (kill(static_cast<pid_t>(*run.pid), 0) == 0 || errno == EPERM);
+}
+
+void Output::claim_name(const fs::path& written) {
+  while (!publish(written, path_)) {
+    require_replaceable(path_);
+    if (belongs_to_peer()) {
+      const fs::path taken = path_;
+      path_ = with_infix(path_, process_.host + '.' + std::to_string(process_.pid));
+      notify_(taken.string() + " belongs to another process; saving to " + path_.string());
+    } else {
+      move_aside();
+    }
+  }
+}
+
+void Output::move_aside() {
+  fs::path aside;
+  for (int number = 1; aside.empty() || !create_new(aside); ++number) {
+    aside = path_.string() + '.' + std::to_string(number);
+  }
+  if (std::rename(path_.c_str(), aside.c_str()) == 0) {
+    notify_("kept the earlier " + path_.string() + " as " + aside.filename().string());
+    return;
+  }
+  // Another process may have moved it first.
+  const int cause = errno;
+  unlink(aside.c_str());
+  if (cause != ENOENT) throw_system_error("cannot move the earlier " + path_.string() + " aside", cause);
+}
+
+}  // namespace kstat

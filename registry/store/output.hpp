@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "store/file.hpp"
+#include "store/process.hpp"
+#include "store/profile.hpp"
+
+namespace kstat {
+
+// Takes one line for the user.
+using Notify = std::function<void(const std::string&)>;
+
+// The place where one process saves a profile, as often as it likes. Each save is a whole database, written under a
+// temporary name and renamed, with no file lock. It replaces nothing but its own last save: an earlier run's file
+// moves to `NAME.1`, `NAME.2` and so on.
+class Output {
+ public:
+  // With `start_ns`, a file of a process that was running at or after that time keeps its name, and this one takes
+  // another. Throws Error unless a file can be made there.
+  Output(std::filesystem::path path, Process process, std::optional<std::uint64_t> start_ns, Notify notify);
+
+  // Throws Error, and then leaves the last save as it was.
+  void save(const Profile& profile);
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  bool holds_name() const;
+  bool belongs_to_peer() const;
+  void claim_name(const std::filesystem::path& written);
+  void move_aside();
+
+  std::filesystem::path path_;
+  Process process_;
+  std::optional<std::uint64_t> start_ns_;
+  Notify notify_;
+  File saved_;  // Kept open so that no other file can take its inode number.
+};
+
+}  // namespace kstat

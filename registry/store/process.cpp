@@ -1,0 +1,104 @@
+#include "store/process.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <charconv>
+#include <chrono>
+#include <cstdlib>
+
+namespace kstat {
+namespace {
+
+struct Launcher {
+  const char* rank;
+  const char* size;
+};
+
+// An MPI's own launcher comes before the scheduler's, since `mpirun` inside a job inherits the scheduler's variables.
+constexpr std::array<Launcher, 7> launchers{{{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+                                             {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
+                                             {"PMI_RANK", "PMI_SIZE"},
+                                             {"PALS_RANKID", "PMI_SIZE"},
+                                             {"FLUX_TASK_RANK", "FLUX_JOB_SIZE"},
+                                             {"PMIX_RANK", "SLURM_STEP_NUM_TASKS"},
+                                             {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}}};
+
+std::optional<std::uint32_t> number_in(const char* variable) {
+  const std::string_view text = environment(variable);
+  std::uint32_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+// A batch script's own process has SLURM_PROCID too, but belongs to no job step.
+bool in_batch_script(const Launcher& launcher) {
+  return std::string_view(launcher.rank) == "SLURM_PROCID" && number_in(launcher.rank) == 0U &&
+         !environment("SLURM_JOB_ID").empty() && environment("SLURM_STEP_ID").empty();
+}
+
+}  // namespace
+
+std::string_view environment(const char* name) {
+  const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+  return value != nullptr ? value : "";
+}
+
+std::uint64_t nanoseconds_since_1970() {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  return static_cast<std::uint64_t>(std::chrono::nanoseconds(now).count());
+}
+
+std::filesystem::path this_executable() {
+  std::error_code ignored;
+  return std::filesystem::read_symlink("/proc/self/exe", ignored);
+}
+
+Process this_process() {
+  Process process;
+  const std::filesystem::path executable = this_executable();
+  process.program = executable.empty() ? program_invocation_short_name : executable.filename().string();
+  std::array<char, 256> host{};
+  if (gethostname(host.data(), host.size() - 1) == 0) process.host = host.data();
+  process.pid = static_cast<std::uint32_t>(getpid());
+  for (const Launcher& launcher : launchers) {
+    if (!number_in(launcher.rank) || in_batch_script(launcher)) continue;
+    process.rank = number_in(launcher.rank);
+    process.has_peers = number_in(launcher.size) != 1U;
+    break;
+  }
+  return process;
+}
+
+std::filesystem::path output_path(std::string_view pattern, const Process& process) {
+  std::string name;
+  bool tells_ranks_apart = false;
+  for (std::size_t i = 0; i < pattern.size(); ++i) {
+    const char code = pattern[i] == '%' && i + 1 < pattern.size() ? pattern[i + 1] : '\0';
+    if (code == '\0' || std::string_view("prhe%").find(code) == std::string_view::npos) {
+      name += pattern[i];
+      continue;
+    }
+    ++i;
+    tells_ranks_apart = tells_ranks_apart || code == 'p' || code == 'r';
+    if (code == 'p') name += std::to_string(process.pid);
+    if (code == 'r') name += std::to_string(process.rank.value_or(0));
+    if (code == 'h') name += process.host;
+    if (code == 'e') name += process.program;
+    if (code == '%') name += '%';
+  }
+
+  std::error_code ignored;
+  const std::filesystem::path path = std::filesystem::current_path(ignored) / name;
+  if (!path.has_filename() || std::filesystem::is_directory(path, ignored)) {
+    return path / output_path(default_output, process).filename();
+  }
+  if (!process.has_peers || tells_ranks_apart) return path;
+  return with_infix(path, "rank" + std::to_string(process.rank.value_or(0)));
+}
+
+std::filesystem::path with_infix(const std::filesystem::path& path, const std::string& infix) {
+  return path.parent_path() / (path.stem().string() + '.' + infix + path.extension().string());
+}
+
+}  // namespace kstat

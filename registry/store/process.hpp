@@ -1,0 +1,39 @@
+// Who this process is, and the file name that follows from that.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace kstat {
+
+inline constexpr const char* default_output = "kstat.%e.%h.%p.db";
+
+struct Process {
+  std::string program;
+  std::string host;
+  std::uint32_t pid = 0;
+  std::optional<std::uint32_t> rank;  // From a launcher's variables; kstat links no MPI.
+  bool has_peers = false;             // Whether other ranks may exist.
+};
+
+Process this_process();
+
+// The file that this process runs. Empty if that cannot be told.
+std::filesystem::path this_executable();
+
+// Empty for a variable that is not set.
+std::string_view environment(const char* name);
+
+std::uint64_t nanoseconds_since_1970();
+
+// Expands %p, %r, %h, %e and %%, and makes the path absolute. A folder gets the default name inside it. One of several
+// ranks gets its rank into a name that would not tell it from the others.
+std::filesystem::path output_path(std::string_view pattern, const Process& process);
+
+// `app.db` and "x" give `app.x.db`.
+std::filesystem::path with_infix(const std::filesystem::path& path, const std::string& infix);
+
+}  // namespace kstat

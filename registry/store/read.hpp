@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "store/profile.hpp"
+
+namespace kstat {
+
+// Never creates or changes a file. Throws an Error that names the file and says whether it is missing, empty, not
+// SQLite, another program's, damaged or too new. In the result, every ID and index refers to something.
+Profile read_profile(const std::filesystem::path& path);
+
+// Whether the file begins as a kstat database does.
+bool looks_like_profile(const std::filesystem::path& path);
+
+}  // namespace kstat

@@ -1,0 +1,20 @@
+// Reads the bytes of a record, from a running program or from a file.
+#pragma once
+
+#include <kstat/record.h>
+
+#include <optional>
+#include <string_view>
+
+#include "store/profile.hpp"
+
+namespace kstat {
+
+// The bytes of a record together with the names that lie after it.
+std::uint64_t stored_size(const kstat_record& record);
+
+// `bytes` starts with a record and may go on past it. Empty unless it is whole and its name has the hash that it
+// states. The site's module and offset are the caller's to fill.
+std::optional<Site> decode_record(std::string_view bytes);
+
+}  // namespace kstat

@@ -1,0 +1,92 @@
+#include "store/sqlite.hpp"
+
+#include "store/ids.hpp"
+#include "store/sqlite_library.hpp"
+
+namespace kstat {
+namespace {
+
+// Every byte is escaped, so that `?`, `#` and `%` in a path stay part of it.
+std::string uri(const std::filesystem::path& path, Database::Mode mode) {
+  std::string text = "file://";
+  for (const char c : std::filesystem::absolute(path).string()) text += c == '/' ? "/" : '%' + hex({&c, 1});
+  return text + (mode == Database::Mode::read ? "?immutable=1" : "?nolock=1");
+}
+
+}  // namespace
+
+void require_sqlite() { sqlite(); }
+
+Database::Database(const std::filesystem::path& path, Mode mode) : handle_(nullptr, sqlite().close) {
+  sqlite3* opened = nullptr;
+  const int access = mode == Mode::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+  const int status =
+      sqlite().open_v2(uri(path, mode).c_str(), &opened, access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+  handle_.reset(opened);
+  if (status != SQLITE_OK) fail();
+  if (mode == Mode::write) execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+}
+
+void Database::execute(const std::string& sql) {
+  if (sqlite().exec(handle(), sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) fail();
+}
+
+void Database::fail() const {
+  const std::string message = sqlite().errmsg(handle());
+  const int code = sqlite().system_errno(handle());
+  if (code != 0) throw_system_error(message, code);
+  throw Error(message);
+}
+
+Statement::Statement(Database& database, const std::string& sql)
+    : database_(database), handle_(nullptr, sqlite().finalize) {
+  sqlite3_stmt* prepared = nullptr;
+  if (sqlite().prepare_v2(database.handle(), sql.c_str(), -1, &prepared, nullptr) != SQLITE_OK) database.fail();
+  handle_.reset(prepared);
+}
+
+bool Statement::next() {
+  column_ = 0;
+  const int status = sqlite().step(handle_.get());
+  if (status != SQLITE_ROW && status != SQLITE_DONE) database_.fail();
+  return status == SQLITE_ROW;
+}
+
+void Statement::finish() {
+  next();
+  sqlite().reset(handle_.get());
+}
+
+void Statement::bind_null() {
+  if (sqlite().bind_null(handle_.get(), column_) != SQLITE_OK) database_.fail();
+}
+
+void Statement::bind_number(std::int64_t number) {
+  if (sqlite().bind_int64(handle_.get(), column_, number) != SQLITE_OK) database_.fail();
+}
+
+// A null destructor is SQLITE_STATIC: the text outlives the statement's run.
+void Statement::bind_text(std::string_view text) {
+  if (sqlite().bind_text64(handle_.get(), column_, text.data(), text.size(), nullptr, SQLITE_UTF8) != SQLITE_OK) {
+    database_.fail();
+  }
+}
+
+bool Statement::is_null() const { return sqlite().column_type(handle_.get(), column_) == SQLITE_NULL; }
+
+std::int64_t Statement::number() const {
+  if (sqlite().column_type(handle_.get(), column_) != SQLITE_INTEGER) bad_value();
+  return sqlite().column_int64(handle_.get(), column_);
+}
+
+std::string_view Statement::text() const {
+  const auto* const data = reinterpret_cast<const char*>(sqlite().column_text(handle_.get(), column_));
+  if (data == nullptr) return {};
+  return {data, static_cast<std::size_t>(sqlite().column_bytes(handle_.get(), column_))};
+}
+
+void Statement::bad_value() const {
+  throw Error(std::string("column ") + sqlite().column_name(handle_.get(), column_) + " holds an impossible value");
+}
+
+}  // namespace kstat

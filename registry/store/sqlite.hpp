@@ -1,0 +1,140 @@
+// Owners of SQLite's handles, which move a profile's field types in and out. Each failure is an Error whose message
+// gives the cause but not the file.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+
+#include "store/error.hpp"
+#include "store/words.hpp"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace kstat {
+
+// Throws Error unless SQLite can be loaded.
+void require_sqlite();
+
+// Takes no file lock and makes no journal, in either mode.
+class Database {
+ public:
+  enum class Mode { read, write };
+  Database(const std::filesystem::path& path, Mode mode);
+
+  void execute(const std::string& sql);
+  [[noreturn]] void fail() const;
+  sqlite3* handle() const { return handle_.get(); }
+
+ private:
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+};
+
+// A 64-bit hash, which the database holds as the signed number with the same bits.
+template <class T>
+struct Bits {
+  T& value;
+};
+template <class T>
+Bits(T&) -> Bits<T>;
+
+// A text that may be empty without being unknown. Elsewhere an empty string is stored as NULL.
+template <class T>
+struct Verbatim {
+  T& value;
+};
+template <class T>
+Verbatim(T&) -> Verbatim<T>;
+
+class Statement {
+ public:
+  Statement(Database& database, const std::string& sql);
+
+  // Runs the statement once with these parameters.
+  template <class... T>
+  void run(const T&... values) {
+    column_ = 0;
+    ((++column_, bind(values)), ...);
+    finish();
+  }
+
+  // Moves to the next row of the result.
+  bool next();
+
+  // Reads the next columns of the row, and checks each one's type and range.
+  template <class... T>
+  void read(T&&... values) {
+    ((get(values), ++column_), ...);
+  }
+
+ private:
+  void finish();
+  void bind_null();
+  void bind_number(std::int64_t number);
+  void bind_text(std::string_view text);
+  bool is_null() const;
+  std::int64_t number() const;
+  std::string_view text() const;
+  [[noreturn]] void bad_value() const;
+
+  template <class T>
+  void bind(const T& value) {
+    if constexpr (std::is_enum_v<T>) {
+      bind(word(value));
+    } else if constexpr (std::is_integral_v<T>) {
+      bind_number(static_cast<std::int64_t>(value));
+    } else if (value.empty()) {
+      bind_null();
+    } else {
+      bind_text(value);
+    }
+  }
+  template <class T>
+  void bind(const std::optional<T>& value) {
+    value ? bind(*value) : bind_null();
+  }
+  template <class T>
+  void bind(const Bits<T>& bits) {
+    bind(bits.value);
+  }
+  void bind(const Verbatim<const std::string>& verbatim) { bind_text(verbatim.value); }
+  void bind(const Verbatim<const std::optional<std::string>>& verbatim) {
+    verbatim.value ? bind_text(*verbatim.value) : bind_null();
+  }
+
+  template <class T>
+  void get(T& value) {
+    if constexpr (std::is_enum_v<T>) {
+      const std::optional<T> found = is_null() ? T::unknown : from_word<T>(text());
+      if (!found) bad_value();
+      value = *found;
+    } else if constexpr (std::is_integral_v<T>) {
+      const std::int64_t stored = number();
+      value = static_cast<T>(stored);
+      if (stored < 0 || static_cast<std::int64_t>(value) != stored) bad_value();
+    } else {
+      value = is_null() ? std::string_view{} : text();
+    }
+  }
+  template <class T>
+  void get(std::optional<T>& value) {
+    if (!is_null()) get(value.emplace());
+  }
+  void get(Bits<std::uint64_t> bits) { bits.value = static_cast<std::uint64_t>(number()); }
+  void get(Bits<std::optional<std::uint64_t>> bits) {
+    if (!is_null()) bits.value = static_cast<std::uint64_t>(number());
+  }
+  template <class T>
+  void get(Verbatim<T> verbatim) {
+    get(verbatim.value);
+  }
+
+  Database& database_;
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+  int column_ = 0;
+};
+
+}  // namespace kstat

@@ -1,0 +1,24 @@
+// SQLite, loaded privately. Kokkos opens its tool with RTLD_GLOBAL, so a libkstat.so that linked SQLite would lend
+// SQLite's symbols to the application, and would itself call any copy that the application exports.
+#pragma once
+
+#include <sqlite3.h>
+
+namespace kstat {
+
+#define KSTAT_SQLITE_FUNCTIONS(X)                                                                         \
+  X(open_v2)                                                                                              \
+  X(close)                                                                                                \
+  X(exec) X(errmsg) X(system_errno) X(prepare_v2) X(step) X(reset) X(finalize) X(bind_int64) X(bind_null) \
+      X(bind_text64) X(column_type) X(column_int64) X(column_text) X(column_bytes) X(column_name)
+
+struct SqliteLibrary {
+#define KSTAT_MEMBER(name) decltype(&sqlite3_##name) name;  // NOLINT(bugprone-macro-parentheses)
+  KSTAT_SQLITE_FUNCTIONS(KSTAT_MEMBER)
+#undef KSTAT_MEMBER
+};
+
+// Loads it at the first call. Throws Error if that fails.
+const SqliteLibrary& sqlite();
+
+}  // namespace kstat

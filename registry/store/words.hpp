@@ -1,0 +1,80 @@
+// The enumerations of a profile, and the words for them in the database and in every output.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace kstat {
+
+// These five have the values of kstat/record.h.
+enum class Pattern : std::uint8_t { unknown, for_each, reduce, scan };
+enum class Policy : std::uint8_t { unknown, range, mdrange, team, other };
+enum class Hint : std::uint8_t { unknown, none, light, heavy, force_global };
+enum class Backend : std::uint8_t { unknown, host, cuda, hip, sycl };
+enum class Mechanism : std::uint8_t { unknown, argument, constant, global, host };
+
+// Where a site's facts come from: the hook, the callback of Kokkos PR #6844, or a GPU build's launch symbols.
+enum class Source : std::uint8_t { unknown, record, functor_size, symbol };
+// How far a run had come when it was saved. A scan did not run.
+enum class Ending : std::uint8_t { unknown, running, exited, finalized, scanned };
+enum class RegionKind : std::uint8_t { unknown, region, section };
+
+template <class Enum>
+struct Words;
+
+template <>
+struct Words<Pattern> {
+  static constexpr std::array all{"", "for", "reduce", "scan"};
+};
+template <>
+struct Words<Policy> {
+  static constexpr std::array all{"", "range", "mdrange", "team", "other"};
+};
+template <>
+struct Words<Hint> {
+  static constexpr std::array all{"", "none", "light", "heavy", "force-global"};
+};
+template <>
+struct Words<Backend> {
+  static constexpr std::array all{"", "host", "cuda", "hip", "sycl"};
+};
+template <>
+struct Words<Mechanism> {
+  static constexpr std::array all{"", "argument", "constant", "global", "host"};
+};
+template <>
+struct Words<Source> {
+  static constexpr std::array all{"", "record", "functor-size", "symbol"};
+};
+template <>
+struct Words<Ending> {
+  static constexpr std::array all{"", "running", "exited", "finalized", "scanned"};
+};
+template <>
+struct Words<RegionKind> {
+  static constexpr std::array all{"", "region", "section"};
+};
+
+// Empty for `unknown`.
+template <class Enum>
+constexpr std::string_view word(Enum value) {
+  return Words<Enum>::all.at(static_cast<std::size_t>(value));
+}
+
+template <class Enum>
+constexpr std::optional<Enum> from_word(std::string_view text) {
+  for (std::size_t i = 0; i < Words<Enum>::all.size(); ++i) {
+    if (text == Words<Enum>::all.at(i)) return static_cast<Enum>(i);
+  }
+  return std::nullopt;
+}
+
+// `unknown` for a code from a later format.
+template <class Enum>
+constexpr Enum from_code(std::uint8_t code) {
+  return code < Words<Enum>::all.size() ? static_cast<Enum>(code) : Enum::unknown;
+}
+
+}  // namespace kstat

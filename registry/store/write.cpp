@@ -1,0 +1,74 @@
+#include "store/write.hpp"
+
+#include "store/schema.hpp"
+
+namespace kstat {
+namespace {
+
+// Prepares its statement at the first row, which tells how many columns there are.
+class Inserter {
+ public:
+  Inserter(Database& database, const char* table) : database_(database), table_(table) {}
+
+  template <class... T>
+  void operator()(const T&... values) {
+    if (!statement_) {
+      std::string sql = "INSERT INTO " + table_ + " VALUES (?";
+      for (std::size_t i = 1; i < sizeof...(T); ++i) sql += ", ?";
+      statement_.emplace(database_, sql + ")");
+    }
+    statement_->run(values...);
+  }
+
+ private:
+  Database& database_;
+  std::string table_;
+  std::optional<Statement> statement_;
+};
+
+std::optional<RegionIndex> or_null(RegionIndex region) {
+  return region == no_region ? std::nullopt : std::optional(region);
+}
+
+void write_runs(const Profile& profile, Database& database) {
+  Inserter runs(database, "runs");
+  Inserter regions(database, "regions");
+  Inserter counts(database, "counts");
+  Inserter notes(database, "notes");
+  std::size_t number = 0;
+  for (const auto& entry : profile.runs) {
+    const Run& run = entry.second;
+    ++number;
+    schema::run_fields(run, [&](const auto&... fields) { runs(number, entry.first, fields...); });
+    for (std::size_t i = 0; i < run.regions.size(); ++i) {
+      const Region& region = run.regions[i];
+      schema::region_fields(region,
+                            [&](const auto&... fields) { regions(number, i, or_null(region.parent), fields...); });
+    }
+    for (const Count& count : run.counts) {
+      const auto launches = run.is_scan() ? std::nullopt : std::optional(count.launches);
+      counts(number, count.kernel, or_null(count.region), launches, count.total_ns);
+    }
+    for (const auto& [name, value] : run.notes) notes(number, name, value);
+  }
+}
+
+}  // namespace
+
+void write_profile(const Profile& profile, const std::filesystem::path& path) {
+  Database database(path, Database::Mode::write);
+  database.execute("BEGIN; PRAGMA application_id = " + std::to_string(schema::application_id) +
+                   "; PRAGMA user_version = " + std::to_string(schema::format) + ";" + schema::tables);
+  Inserter sites(database, "sites");
+  for (const auto& site : profile.sites) {
+    schema::site_fields(site.second, [&](const auto&... fields) { sites(site.first, fields...); });
+  }
+  Inserter labels(database, "labels");
+  for (const auto& kernel : profile.kernels) {
+    schema::kernel_fields(kernel.second, [&](const auto&... fields) { labels(kernel.first, fields...); });
+  }
+  write_runs(profile, database);
+  database.execute("COMMIT");
+}
+
+}  // namespace kstat

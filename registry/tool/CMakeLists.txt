@@ -1,0 +1,24 @@
+find_package(Threads REQUIRED)
+
+kstat_add_part(tool EXCEPT callbacks.cpp lifecycle.cpp)
+target_link_libraries(kstat_tool PUBLIC kstat_store Threads::Threads PRIVATE fmt::fmt-header-only)
+
+add_library(kstat_library SHARED callbacks.cpp lifecycle.cpp)
+kstat_configure(kstat_library)
+target_link_libraries(kstat_library PRIVATE kstat_tool)
+set_target_properties(kstat_library PROPERTIES
+  OUTPUT_NAME kstat
+  EXPORT_NAME library
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}"
+  INSTALL_RPATH "$ORIGIN"
+  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+# It is never unloaded, since its thread and its exit handlers outlive Kokkos.
+target_link_options(kstat_library PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete LINKER:--gc-sections)
+
+# With its own C++ runtime, the library loads into an application that brings an older one.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static-libstdc++ KSTAT_HAS_STATIC_LIBSTDCXX)
+if(KSTAT_HAS_STATIC_LIBSTDCXX AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_link_options(kstat_library PRIVATE -static-libstdc++)
+endif()

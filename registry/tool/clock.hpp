@@ -1,0 +1,48 @@
+// Time as the processor's counter where that runs at a steady rate, else as the system's monotonic clock.
+#pragma once
+
+#include <cstdint>
+
+namespace kstat::tool {
+
+using Ticks = std::uint64_t;
+
+std::uint64_t monotonic_ns() noexcept;
+
+class Clock {
+ public:
+  // One reading of both clocks, which converts ticks at the rate seen since the start.
+  class Reading {
+   public:
+    Ticks now() const { return now_; }
+    std::uint64_t elapsed_ns() const { return elapsed_ns_; }
+    std::uint64_t to_ns(Ticks ticks) const;
+
+   private:
+    friend class Clock;
+    Ticks now_ = 0;
+    Ticks elapsed_ticks_ = 0;
+    std::uint64_t elapsed_ns_ = 0;
+  };
+
+  Clock();
+
+  Ticks now() const noexcept {
+#ifdef __x86_64__
+    if (__builtin_expect(static_cast<long>(use_counter_), 1) != 0) return __builtin_ia32_rdtsc();
+#endif
+    return monotonic_ns();
+  }
+
+  Reading read() const;
+
+ private:
+  bool use_counter_;
+  Ticks start_ticks_;
+  std::uint64_t start_ns_;
+};
+
+// Two cores' counters can differ by a few ticks, so an end may seem to come before its start.
+inline Ticks between(Ticks start, Ticks end) noexcept { return end > start ? end - start : 0; }
+
+}  // namespace kstat::tool

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "store/profile.hpp"
+#include "tool/recorder.hpp"
+
+namespace kstat::tool {
+
+// Sums the threads' recorders into one run, while they go on recording.
+class Collector {
+ public:
+  Collector(Profile& profile, Run& run, const Clock::Reading& clock) : profile_(profile), run_(run), clock_(clock) {}
+
+  void add(const Recorder& recorder);
+  void note(const char* name, std::uint64_t count);
+
+ private:
+  RegionIndex region_index(const RegionNode* node);
+  void add_launches(const OpenLaunch& where, std::uint64_t launches, std::uint64_t untimed);
+
+  Profile& profile_;
+  Run& run_;
+  const Clock::Reading& clock_;
+  std::unordered_map<const RegionNode*, RegionIndex> nodes_;
+  std::map<std::pair<RegionIndex, std::string_view>, RegionIndex> paths_;
+  std::map<std::pair<Id, RegionIndex>, std::size_t> counts_;
+};
+
+}  // namespace kstat::tool

@@ -1,0 +1,103 @@
+#include "tool/lifecycle.hpp"
+
+#include <pthread.h>
+
+#include <utility>
+
+#include "tool/say.hpp"
+
+namespace kstat::tool {
+
+std::atomic<bool> listening_to_kokkos{false};
+__thread Recorder* this_threads_recorder = nullptr;
+
+namespace {
+
+std::mutex starting;
+std::atomic<bool> tried{false};  // Set once `session` is.
+std::atomic<Session*> session{nullptr};
+Session* parent_session = nullptr;  // In the child of a fork.
+pthread_key_t recorder_key;
+// A signal handler may call exit while its thread is saving.
+__thread bool finishing = false;
+
+void release_recorder(void* entry) {
+  this_threads_recorder = nullptr;
+  static_cast<RecorderPool::Entry*>(entry)->release();
+}
+
+void before_fork() {
+  starting.lock();
+  if (Session* const current = session) current->saving().lock();
+}
+
+void after_fork() {
+  if (Session* const current = session) current->saving().unlock();
+  starting.unlock();
+}
+
+// Most children exec at once, so a child gets a session, and a file, only at its own first event.
+void after_fork_in_child() {
+  after_fork();
+  if (Session* const inherited = session.exchange(nullptr)) {
+    parent_session = inherited;
+    tried = false;
+  }
+  this_threads_recorder = nullptr;
+  pthread_setspecific(recorder_key, nullptr);
+}
+
+// A child has no snapshots, since it is not safe to start a thread there.
+Session* make_session() {
+  if (parent_session != nullptr) {
+    auto* const child = new Session(parent_session->settings());
+    child->kokkos_version = parent_session->kokkos_version.load();
+    child->fenced = parent_session->fenced.load();
+    return child;
+  }
+  Settings settings = read_settings(notify);
+  if (settings.mode == Mode::off) return nullptr;
+  int failure = pthread_key_create(&recorder_key, release_recorder);
+  if (failure == 0) failure = pthread_atfork(before_fork, after_fork, after_fork_in_child);
+  if (failure != 0) throw std::system_error(failure, std::generic_category());
+  auto* const first = new Session(std::move(settings));
+  first->start_snapshots();
+  return first;
+}
+
+// Runs after the application's atexit handlers and destructors, which may launch kernels or finalize Kokkos.
+__attribute__((destructor)) void at_exit() { finish_session(Ending::exited); }
+
+}  // namespace
+
+Session* start_session() noexcept {
+  if (tried) return session;
+  const QuietScope quiet;
+  const std::lock_guard lock(starting);
+  try {
+    if (!tried) session = make_session();
+  } catch (const std::exception& error) {
+    say(error.what(), "; nothing will be recorded");
+  }
+  tried = true;
+  return session;
+}
+
+Session* current_session() noexcept { return session; }
+
+void finish_session(Ending ending) noexcept {
+  Session* const current = session;
+  if (current == nullptr || std::exchange(finishing, true)) return;
+  current->finish(ending);
+  finishing = false;
+}
+
+Recorder* acquire_recorder() {
+  Session* const current = start_session();
+  if (current == nullptr) return nullptr;
+  RecorderPool::Entry& entry = current->recorders().acquire(current->clock());
+  pthread_setspecific(recorder_key, &entry);
+  return this_threads_recorder = &entry.recorder;
+}
+
+}  // namespace kstat::tool

@@ -1,0 +1,67 @@
+#include "tool/recorder.hpp"
+
+namespace kstat::tool {
+
+Recorder::Recorder(const Clock& clock, std::uint32_t number)
+    : clock_(clock), next_id_(std::uint64_t{number} * limits::open_launches % sequence_step) {
+  for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].state = i ^ free;
+}
+
+// The clock starts again, since learning a site is no part of the kernel's time.
+void Recorder::mark_slowly(Slot& slot, Info info) {
+  slot.tally.set(&kernels_.find_tally(*slot.label.get(), info, slot.region.get()));
+  slot.start.set(clock_.now());
+}
+
+// With every slot open, ends are going missing, as when kernels throw. The youngest launch has the best chance of one.
+void Recorder::find_free_slot() {
+  std::size_t oldest = 0;
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    const std::uint64_t state = slots_[i].state.load(std::memory_order_relaxed);
+    if (state % slots_.size() != i) {
+      oldest = i;
+      break;
+    }
+    if (slots_[i].start.get() < slots_[oldest].start.get()) oldest = i;
+  }
+  cursor_ = oldest;
+  retire(oldest);
+}
+
+void Recorder::retire(std::size_t index) {
+  Slot& slot = slots_[index];
+  const std::uint64_t flipped = (slot.state.exchange(index ^ free) ^ index) % slots_.size();
+  if (flipped == free) return;
+  Tally& tally = tally_of(slot);
+  if (flipped == ended) {
+    tally.ticks.add(between(slot.start.get(), slot.end.get()));
+  } else {
+    tally.untimed.add(1);
+  }
+  tally.launches.add(1);
+}
+
+// The tallies are the owner's alone, so the launch stays in its slot until the owner needs that again.
+bool Recorder::end_from_elsewhere(std::uint64_t id) noexcept {
+  Slot& slot = slots_[id % slots_.size()];
+  if (slot.state.load() != id) return false;
+  slot.end.set(clock_.now());
+  return slot.state.compare_exchange_strong(id, id ^ ended);
+}
+
+std::vector<OpenLaunch> Recorder::open_launches() const {
+  std::vector<OpenLaunch> launches;
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    const Slot& slot = slots_[i];
+    const std::uint64_t state = slot.state.load();
+    const std::uint64_t flipped = (state ^ i) % slots_.size();
+    if (flipped == free) continue;
+    const Tally* const tally = slot.tally.get();
+    OpenLaunch launch{slot.label.get(), tally != nullptr ? tally->site : nullptr, slot.region.get(), std::nullopt};
+    if (flipped == ended) launch.ticks = between(slot.start.get(), slot.end.get());
+    if (slot.state.load() == state) launches.push_back(launch);
+  }
+  return launches;
+}
+
+}  // namespace kstat::tool

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "tool/kernel_table.hpp"
+#include "tool/limits.hpp"
+
+namespace kstat::tool {
+
+// A launch that has begun, and is not yet in its tally.
+struct OpenLaunch {
+  const Label* label;
+  const SiteEntry* site;
+  const RegionNode* region;
+  std::optional<Ticks> ticks;  // Known if another thread has ended it.
+};
+
+// All that one thread records. Only that thread calls the members that change it, with no lock.
+//
+// A launch waits in a slot from its begin to its end. Its ID is a sequence number, the recorder's number and the slot's
+// index, so it is found without a search, and an ID that was never given out matches nothing.
+class alignas(64) Recorder {
+ public:
+  Recorder(const Clock& clock, std::uint32_t number);
+
+  std::uint64_t begin(const char* text, LaunchKind kind) {
+    Label& label = kernels_.label(text, kind);
+    if (slots_[cursor_].state.load(std::memory_order_relaxed) != (cursor_ ^ free)) find_free_slot();
+    Slot& slot = slots_[cursor_];
+    slot.label.set(&label);
+    slot.region.set(regions_.current());
+    slot.tally.set(nullptr);
+    const std::uint64_t id = (next_id_ += sequence_step) | cursor_;
+    slot.start.set(clock_.now());
+    slot.state.store(id, std::memory_order_release);
+    return id;
+  }
+
+  // False if this recorder has no such launch. A record outranks a functor's size alone.
+  bool mark(std::uint64_t id, Info info) {
+    Slot& slot = slots_[id % slots_.size()];
+    if (slot.state.load(std::memory_order_relaxed) != id) return false;
+    if (info.record == nullptr && slot.tally.get() != nullptr) return true;
+    Tally* const tally = KernelTable::recent_tally(*slot.label.get(), info, slot.region.get());
+    tally != nullptr ? slot.tally.set(tally) : mark_slowly(slot, info);
+    return true;
+  }
+
+  // False if this recorder has no such launch.
+  bool end(std::uint64_t id) {
+    const Ticks now = clock_.now();
+    Slot& slot = slots_[id % slots_.size()];
+    if (slot.state.load(std::memory_order_relaxed) != id) return false;
+    // Freed first, so that a snapshot in between cannot count the launch twice.
+    slot.state.store(id % slots_.size() ^ free, std::memory_order_release);
+    Tally& tally = tally_of(slot);
+    tally.ticks.add(between(slot.start.get(), now));
+    tally.launches.add(1);
+    return true;
+  }
+
+  RegionTree& regions() noexcept { return regions_; }
+  Ticks now() const noexcept { return clock_.now(); }
+
+  // These may be called from any thread.
+  bool end_from_elsewhere(std::uint64_t id) noexcept;
+  std::vector<OpenLaunch> open_launches() const;
+  const KernelTable& kernels() const noexcept { return kernels_; }
+  const RegionTree& regions() const noexcept { return regions_; }
+
+ private:
+  // A slot's state is its launch's ID while that is open. Otherwise one of these flips a bit of the slot's index in it,
+  // so that it equals no ID that could lead to this slot.
+  static constexpr std::uint64_t free = 1;
+  static constexpr std::uint64_t ended = 2;
+  static constexpr std::uint64_t sequence_step = std::uint64_t{limits::open_launches} << 16U;
+
+  struct Slot {
+    std::atomic<std::uint64_t> state;
+    Shared<Label*> label;
+    Shared<const RegionNode*> region;
+    Shared<Tally*> tally;
+    Shared<Ticks> start;
+    Shared<Ticks> end;  // Set by a thread that is not the owner.
+  };
+
+  Tally& tally_of(const Slot& slot) {
+    Tally* tally = slot.tally.get();
+    if (tally == nullptr) tally = KernelTable::recent_tally(*slot.label.get(), {}, slot.region.get());
+    return tally != nullptr ? *tally : kernels_.find_tally(*slot.label.get(), {}, slot.region.get());
+  }
+  void mark_slowly(Slot& slot, Info info);
+  void find_free_slot();
+  void retire(std::size_t index);
+
+  Clock clock_;
+  std::uint64_t next_id_;
+  std::size_t cursor_ = 0;
+  KernelTable kernels_;
+  RegionTree regions_;
+  std::array<Slot, limits::open_launches> slots_;
+};
+
+}  // namespace kstat::tool

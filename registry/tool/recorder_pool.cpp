@@ -1,0 +1,26 @@
+#include "tool/recorder_pool.hpp"
+
+#include <utility>
+
+namespace kstat::tool {
+
+void RecorderPool::Entry::release() noexcept {
+  recorder.regions().close_all(recorder.now());
+  taken = false;
+}
+
+RecorderPool::~RecorderPool() {
+  for (Entry* entry = newest(); entry != nullptr;) delete std::exchange(entry, entry->older);
+}
+
+RecorderPool::Entry& RecorderPool::acquire(const Clock& clock) {
+  for (Entry* entry = newest(); entry != nullptr; entry = entry->older) {
+    if (!entry->taken.exchange(true)) return *entry;
+  }
+  auto* const entry = new Entry(clock, size_++);
+  while (!newest_.compare_exchange_weak(entry->older, entry)) {
+  }
+  return *entry;
+}
+
+}  // namespace kstat::tool

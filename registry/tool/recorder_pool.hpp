@@ -1,0 +1,35 @@
+#pragma once
+
+#include <atomic>
+
+#include "tool/recorder.hpp"
+
+namespace kstat::tool {
+
+// The recorders of a process. A thread that ends leaves its recorder to the next, so memory grows only with the number
+// of threads that live at once. No call takes a lock.
+class RecorderPool {
+ public:
+  struct Entry {
+    Entry(const Clock& clock, std::uint32_t number) : recorder(clock, number) {}
+    void release() noexcept;
+
+    Recorder recorder;
+    std::atomic<bool> taken{true};
+    Entry* older = nullptr;
+  };
+
+  RecorderPool() = default;
+  RecorderPool(const RecorderPool&) = delete;
+  RecorderPool& operator=(const RecorderPool&) = delete;
+  ~RecorderPool();
+
+  Entry& acquire(const Clock& clock);
+  Entry* newest() const noexcept { return newest_.load(); }
+
+ private:
+  std::atomic<Entry*> newest_{nullptr};
+  std::atomic<std::uint32_t> size_{0};
+};
+
+}  // namespace kstat::tool

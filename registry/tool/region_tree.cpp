@@ -1,0 +1,55 @@
+#include "tool/region_tree.hpp"
+
+#include "tool/limits.hpp"
+
+namespace kstat::tool {
+
+RegionNode* RegionTree::child(std::string_view name) {
+  const auto parent = reinterpret_cast<std::uintptr_t>(current_);
+  if (const auto found = children_.find({parent, name}); found != children_.end()) return found->second;
+  if (nodes_.size() >= limits::regions || name_bytes_ + name.size() > limits::label_bytes) return nullptr;
+  RegionNode& node = nodes_.emplace_back();
+  node.parent = current_;
+  node.name = name;
+  name_bytes_ += name.size();
+  children_.try_emplace({parent, node.name}, &node);
+  list_.add(node);
+  return &node;
+}
+
+void RegionTree::push(std::string_view name, Ticks now) {
+  // Skipped until it has a node, so that its pop still matches if there is no memory for one.
+  RegionNode* const node = skipped_depth_++ == 0 ? child(name) : nullptr;
+  if (node == nullptr) {
+    past_limit_.add(1);
+    return;
+  }
+  skipped_depth_ = 0;
+  node->entries.add(1);
+  node->open_since.set(now);
+  current_ = node;
+}
+
+void RegionTree::pop(Ticks now) noexcept {
+  if (skipped_depth_ > 0) {
+    --skipped_depth_;
+  } else if (current_ == nullptr) {
+    unmatched_pops_.add(1);
+  } else {
+    // Closed first, so that a snapshot in between cannot count this time twice.
+    const Ticks since = current_->open_since.get();
+    current_->open_since.set(0);
+    current_->ticks.add(between(since, now));
+    current_ = current_->parent;
+  }
+}
+
+void RegionTree::close_all(Ticks now) noexcept {
+  skipped_depth_ = 0;
+  while (current_ != nullptr) {
+    current_->left_open.set(true);
+    pop(now);
+  }
+}
+
+}  // namespace kstat::tool

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "store/output.hpp"
+
+namespace kstat::tool {
+
+// Saves a process's profile where the user asked, or else in a fallback place. Each fault is said once.
+class Saver {
+ public:
+  // Says at once if the place cannot be written.
+  Saver(const std::string& pattern, Process process, std::uint64_t start_ns);
+
+  // A snapshot that fails leaves the last one, and the next tries again. The last save tries the fallbacks too.
+  void save(const Profile& profile, bool is_last);
+
+ private:
+  // Moves on to the next place that can be written. False if there is none.
+  bool fall_back(const std::string& cause);
+
+  Process process_;
+  std::uint64_t start_ns_;
+  std::vector<std::filesystem::path> fallbacks_;
+  std::optional<Output> output_;
+  bool said_failure_ = false;
+};
+
+}  // namespace kstat::tool

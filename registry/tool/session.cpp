@@ -1,0 +1,96 @@
+#include "tool/session.hpp"
+
+#include <sys/random.h>
+
+#include "store/ids.hpp"
+#include "store/sqlite.hpp"
+#include "tool/collector.hpp"
+#include "tool/modules.hpp"
+#include "tool/say.hpp"
+
+namespace kstat::tool {
+namespace {
+
+// Containers can share a host name and a process ID.
+Id new_run_id(const Process& process, std::uint64_t start_ns) {
+  std::uint64_t random = 0;
+  [[maybe_unused]] const ssize_t size = getrandom(&random, sizeof(random), GRND_NONBLOCK);
+  return Hasher().add(process.host).add(process.pid).add(start_ns).add(random).id();
+}
+
+std::uint64_t launches_in(const Run& run) {
+  std::uint64_t launches = 0;
+  for (const Count& count : run.counts) launches += count.launches;
+  return launches;
+}
+
+}  // namespace
+
+Session::Session(Settings settings)
+    : settings_(std::move(settings)),
+      process_(this_process()),
+      executable_(executable_module()),
+      start_ns_(nanoseconds_since_1970()),
+      run_id_(new_run_id(process_, start_ns_)),
+      saver_(settings_.output, process_, start_ns_) {
+  require_sqlite();
+}
+
+void Session::start_snapshots() {
+  if (settings_.flush == std::chrono::milliseconds(0)) return;
+  try {
+    snapshots_ = new Snapshots(settings_.flush, run_id_, [this] { save(Ending::running); });
+  } catch (const std::system_error& error) {
+    say(std::string("cannot start the snapshot thread (") + error.what() + "); saving only at the end");
+  }
+}
+
+void Session::finish(Ending ending) {
+  delete snapshots_.exchange(nullptr);
+  save(ending);
+}
+
+Profile Session::collect(Ending ending) const {
+  const Clock::Reading reading = clock_.read();
+  Profile profile;
+  Run& run = profile.runs[run_id_];
+  run.ending = ending;
+  run.program = process_.program;
+  run.executable = executable_;
+  run.host = process_.host;
+  run.pid = process_.pid;
+  run.rank = process_.rank;
+  run.start_ns = start_ns_;
+  run.duration_ns = reading.elapsed_ns();
+  if (kokkos_version != 0) run.kokkos_version = kokkos_version;
+  run.mode = "fast";
+  run.fenced = fenced;
+
+  Collector collector(profile, run, reading);
+  for (const auto* entry = recorders_.newest(); entry != nullptr; entry = entry->older) collector.add(entry->recorder);
+  collector.note(note::unknown_ids, unknown_ids);
+  collector.note(note::lost_events, lost_events);
+  if (const std::optional<Version> version = unknown_kokkos_version()) run.notes[note::unknown_kokkos] = *version;
+  sections_.add_to(run, reading);
+  return profile;
+}
+
+void Session::save(Ending ending) noexcept {
+  const QuietScope quiet;
+  try {
+    const std::lock_guard lock(saving_);
+    ending = std::max(ending, ending_);
+    const Profile profile = collect(ending);
+    if (ending != Ending::running) {
+      const std::uint64_t launches = launches_in(profile.runs.at(run_id_));
+      if (ending == ending_ && launches == launches_at_end_) return;
+      ending_ = ending;
+      launches_at_end_ = launches;
+    }
+    saver_.save(profile, ending != Ending::running);
+  } catch (const std::exception& error) {
+    say(error.what());
+  }
+}
+
+}  // namespace kstat::tool

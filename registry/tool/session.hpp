@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include "tool/recorder_pool.hpp"
+#include "tool/saver.hpp"
+#include "tool/sections.hpp"
+#include "tool/settings.hpp"
+#include "tool/snapshots.hpp"
+
+namespace kstat::tool {
+
+// The recording of one process.
+class Session {
+ public:
+  explicit Session(Settings settings);
+
+  void start_snapshots();
+  // Stops the snapshots and saves, unless nothing has been launched since the last call.
+  void finish(Ending ending);
+
+  // Held by whoever saves. A fork takes it, so that the child finds no lock of SQLite's taken.
+  std::mutex& saving() noexcept { return saving_; }
+
+  const Settings& settings() const noexcept { return settings_; }
+  const Clock& clock() const noexcept { return clock_; }
+  RecorderPool& recorders() noexcept { return recorders_; }
+  Sections& sections() noexcept { return sections_; }
+
+  std::atomic<Version> kokkos_version{0};
+  std::atomic<bool> fenced{false};
+  std::atomic<std::uint64_t> unknown_ids{0};
+  std::atomic<std::uint64_t> lost_events{0};
+
+ private:
+  Profile collect(Ending ending) const;
+  void save(Ending ending) noexcept;
+
+  Settings settings_;
+  Process process_;
+  Module executable_;
+  std::uint64_t start_ns_;
+  Id run_id_;
+  Clock clock_;
+  RecorderPool recorders_;
+  Sections sections_;
+  std::mutex saving_;
+  Saver saver_;
+  Ending ending_ = Ending::running;
+  std::uint64_t launches_at_end_ = 0;
+  std::atomic<Snapshots*> snapshots_{nullptr};
+};
+
+}  // namespace kstat::tool

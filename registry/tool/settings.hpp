@@ -1,0 +1,23 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "store/output.hpp"
+
+namespace kstat::tool {
+
+enum class Mode { off, fast };
+
+struct Settings {
+  std::string output = default_output;
+  Mode mode = Mode::fast;
+  bool fence = false;
+  std::optional<std::chrono::milliseconds> flush;  // Zero for no snapshots; empty for the growing default.
+};
+
+// Reads the environment. A value that is not valid gets one line, and the default.
+Settings read_settings(const Notify& notify);
+
+}  // namespace kstat::tool

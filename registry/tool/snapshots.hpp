@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+namespace kstat::tool {
+
+// The wait before snapshot `index`. `stagger`, any number, shortens it by up to a quarter, so that ranks write apart.
+std::chrono::milliseconds snapshot_gap(std::optional<std::chrono::milliseconds> setting, unsigned index,
+                                       std::uint64_t stagger);
+
+// A thread that calls `save` from time to time, for as long as this lives. It blocks all signals.
+class Snapshots {
+ public:
+  Snapshots(std::optional<std::chrono::milliseconds> setting, std::uint64_t stagger, std::function<void()> save);
+  Snapshots(const Snapshots&) = delete;
+  Snapshots& operator=(const Snapshots&) = delete;
+  ~Snapshots();
+
+ private:
+  // False once it is time to stop.
+  bool wait_until(std::chrono::steady_clock::time_point time);
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  bool stop_ = false;
+  std::thread thread_;
+};
+
+}  // namespace kstat::tool
