@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.20)
+project(kstat VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Functor sizes and launch mechanisms of Kokkos kernels")
+
+option(BUILD_TESTING "Build the tests and the examples, which need Kokkos" ON)
+option(KSTAT_WERROR "Treat compiler warnings as errors" OFF)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libkstat.so goes, below the prefix")
+include(GNUInstallDirs)
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(KstatTargets)
+
+find_package(fmt 8 REQUIRED)
+
+add_subdirectory(include)
+add_subdirectory(registry/store)
+add_subdirectory(registry/tool)
+add_subdirectory(report)
+include(KstatInstall)
+
+if(BUILD_TESTING)
+  find_package(AnyKokkos)
+  find_package(doctest QUIET)
+  if(AnyKokkos_FOUND)
+    add_subdirectory(examples)
+  endif()
+  # A user who only installs kstat needs neither. The presets make their absence an error.
+  if(AnyKokkos_FOUND AND doctest_FOUND)
+    enable_testing()
+    add_subdirectory(tests)
+  else()
+    message(STATUS "kstat: the tests need Kokkos and doctest, and are left out")
+  endif()
+endif()

@@ -1,0 +1,35 @@
+# Settings that kstat's own targets share. None of them reaches a user's targets.
+
+add_library(kstat_warnings INTERFACE)
+target_compile_options(kstat_warnings INTERFACE -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+if(KSTAT_WERROR)
+  target_compile_options(kstat_warnings INTERFACE -Werror)
+endif()
+
+function(kstat_configure target)
+  target_compile_features(${target} PRIVATE cxx_std_17)
+  target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:kstat_warnings>)
+  set_target_properties(${target} PROPERTIES
+    CXX_STANDARD 17
+    CXX_EXTENSIONS OFF
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON
+    POSITION_INDEPENDENT_CODE ON)
+endfunction()
+
+# Makes the current folder the library kstat_NAME, whose headers are included as "NAME/file.hpp". Only a target that
+# links it can see them, so an include in the wrong direction fails to build.
+function(kstat_add_part name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" EXCEPT)
+  foreach(source IN LISTS arg_EXCEPT)
+    list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
+  endforeach()
+  add_library(kstat_${name} STATIC ${sources})
+  kstat_configure(kstat_${name})
+  set(headers "${PROJECT_BINARY_DIR}/parts/${name}")
+  file(MAKE_DIRECTORY "${headers}")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${headers}/${name}" SYMBOLIC)
+  target_include_directories(kstat_${name} PUBLIC "${headers}")
+endfunction()

@@ -1,0 +1,2 @@
+kstat_add_part(analysis)
+target_link_libraries(kstat_analysis PUBLIC kstat_store PRIVATE fmt::fmt-header-only)

@@ -1,0 +1,96 @@
+#include "commands/child.hpp"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+
+#include "store/error.hpp"
+#include "store/file.hpp"
+
+namespace kstat::commands {
+namespace {
+
+sigset_t watched_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU, SIGURG, SIGCHLD}) {
+    sigaddset(&signals, signal);
+  }
+  return signals;
+}
+
+// A terminal's keys reach the whole foreground group, so the child has those signals already.
+bool child_has_it(const siginfo_t& info) {
+  return info.si_code == SI_KERNEL && (info.si_signo == SIGINT || info.si_signo == SIGQUIT);
+}
+
+Outcome wait_for(pid_t child, const sigset_t& signals) {
+  for (;;) {
+    siginfo_t info{};
+    if (sigwaitinfo(&signals, &info) < 0) continue;
+    if (info.si_signo != SIGCHLD) {
+      if (!child_has_it(info) && info.si_pid != child) kill(child, info.si_signo);
+      continue;
+    }
+    int status = 0;
+    if (waitpid(child, &status, WNOHANG) != child) continue;
+    return {0, WIFEXITED(status) ? WEXITSTATUS(status) : 0, WIFSIGNALED(status) ? WTERMSIG(status) : 0};
+  }
+}
+
+}  // namespace
+
+// execvp, unlike posix_spawnp, also runs a script that has no `#!` line, as a shell does.
+Outcome run_child(std::vector<std::string> words) {
+  std::vector<char*> arguments;
+  arguments.reserve(words.size() + 1);
+  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+
+  // With SIGCHLD ignored, the child's status would be thrown away.
+  const auto inherited_handler = std::signal(SIGCHLD, SIG_DFL);
+  const sigset_t signals = watched_signals();
+  sigset_t inherited_mask;
+  pthread_sigmask(SIG_BLOCK, &signals, &inherited_mask);
+
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_system_error("cannot start " + words.front(), errno);
+  const File failure_in(ends[0]);
+  File failure_out(ends[1]);
+  const pid_t child = fork();
+  if (child < 0) throw_system_error("cannot start " + words.front(), errno);
+  if (child == 0) {
+    static_cast<void>(std::signal(SIGCHLD, inherited_handler));
+    pthread_sigmask(SIG_SETMASK, &inherited_mask, nullptr);
+    execvp(arguments.front(), arguments.data());
+    const int cause = errno;
+    [[maybe_unused]] const ssize_t written = write(failure_out.descriptor(), &cause, sizeof(cause));
+    _exit(cause == ENOENT ? 127 : 126);
+  }
+  failure_out = File();
+  int cause = 0;
+  [[maybe_unused]] const ssize_t received = read(failure_in.descriptor(), &cause, sizeof(cause));
+  Outcome outcome = wait_for(child, signals);
+  outcome.start_error = cause;
+  return outcome;
+}
+
+int pass_on(const Outcome& outcome) {
+  if (outcome.signal == 0) return outcome.exit_status;
+  // A core of this process could replace the child's.
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  static_cast<void>(std::signal(outcome.signal, SIG_DFL));
+  sigset_t signal;
+  sigemptyset(&signal);
+  sigaddset(&signal, outcome.signal);
+  pthread_sigmask(SIG_UNBLOCK, &signal, nullptr);
+  static_cast<void>(std::raise(outcome.signal));
+  return 128 + outcome.signal;
+}
+
+}  // namespace kstat::commands

@@ -1,0 +1,54 @@
+// A command as data: its options, its help and its action. Only main.cpp knows the parser.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "store/words.hpp"
+
+namespace kstat::commands {
+
+inline constexpr int exit_done = 0;
+inline constexpr int exit_bad_input = 2;
+
+// The words after the options, exactly as they were given.
+struct CommandLine {
+  std::vector<std::string> words;
+};
+
+struct Option {
+  std::string names;       // "-o,--output"; or "DB" for a positional argument, which is required.
+  std::string value_name;  // "FILE"
+  std::string help;
+  std::variant<bool*, std::string*, std::optional<std::uint64_t>*, std::vector<std::string>*, CommandLine*> value;
+  std::vector<std::string> choices = {};
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<std::string> examples;
+  std::vector<Option> options;  // They point into what `run` owns.
+  std::function<int()> run;     // Returns the exit status, or throws Error.
+};
+
+std::vector<Command> all_commands();
+
+Command flags_command();
+Command run_command();
+Command report_command();
+Command export_command();
+
+template <class Enum>
+std::vector<std::string> choices_of() {
+  return {Words<Enum>::all.begin(), Words<Enum>::all.end()};
+}
+
+// One line on stderr.
+void notify(const std::string& message);
+
+}  // namespace kstat::commands

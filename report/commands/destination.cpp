@@ -1,0 +1,47 @@
+#include "commands/destination.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <iostream>
+
+#include "store/error.hpp"
+#include "store/process.hpp"
+#include "store/read.hpp"
+
+namespace kstat::commands {
+namespace {
+
+render::Terminal describe_stdout() {
+  if (isatty(STDOUT_FILENO) == 0) return {};
+  winsize size{};
+  const bool has_size = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0;
+  return {environment("NO_COLOR").empty() && environment("TERM") != "dumb", has_size ? size.ws_col : 120U};
+}
+
+}  // namespace
+
+Destination::Destination(std::string path) : path_(std::move(path)) {
+  if (path_.empty() || path_ == "-") {
+    path_ = "standard output";
+    terminal_ = describe_stdout();
+    return;
+  }
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(path_, ignored) && looks_like_profile(path_)) {
+    throw Error(path_ + ": a kstat database, which -o would overwrite; choose another name");
+  }
+  file_.open(path_, std::ios::binary);
+  if (!file_) throw_system_error("cannot write " + path_, errno);
+}
+
+std::ostream& Destination::stream() { return file_.is_open() ? file_ : std::cout; }
+
+void Destination::close() {
+  std::ostream& out = stream();
+  out.flush();
+  if (file_.is_open()) file_.close();
+  if (!out) throw_system_error("cannot write " + path_, errno);
+}
+
+}  // namespace kstat::commands

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <fstream>
+#include <string>
+
+#include "render/text_table.hpp"
+
+namespace kstat::commands {
+
+// Where a command's data goes: a file, or stdout for an empty path or "-".
+class Destination {
+ public:
+  // Throws Error rather than overwrite a kstat database.
+  explicit Destination(std::string path);
+
+  std::ostream& stream();
+  const render::Terminal& terminal() const { return terminal_; }
+  bool is_terminal() const { return terminal_.width != 0; }
+
+  // Throws Error if not everything was written.
+  void close();
+
+ private:
+  std::string path_;
+  std::ofstream file_;
+  render::Terminal terminal_;
+};
+
+}  // namespace kstat::commands

@@ -1,0 +1,11 @@
+// The other installed files, found from where this program is. Each throws Error if its file is missing.
+#pragma once
+
+#include <filesystem>
+
+namespace kstat::commands {
+
+std::filesystem::path hook_header();
+std::filesystem::path tool_library();
+
+}  // namespace kstat::commands

@@ -1,0 +1,120 @@
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <iostream>
+
+#include "commands/commands.hpp"
+#include "store/error.hpp"
+
+namespace {
+
+using namespace kstat::commands;  // NOLINT(google-build-using-namespace)
+
+// CLI11's own conversion takes "-1" as a huge number, and "010" as eight.
+std::uint64_t parse_count(const std::string& option, const std::string& text) {
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size()) {
+    throw CLI::ValidationError(option + ": '" + text + "' is not a whole number of zero or more");
+  }
+  return number;
+}
+
+void add_option(CLI::App& parser, const Option& option) {
+  if (std::holds_alternative<CommandLine*>(option.value)) {
+    parser.add_option(option.names)->description(option.help)->type_name("")->expected(-1);  // For the help alone.
+    return;
+  }
+  if (const auto* flag = std::get_if<bool*>(&option.value)) {
+    parser.add_flag(option.names, **flag, option.help);
+    return;
+  }
+  CLI::Option* added = nullptr;
+  if (const auto* text = std::get_if<std::string*>(&option.value)) {
+    added = parser.add_option(option.names, **text, option.help);
+  } else if (const auto* texts = std::get_if<std::vector<std::string>*>(&option.value)) {
+    added = parser.add_option(option.names, **texts, option.help);
+    added->allow_extra_args(added->get_positional());
+  } else {
+    const auto store = [option](const std::string& value) {
+      *std::get<std::optional<std::uint64_t>*>(option.value) = parse_count(option.names, value);
+    };
+    added = parser.add_option_function<std::string>(option.names, store, option.help);
+  }
+  added->type_name(option.value_name)->required(added->get_positional());
+  if (!option.choices.empty()) added->transform(CLI::IsMember(option.choices, CLI::ignore_case));
+}
+
+void add_command(CLI::App& program, const Command& command) {
+  CLI::App& parser = *program.add_subcommand(command.name, command.summary);
+  for (const Option& option : command.options) add_option(parser, option);
+  std::string examples = "Examples:";
+  for (const std::string& example : command.examples) examples += "\n  " + example;
+  parser.footer(examples);
+}
+
+CommandLine* command_line_of(const Command& command) {
+  for (const Option& option : command.options) {
+    if (const auto* line = std::get_if<CommandLine*>(&option.value)) return *line;
+  }
+  return nullptr;
+}
+
+// The parser never sees the words of a command to run: it would take some for its own, and split others.
+void take_command_line(const Command& command, std::vector<std::string>& words) {
+  CommandLine* const line = command_line_of(command);
+  if (line == nullptr) return;
+  const auto takes_value = [&](const std::string& word) {
+    return std::any_of(command.options.begin(), command.options.end(), [&](const Option& option) {
+      return !option.value_name.empty() && (',' + option.names + ',').find(',' + word + ',') != std::string::npos;
+    });
+  };
+  auto word = words.begin() + 1;
+  while (word < words.end() && *word != "--" && word->rfind('-', 0) == 0) {
+    word += takes_value(*word) && word + 1 != words.end() ? 2 : 1;
+  }
+  line->words.assign(word != words.end() && *word == "--" ? word + 1 : word, words.end());
+  words.erase(word, words.end());
+}
+
+int dispatch(std::vector<std::string> words) {
+  const std::vector<Command> commands = all_commands();
+  CLI::App program("Functor sizes and launch mechanisms of Kokkos kernels", "kstat");
+  program.set_version_flag("--version", "kstat " KSTAT_VERSION);
+  program.require_subcommand(1);
+  const Command* chosen = nullptr;
+  for (const Command& command : commands) {
+    add_command(program, command);
+    if (!words.empty() && words.front() == command.name) chosen = &command;
+  }
+  if (chosen != nullptr) {
+    take_command_line(*chosen, words);
+  } else if (!words.empty() && words.front().rfind('-', 0) != 0) {
+    throw kstat::Error("no command named '" + words.front() + "'; see kstat --help");
+  }
+
+  const std::string help = "; see kstat " + (chosen != nullptr ? chosen->name + ' ' : "") + "--help";
+  try {
+    program.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return program.exit(error);
+    throw kstat::Error(error.what() + help);
+  }
+  if (chosen == nullptr) throw kstat::Error("the command comes first" + help);
+  const CommandLine* const line = command_line_of(*chosen);
+  if (line != nullptr && line->words.empty()) throw kstat::Error("no command to run" + help);
+  return chosen->run();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  std::ios::sync_with_stdio(false);
+  try {
+    return dispatch({argv + 1, argv + argc});
+  } catch (const std::bad_alloc&) {
+    notify("out of memory");
+  } catch (const std::exception& error) {
+    notify(error.what());
+  }
+  return exit_bad_input;
+}

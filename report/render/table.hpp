@@ -1,0 +1,78 @@
+// Rows of plain values, which every format is made from.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace kstat::render {
+
+// An unknown, a number, a truth value or a text.
+class Value {
+ public:
+  using Content = std::variant<std::monostate, std::int64_t, bool, std::string>;
+
+  Value() = default;
+  explicit Value(std::int64_t number) : content_(number) {}
+  explicit Value(std::uint64_t number) : content_(static_cast<std::int64_t>(number)) {}
+  explicit Value(std::uint32_t number) : content_(std::int64_t{number}) {}
+  explicit Value(bool truth) : content_(truth) {}
+  explicit Value(std::string text) : content_(std::move(text)) {}
+  explicit Value(const char* text) = delete;  // It would become a truth value.
+  template <class T>
+  explicit Value(const std::optional<T>& value) : Value(value ? Value(*value) : Value()) {}
+
+  // For a fact whose absence is an empty text.
+  static Value unless_empty(std::string_view text) { return text.empty() ? Value() : Value(std::string(text)); }
+
+  const Content& content() const { return content_; }
+
+ private:
+  Content content_;
+};
+
+// Values are made as they are printed, so a large profile is never held twice.
+class Table {
+ public:
+  Table() = default;
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+  virtual ~Table() = default;
+
+  virtual std::vector<std::string_view> names() const = 0;
+  virtual std::size_t size() const = 0;
+  virtual Value at(std::size_t row, std::size_t column) const = 0;
+};
+
+template <class Row>
+struct Column {
+  std::string_view name;
+  Value (*value)(const Row&);
+};
+
+// A view of the first `top` rows through a list of columns. The rows outlive it.
+template <class Row>
+class RowTable final : public Table {
+ public:
+  RowTable(std::vector<Column<Row>> columns, const std::vector<Row>& rows, std::size_t top = SIZE_MAX)
+      : columns_(std::move(columns)), rows_(rows), size_(top < rows.size() ? top : rows.size()) {}
+
+  std::vector<std::string_view> names() const override {
+    std::vector<std::string_view> all;
+    all.reserve(columns_.size());
+    for (const Column<Row>& column : columns_) all.push_back(column.name);
+    return all;
+  }
+  std::size_t size() const override { return size_; }
+  Value at(std::size_t row, std::size_t column) const override { return columns_[column].value(rows_[row]); }
+
+ private:
+  std::vector<Column<Row>> columns_;
+  const std::vector<Row>& rows_;
+  std::size_t size_;
+};
+
+}  // namespace kstat::render

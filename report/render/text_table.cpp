@@ -1,0 +1,85 @@
+#include "render/text_table.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "store/text.hpp"
+
+namespace kstat::render {
+namespace {
+
+constexpr std::size_t narrowest_name = 24;
+constexpr std::size_t widest_name = 200;
+
+bool starts_character(char byte) { return static_cast<unsigned char>(byte) >> 6U != 2; }
+
+std::size_t width_of(std::string_view text) {
+  return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), starts_character));
+}
+
+std::size_t offset_of(std::string_view text, std::size_t characters) {
+  std::size_t offset = 0;
+  for (; characters > 0; --characters) offset += first_character(text.substr(offset)).size;
+  return offset;
+}
+
+std::string coloured(const std::string& text, Tone tone, const Terminal& terminal) {
+  constexpr std::array codes{"", "\x1b[1m", "\x1b[32m", "\x1b[33m"};
+  if (!terminal.colour || tone == Tone::plain) return text;
+  return codes.at(static_cast<std::size_t>(tone)) + text + "\x1b[0m";
+}
+
+}  // namespace
+
+std::string styled(std::string_view text, Tone tone, const Terminal& terminal) {
+  return coloured(printable(text), tone, terminal);
+}
+
+std::string elided(std::string_view text, std::size_t width) {
+  const std::size_t full = width_of(text);
+  if (full <= width) return std::string(text);
+  const std::size_t tail = width / 2;
+  return std::string(text.substr(0, offset_of(text, width - tail - 1))) + "…" +
+         std::string(text.substr(offset_of(text, full - tail)));
+}
+
+TextTable::TextTable(std::vector<Heading> headings) : headings_(std::move(headings)) {
+  std::vector<std::string> titles;
+  for (const Heading& heading : headings_) titles.push_back(heading.title);
+  add(std::move(titles), Tone::strong);
+}
+
+void TextTable::add(std::vector<std::string> cells, Tone tone) {
+  for (std::string& cell : cells) cell = printable(cell);
+  cells.resize(headings_.size());
+  rows_.push_back({std::move(cells), tone});
+}
+
+void TextTable::write(std::ostream& out, const Terminal& terminal) const {
+  std::vector<std::size_t> widths(headings_.size() - 1);
+  std::size_t used = 1;
+  for (std::size_t column = 0; column < widths.size(); ++column) {
+    const auto is_empty = [&](const Row& row) { return row.cells[column].empty(); };
+    if (std::all_of(rows_.begin() + 1, rows_.end(), is_empty)) continue;
+    for (const Row& row : rows_) widths[column] = std::max(widths[column], width_of(row.cells[column]));
+    used += widths[column] + 2;
+  }
+  const std::size_t name_width =
+      terminal.width == 0 ? widest_name : std::max(terminal.width, used + narrowest_name) - used;
+
+  for (const Row& row : rows_) {
+    std::string line = " ";
+    for (std::size_t column = 0; column < widths.size(); ++column) {
+      if (widths[column] == 0) continue;
+      const std::string& cell = row.cells[column];
+      const std::size_t padding = widths[column] - width_of(cell);
+      const std::size_t before = headings_[column].align == Align::right ? padding : 0;
+      line.append(before, ' ').append(cell).append(padding - before + 2, ' ');
+    }
+    line += elided(row.cells.back(), name_width);
+    line.erase(line.find_last_not_of(' ') + 1);
+    out << coloured(line, row.tone, terminal) << '\n';
+  }
+}
+
+}  // namespace kstat::render

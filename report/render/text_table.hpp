@@ -1,0 +1,50 @@
+// Aligned columns for a terminal.
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+namespace kstat::render {
+
+enum class Tone { plain, strong, good, warning };
+
+struct Terminal {
+  bool colour = false;
+  std::size_t width = 0;  // Zero where the output is no terminal.
+};
+
+// Makes the text printable, and colours it if the terminal wants that.
+std::string styled(std::string_view text, Tone tone, const Terminal& terminal);
+
+class TextTable {
+ public:
+  enum class Align { left, right };
+  struct Heading {
+    std::string title;
+    Align align = Align::right;
+  };
+
+  // The last column is for names: it is never padded, and on a terminal it is cut to fit.
+  explicit TextTable(std::vector<Heading> headings);
+
+  // Takes any text, and makes it printable.
+  void add(std::vector<std::string> cells, Tone tone = Tone::plain);
+
+  // Leaves out a column that is empty in every row.
+  void write(std::ostream& out, const Terminal& terminal) const;
+
+ private:
+  struct Row {
+    std::vector<std::string> cells;
+    Tone tone;
+  };
+
+  std::vector<Heading> headings_;
+  std::vector<Row> rows_;
+};
+
+// Keeps both ends of a printable text that has more than `width` characters.
+std::string elided(std::string_view text, std::size_t width);
+
+}  // namespace kstat::render

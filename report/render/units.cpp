@@ -1,0 +1,47 @@
+#include "render/units.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+namespace kstat::render {
+
+std::string grouped(std::optional<std::uint64_t> number) {
+  if (!number) return {};
+  std::string text = std::to_string(*number);
+  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, 1, ',');
+  return text;
+}
+
+std::string grouped_signed(std::optional<std::int64_t> number) {
+  if (!number) return {};
+  const auto bits = static_cast<std::uint64_t>(*number);
+  return *number < 0 ? '-' + grouped(0 - bits) : grouped(bits);
+}
+
+std::string duration(std::optional<std::uint64_t> nanoseconds) {
+  if (!nanoseconds) return {};
+  if (*nanoseconds < 1000) return fmt::format("{} ns", *nanoseconds);
+  auto value = static_cast<double>(*nanoseconds);
+  for (const char* unit : std::array{"µs", "ms", "s"}) {
+    value /= 1000;
+    if (value < 999.5) return fmt::format("{:.{}f} {}", value, (value < 9.995 ? 1 : 0) + (value < 99.95 ? 1 : 0), unit);
+  }
+  return grouped(static_cast<std::uint64_t>(std::llround(value))) + " s";
+}
+
+std::string share(std::uint64_t part, std::uint64_t whole) {
+  if (part == 0 || whole == 0) return "0%";
+  const long percent = std::lround(100 * static_cast<double>(part) / static_cast<double>(whole));
+  if (percent == 0) return "<1%";
+  if (percent == 100 && part != whole) return ">99%";
+  return fmt::format("{}%", percent);
+}
+
+std::string counted(std::uint64_t count, std::string_view singular) {
+  const char* const plural = singular.back() == 'h' || singular.back() == 's' ? "es" : "s";
+  return fmt::format("{} {}{}", grouped(count), singular, count == 1 ? "" : plural);
+}
+
+}  // namespace kstat::render

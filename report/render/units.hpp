@@ -1,0 +1,24 @@
+// Numbers for people. None of these depends on the locale.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace kstat::render {
+
+// As "52,310". Empty for an unknown.
+std::string grouped(std::optional<std::uint64_t> number);
+std::string grouped_signed(std::optional<std::int64_t> number);
+
+// Three digits and a unit, as "1.92 s". Empty for an unknown.
+std::string duration(std::optional<std::uint64_t> nanoseconds);
+
+// As "31%". Only none is "0%", and only all is "100%".
+std::string share(std::uint64_t part, std::uint64_t whole);
+
+// As "1 launch" or "2 launches".
+std::string counted(std::uint64_t count, std::string_view singular);
+
+}  // namespace kstat::render

@@ -1,0 +1,111 @@
+#include "views/notices.hpp"
+
+#include <fmt/core.h>
+#include <kstat/record.h>
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/groups.hpp"
+#include "render/units.hpp"
+#include "views/summary.hpp"
+
+namespace kstat::views {
+namespace {
+
+using render::counted;
+
+struct NoteText {
+  const char* name;
+  const char* noun;
+  const char* meaning;
+};
+
+constexpr std::array<NoteText, 6> note_texts{{
+    {note::launches_past_limit, "launch", "past kstat's limit on distinct labels: counted, but under one label"},
+    {note::regions_past_limit, "region", "past kstat's limit: any launches count in the region outside"},
+    {note::untimed_launches, "launch", "had not ended: counted, but not timed"},
+    {note::unmatched_pops, "region pop", "had no push: ignored"},
+    {note::unknown_ids, "event", "named no launch in progress: ignored"},
+    {note::lost_events, "event", "could not be recorded for lack of memory"},
+}};
+
+void add_run_notices(const Profile& profile, std::vector<std::string>& lines) {
+  std::uint64_t incomplete = 0;
+  std::uint64_t left_open = 0;
+  std::set<bool> fence_settings;
+  std::map<std::string_view, std::uint64_t> notes;
+  for (const auto& [id, run] : profile.runs) {
+    if (run.fenced) fence_settings.insert(*run.fenced);
+    for (const auto& [name, value] : run.notes) notes[name] += value;
+    if (run.ending == Ending::running) {
+      ++incomplete;
+    } else {
+      for (const Region& region : run.regions) left_open += region.left_open ? 1 : 0;
+    }
+  }
+  if (incomplete != 0) {
+    lines.push_back(fmt::format("Incomplete: {} had not ended, so the figures are those of the last snapshot.",
+                                counted(incomplete, "process")));
+  }
+  if (fence_settings.size() > 1)
+    lines.emplace_back("The runs differ in KSTAT_FENCE, so their times mean different things.");
+  if (left_open != 0) lines.push_back(counted(left_open, "region") + " had no pop: closed at the end of the run.");
+  for (const auto& [name, noun, meaning] : note_texts) {
+    if (notes[name] != 0) lines.push_back(fmt::format("{} {}.", counted(notes[name], noun), meaning));
+  }
+}
+
+void add_kernel_notices(const std::vector<KernelRow>& rows, std::vector<std::string>& lines) {
+  const auto count = [&](auto matches) {
+    return static_cast<std::uint64_t>(std::count_if(rows.begin(), rows.end(), matches));
+  };
+  const auto say = [&](std::uint64_t kernels, const char* rest) {
+    if (kernels != 0) lines.push_back(counted(kernels, "kernel") + rest);
+  };
+  using Row = const KernelRow&;
+  say(count([](Row row) { return row.site == nullptr; }),
+      " had no static info: View initialisation, or code compiled without the hook.");
+  say(count([](Row row) { return row.never_ran(); }), " of this build never ran.");
+  say(count([](Row row) { return row.site != nullptr && row.site->is_outside_kokkos(); }),
+      " came from outside Kokkos: the mechanism is the one that a RangePolicy would take.");
+  say(count([](Row row) { return row.site != nullptr && row.site->has_flag(KSTAT_FLAG_NAME_CUT); }),
+      " had a type name too long for the compiler to copy whole.");
+}
+
+bool times_launches_only(const KernelRow& row) {
+  const Backend backend = backend_of_space(row.kernel->exec_space);
+  return row.fenced == false && backend != Backend::unknown && backend != Backend::host;
+}
+
+}  // namespace
+
+std::optional<Version> unknown_kokkos(const Profile& profile) {
+  for (const auto& [id, run] : profile.runs) {
+    const auto found = run.notes.find(note::unknown_kokkos);
+    if (found != run.notes.end()) return static_cast<Version>(found->second);
+  }
+  for (const auto& [id, site] : profile.sites) {
+    if (site.has_flag(KSTAT_FLAG_UNKNOWN_KOKKOS)) return site.kokkos_version;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> notices(const Profile& profile, const std::vector<KernelRow>& rows) {
+  std::vector<std::string> lines;
+  add_run_notices(profile, lines);
+  if (std::any_of(rows.begin(), rows.end(), times_launches_only)) {
+    lines.emplace_back("GPU kernels were not fenced, so their time is launch time. KSTAT_FENCE=1 gives kernel time.");
+  }
+  if (!has_static_info(rows)) return lines;
+  if (const std::optional<Version> version = unknown_kokkos(profile)) {
+    lines.push_back(
+        fmt::format("The hook does not know Kokkos {}: sizes are right, but mechanisms are estimates by the "
+                    "latest rules that kstat has.",
+                    version_text(*version)));
+  }
+  add_kernel_notices(rows, lines);
+  return lines;
+}
+
+}  // namespace kstat::views

@@ -1,0 +1,154 @@
+#include "views/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/groups.hpp"
+#include "render/units.hpp"
+#include "store/text.hpp"
+#include "views/notices.hpp"
+
+namespace kstat::views {
+namespace {
+
+using render::counted;
+using render::Tone;
+
+std::string listed(const std::set<std::string>& names, std::string_view noun) {
+  return names.size() > 3 ? counted(names.size(), noun) : fmt::to_string(fmt::join(names, ", "));
+}
+
+Totals sum(const std::vector<KernelRow>& rows) {
+  Totals totals;
+  for (const KernelRow& row : rows) totals.add(row.totals);
+  return totals;
+}
+
+std::string describe_kokkos(const Profile& profile, const std::vector<KernelRow>& rows) {
+  std::set<Version> versions;
+  std::set<std::string> spaces;
+  for (const auto& [id, run] : profile.runs) {
+    if (run.kokkos_version) versions.insert(*run.kokkos_version);
+  }
+  for (const KernelRow& row : rows) {
+    if (row.site != nullptr && row.site->kokkos_version) versions.insert(*row.site->kokkos_version);
+    if (!row.kernel->exec_space.empty()) spaces.insert(row.kernel->exec_space);
+  }
+  if (versions.empty() && spaces.empty()) return {};
+  std::set<std::string> numbers;
+  for (const Version version : versions) numbers.insert(version_text(version));
+  std::string text = "Kokkos";
+  if (!numbers.empty()) text += ' ' + listed(numbers, "version");
+  if (!spaces.empty()) text += ' ' + listed(spaces, "space");
+  return text;
+}
+
+// A rule set is named only where it is not that of the kernel's own Kokkos version.
+std::string describe_target(const std::vector<KernelRow>& rows) {
+  std::set<std::string_view> exact;
+  std::set<std::string_view> estimated;
+  for (const KernelRow& row : rows) {
+    const auto& [rules, mechanism, evidence, size, headroom] = row.placement;
+    if (evidence == Evidence::none || mechanism == Mechanism::host) continue;
+    if (evidence == Evidence::exact) {
+      exact.insert(backend_title(row.site->backend));
+    } else {
+      const std::optional<Version> version = row.site->kokkos_version;
+      const bool is_own = version && rules == &rules_for(rules->backend, version);
+      estimated.insert(is_own ? backend_title(rules->backend) : rules->name);
+    }
+  }
+  if (exact.empty()) return estimated.empty() ? "" : fmt::format("estimate for {}", fmt::join(estimated, ", "));
+  return fmt::format("exact for {}{}", fmt::join(exact, ", "), estimated.empty() ? "" : ", some estimates");
+}
+
+std::string subject(const Group& group, const Totals& all) {
+  const std::string kernels = counted(group.kernels, "kernel");
+  if (!group.totals.launches) return kernels;
+  return fmt::format("{} ({} of launches)", kernels, render::share(*group.totals.launches, all.launches.value_or(0)));
+}
+
+Verdict without_static_info(const Profile& profile) {
+  if (const std::optional<Version> version = unknown_kokkos(profile)) {
+    return {Tone::warning,
+            {fmt::format("No static info: the hook does not know Kokkos {}, and stood down.", version_text(*version)),
+             "It knows Kokkos 3.4 to 5.2. Counts and times are still right."}};
+  }
+  return {Tone::warning,
+          {"No static info: these kernels were compiled without the hook, so their sizes are unknown.",
+           "Add $(kstat flags) to the C++ compiler's flags, or link the CMake target kstat::hook, and rebuild."}};
+}
+
+}  // namespace
+
+bool has_static_info(const std::vector<KernelRow>& rows) {
+  return std::any_of(rows.begin(), rows.end(), [](const KernelRow& row) { return row.site != nullptr; });
+}
+
+std::string heading(const Profile& profile, const std::vector<KernelRow>& rows) {
+  std::set<std::string> programs;
+  std::uint64_t processes = 0;
+  for (const auto& [id, run] : profile.runs) {
+    programs.insert(run.program);
+    processes += run.is_scan() ? 0U : 1U;
+  }
+  std::string size = counted(rows.size(), "kernel");
+  size += processes == 0 ? ", not run" : ", " + counted(sum(rows).launches.value_or(0), "launch");
+
+  std::string text = listed(programs, "program");
+  for (const std::string& part : {processes > 1 ? counted(processes, "process") : "", describe_kokkos(profile, rows),
+                                  size, describe_target(rows)}) {
+    if (!part.empty()) text += " · " + part;
+  }
+  return text;
+}
+
+Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows) {
+  if (rows.empty()) return {Tone::plain, {profile.kernels.empty() ? "No kernel was launched." : "No kernel matches."}};
+  if (!has_static_info(rows)) return without_static_info(profile);
+
+  std::map<std::pair<Mechanism, Evidence>, Group> affected;
+  Group borderline;
+  std::map<bool, Group> placed;  // By whether it is exact.
+  for (const KernelRow& row : rows) {
+    const Placement& placement = row.placement;
+    if (placement.evidence == Evidence::none || row.never_ran()) continue;
+    placed[placement.evidence == Evidence::exact].add(row, row.totals);
+    if (placement.is_affected()) affected[{placement.mechanism, placement.evidence}].add(row, row.totals);
+    if (placement.evidence == Evidence::borderline) borderline.add(row, row.totals);
+  }
+  if (placed.empty()) return {Tone::warning, {"No mechanism is known for the kernels that are listed or that ran."}};
+
+  const Totals all = sum(rows);
+  Verdict result{Tone::warning, {}};
+  for (const auto& [key, group] : affected) {
+    const char* const exact_verb = group.kernels == 1 ? "launches" : "launch";
+    result.lines.push_back(fmt::format("{} {} through {} memory.", subject(group, all),
+                                       key.second == Evidence::exact ? exact_verb : "would launch", word(key.first)));
+  }
+  if (borderline.kernels != 0) {
+    result.lines.push_back(fmt::format("{} {} too near a threshold to call (marked ?).", subject(borderline, all),
+                                       borderline.kernels == 1 ? "is" : "are"));
+  }
+  if (!result.lines.empty()) return result;
+  const char* const verb = placed.count(false) != 0 ? "would launch" : "launches";
+  return {Tone::good, {fmt::format("Nothing to tune: no kernel {} through constant or global memory.", verb)}};
+}
+
+std::vector<std::string> next_step(const std::vector<KernelRow>& rows) {
+  const KernelRow* first = nullptr;
+  for (const KernelRow& row : rows) {
+    if (!row.placement.is_affected() || row.placement.headroom.value_or(0) >= 0 || row.never_ran()) continue;
+    if (first == nullptr || row.totals.launches > first->totals.launches) first = &row;
+  }
+  if (first == nullptr) return {};
+  const Mechanism best = first->placement.rules->ladder(first->site->hint).mechanism(0);
+  return {fmt::format("Next: take {} out of {} to reach the {} mechanism.",
+                      counted(0 - static_cast<std::uint64_t>(*first->placement.headroom), "byte"),
+                      render::elided(valid_utf8(first->name), 80), word(best)),
+          "Capture only the members that it uses, or move a large array into a View."};
+}
+
+}  // namespace kstat::views

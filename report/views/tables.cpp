@@ -1,0 +1,135 @@
+#include "views/tables.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "render/units.hpp"
+#include "store/ids.hpp"
+
+namespace kstat::views {
+namespace {
+
+using render::duration;
+using render::grouped;
+using render::TextTable;
+using render::Tone;
+using Cells = std::vector<std::string>;
+
+constexpr auto left = TextTable::Align::left;
+constexpr std::size_t deepest_indent = 12;
+
+std::string others(std::uint64_t count) { return '[' + render::counted(count, "other") + ']'; }
+
+std::string mechanism_text(Mechanism mechanism, Evidence evidence) {
+  return std::string(word(mechanism)) + (evidence == Evidence::borderline ? "?" : "");
+}
+
+void add_to(Group& sum, const Group& group) {
+  sum.kernels += group.kernels;
+  sum.totals.add(group.totals);
+  sum.affected.add(group.affected);
+}
+
+// `cells` gives a row for a group, or for a sum of them and its name.
+template <class G, class MakeCells>
+TextTable group_table(TextTable table, const std::vector<G>& groups, std::size_t top, MakeCells cells) {
+  Group rest;
+  Group all;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    i < top ? table.add(cells(groups[i], &groups[i], "")) : add_to(rest, groups[i]);
+    add_to(all, groups[i]);
+  }
+  if (groups.size() > top) table.add(cells(rest, nullptr, others(groups.size() - top)));
+  table.add(cells(all, nullptr, "TOTAL"), Tone::strong);
+  return table;
+}
+
+Cells sum_cells(const Group& group, std::string name) {
+  return {grouped(group.totals.launches), duration(group.totals.total_ns), grouped(group.kernels), std::move(name)};
+}
+
+std::string region_name(const RegionGroup& group) {
+  if (group.kind == RegionKind::unknown) return "[outside any region]";
+  std::string name(2 * std::min(group.depth, deepest_indent), ' ');
+  if (group.depth > deepest_indent) name += fmt::format("[depth {}] ", group.depth + 1);
+  name += group.name.empty() ? "[no name]" : group.name;
+  if (group.kind == RegionKind::section) name += " [section]";
+  return group.left_open ? name + " [left open]" : name;
+}
+
+}  // namespace
+
+TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top) {
+  std::set<std::string_view> programs;
+  std::map<std::pair<std::string_view, std::string_view>, int> namesakes;
+  for (std::size_t i = 0; i < std::min(top, rows.size()); ++i) ++namesakes[{rows[i].program, rows[i].name}];
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    programs.insert(rows[i].program);
+    const auto shown = i < top ? namesakes.end() : namesakes.find({rows[i].program, rows[i].name});
+    if (shown != namesakes.end()) ++shown->second;
+  }
+
+  TextTable table({{"LAUNCHES"},
+                   {"TIME"},
+                   {"FUNCTOR"},
+                   {"CLOSURE"},
+                   {"MECHANISM", left},
+                   {"HEADROOM"},
+                   {"PROGRAM", left},
+                   {"KERNEL"}});
+  const auto add_sum = [&](const Totals& totals, const std::string& name, Tone tone) {
+    table.add({grouped(totals.launches), duration(totals.total_ns), "", "", "", "", "", name}, tone);
+  };
+  Totals rest;
+  Totals all;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const KernelRow& row = rows[i];
+    all.add(row.totals);
+    if (i >= top) {
+      rest.add(row.totals);
+      continue;
+    }
+    const Placement& placement = row.placement;
+    const bool is_ambiguous = namesakes.at({row.program, row.name}) > 1;
+    table.add({grouped(row.totals.launches), duration(row.totals.total_ns),
+               grouped(row.site != nullptr ? row.site->functor_size : std::nullopt), grouped(placement.closure_size),
+               mechanism_text(placement.mechanism, placement.evidence), render::grouped_signed(placement.headroom),
+               std::string(programs.size() > 1 ? row.program : ""),
+               row.name + (is_ambiguous ? " #" + id_text(row.id).substr(0, 6) : "")},
+              placement.is_affected() ? Tone::warning : Tone::plain);
+  }
+  if (rows.size() > top) add_sum(rest, others(rows.size() - top), Tone::plain);
+  if (all.launches) add_sum(all, "TOTAL", Tone::strong);
+  return table;
+}
+
+TextTable text_table(const std::vector<SizeGroup>& groups, std::size_t top) {
+  return group_table(TextTable({{"LAUNCHES"}, {"TIME"}, {"KERNELS"}, {"FUNCTOR"}}), groups, top,
+                     [](const Group& sum, const SizeGroup* group, const std::string& name) {
+                       if (group == nullptr) return sum_cells(sum, name);
+                       return sum_cells(
+                           sum, group->functor_size ? render::counted(*group->functor_size, "byte") : "[unknown]");
+                     });
+}
+
+TextTable text_table(const std::vector<MechanismGroup>& groups, std::size_t top) {
+  return group_table(TextTable({{"LAUNCHES"}, {"TIME"}, {"KERNELS"}, {"MECHANISM"}}), groups, top,
+                     [](const Group& sum, const MechanismGroup* group, const std::string& name) {
+                       if (group == nullptr) return sum_cells(sum, name);
+                       if (group->evidence == Evidence::none) return sum_cells(sum, "[unknown]");
+                       return sum_cells(sum, fmt::format("{} ({})", word(group->mechanism), word(group->evidence)));
+                     });
+}
+
+TextTable text_table(const std::vector<RegionGroup>& groups, std::size_t top) {
+  return group_table(TextTable({{"LAUNCHES"}, {"TIME"}, {"AFFECTED"}, {"ENTRIES"}, {"REGION TIME"}, {"REGION"}}),
+                     groups, top, [](const Group& sum, const RegionGroup* group, const std::string& name) {
+                       const Totals own = group != nullptr ? group->own : Totals{};
+                       return Cells{grouped(sum.totals.launches),   duration(sum.totals.total_ns),
+                                    grouped(sum.affected.launches), grouped(own.launches),
+                                    duration(own.total_ns),         group != nullptr ? region_name(*group) : name};
+                     });
+}
+
+}  // namespace kstat::views

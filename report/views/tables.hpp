@@ -1,0 +1,14 @@
+// A report's tables for people. Past `top` rows the rest become one, so that each column adds up to its total.
+#pragma once
+
+#include "analysis/groups.hpp"
+#include "render/text_table.hpp"
+
+namespace kstat::views {
+
+render::TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top);
+render::TextTable text_table(const std::vector<SizeGroup>& groups, std::size_t top);
+render::TextTable text_table(const std::vector<MechanismGroup>& groups, std::size_t top);
+render::TextTable text_table(const std::vector<RegionGroup>& groups, std::size_t top);
+
+}  // namespace kstat::views
