@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# The Debian packages that kstat needs, and how the scripts install them.
+
+# shellcheck disable=SC2034  # The scripts that source this file use these.
+{
+  build_packages=(g++ cmake ninja-build libfmt-dev libcli11-dev libsqlite3-dev libtrilinos-kokkos-dev)
+  test_packages=(clang doctest-dev libtrilinos-kokkos-kernels-dev pkgconf sqlite3 binutils)
+  lint_packages=(clang-format clang-tidy shellcheck git)
+}
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    echo "This needs root, and there is no sudo. Ask an administrator to run: $*" >&2
+    return 1
+  fi
+}
+
+# Installs those of the given packages that are missing, and says which.
+install_missing() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so nothing is installed. kstat needs your system's versions of: $*" >&2
+    return 0
+  fi
+  local package missing=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing with apt-get: ${missing[*]}" >&2
+  as_root apt-get update -qq || echo "apt-get update failed; trying the package lists that are here." >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}

@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# Where the other Kokkos versions and the GPU compilers live. scripts/install-toolchains puts them there.
+
+toolchains=${KSTAT_TOOLCHAINS:-/var/cache/kstat}
+sid=$toolchains/sid
+repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+# shellcheck disable=SC2034  # The scripts that source this file use these. The paths are those inside the sid root.
+{
+  declare -A kokkos_headers=([4.5]=/opt/k45/usr/include/kokkos [5.2]=/usr/include/kokkos)
+  kokkos_45_libraries=/opt/k45/usr/lib/$(uname -m)-linux-gnu
+  declare -A kokkos_flags=([4.5]="-std=c++17 -isystem ${kokkos_headers[4.5]}"
+    [5.2]="-std=c++20 -fopenmp -isystem ${kokkos_headers[5.2]}")
+  declare -A kokkos_libraries=([4.5]="-L$kokkos_45_libraries -Wl,-rpath,$kokkos_45_libraries -lkokkoscore"
+    [5.2]="-lkokkoscore")
+}
+
+# Runs a command in the sid root, where this repository, /tmp and the current folder have their usual paths. The
+# mounts belong to a namespace of the command's own, and go with it.
+in_sid() {
+  # shellcheck disable=SC2016  # The inner shell expands these.
+  unshare --mount bash -euc '
+    root=$1
+    for folder in /dev /proc /tmp "$2" "$3" "$PWD"; do
+      mkdir -p "$root$folder"
+      mount --rbind "$folder" "$root$folder"
+    done
+    shift 3
+    exec chroot "$root" env -C "$PWD" PATH=/usr/bin:/usr/sbin "$@"' in_sid "$sid" "$repository" "$toolchains/headers" "$@"
+}

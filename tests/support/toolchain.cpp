@@ -1,0 +1,31 @@
+#include "support/toolchain.hpp"
+
+#include <algorithm>
+
+#include "store/process.hpp"
+#include "support/files.hpp"
+
+namespace kstat::test {
+namespace {
+
+Words from_variable(const char* name, std::string_view by_default) {
+  return split(environment(name).empty() ? by_default : environment(name), ' ');
+}
+
+}  // namespace
+
+Words hook_flags() { return {"-include", build_path("include/kstat/hook.hpp")}; }
+
+Words kokkos_flags() { return from_variable("KSTAT_TEST_KOKKOS_FLAGS", KSTAT_KOKKOS_FLAGS); }
+Words kokkos_libraries() { return from_variable("KSTAT_TEST_KOKKOS_LIBRARIES", KSTAT_KOKKOS_LIBRARIES); }
+
+Words with_kokkos(const std::string& compiler, const Words& arguments) {
+  const bool links = std::find(arguments.begin(), arguments.end(), "-c") == arguments.end();
+  return Words{compiler} + kokkos_flags() + arguments + (links ? kokkos_libraries() : Words{});
+}
+
+Words with_toolchain(const std::string& name, const Words& arguments) {
+  return Words{source_path("scripts/compile"), name} + arguments;
+}
+
+}  // namespace kstat::test
