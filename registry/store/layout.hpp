@@ -4,24 +4,37 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace kstat {
 
+// The members of a union overlap. So may bit-fields, and a member with an empty one or with a base's tail padding.
 struct Member {
   std::uint32_t depth = 0;  // Zero for a member of the functor itself.
   bool is_base = false;
-  std::string name;  // A capture's name as in the source. Empty where there is none, or it is not known.
-  std::string type;
+  std::string name;          // A capture's name as in the source. Empty where there is none, or it is not known.
+  std::string type;          // With its namespaces, and with no typedef left in it.
   std::uint64_t offset = 0;  // From the start of the functor.
-  std::uint64_t size = 0;
+  std::uint64_t size = 0;    // For a bit-field, the bytes that it touches. Zero for an empty base.
   std::optional<std::uint64_t> align;
+  // For a bit-field alone: its first bit in the byte at `offset`, and its width.
+  std::optional<std::uint32_t> bit_offset = std::nullopt;
+  std::optional<std::uint32_t> bit_size = std::nullopt;
+
+  auto fields() const { return std::tie(depth, is_base, name, type, offset, size, align, bit_offset, bit_size); }
+  bool operator==(const Member& other) const { return fields() == other.fields(); }
+  bool operator<(const Member& other) const { return fields() < other.fields(); }
 };
 
 struct Layout {
   std::string file;  // Where the functor is written, if that is known.
   std::optional<std::uint32_t> line;
-  std::vector<Member> members;  // By offset, each followed by those inside it.
+  std::vector<Member> members;   // By offset, each followed by those inside it.
+  bool from_debug_info = false;  // Else from reflection at compile time, which knows no names.
+
+  auto fields() const { return std::tie(from_debug_info, members, file, line); }
+  bool operator==(const Layout& other) const { return fields() == other.fields(); }
 };
 
 }  // namespace kstat

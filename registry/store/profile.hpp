@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "store/layout.hpp"
 #include "store/version.hpp"
 #include "store/words.hpp"
 
@@ -120,8 +121,13 @@ struct Profile {
   std::map<Id, Site> sites;
   std::map<Id, Kernel> kernels;
   std::map<Id, Run> runs;
+  std::map<Id, Layout> layouts;  // By site, for those whose members are known.
 
   const Site* site_of(const Kernel& kernel) const { return kernel.site ? &sites.at(*kernel.site) : nullptr; }
+  const Layout* layout_of(const Kernel& kernel) const {
+    const auto found = kernel.site ? layouts.find(*kernel.site) : layouts.end();
+    return found != layouts.end() ? &found->second : nullptr;
+  }
 };
 
 }  // namespace kstat

@@ -70,10 +70,10 @@ void require(bool holds, const char* fault) {
 void check_structure(Database& database) {
   Statement tables(database,
                    "SELECT count(*) FROM sqlite_master WHERE type = 'table' AND rootpage > 0 AND name IN "
-                   "('runs', 'sites', 'labels', 'regions', 'counts', 'notes')");
+                   "('runs', 'sites', 'labels', 'regions', 'counts', 'notes', 'layouts', 'members')");
   std::size_t count = 0;
   if (tables.next()) tables.read(count);
-  require(count == 6, "a table is missing");
+  require(count == 8, "a table is missing");
 
   Statement check(database, "PRAGMA quick_check(1)");
   std::string result;
@@ -91,6 +91,8 @@ class Reader {
     read_regions();
     read_counts();
     read_notes();
+    read_layouts();
+    read_members();
     return std::move(profile_);
   }
 
@@ -174,6 +176,34 @@ class Reader {
       std::string name;
       rows.read(name);
       rows.read(run.notes[name]);
+    }
+  }
+
+  void read_layouts() {
+    for (Statement rows(database_, "SELECT * FROM layouts"); rows.next();) {
+      Id site = 0;
+      rows.read(Bits{site});
+      require(profile_.sites.count(site) != 0, "a layout's site is missing");
+      schema::layout_fields(profile_.layouts[site], [&](auto&&... fields) { rows.read(fields...); });
+    }
+  }
+
+  void read_members() {
+    for (Statement rows(database_, "SELECT * FROM members"); rows.next();) {
+      Id site = 0;
+      std::size_t position = 0;
+      rows.read(Bits{site}, position);
+      const auto layout = profile_.layouts.find(site);
+      require(layout != profile_.layouts.end(), "a member's layout is missing");
+      std::vector<Member>& members = layout->second.members;
+      Member member;
+      schema::member_fields(member, [&](auto&&... fields) { rows.read(fields...); });
+      require(position == members.size() && member.depth <= (members.empty() ? 0 : members.back().depth + 1),
+              "the members are out of order");
+      require(member.offset + member.size <= profile_.sites.at(site).functor_size.value_or(0),
+              "a member lies outside its functor");
+      require(member.align != 0U, "a member's alignment is zero");
+      members.push_back(std::move(member));
     }
   }
 

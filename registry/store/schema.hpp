@@ -32,6 +32,12 @@ CREATE TABLE counts (
   total_ns INTEGER);
 CREATE TABLE notes (
   run INTEGER NOT NULL REFERENCES runs, name TEXT NOT NULL, value INTEGER NOT NULL);
+CREATE TABLE layouts (
+  site INTEGER PRIMARY KEY REFERENCES sites, file TEXT, line INTEGER, from_debug_info INTEGER NOT NULL);
+CREATE TABLE members (
+  site INTEGER NOT NULL REFERENCES layouts, position INTEGER NOT NULL, depth INTEGER NOT NULL, is_base INTEGER NOT NULL,
+  name TEXT, type TEXT, byte_offset INTEGER NOT NULL, size INTEGER NOT NULL, align INTEGER, bit_offset INTEGER,
+  bit_size INTEGER);
 
 CREATE VIEW kernels AS
 SELECT r.program AS program,
@@ -73,6 +79,17 @@ void kernel_fields(K& kernel, Use use) {
 template <class R, class Use>
 void region_fields(R& region, Use use) {
   use(region.kind, Verbatim{region.name}, region.entries, region.total_ns, region.left_open);
+}
+
+template <class L, class Use>
+void layout_fields(L& layout, Use use) {
+  use(layout.file, layout.line, layout.from_debug_info);
+}
+
+template <class M, class Use>
+void member_fields(M& member, Use use) {
+  use(member.depth, member.is_base, member.name, member.type, member.offset, member.size, member.align,
+      member.bit_offset, member.bit_size);
 }
 
 }  // namespace kstat::schema

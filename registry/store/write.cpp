@@ -53,6 +53,18 @@ void write_runs(const Profile& profile, Database& database) {
   }
 }
 
+void write_layouts(const Profile& profile, Database& database) {
+  Inserter layouts(database, "layouts");
+  Inserter members(database, "members");
+  for (const auto& entry : profile.layouts) {
+    const Layout& layout = entry.second;
+    schema::layout_fields(layout, [&](const auto&... fields) { layouts(entry.first, fields...); });
+    for (std::size_t i = 0; i < layout.members.size(); ++i) {
+      schema::member_fields(layout.members[i], [&](const auto&... fields) { members(entry.first, i, fields...); });
+    }
+  }
+}
+
 }  // namespace
 
 void write_profile(const Profile& profile, const std::filesystem::path& path) {
@@ -68,6 +80,7 @@ void write_profile(const Profile& profile, const std::filesystem::path& path) {
     schema::kernel_fields(kernel.second, [&](const auto&... fields) { labels(kernel.first, fields...); });
   }
   write_runs(profile, database);
+  write_layouts(profile, database);
   database.execute("COMMIT");
 }
 
