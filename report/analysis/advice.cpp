@@ -1,0 +1,212 @@
+#include "analysis/advice.hpp"
+
+#include <kstat/record.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "analysis/what_if.hpp"
+
+namespace kstat {
+namespace {
+
+constexpr std::uint64_t word_bytes = 8;
+// Less than this is not worth an allocation, and a load on each use.
+constexpr std::uint64_t least_for_a_view = 64;
+
+// What a kind of advice works from. Each gets a copy of the functor, to change as it likes.
+struct Case {
+  const KernelRow& row;
+  std::optional<WhatIf> what_if;
+  std::optional<Part> functor;
+};
+
+Subject subject_of(const Part& part) { return {part.path, part.type, part.size}; }
+
+void sort_largest_first(std::vector<Part*>& parts) {
+  std::stable_sort(parts.begin(), parts.end(), [](const Part* a, const Part* b) { return a->size > b->size; });
+}
+
+void set_outcome(Advice& advice, const Case& kernel, Placement (WhatIf::*with)(Extent) const) {
+  const Extent now = extent(kernel.functor.value());
+  advice.saved = kernel.functor->size - std::min(now.size, kernel.functor->size);
+  advice.result = (kernel.what_if.value().*with)(now);
+}
+
+// Replaces the largest parts one by one, and stops the advice at the fewest that do as well as all of them.
+std::optional<Advice> replace_fewest(const Case& kernel, std::vector<Part*>& parts, Extent by,
+                                     Placement (WhatIf::*with)(Extent) const) {
+  sort_largest_first(parts);
+  std::optional<Advice> best;
+  Advice next;
+  for (Part* part : parts) {
+    next.subjects.push_back(subject_of(*part));
+    part->replace(by.size, by.align);
+    set_outcome(next, kernel, with);
+    if (!best || is_better(next.result.value(), best->result.value())) best = next;
+  }
+  return best;
+}
+
+std::vector<Part*> whole_objects(Part& functor) {
+  std::vector<Part*> objects;
+  for (Part& part : functor.parts) {
+    if (!part.is_base && part.parts.size() > 1 && part.size > word_bytes) objects.push_back(&part);
+  }
+  sort_largest_first(objects);
+  return objects;
+}
+
+std::optional<Advice> capture_members(Case kernel) {
+  Case trial = kernel;
+  std::vector<Part*> objects = whole_objects(trial.functor.value());
+  std::optional<Advice> advice = replace_fewest(trial, objects, {word_bytes, word_bytes}, &WhatIf::with_functor);
+  if (!advice) return std::nullopt;
+
+  objects = whole_objects(kernel.functor.value());
+  objects.resize(advice->subjects.size());
+  std::uint64_t all = 0;
+  for (Part* object : objects) {
+    all += object->size;
+    object->replace(0, 1);
+  }
+  const Placement goal = advice->result.value();
+  const auto reaches_goal = [&](std::uint64_t words) {
+    objects.front()->replace(words * word_bytes, word_bytes);
+    advice->budget = words * word_bytes;
+    set_outcome(*advice, kernel, &WhatIf::with_functor);
+    return !is_better(goal, advice->result.value());
+  };
+  std::uint64_t fits = 1;
+  for (std::uint64_t too_many = all / word_bytes + 1; too_many - fits > 1;) {
+    const std::uint64_t middle = fits + (too_many - fits) / 2;
+    (reaches_goal(middle) ? fits : too_many) = middle;
+  }
+  reaches_goal(fits);
+  return advice;
+}
+
+// A type whose layout alignment alone does not explain is left as it is. Bases stay in front.
+void reorder(Part& outer, std::vector<Subject>& subjects) {
+  for (Part& part : outer.parts) reorder(part, subjects);
+  const auto is_regular = [](const Part& part) { return part.extra_before == 0; };
+  if (!std::all_of(outer.parts.begin(), outer.parts.end(), is_regular)) return;
+  Part sorted = outer;
+  std::stable_sort(sorted.parts.begin(), sorted.parts.end(), [](const Part& a, const Part& b) {
+    return a.is_base || b.is_base ? a.is_base && !b.is_base : extent(a).align > extent(b).align;
+  });
+  if (extent(sorted).size >= extent(outer).size) return;
+  outer = std::move(sorted);
+  if (std::any_of(subjects.begin(), subjects.end(), [&](const Subject& s) { return s.type == outer.type; })) return;
+  Subject& subject = subjects.emplace_back(subject_of(outer));
+  for (const Part& part : outer.parts) {
+    if (!part.is_base) subject.order.push_back(part.name);
+  }
+}
+
+std::optional<Advice> reorder_members(Case kernel) {
+  Advice advice;
+  reorder(kernel.functor.value(), advice.subjects);
+  set_outcome(advice, kernel, &WhatIf::with_functor);
+  return advice.subjects.empty() ? std::nullopt : std::optional(advice);
+}
+
+// The outermost arrays and blocks of plain data. An opaque type is known to be plain only if the whole functor is.
+void find_plain_data(Part& outer, bool all_plain, std::vector<Part*>& found) {
+  for (Part& part : outer.parts) {
+    if (part.size < least_for_a_view) continue;
+    const bool is_object = part.is_base || part.name == "this" || part.name == "*this";
+    const bool is_known = all_plain || part.is_array() || !part.parts.empty();
+    if (!is_object && is_known && !part.holds_handle()) {
+      found.push_back(&part);
+    } else {
+      find_plain_data(part, all_plain, found);
+    }
+  }
+}
+
+std::optional<Advice> move_into_view(Case kernel) {
+  std::vector<Part*> parts;
+  find_plain_data(kernel.functor.value(), kernel.row.site->has_trait(KSTAT_TRAIT_TRIVIALLY_COPYABLE) == true, parts);
+  return replace_fewest(kernel, parts, kernel.what_if.value().view(), &WhatIf::with_view_in);
+}
+
+std::optional<Advice> change_hint(Case kernel) {
+  const Hint now = kernel.row.site->hint;
+  if (now == Hint::unknown || now == Hint::force_global) return std::nullopt;
+  Advice best;
+  for (const Hint hint : {Hint::none, Hint::light}) {
+    const Placement result = kernel.what_if.value().with_hint(hint);
+    if (best.result && !is_better(result, *best.result)) continue;
+    best.hint = hint;
+    best.result = result;
+  }
+  return best;
+}
+
+void find_host_containers(const Part& outer, std::vector<Subject>& found) {
+  for (const Part& part : outer.parts) {
+    part.is_host_container() ? found.push_back(subject_of(part)) : find_host_containers(part, found);
+  }
+}
+
+std::optional<Advice> warn_of_host_containers(Case kernel) {
+  Advice advice;
+  find_host_containers(kernel.functor.value(), advice.subjects);
+  return advice.subjects.empty() ? std::nullopt : std::optional(advice);
+}
+
+struct Kind {
+  Remedy remedy;
+  bool needs_layout;
+  bool is_warning;
+  std::optional<Advice> (*find)(Case);
+};
+
+constexpr std::array kinds{
+    Kind{Remedy::capture, true, false, capture_members},
+    Kind{Remedy::reorder, true, false, reorder_members},
+    Kind{Remedy::view, true, false, move_into_view},
+    Kind{Remedy::hint, false, false, change_hint},
+    Kind{Remedy::host_container, true, true, warn_of_host_containers},
+};
+
+}  // namespace
+
+std::vector<Advice> advise(const KernelRow& row, const Layout* layout) {
+  if (row.site == nullptr || row.placement.mechanism == Mechanism::host) return {};
+  Case kernel{row, WhatIf::of(row), std::nullopt};
+  if (layout != nullptr && row.site->functor_size) {
+    kernel.functor = functor_parts(*layout, *row.site->functor_size, row.site->functor_align.value_or(1));
+  }
+  const bool can_improve =
+      kernel.what_if && (row.placement.is_affected() || row.placement.evidence == Evidence::borderline);
+  std::vector<Advice> all;
+  for (const Kind& kind : kinds) {
+    if ((kind.needs_layout && !kernel.functor) || (!kind.is_warning && !can_improve)) continue;
+    std::optional<Advice> advice = kind.find(kernel);
+    if (!advice || (advice->result && !is_better(*advice->result, row.placement))) continue;
+    advice->remedy = kind.remedy;
+    all.push_back(std::move(*advice));
+  }
+  return all;
+}
+
+std::vector<KernelAdvice> ranked_advice(const std::vector<KernelRow>& rows, const std::map<Id, Layout>& layouts) {
+  std::vector<KernelAdvice> ranked;
+  for (const KernelRow& row : rows) {
+    if (!row.kernel->site || row.never_ran()) continue;
+    const auto layout = layouts.find(*row.kernel->site);
+    std::vector<Advice> advice = advise(row, layout != layouts.end() ? &layout->second : nullptr);
+    if (!advice.empty()) ranked.push_back({&row, std::move(advice)});
+  }
+  const auto weight = [](const KernelAdvice& entry) {
+    return std::tuple(entry.advice.front().result.has_value(), entry.row->totals.launches,
+                      entry.row->placement.closure_size);
+  };
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [&](const KernelAdvice& a, const KernelAdvice& b) { return weight(a) > weight(b); });
+  return ranked;
+}
+
+}  // namespace kstat

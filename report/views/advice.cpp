@@ -1,0 +1,116 @@
+#include "views/advice.hpp"
+
+#include <fmt/format.h>
+#include <kstat/record.h>
+
+#include "analysis/names.hpp"
+#include "render/units.hpp"
+
+namespace kstat::views {
+namespace {
+
+using render::counted;
+
+constexpr std::size_t most_named = 6;
+
+bool is_lambda(const KernelRow& row) { return row.site->has_trait(KSTAT_TRAIT_LAMBDA) == true; }
+
+// As "a (int[9], 36 bytes) and b (Block, 80 bytes)".
+std::string listed(const std::vector<Subject>& subjects) {
+  std::string text;
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    if (i == most_named) return fmt::format("{} and {}", text, counted(subjects.size() - i, "other"));
+    if (i != 0) text += i + 1 == subjects.size() ? " and " : ", ";
+    text +=
+        fmt::format("{} ({}, {})", subjects[i].path, short_type(subjects[i].type), counted(subjects[i].size, "byte"));
+  }
+  return text;
+}
+
+std::string capture_action(const KernelRow& row, const Advice& advice) {
+  return fmt::format("{} only the members that the kernel uses, not all of {}.", is_lambda(row) ? "Capture" : "Keep",
+                     listed(advice.subjects));
+}
+
+std::string reorder_action(const KernelRow& row, const Advice& advice) {
+  std::vector<std::string> orders;
+  for (const Subject& subject : advice.subjects) {
+    const char* const own = is_lambda(row) ? "list the captures" : "order the functor's members";
+    orders.push_back(fmt::format("{} as {}",
+                                 subject.type.empty() ? own : "order the members of " + short_type(subject.type),
+                                 fmt::join(subject.order, ", ")));
+  }
+  return fmt::format("Remove padding: {}.", fmt::join(orders, "; "));
+}
+
+std::string view_action(const KernelRow& row, const Advice& advice) {
+  const char* const where =
+      row.site->is_outside_kokkos() ? "device memory, behind a pointer" : "a View of one dimension";
+  return fmt::format("Move {} into {}{}.", listed(advice.subjects), where, advice.subjects.size() > 1 ? " each" : "");
+}
+
+std::string hint_action(const KernelRow& /*row*/, const Advice& advice) {
+  if (advice.hint == Hint::none) return "Take the weight hint off the policy.";
+  return "Launch with Kokkos::Experimental::require(policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight).";
+}
+
+std::string container_action(const KernelRow& /*row*/, const Advice& advice) {
+  return fmt::format("The functor holds {}, which only the host can use.", listed(advice.subjects));
+}
+
+// In the order of Remedy.
+constexpr std::array actions{capture_action, reorder_action, view_action, hint_action, container_action};
+static_assert(actions.size() == Words<Remedy>::all.size());
+
+std::string outcome(const Advice& advice, const Placement& result) {
+  std::string saving = "Saves no bytes";
+  if (advice.saved) saving = "Saves " + counted(*advice.saved, "byte");
+  if (advice.budget) {
+    saving = fmt::format("Up to {} of them can stay, which saves {}", counted(*advice.budget, "byte"),
+                         counted(advice.saved.value_or(0), "byte"));
+  }
+  const std::string doubt = result.evidence == Evidence::exact ? "" : fmt::format(" ({})", word(result.evidence));
+  return fmt::format("{}: closure {}, {} mechanism{}.", saving, render::grouped(result.closure_size),
+                     word(result.mechanism), doubt);
+}
+
+bool changes_block_size(const KernelRow& row, const Advice& advice) {
+  return (advice.hint == Hint::light || (advice.hint == Hint::none && row.site->hint == Hint::light)) &&
+         row.placement.rules->backend == Backend::hip && row.kernel->pattern == Pattern::reduce;
+}
+
+}  // namespace
+
+std::string advice_action(const KernelRow& row, const Advice& advice) {
+  return actions.at(static_cast<std::size_t>(advice.remedy))(row, advice);
+}
+
+std::vector<std::string> advice_lines(const KernelRow& row, const std::vector<Advice>& advice) {
+  std::vector<std::string> lines;
+  std::size_t number = 0;
+  for (const Advice& piece : advice) {
+    if (!piece.result) {
+      lines.push_back("  Warning: " + advice_action(row, piece));
+      lines.emplace_back("     Each copy of the functor on the host copies it too. Use a View, or leave it out.");
+      continue;
+    }
+    lines.push_back(fmt::format("  {}. {}", ++number, advice_action(row, piece)));
+    lines.push_back("     " + outcome(piece, *piece.result));
+    if (changes_block_size(row, piece)) {
+      lines.emplace_back("     On HIP, HintLightWeight also changes a reduction's block size.");
+    }
+  }
+  return lines;
+}
+
+void write_advice(std::ostream& out, const KernelRow& row, const std::vector<Advice>& advice,
+                  const render::Terminal& terminal) {
+  if (advice.empty()) return;
+  const bool has_experiments = advice.front().result.has_value();
+  out << '\n';
+  if (has_experiments) out << styled("What to try", render::Tone::strong, terminal) << '\n';
+  for (const std::string& line : advice_lines(row, advice)) out << styled(line, render::Tone::plain, terminal) << '\n';
+  if (has_experiments) out << advice_caution << '\n';
+}
+
+}  // namespace kstat::views

@@ -1,0 +1,24 @@
+// Advice in words.
+#pragma once
+
+#include <ostream>
+
+#include "analysis/advice.hpp"
+#include "render/text_table.hpp"
+
+namespace kstat::views {
+
+// What to change, in one sentence.
+std::string advice_action(const KernelRow& row, const Advice& advice);
+
+// One kernel's numbered experiments, then its warnings. No lines for no advice.
+std::vector<std::string> advice_lines(const KernelRow& row, const std::vector<Advice>& advice);
+
+// Those lines after an empty one, made printable, and then how to confirm them. Nothing for no advice.
+void write_advice(std::ostream& out, const KernelRow& row, const std::vector<Advice>& advice,
+                  const render::Terminal& terminal);
+
+inline constexpr const char* advice_caution =
+    "Each is an experiment: a smaller mechanism is not always faster. Confirm it with kstat diff.";
+
+}  // namespace kstat::views
