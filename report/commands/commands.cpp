@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "commands/progress.hpp"
 #include "store/text.hpp"
 
 namespace kstat::commands {
@@ -15,6 +16,9 @@ std::vector<Command> all_commands() {
   };
 }
 
-void notify(const std::string& message) { std::cerr << "kstat: " + printable(message) + '\n'; }
+void notify(const std::string& message) {
+  Progress::erase();
+  std::cerr << "kstat: " + printable(message) + '\n';
+}
 
 }  // namespace kstat::commands
