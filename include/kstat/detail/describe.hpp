@@ -180,8 +180,9 @@ constexpr Stored<Overflow> store(const Functor& functor, const Dispatch& dispatc
 // keeps apart two files' different functors of one name: a mistake, but one that inlining often forgives.
 template <class F, class How, std::size_t Size = sizeof(F)>
 struct KSTAT_DETAIL_HIDDEN Site {
-  KSTAT_DETAIL_DISTINCT static constexpr auto stored =
-      store<overflow_of(name_bytes(functor_facts<F>, How::facts))>(functor_facts<F>, How::facts);
+  static constexpr std::size_t overflow = overflow_of(name_bytes(functor_facts<F>, How::facts));
+  // With `auto`, GCC's debug info would hold the record's value and not its address, by which explain finds F.
+  KSTAT_DETAIL_DISTINCT static constexpr Stored<overflow> stored = store<overflow>(functor_facts<F>, How::facts);
 };
 
 }  // namespace kstat::detail
