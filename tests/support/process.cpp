@@ -1,5 +1,6 @@
 #include "support/process.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
@@ -39,6 +40,15 @@ std::vector<char*> pointers(Words& words) {
   for (std::string& word : words) result.push_back(word.data());
   result.push_back(nullptr);
   return result;
+}
+
+// A libkstat.so that was built with ASan loads only after the sanitizer's runtime, which in turn must find the C++
+// runtime at its start. Shells and launchers then run under ASan too, and their leaks are not kstat's.
+Words sanitizer_variables() {
+  Dl_info runtime{};
+  const void* const symbol = dlsym(RTLD_DEFAULT, "__asan_init");
+  if (symbol == nullptr || dladdr(symbol, &runtime) == 0 || !contains(runtime.dli_fname, ".so")) return {};
+  return {"LD_PRELOAD=" + std::string(runtime.dli_fname) + ":libstdc++.so.6", "ASAN_OPTIONS=detect_leaks=0"};
 }
 
 }  // namespace
@@ -103,11 +113,17 @@ Result must(const Words& command, const Words& variables) {
                            result.err.substr(0, 8000));
 }
 
-Words kstat(const Words& arguments) { return Words{build_path("bin/kstat")} + arguments; }
+Words kstat(const Words& arguments) {
+  const Words command = Words{build_path("bin/kstat")} + arguments;
+  const bool loads_library = !arguments.empty() && arguments.front() == "run";
+  const Words variables = loads_library ? sanitizer_variables() : Words{};
+  return variables.empty() ? command : Words{"/usr/bin/env"} + variables + command;
+}
 
 Words with_library(const std::string& database) {
   const std::string library = build_path("lib/libkstat.so");
-  return {"KOKKOS_TOOLS_LIBS=" + library, "KOKKOS_PROFILE_LIBRARY=" + library, "KSTAT_DB=" + database};
+  return Words{"KOKKOS_TOOLS_LIBS=" + library, "KOKKOS_PROFILE_LIBRARY=" + library, "KSTAT_DB=" + database} +
+         sanitizer_variables();
 }
 
 void wait_until(const std::function<bool()>& condition) {
