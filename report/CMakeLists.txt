@@ -1,3 +1,7 @@
+# Only the library needs a fmt of its own. With the header-only one, each file takes four times as long to compile.
+link_libraries(fmt::fmt)
+add_compile_options(-UFMT_HEADER_ONLY)
+
 find_package(CLI11 2 REQUIRED)
 
 add_subdirectory(analysis)
