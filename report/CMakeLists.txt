@@ -5,6 +5,7 @@ add_compile_options(-UFMT_HEADER_ONLY)
 find_package(CLI11 2 REQUIRED)
 
 add_subdirectory(analysis)
+add_subdirectory(input)
 add_subdirectory(render)
 add_subdirectory(views)
 add_subdirectory(commands)

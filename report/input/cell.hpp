@@ -1,0 +1,55 @@
+// One value that a person typed, in a table or on the command line.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/words.hpp"
+
+namespace kstat::input {
+
+// What is known of how numbers are written. Only `point` tells whether "1,024" is about a thousand or about one.
+enum class DecimalMark { point, unknown };
+
+// Each reading throws "SUBJECT: cause" unless the text has exactly one such meaning. An empty text has none.
+class Cell {
+ public:
+  // `subject` is as "budget.csv:3: max_closure_size" or "--max-closure-size".
+  Cell(std::string subject, std::string text, DecimalMark mark = DecimalMark::point)
+      : subject_(std::move(subject)), text_(std::move(text)), mark_(mark) {}
+
+  const std::string& text() const { return text_; }
+  bool empty() const { return text_.empty(); }
+
+  // No number is negative, and a whole one fits an int64_t. Digits may be grouped in threes.
+  std::uint64_t whole() const;
+  double decimal() const;
+  // A whole number of bytes, with no unit or with B, KiB or MiB.
+  std::uint64_t bytes() const;
+
+  // The one of `words` that the text spells, as by `as_name`.
+  std::string_view word(const std::vector<std::string_view>& words) const;
+  // As `word`, among those values of an enumeration of store/words.hpp.
+  template <class Enum>
+  Enum one_of(std::initializer_list<Enum> values) const {
+    std::vector<std::string_view> words;
+    for (const Enum value : values) words.push_back(kstat::word(value));
+    return values.begin()[index_in(words)];
+  }
+
+  [[noreturn]] void fail(const std::string& cause) const;
+
+ private:
+  std::size_t index_in(const std::vector<std::string_view>& words) const;
+
+  std::string subject_;
+  std::string text_;
+  DecimalMark mark_;
+};
+
+// In lower case and with '_' for each space or hyphen, so that "Max closure-size" is "max_closure_size".
+std::string as_name(std::string_view text);
+
+}  // namespace kstat::input
