@@ -20,7 +20,8 @@ enum {
   KSTAT_FILLED_POLICY = 1 << 1,    /* policy, rank, index_size, hint, the launch bounds and the work tag's name */
   KSTAT_FILLED_CLOSURE = 1 << 2,   /* closure_size, which is then the size of the type that Kokkos launches */
   KSTAT_FILLED_MECHANISM = 1 << 3, /* mechanism, as Kokkos's own trait gives it */
-  KSTAT_FILLED_KOKKOS = 1 << 4     /* kokkos_version, backend and exec_space */
+  KSTAT_FILLED_KOKKOS = 1 << 4,    /* kokkos_version, backend and exec_space */
+  KSTAT_FILLED_MEMBERS = 1 << 5    /* member_count and member_types_size */
 };
 
 /* Bits of `traits`. */
@@ -77,10 +78,23 @@ typedef struct kstat_record {
   uint8_t mechanism;
   uint8_t compiler;
   char exec_space[32];
-  uint8_t reserved[64];
+  uint32_t member_count;
+  uint32_t member_types_size;
+  uint8_t reserved[56];
   /* The functor's name, then the work tag's, with no terminators. What does not fit lies straight after the record. */
   char names[KSTAT_RECORD_NAME_BYTES];
 } kstat_record;
+
+/* One member of a reflected functor, followed by those inside it. `member_count` of these lie at the first multiple of
+ * 8 bytes after the record and its names. Then come their types' names, with no terminators. */
+typedef struct kstat_member {
+  uint64_t offset; /* From the start of the functor. */
+  uint64_t size;
+  uint32_t align;
+  uint32_t depth; /* Zero for a member of the functor itself. */
+  uint32_t type_size;
+  uint32_t reserved;
+} kstat_member;
 
 /* An ELF note, of owner "kstat", that the hook leaves where it does not know the Kokkos version. It holds that version
  * as one uint32_t. */

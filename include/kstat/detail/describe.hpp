@@ -7,6 +7,10 @@
 #include "../record.h"
 #include "type_name.hpp"
 
+#ifdef KSTAT_REFLECT
+#include "../reflect.hpp"
+#endif
+
 // A record's address names its site, so two that are equal byte for byte must not be merged.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define KSTAT_DETAIL_DISTINCT
@@ -162,6 +166,8 @@ constexpr Stored<Overflow> store(const Functor& functor, const Dispatch& dispatc
                            dispatch.mechanism,
                            compiler.id,
                            {},
+                           0,
+                           0,
                            {},
                            {}}};
   copy(stored.record.exec_space, 0, first(dispatch.exec_space, sizeof(stored.record.exec_space) - 1));
@@ -178,12 +184,21 @@ constexpr Stored<Overflow> store(const Functor& functor, const Dispatch& dispatc
 
 // One instantiation of a dispatch. `How::facts` is its Dispatch. The size is in the symbol's name so that the linker
 // keeps apart two files' different functors of one name: a mistake, but one that inlining often forgives.
+#ifdef KSTAT_REFLECT
+template <class F, class How, std::size_t Size = sizeof(F), std::uint64_t Members = members_digest<F>()>
+struct KSTAT_DETAIL_HIDDEN Site {
+  static constexpr std::size_t overflow = overflow_of(name_bytes(functor_facts<F>, How::facts));
+  using Whole = decltype(with_members<F>(Stored<overflow>()));
+  KSTAT_DETAIL_DISTINCT static constexpr Whole stored = with_members<F>(store<overflow>(functor_facts<F>, How::facts));
+};
+#else
 template <class F, class How, std::size_t Size = sizeof(F)>
 struct KSTAT_DETAIL_HIDDEN Site {
   static constexpr std::size_t overflow = overflow_of(name_bytes(functor_facts<F>, How::facts));
   // With `auto`, GCC's debug info would hold the record's value and not its address, by which explain finds F.
   KSTAT_DETAIL_DISTINCT static constexpr Stored<overflow> stored = store<overflow>(functor_facts<F>, How::facts);
 };
+#endif
 
 }  // namespace kstat::detail
 

@@ -153,13 +153,14 @@ struct KokkosMechanism<KSTAT_BACKEND_HIP, D,
 };
 
 #elif !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
-// If the hook stands down there is no record to tell of it, so this note does.
+// If the hook stands down there is no record to tell of it, so this note does. Each file has its own, since
+// --gc-sections drops a note that is in a section group.
 struct VersionNote {
   std::uint32_t owner_size, content_size, type;
   char owner[8];
   std::uint32_t version;
 };
-KSTAT_DETAIL_HIDDEN __attribute__((used, section(".note.kstat"), aligned(4))) inline constexpr VersionNote version_note{
+__attribute__((used, section(".note.kstat"), aligned(4))) static constexpr VersionNote version_note{
     sizeof("kstat"), sizeof(std::uint32_t), KSTAT_NOTE_UNKNOWN_KOKKOS, "kstat", KOKKOS_VERSION};
 #endif
 
