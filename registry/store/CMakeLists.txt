@@ -1,5 +1,5 @@
 # The library is loaded at run time (see sqlite_library.hpp), so only SQLite's header is used here.
-find_package(SQLite3 3.14 REQUIRED)
+find_package(SQLite3 3.16 REQUIRED)
 find_library(KSTAT_SQLITE_LIBRARY NAMES libsqlite3.so.0 libsqlite3.so HINTS "${SQLite3_INCLUDE_DIRS}/../lib" REQUIRED)
 
 kstat_add_part(store)

@@ -21,8 +21,11 @@ struct Member {
   // For a bit-field alone: its first bit in the byte at `offset`, and its width.
   std::optional<std::uint32_t> bit_offset = std::nullopt;
   std::optional<std::uint32_t> bit_size = std::nullopt;
+  bool size_is_bound = false;  // Its size is not known, and `size` is the room up to the next member.
 
-  auto fields() const { return std::tie(depth, is_base, name, type, offset, size, align, bit_offset, bit_size); }
+  auto fields() const {
+    return std::tie(depth, is_base, name, type, offset, size, align, bit_offset, bit_size, size_is_bound);
+  }
   bool operator==(const Member& other) const { return fields() == other.fields(); }
   bool operator<(const Member& other) const { return fields() < other.fields(); }
 };

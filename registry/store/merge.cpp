@@ -3,6 +3,14 @@
 #include <tuple>
 
 namespace kstat {
+namespace {
+
+// The names settle it between two scans of copies of one binary.
+auto lateness(const Run& run) {
+  return std::tie(run.duration_ns, run.ending, run.start_ns, run.program, run.executable.path, run.host);
+}
+
+}  // namespace
 
 std::size_t merge(Profile& into, Profile from) {
   // std::map::merge leaves in `from` the entries that `into` already has.
@@ -25,7 +33,7 @@ std::size_t merge(Profile& into, Profile from) {
   }
   for (auto& [id, run] : from.runs) {
     Run& kept = into.runs.at(id);
-    if (std::tie(run.duration_ns, run.ending) > std::tie(kept.duration_ns, kept.ending)) kept = std::move(run);
+    if (lateness(run) > lateness(kept)) kept = std::move(run);
   }
   return from.runs.size();
 }

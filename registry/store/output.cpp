@@ -1,15 +1,13 @@
 #include "store/output.hpp"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <csignal>
 #include <cstdio>
 
+#include "store/draft.hpp"
 #include "store/error.hpp"
-#include "store/ids.hpp"
 #include "store/read.hpp"
-#include "store/write.hpp"
 
 namespace kstat {
 namespace {
@@ -19,34 +17,9 @@ namespace fs = std::filesystem;
 // Twice the longest default gap between snapshots. A file from another host that is older has no live writer.
 constexpr std::uint64_t stale_ns = 20ULL * 60 * 1'000'000'000;
 
-// Null if the name is taken.
-File create_new(const fs::path& path) {
-  File file(open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  if (!file && errno != EEXIST) throw_system_error("cannot write in " + path.parent_path().string(), errno);
-  return file;
-}
-
 void rename_or_throw(const fs::path& from, const fs::path& to) {
   if (std::rename(from.c_str(), to.c_str()) != 0) throw_system_error("cannot write " + to.string(), errno);
 }
-
-// A hidden file beside the output. Its name is gone when this is.
-class Temporary {
- public:
-  Temporary(const fs::path& output, const Process& process) {
-    while (!file) {
-      const Id unique = Hasher().add(process.host).add(process.pid).add(nanoseconds_since_1970()).id();
-      path = output.parent_path() / (".kstat-" + id_text(unique) + ".tmp");
-      file = create_new(path);
-    }
-  }
-  Temporary(const Temporary&) = delete;
-  Temporary& operator=(const Temporary&) = delete;
-  ~Temporary() { unlink(path.c_str()); }
-
-  fs::path path;
-  File file;
-};
 
 // Gives the file a second name, unless that is taken. Some file systems have no hard links.
 bool publish(const fs::path& written, const fs::path& name) {
@@ -70,34 +43,28 @@ void require_replaceable(const fs::path& path) {
 Output::Output(fs::path path, Process process, std::optional<std::uint64_t> start_ns, Notify notify)
     : path_(std::move(path)), process_(std::move(process)), start_ns_(start_ns), notify_(std::move(notify)) {
   require_replaceable(path_);
-  const Temporary trial(path_, process_);
+  const Draft trial(path_.parent_path(), process_);
 }
 
 void Output::save(const Profile& profile) {
-  Temporary temporary(path_, process_);
+  Draft draft(path_.parent_path(), process_);
   try {
-    write_profile(profile, temporary.path);
+    draft.write(profile);
   } catch (const Error& error) {
     throw Error("cannot write " + path_.string() + ": " + error.what());
   }
-  if (fsync(temporary.file.descriptor()) != 0 && errno != EINVAL) {
-    throw_system_error("cannot write " + path_.string(), errno);
-  }
-  if (holds_name()) {
-    // NFS keeps a replaced file that is still open under a hidden name.
-    saved_ = File();
-    rename_or_throw(temporary.path, path_);
+  if (saved_ && saved_ == identity_of(path_)) {
+    rename_or_throw(draft.path(), path_);
   } else {
-    claim_name(temporary.path);
+    claim_name(draft.path());
   }
-  saved_ = std::move(temporary.file);
+  saved_ = identity_of(path_);
 }
 
-bool Output::holds_name() const {
-  struct stat ours {};
-  struct stat named {};
-  return saved_ && fstat(saved_.descriptor(), &ours) == 0 && stat(path_.c_str(), &named) == 0 &&
-         ours.st_dev == named.st_dev && ours.st_ino == named.st_ino;
+std::optional<Output::Identity> Output::identity_of(const fs::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return Identity{status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
 }
 
 bool Output::belongs_to_peer() const {

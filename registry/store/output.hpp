@@ -2,8 +2,8 @@
 
 #include <filesystem>
 #include <functional>
+#include <tuple>
 
-#include "store/file.hpp"
 #include "store/process.hpp"
 #include "store/profile.hpp"
 
@@ -27,7 +27,10 @@ class Output {
   const std::filesystem::path& path() const { return path_; }
 
  private:
-  bool holds_name() const;
+  // Device, inode, size and time of change. An open descriptor would not do: the application may close and reuse it.
+  using Identity = std::tuple<std::uint64_t, std::uint64_t, std::int64_t, std::int64_t, std::int64_t>;
+  static std::optional<Identity> identity_of(const std::filesystem::path& path);
+
   bool belongs_to_peer() const;
   void claim_name(const std::filesystem::path& written);
   void move_aside();
@@ -36,7 +39,7 @@ class Output {
   Process process_;
   std::optional<std::uint64_t> start_ns_;
   Notify notify_;
-  File saved_;  // Kept open so that no other file can take its inode number.
+  std::optional<Identity> saved_;
 };
 
 }  // namespace kstat

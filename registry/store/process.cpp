@@ -51,7 +51,13 @@ std::uint64_t nanoseconds_since_1970() {
 
 std::filesystem::path this_executable() {
   std::error_code ignored;
-  return std::filesystem::read_symlink("/proc/self/exe", ignored);
+  std::string path = std::filesystem::read_symlink("/proc/self/exe", ignored);
+  // What the kernel adds once the program has been built again.
+  constexpr std::string_view deleted = " (deleted)";
+  if (path.size() > deleted.size() && path.rfind(deleted) == path.size() - deleted.size()) {
+    path.resize(path.size() - deleted.size());
+  }
+  return path;
 }
 
 Process this_process() {
@@ -61,6 +67,8 @@ Process this_process() {
   std::array<char, 256> host{};
   if (gethostname(host.data(), host.size() - 1) == 0) process.host = host.data();
   process.pid = static_cast<std::uint32_t>(getpid());
+  std::error_code ignored;
+  process.folder = std::filesystem::current_path(ignored);
   for (const Launcher& launcher : launchers) {
     if (!number_in(launcher.rank) || in_batch_script(launcher)) continue;
     process.rank = number_in(launcher.rank);
@@ -72,7 +80,8 @@ Process this_process() {
 
 std::filesystem::path output_path(std::string_view pattern, const Process& process) {
   std::string name;
-  bool tells_ranks_apart = false;
+  bool has_pid = false;
+  bool has_rank = false;
   for (std::size_t i = 0; i < pattern.size(); ++i) {
     const char code = pattern[i] == '%' && i + 1 < pattern.size() ? pattern[i + 1] : '\0';
     if (code == '\0' || std::string_view("prhe%").find(code) == std::string_view::npos) {
@@ -80,7 +89,8 @@ std::filesystem::path output_path(std::string_view pattern, const Process& proce
       continue;
     }
     ++i;
-    tells_ranks_apart = tells_ranks_apart || code == 'p' || code == 'r';
+    has_pid = has_pid || code == 'p';
+    has_rank = has_rank || code == 'r';
     if (code == 'p') name += std::to_string(process.pid);
     if (code == 'r') name += std::to_string(process.rank.value_or(0));
     if (code == 'h') name += process.host;
@@ -89,12 +99,22 @@ std::filesystem::path output_path(std::string_view pattern, const Process& proce
   }
 
   std::error_code ignored;
-  const std::filesystem::path path = std::filesystem::current_path(ignored) / name;
+  std::filesystem::path path =
+      (process.folder.empty() ? std::filesystem::current_path(ignored) : process.folder) / name;
   if (!path.has_filename() || std::filesystem::is_directory(path, ignored)) {
     return path / output_path(default_output, process).filename();
   }
-  if (!process.has_peers || tells_ranks_apart) return path;
-  return with_infix(path, "rank" + std::to_string(process.rank.value_or(0)));
+  if (has_pid) return path;
+  if (process.has_peers && !has_rank) path = with_infix(path, "rank" + std::to_string(process.rank.value_or(0)));
+  return process.is_fork ? with_infix(path, process.host + '.' + std::to_string(process.pid)) : path;
+}
+
+std::vector<std::filesystem::path> fallback_paths(const Process& process) {
+  const std::filesystem::path here = output_path(default_output, process);
+  std::vector paths{here};
+  if (!environment("TMPDIR").empty()) paths.push_back(here.parent_path() / environment("TMPDIR") / here.filename());
+  paths.push_back("/tmp" / here.filename());
+  return paths;
 }
 
 std::filesystem::path with_infix(const std::filesystem::path& path, const std::string& infix) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kstat {
 
@@ -17,6 +18,8 @@ struct Process {
   std::uint32_t pid = 0;
   std::optional<std::uint32_t> rank;  // From a launcher's variables; kstat links no MPI.
   bool has_peers = false;             // Whether other ranks may exist.
+  bool is_fork = false;               // Whether its parent saves under the same pattern.
+  std::filesystem::path folder;       // Where it started, whichever directory it is in now.
 };
 
 Process this_process();
@@ -30,8 +33,11 @@ std::string_view environment(const char* name);
 std::uint64_t nanoseconds_since_1970();
 
 // Expands %p, %r, %h, %e and %%, and makes the path absolute. A folder gets the default name inside it. One of several
-// ranks gets its rank into a name that would not tell it from the others.
+// ranks gets its rank, and a fork its host and ID, into a name that would not tell it from the others.
 std::filesystem::path output_path(std::string_view pattern, const Process& process);
+
+// Where to save if the output cannot be written, the best first: the current folder, $TMPDIR and /tmp.
+std::vector<std::filesystem::path> fallback_paths(const Process& process);
 
 // `app.db` and "x" give `app.x.db`.
 std::filesystem::path with_infix(const std::filesystem::path& path, const std::string& infix);

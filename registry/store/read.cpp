@@ -1,84 +1,14 @@
 #include "store/read.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
-#include "store/file.hpp"
+#include "store/limits.hpp"
+#include "store/open.hpp"
 #include "store/schema.hpp"
 
 namespace kstat {
 namespace {
 
-// The fields of SQLite's file header that tell whose file this is. Reading them first spares SQLite a stranger's file.
-class Header {
- public:
-  explicit Header(const std::string& path) {
-    // Without O_NONBLOCK, a named pipe would hang here.
-    const File file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    if (!file && errno == ENOENT) throw Error(path + ": no such file");
-    struct stat status {};
-    if (!file || fstat(file.descriptor(), &status) != 0) throw_system_error(path + ": cannot read it", errno);
-    if (!S_ISREG(status.st_mode)) throw Error(path + ": not a regular file");
-    const ssize_t size = pread(file.descriptor(), bytes_.data(), bytes_.size(), 0);
-    if (size < 0) throw_system_error(path + ": cannot read it", errno);
-    if (size == 0) throw Error(path + ": the file is empty");
-    bytes_.resize(static_cast<std::size_t>(size));
-    const std::string_view magic("SQLite format 3", 16);
-    if (bytes_.compare(0, magic.size(), magic.substr(0, bytes_.size())) != 0) {
-      throw Error(path + ": not an SQLite database");
-    }
-    if (bytes_.size() < full_size) throw Error(path + ": damaged (cut short)");
-    file_size_ = static_cast<std::uint64_t>(status.st_size);
-  }
-
-  std::uint32_t format() const { return big_endian(60, 4); }
-  std::uint32_t application() const { return big_endian(68, 4); }
-  bool cut_short() const {
-    const std::uint64_t page_size = big_endian(16, 2) == 1 ? 65536 : big_endian(16, 2);
-    return file_size_ < page_size * big_endian(28, 4);
-  }
-
- private:
-  static constexpr std::size_t full_size = 100;
-
-  std::uint32_t big_endian(std::size_t offset, std::size_t size) const {
-    std::uint32_t value = 0;
-    for (const char byte : bytes_.substr(offset, size)) value = value << 8U | static_cast<unsigned char>(byte);
-    return value;
-  }
-
-  std::string bytes_ = std::string(full_size, '\0');
-  std::uint64_t file_size_ = 0;
-};
-
-void check_header(const std::string& path) {
-  const Header header(path);
-  if (header.application() != schema::application_id) throw Error(path + ": an SQLite database, but not kstat's");
-  if (header.format() > schema::format) {
-    throw Error(path + ": written by a newer kstat (format " + std::to_string(header.format()) +
-                "); upgrade to read it");
-  }
-  if (header.format() == 0) throw Error(path + ": damaged (no format version)");
-  if (header.cut_short()) throw Error(path + ": damaged (cut short)");
-}
-
 void require(bool holds, const char* fault) {
   if (!holds) throw Error(fault);
-}
-
-// A view in a table's place could compute for ever.
-void check_structure(Database& database) {
-  Statement tables(database,
-                   "SELECT count(*) FROM sqlite_master WHERE type = 'table' AND rootpage > 0 AND name IN "
-                   "('runs', 'sites', 'labels', 'regions', 'counts', 'notes', 'layouts', 'members')");
-  std::size_t count = 0;
-  if (tables.next()) tables.read(count);
-  require(count == 8, "a table is missing");
-
-  Statement check(database, "PRAGMA quick_check(1)");
-  std::string result;
-  if (check.next()) check.read(result);
-  require(result == "ok", "it fails SQLite's integrity check");
 }
 
 class Reader {
@@ -97,13 +27,20 @@ class Reader {
   }
 
  private:
+  // In the order of writing, whatever indexes a user has added.
+  Statement rows_of(const std::string& table) { return {database_, "SELECT * FROM main." + table + " NOT INDEXED"}; }
+
   void read_kernels() {
-    for (Statement rows(database_, "SELECT * FROM sites"); rows.next();) {
+    for (Statement rows = rows_of("sites"); rows.next();) {
       Id id = 0;
       rows.read(Bits{id});
-      schema::site_fields(profile_.sites[id], [&](auto&&... fields) { rows.read(fields...); });
+      Site& site = profile_.sites[id];
+      schema::site_fields(site, [&](auto&&... fields) { rows.read(fields...); });
+      require(site.functor_size < impossible_size && site.closure_size < impossible_size &&
+                  site.functor_align < impossible_size && site.functor_align != 0U,
+              "a site has an impossible size");
     }
-    for (Statement rows(database_, "SELECT * FROM labels"); rows.next();) {
+    for (Statement rows = rows_of("labels"); rows.next();) {
       Id id = 0;
       rows.read(Bits{id});
       Kernel& kernel = profile_.kernels[id];
@@ -113,7 +50,7 @@ class Reader {
   }
 
   void read_runs() {
-    for (Statement rows(database_, "SELECT * FROM runs"); rows.next();) {
+    for (Statement rows = rows_of("runs"); rows.next();) {
       std::uint64_t number = 0;
       Id id = 0;
       rows.read(number, Bits{id});
@@ -142,7 +79,7 @@ class Reader {
   }
 
   void read_regions() {
-    for (Statement rows(database_, "SELECT * FROM regions"); rows.next();) {
+    for (Statement rows = rows_of("regions"); rows.next();) {
       Run& run = read_run(rows);
       RegionIndex index = 0;
       rows.read(index);
@@ -150,12 +87,13 @@ class Reader {
       Region region;
       region.parent = read_region(rows, run);
       schema::region_fields(region, [&](auto&&... fields) { rows.read(fields...); });
+      require(region.kind != RegionKind::unknown, "a region has no kind");
       run.regions.push_back(std::move(region));
     }
   }
 
   void read_counts() {
-    for (Statement rows(database_, "SELECT * FROM counts"); rows.next();) {
+    for (Statement rows = rows_of("counts"); rows.next();) {
       Run& run = read_run(rows);
       Count count;
       rows.read(Bits{count.kernel});
@@ -171,7 +109,7 @@ class Reader {
   }
 
   void read_notes() {
-    for (Statement rows(database_, "SELECT * FROM notes"); rows.next();) {
+    for (Statement rows = rows_of("notes"); rows.next();) {
       Run& run = read_run(rows);
       std::string name;
       rows.read(name);
@@ -180,7 +118,7 @@ class Reader {
   }
 
   void read_layouts() {
-    for (Statement rows(database_, "SELECT * FROM layouts"); rows.next();) {
+    for (Statement rows = rows_of("layouts"); rows.next();) {
       Id site = 0;
       rows.read(Bits{site});
       require(profile_.sites.count(site) != 0, "a layout's site is missing");
@@ -189,7 +127,7 @@ class Reader {
   }
 
   void read_members() {
-    for (Statement rows(database_, "SELECT * FROM members"); rows.next();) {
+    for (Statement rows = rows_of("members"); rows.next();) {
       Id site = 0;
       std::size_t position = 0;
       rows.read(Bits{site}, position);
@@ -202,7 +140,7 @@ class Reader {
               "the members are out of order");
       require(member.offset + member.size <= profile_.sites.at(site).functor_size.value_or(0),
               "a member lies outside its functor");
-      require(member.align != 0U, "a member's alignment is zero");
+      require(member.align != 0U && member.align < impossible_size, "a member has an impossible alignment");
       members.push_back(std::move(member));
     }
   }
@@ -215,23 +153,11 @@ class Reader {
 }  // namespace
 
 Profile read_profile(const std::filesystem::path& path) {
-  check_header(path);
-  require_sqlite();  // A failure to load SQLite is not the file's fault.
-  std::optional<Database> database;
+  Database database = open_checked(path);
   try {
-    database.emplace(path, Database::Mode::read);
-    check_structure(*database);
-    return Reader(*database).read();
+    return Reader(database).read();
   } catch (const Error& error) {
-    throw Error(path.string() + (database ? ": damaged (" : ": cannot open it (") + error.what() + ")");
-  }
-}
-
-bool looks_like_profile(const std::filesystem::path& path) {
-  try {
-    return Header(path).application() == schema::application_id;
-  } catch (const Error&) {
-    return false;
+    throw_damaged(path, error.what());
   }
 }
 

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <kstat/detail/type_name.hpp>
 
+#include "store/limits.hpp"
+
 namespace kstat {
 namespace {
 
@@ -31,10 +33,57 @@ void decode_policy(const kstat_record& record, std::string_view work_tag, Site& 
   }
 }
 
+std::uint64_t names_end(const kstat_record& record) {
+  return std::max<std::uint64_t>(sizeof(record), names_offset + record.functor_name_size + record.tag_name_size);
+}
+
+bool has_members(const kstat_record& record) { return (record.filled & KSTAT_FILLED_MEMBERS) != 0; }
+std::uint64_t members_offset(const kstat_record& record) { return (names_end(record) + 7) / 8 * 8; }
+std::uint64_t types_offset(const kstat_record& record) {
+  return members_offset(record) + record.member_count * sizeof(kstat_member);
+}
+
+// Compilers differ on the space in `double [4]`.
+std::string without_space_before_bounds(std::string_view type) {
+  std::string text(type);
+  for (std::size_t at = 0; (at = text.find(" [", at)) != std::string::npos;) text.erase(at, 1);
+  return text;
+}
+
 }  // namespace
 
 std::uint64_t stored_size(const kstat_record& record) {
-  return std::max<std::uint64_t>(sizeof(record), names_offset + record.functor_name_size + record.tag_name_size);
+  return has_members(record) ? types_offset(record) + record.member_types_size : names_end(record);
+}
+
+std::optional<Layout> decode_layout(std::string_view bytes) {
+  kstat_record record;
+  if (bytes.size() < sizeof(record)) return std::nullopt;
+  std::memcpy(&record, bytes.data(), sizeof(record));
+  if (!has_members(record) || record.member_count == 0 || stored_size(record) > bytes.size()) return std::nullopt;
+  std::string_view types = bytes.substr(types_offset(record), record.member_types_size);
+
+  // The room that is left in the functor, and in each member around the next one.
+  struct Room {
+    std::uint64_t start, end;
+  };
+  std::vector<Room> rooms{{0, record.functor_size}};
+  Layout layout;
+  for (std::size_t i = 0; i < record.member_count; ++i) {
+    kstat_member member;
+    std::memcpy(&member, bytes.data() + members_offset(record) + i * sizeof(member), sizeof(member));
+    if (member.depth >= rooms.size() || member.type_size > types.size()) return std::nullopt;
+    rooms.resize(member.depth + std::size_t{1});
+    Room& room = rooms.back();
+    if (member.offset < room.start || member.offset > room.end || member.size > room.end - member.offset)
+      return std::nullopt;
+    room.start = member.offset + member.size;
+    rooms.push_back({member.offset, member.offset + member.size});
+    layout.members.push_back({member.depth, false, "", without_space_before_bounds(types.substr(0, member.type_size)),
+                              member.offset, member.size, member.align});
+    types.remove_prefix(member.type_size);
+  }
+  return layout;
 }
 
 std::optional<Site> decode_record(std::string_view bytes) {
@@ -46,8 +95,7 @@ std::optional<Site> decode_record(std::string_view bytes) {
   }
   const std::string_view name = bytes.substr(names_offset, record.functor_name_size);
   if (detail::fnv1a({name.data(), name.size()}) != record.name_hash) return std::nullopt;
-  // No compiler makes an object this large, and the database holds signed numbers.
-  if ((record.functor_size | record.closure_size) >> 48U != 0) return std::nullopt;
+  if (std::max(record.functor_size, record.closure_size) >= impossible_size) return std::nullopt;
 
   const auto filled = [&](std::uint32_t bit) { return (record.filled & bit) != 0; };
   Site site;
@@ -59,7 +107,7 @@ std::optional<Site> decode_record(std::string_view bytes) {
   site.compiler = compiler_text(record);
   if (filled(KSTAT_FILLED_FUNCTOR)) {
     site.functor_type = name;
-    site.functor_align = record.functor_align;
+    site.functor_align = unless_zero(record.functor_align);
     site.traits = record.traits;
   }
   if (filled(KSTAT_FILLED_POLICY)) {

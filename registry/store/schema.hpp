@@ -11,6 +11,8 @@ namespace kstat::schema {
 inline constexpr std::uint32_t application_id = 0x4B535441;  // "KSTA"
 inline constexpr std::uint32_t format = 1;
 
+// A file is read only if its tables were made by these same statements, white space aside. The view treats scans as
+// kernel_rows does.
 inline constexpr const char* tables = R"(
 CREATE TABLE runs (
   id INTEGER PRIMARY KEY, uid INTEGER NOT NULL, ending TEXT NOT NULL, program TEXT, path TEXT, build_id TEXT,
@@ -37,7 +39,7 @@ CREATE TABLE layouts (
 CREATE TABLE members (
   site INTEGER NOT NULL REFERENCES layouts, position INTEGER NOT NULL, depth INTEGER NOT NULL, is_base INTEGER NOT NULL,
   name TEXT, type TEXT, byte_offset INTEGER NOT NULL, size INTEGER NOT NULL, align INTEGER, bit_offset INTEGER,
-  bit_size INTEGER);
+  bit_size INTEGER, size_is_bound INTEGER NOT NULL);
 
 CREATE VIEW kernels AS
 SELECT r.program AS program,
@@ -48,10 +50,18 @@ SELECT r.program AS program,
        s.functor_type AS functor_type, s.functor_size AS functor_size, s.functor_align AS functor_align,
        s.traits & 1 AS trivially_copyable, s.traits >> 1 & 1 AS trivially_destructible,
        s.traits >> 2 & 1 AS standard_layout, s.traits >> 3 & 1 AS is_empty, s.traits >> 4 & 1 AS is_lambda,
-       sum(c.launches) AS launches, sum(c.total_ns) AS total_ns,
+       CASE WHEN min(r.ending = 'scanned') = 0 THEN sum(c.launches)
+            WHEN s.source = 'record' AND coalesce(s.build_id, s.module, '') IN (
+              SELECT coalesce(build_id, path, '') FROM runs WHERE ending <> 'scanned' UNION
+              SELECT coalesce(build_id, module, '') FROM sites WHERE id IN (
+                SELECT site FROM labels WHERE id IN (SELECT kernel FROM counts WHERE launches > 0))) THEN 0
+       END AS launches,
+       sum(c.total_ns) AS total_ns,
        CASE WHEN s.source = 'record' AND s.backend IS NULL THEN min(r.fenced) * 0
-            WHEN min(r.fenced) = max(r.fenced) THEN min(r.fenced) END AS fenced
+            WHEN min(r.fenced) = max(coalesce(r.fenced, 2)) THEN min(r.fenced) END AS fenced
 FROM counts c JOIN runs r ON r.id = c.run JOIN labels k ON k.id = c.kernel LEFT JOIN sites s ON s.id = k.site
+WHERE r.ending <> 'scanned' OR (k.site, c.run) IN (
+  SELECT site, min(run) FROM counts JOIN labels ON labels.id = kernel GROUP BY site HAVING count(launches) = 0)
 GROUP BY r.program, k.id;
 )";
 
@@ -68,7 +78,7 @@ void site_fields(S& site, Use use) {
   use(site.source, site.functor_type, site.functor_size, site.functor_align, site.traits, site.pattern, site.policy,
       site.rank, site.index_size, site.work_tag, site.hint, site.max_threads, site.min_blocks, site.reducer_size,
       site.exec_space, site.backend, site.closure_size, site.mechanism, site.flags, site.kokkos_version, site.compiler,
-      site.module.path, site.module.build_id, site.record_offset);
+      site.module.path, site.module.build_id, Bits{site.record_offset});
 }
 
 template <class K, class Use>
@@ -89,7 +99,7 @@ void layout_fields(L& layout, Use use) {
 template <class M, class Use>
 void member_fields(M& member, Use use) {
   use(member.depth, member.is_base, member.name, member.type, member.offset, member.size, member.align,
-      member.bit_offset, member.bit_size);
+      member.bit_offset, member.bit_size, member.size_is_bound);
 }
 
 }  // namespace kstat::schema

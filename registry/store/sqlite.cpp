@@ -27,14 +27,28 @@ Database::Database(const std::filesystem::path& path, Mode mode) : handle_(nullp
   if (mode == Mode::write) execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
 }
 
+void Database::limit_work(std::uint64_t file_size) {
+  constexpr int steps_in_a_round = 1000;
+  constexpr std::uint64_t steps_for_a_byte = 20;
+  rounds_left_ = std::make_unique<std::int64_t>(100 + file_size * steps_for_a_byte / steps_in_a_round);
+  const auto is_spent = [](void* rounds) { return --*static_cast<std::int64_t*>(rounds) < 0 ? 1 : 0; };
+  sqlite().progress_handler(handle(), steps_in_a_round, is_spent, rounds_left_.get());
+  sqlite().limit(handle(), SQLITE_LIMIT_LENGTH, static_cast<int>(std::min<std::uint64_t>(file_size, INT32_MAX)));
+}
+
 void Database::execute(const std::string& sql) {
   if (sqlite().exec(handle(), sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) fail();
 }
 
 void Database::fail() const {
+  const int last_errno = errno;
+  if (rounds_left_ && *rounds_left_ < 0) throw Error("reading it does not end");
   const std::string message = sqlite().errmsg(handle());
+  if (message == "out of memory") throw std::bad_alloc();  // Which says nothing about the file.
   const int code = sqlite().system_errno(handle());
   if (code != 0) throw_system_error(message, code);
+  // SQLite keeps no errno from a failed commit.
+  if (message == "disk I/O error" && last_errno != 0) throw_system_error(message, last_errno);
   throw Error(message);
 }
 
@@ -86,7 +100,8 @@ std::string_view Statement::text() const {
 }
 
 void Statement::bad_value() const {
-  throw Error(std::string("column ") + sqlite().column_name(handle_.get(), column_) + " holds an impossible value");
+  const char* const name = sqlite().column_name(handle_.get(), column_);
+  throw Error(name == nullptr ? "a column is missing" : "column " + std::string(name) + " holds an impossible value");
 }
 
 }  // namespace kstat

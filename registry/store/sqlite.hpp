@@ -2,6 +2,7 @@
 // gives the cause but not the file.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -25,15 +26,20 @@ class Database {
   enum class Mode { read, write };
   Database(const std::filesystem::path& path, Mode mode);
 
+  // Makes every statement fail once SQLite has done far more than reading a file of this size can need. Pages that
+  // point at each other could otherwise keep it busy for ever.
+  void limit_work(std::uint64_t file_size);
+
   void execute(const std::string& sql);
   [[noreturn]] void fail() const;
   sqlite3* handle() const { return handle_.get(); }
 
  private:
+  std::unique_ptr<std::int64_t> rounds_left_;  // SQLite holds its address.
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };
 
-// A 64-bit hash, which the database holds as the signed number with the same bits.
+// A 64-bit hash or address, which the database holds as the signed number with the same bits.
 template <class T>
 struct Bits {
   T& value;
@@ -85,7 +91,8 @@ class Statement {
     if constexpr (std::is_enum_v<T>) {
       bind(word(value));
     } else if constexpr (std::is_integral_v<T>) {
-      bind_number(static_cast<std::int64_t>(value));
+      // A larger number would come back negative, and make the whole file unreadable.
+      bind_number(static_cast<std::int64_t>(std::min<std::uint64_t>(value, INT64_MAX)));
     } else if (value.empty()) {
       bind_null();
     } else {
@@ -96,9 +103,9 @@ class Statement {
   void bind(const std::optional<T>& value) {
     value ? bind(*value) : bind_null();
   }
-  template <class T>
-  void bind(const Bits<T>& bits) {
-    bind(bits.value);
+  void bind(const Bits<const std::uint64_t>& bits) { bind_number(static_cast<std::int64_t>(bits.value)); }
+  void bind(const Bits<const std::optional<std::uint64_t>>& bits) {
+    bits.value ? bind(Bits{*bits.value}) : bind_null();
   }
   void bind(const Verbatim<const std::string>& verbatim) { bind_text(verbatim.value); }
   void bind(const Verbatim<const std::optional<std::string>>& verbatim) {

@@ -22,51 +22,51 @@ enum class Ending : std::uint8_t { unknown, running, exited, finalized, scanned 
 enum class RegionKind : std::uint8_t { unknown, region, section };
 
 template <class Enum>
-struct Words;
+struct WordsOf;
 
 template <>
-struct Words<Pattern> {
+struct WordsOf<Pattern> {
   static constexpr std::array all{"", "for", "reduce", "scan"};
 };
 template <>
-struct Words<Policy> {
+struct WordsOf<Policy> {
   static constexpr std::array all{"", "range", "mdrange", "team", "other"};
 };
 template <>
-struct Words<Hint> {
+struct WordsOf<Hint> {
   static constexpr std::array all{"", "none", "light", "heavy", "force-global"};
 };
 template <>
-struct Words<Backend> {
+struct WordsOf<Backend> {
   static constexpr std::array all{"", "host", "cuda", "hip", "sycl"};
 };
 template <>
-struct Words<Mechanism> {
+struct WordsOf<Mechanism> {
   static constexpr std::array all{"", "argument", "constant", "global", "host"};
 };
 template <>
-struct Words<Source> {
+struct WordsOf<Source> {
   static constexpr std::array all{"", "record", "functor-size", "symbol"};
 };
 template <>
-struct Words<Ending> {
+struct WordsOf<Ending> {
   static constexpr std::array all{"", "running", "exited", "finalized", "scanned"};
 };
 template <>
-struct Words<RegionKind> {
+struct WordsOf<RegionKind> {
   static constexpr std::array all{"", "region", "section"};
 };
 
 // Empty for `unknown`.
 template <class Enum>
 constexpr std::string_view word(Enum value) {
-  return Words<Enum>::all.at(static_cast<std::size_t>(value));
+  return WordsOf<Enum>::all.at(static_cast<std::size_t>(value));
 }
 
 template <class Enum>
 constexpr std::optional<Enum> from_word(std::string_view text) {
-  for (std::size_t i = 0; i < Words<Enum>::all.size(); ++i) {
-    if (text == Words<Enum>::all.at(i)) return static_cast<Enum>(i);
+  for (std::size_t i = 0; i < WordsOf<Enum>::all.size(); ++i) {
+    if (text == WordsOf<Enum>::all.at(i)) return static_cast<Enum>(i);
   }
   return std::nullopt;
 }
@@ -74,7 +74,7 @@ constexpr std::optional<Enum> from_word(std::string_view text) {
 // `unknown` for a code from a later format.
 template <class Enum>
 constexpr Enum from_code(std::uint8_t code) {
-  return code < Words<Enum>::all.size() ? static_cast<Enum>(code) : Enum::unknown;
+  return code < WordsOf<Enum>::all.size() ? static_cast<Enum>(code) : Enum::unknown;
 }
 
 }  // namespace kstat

@@ -1,5 +1,6 @@
 #include "store/write.hpp"
 
+#include "store/limits.hpp"
 #include "store/schema.hpp"
 
 namespace kstat {
@@ -39,7 +40,7 @@ void write_runs(const Profile& profile, Database& database) {
   for (const auto& entry : profile.runs) {
     const Run& run = entry.second;
     ++number;
-    schema::run_fields(run, [&](const auto&... fields) { runs(number, entry.first, fields...); });
+    schema::run_fields(run, [&](const auto&... fields) { runs(number, Bits{entry.first}, fields...); });
     for (std::size_t i = 0; i < run.regions.size(); ++i) {
       const Region& region = run.regions[i];
       schema::region_fields(region,
@@ -47,7 +48,7 @@ void write_runs(const Profile& profile, Database& database) {
     }
     for (const Count& count : run.counts) {
       const auto launches = run.is_scan() ? std::nullopt : std::optional(count.launches);
-      counts(number, count.kernel, or_null(count.region), launches, count.total_ns);
+      counts(number, Bits{count.kernel}, or_null(count.region), launches, count.total_ns);
     }
     for (const auto& [name, value] : run.notes) notes(number, name, value);
   }
@@ -58,30 +59,37 @@ void write_layouts(const Profile& profile, Database& database) {
   Inserter members(database, "members");
   for (const auto& entry : profile.layouts) {
     const Layout& layout = entry.second;
-    schema::layout_fields(layout, [&](const auto&... fields) { layouts(entry.first, fields...); });
+    schema::layout_fields(layout, [&](const auto&... fields) { layouts(Bits{entry.first}, fields...); });
     for (std::size_t i = 0; i < layout.members.size(); ++i) {
-      schema::member_fields(layout.members[i], [&](const auto&... fields) { members(entry.first, i, fields...); });
+      schema::member_fields(layout.members[i],
+                            [&](const auto&... fields) { members(Bits{entry.first}, i, fields...); });
     }
   }
 }
 
 }  // namespace
 
-void write_profile(const Profile& profile, const std::filesystem::path& path) {
+void write_profile(const Profile& profile, const std::filesystem::path& path, const std::function<void()>& opened) {
+  if (std::max(profile.kernels.size(), profile.sites.size()) > most_kernels) throw Error(too_many_kernels);
   Database database(path, Database::Mode::write);
+  if (opened) opened();
   database.execute("BEGIN; PRAGMA application_id = " + std::to_string(schema::application_id) +
                    "; PRAGMA user_version = " + std::to_string(schema::format) + ";" + schema::tables);
   Inserter sites(database, "sites");
   for (const auto& site : profile.sites) {
-    schema::site_fields(site.second, [&](const auto&... fields) { sites(site.first, fields...); });
+    schema::site_fields(site.second, [&](const auto&... fields) { sites(Bits{site.first}, fields...); });
   }
   Inserter labels(database, "labels");
   for (const auto& kernel : profile.kernels) {
-    schema::kernel_fields(kernel.second, [&](const auto&... fields) { labels(kernel.first, fields...); });
+    schema::kernel_fields(kernel.second, [&](const auto&... fields) { labels(Bits{kernel.first}, fields...); });
   }
   write_runs(profile, database);
   write_layouts(profile, database);
   database.execute("COMMIT");
+  Statement size(database, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
+  std::uint64_t bytes = 0;
+  if (size.next()) size.read(bytes);
+  if (bytes > most_file_bytes) throw Error(too_many_bytes);
 }
 
 }  // namespace kstat

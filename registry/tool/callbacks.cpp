@@ -95,6 +95,8 @@ KSTAT_EXPORT void kokkosp_init_library(int /*sequence*/, std::uint64_t /*interfa
   if (session == nullptr) return;
   session->fenced = true;
   listening_to_kokkos = true;
+  // With a recorder, this thread's exit is noticed even if it never launches.
+  guarded(recorder);
 }
 
 KSTAT_EXPORT void kokkosp_request_tool_settings(std::uint32_t /*count*/, ToolSettings* settings) noexcept {

@@ -42,8 +42,9 @@ void Collector::add_launches(const OpenLaunch& where, std::uint64_t launches, st
   Kernel kernel{std::nullopt, std::string(where.label->text), where.label->kind.pattern,
                 space_of(where.label->kind.device_type)};
   if (where.site != nullptr) {
-    const auto& [id, site] = *where.site;
+    const auto& [id, site, layout] = *where.site;
     profile_.sites.try_emplace(id, site);
+    if (layout) profile_.layouts.try_emplace(id, *layout);
     kernel.site = id;
     if (!site.exec_space.empty()) kernel.exec_space = site.exec_space;
   }

@@ -13,7 +13,7 @@ SiteEntry site_of_size(std::uint64_t functor_size) {
   Site site;
   site.source = Source::functor_size;
   site.functor_size = functor_size;
-  return {Hasher().add(word(site.source)).add(functor_size).id(), site};
+  return {Hasher().add(word(site.source)).add(functor_size).id(), site, std::nullopt};
 }
 
 // Copies all that the record says, since its library may be unloaded before the profile is saved.
@@ -26,7 +26,7 @@ std::optional<SiteEntry> site_of_record(const kstat_record& record) {
     site->module = std::move(location->module);
     site->record_offset = location->offset;
   }
-  return SiteEntry{site_id(bytes, site->record_offset.value_or(0)), std::move(*site)};
+  return SiteEntry{site_id(bytes, site->record_offset.value_or(0)), std::move(*site), decode_layout(bytes)};
 }
 
 }  // namespace

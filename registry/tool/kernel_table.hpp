@@ -29,7 +29,11 @@ struct Info {
   bool operator==(Info other) const { return record == other.record && check == other.check; }
 };
 
-using SiteEntry = std::pair<Id, Site>;
+struct SiteEntry {
+  Id id;
+  Site site;
+  std::optional<Layout> layout;
+};
 
 struct Tally;
 

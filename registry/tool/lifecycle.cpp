@@ -1,6 +1,8 @@
 #include "tool/lifecycle.hpp"
 
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <utility>
 
@@ -21,9 +23,12 @@ pthread_key_t recorder_key;
 // A signal handler may call exit while its thread is saving.
 __thread bool finishing = false;
 
+// After pthread_exit in main the process ends with its last thread, which must not be the one for snapshots.
 void release_recorder(void* entry) {
   this_threads_recorder = nullptr;
   static_cast<RecorderPool::Entry*>(entry)->release();
+  Session* const current = session;
+  if (current != nullptr && syscall(SYS_gettid) == getpid()) current->stop_snapshots();
 }
 
 void before_fork() {
@@ -50,7 +55,10 @@ void after_fork_in_child() {
 // A child has no snapshots, since it is not safe to start a thread there.
 Session* make_session() {
   if (parent_session != nullptr) {
-    auto* const child = new Session(parent_session->settings());
+    Process process = parent_session->process();
+    process.pid = static_cast<std::uint32_t>(getpid());
+    process.is_fork = true;
+    auto* const child = new Session(parent_session->settings(), std::move(process));
     child->kokkos_version = parent_session->kokkos_version.load();
     child->fenced = parent_session->fenced.load();
     return child;
@@ -60,7 +68,7 @@ Session* make_session() {
   int failure = pthread_key_create(&recorder_key, release_recorder);
   if (failure == 0) failure = pthread_atfork(before_fork, after_fork, after_fork_in_child);
   if (failure != 0) throw std::system_error(failure, std::generic_category());
-  auto* const first = new Session(std::move(settings));
+  auto* const first = new Session(std::move(settings), this_process());
   first->start_snapshots();
   return first;
 }
@@ -87,7 +95,9 @@ Session* current_session() noexcept { return session; }
 
 void finish_session(Ending ending) noexcept {
   Session* const current = session;
-  if (current == nullptr || std::exchange(finishing, true)) return;
+  // A child made by clone or _Fork ran no fork handler, and still holds its parent's session.
+  if (current == nullptr || current->process().pid != static_cast<std::uint32_t>(getpid())) return;
+  if (std::exchange(finishing, true)) return;
   current->finish(ending);
   finishing = false;
 }

@@ -37,6 +37,7 @@ void Recorder::retire(std::size_t index) {
     tally.ticks.add(between(slot.start.get(), slot.end.get()));
   } else {
     tally.untimed.add(1);
+    gave_up_.set(true);
   }
   tally.launches.add(1);
 }
@@ -62,6 +63,12 @@ std::vector<OpenLaunch> Recorder::open_launches() const {
     if (slot.state.load() == state) launches.push_back(launch);
   }
   return launches;
+}
+
+std::uint64_t Recorder::launches() const {
+  std::uint64_t sum = 0;
+  for (const Tally* tally = kernels_.newest(); tally != nullptr; tally = tally->older) sum += tally->launches.get();
+  return sum + open_launches().size();
 }
 
 }  // namespace kstat::tool

@@ -66,6 +66,8 @@ class alignas(64) Recorder {
   // These may be called from any thread.
   bool end_from_elsewhere(std::uint64_t id) noexcept;
   std::vector<OpenLaunch> open_launches() const;
+  std::uint64_t launches() const;
+  bool gave_up_on_launches() const noexcept { return gave_up_.get(); }
   const KernelTable& kernels() const noexcept { return kernels_; }
   const RegionTree& regions() const noexcept { return regions_; }
 
@@ -99,6 +101,7 @@ class alignas(64) Recorder {
   std::size_t cursor_ = 0;
   KernelTable kernels_;
   RegionTree regions_;
+  Shared<bool> gave_up_;
   std::array<Slot, limits::open_launches> slots_;
 };
 

@@ -14,8 +14,8 @@ class Saver {
   void save(const Profile& profile, bool is_last);
 
  private:
-  // Moves on to the next place that can be written. False if there is none.
-  bool fall_back(const std::string& cause);
+  // Moves to the first fallback that can be written, and that takes `profile` if there is one.
+  void fall_back(const std::string& cause, const Profile* profile);
 
   Process process_;
   std::uint64_t start_ns_;

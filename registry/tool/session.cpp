@@ -18,17 +18,11 @@ Id new_run_id(const Process& process, std::uint64_t start_ns) {
   return Hasher().add(process.host).add(process.pid).add(start_ns).add(random).id();
 }
 
-std::uint64_t launches_in(const Run& run) {
-  std::uint64_t launches = 0;
-  for (const Count& count : run.counts) launches += count.launches;
-  return launches;
-}
-
 }  // namespace
 
-Session::Session(Settings settings)
+Session::Session(Settings settings, Process process)
     : settings_(std::move(settings)),
-      process_(this_process()),
+      process_(std::move(process)),
       executable_(executable_module()),
       start_ns_(nanoseconds_since_1970()),
       run_id_(new_run_id(process_, start_ns_)),
@@ -45,8 +39,10 @@ void Session::start_snapshots() {
   }
 }
 
+void Session::stop_snapshots() { delete snapshots_.exchange(nullptr); }
+
 void Session::finish(Ending ending) {
-  delete snapshots_.exchange(nullptr);
+  stop_snapshots();
   save(ending);
 }
 
@@ -75,21 +71,46 @@ Profile Session::collect(Ending ending) const {
   return profile;
 }
 
+std::uint64_t Session::launches() const {
+  std::uint64_t sum = 0;
+  for (const auto* entry = recorders_.newest(); entry != nullptr; entry = entry->older)
+    sum += entry->recorder.launches();
+  return sum;
+}
+
+// Said at a save, since a launch makes no system call.
+void Session::say_limits(const Run& run) {
+  const auto say_once = [&](bool reached, const char* line) {
+    if (reached && said_limits_.insert(line).second) say(line);
+  };
+  bool gave_up = false;
+  for (const auto* entry = recorders_.newest(); entry != nullptr; entry = entry->older) {
+    gave_up = gave_up || entry->recorder.gave_up_on_launches();
+  }
+  say_once(run.notes.count(note::launches_past_limit) != 0,
+           "past the limit on distinct kernels; the launches of further ones are counted under one label");
+  say_once(run.notes.count(note::regions_past_limit) != 0,
+           "past the limit on regions and sections; further ones are not timed, but their launches are counted");
+  say_once(gave_up, "past the limit on launches in progress; the oldest are counted, but not timed");
+  say_once(run.notes.count(note::lost_events) != 0, "out of memory; some events were not recorded");
+}
+
 void Session::save(Ending ending) noexcept {
   const QuietScope quiet;
   try {
     const std::lock_guard lock(saving_);
     ending = std::max(ending, ending_);
-    const Profile profile = collect(ending);
     if (ending != Ending::running) {
-      const std::uint64_t launches = launches_in(profile.runs.at(run_id_));
-      if (ending == ending_ && launches == launches_at_end_) return;
+      const std::uint64_t so_far = launches();
+      if (ending == ending_ && so_far == launches_at_end_) return;
       ending_ = ending;
-      launches_at_end_ = launches;
+      launches_at_end_ = so_far;
     }
+    const Profile profile = collect(ending);
+    say_limits(profile.runs.at(run_id_));
     saver_.save(profile, ending != Ending::running);
   } catch (const std::exception& error) {
-    say(error.what());
+    if (!said_failure_.exchange(true)) say("cannot save: ", error.what());
   }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <atomic>
-#include <memory>
 #include <mutex>
+#include <set>
 
 #include "tool/recorder_pool.hpp"
 #include "tool/saver.hpp"
@@ -15,9 +15,10 @@ namespace kstat::tool {
 // The recording of one process.
 class Session {
  public:
-  explicit Session(Settings settings);
+  Session(Settings settings, Process process);
 
   void start_snapshots();
+  void stop_snapshots();
   // Stops the snapshots and saves, unless nothing has been launched since the last call.
   void finish(Ending ending);
 
@@ -25,6 +26,7 @@ class Session {
   std::mutex& saving() noexcept { return saving_; }
 
   const Settings& settings() const noexcept { return settings_; }
+  const Process& process() const noexcept { return process_; }
   const Clock& clock() const noexcept { return clock_; }
   RecorderPool& recorders() noexcept { return recorders_; }
   Sections& sections() noexcept { return sections_; }
@@ -35,6 +37,8 @@ class Session {
   std::atomic<std::uint64_t> lost_events{0};
 
  private:
+  std::uint64_t launches() const;
+  void say_limits(const Run& run);
   Profile collect(Ending ending) const;
   void save(Ending ending) noexcept;
 
@@ -50,6 +54,8 @@ class Session {
   Saver saver_;
   Ending ending_ = Ending::running;
   std::uint64_t launches_at_end_ = 0;
+  std::set<std::string_view> said_limits_;
+  std::atomic<bool> said_failure_{false};
   std::atomic<Snapshots*> snapshots_{nullptr};
 };
 
