@@ -1,0 +1,27 @@
+#include "binary/contents.hpp"
+
+#include <elf.h>
+#include <kstat/record.h>
+
+#include "binary/bytes.hpp"
+#include "binary/launches.hpp"
+#include "binary/records.hpp"
+#include "store/ids.hpp"
+
+namespace kstat::binary {
+
+Contents read_contents(const Input& input) {
+  const ElfFile elf = read_elf(input.bytes);
+  Contents contents;
+  contents.is_linked = elf.is_linked;
+  contents.build_id = hex(elf.note("GNU", NT_GNU_BUILD_ID).value_or(""));
+  contents.unknown_kokkos = read_at<Version>(elf.note("kstat", KSTAT_NOTE_UNKNOWN_KOKKOS).value_or(""), 0);
+  add_records(elf, input, contents);
+  add_launches(elf, input, contents);
+  if (elf.section(".gnu.lto_.opts") != nullptr && contents.kernels.empty()) {
+    contents.notices.emplace_back("holds no code until it is linked with -flto; scan what is linked from it");
+  }
+  return contents;
+}
+
+}  // namespace kstat::binary
