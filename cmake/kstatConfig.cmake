@@ -1,1 +1,2 @@
 include("${CMAKE_CURRENT_LIST_DIR}/kstatTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/KstatCheck.cmake")

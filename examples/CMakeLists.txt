@@ -1,7 +1,11 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 set(CMAKE_CXX_STANDARD 17)
 
+add_subdirectory(launch_sweep)
 add_subdirectory(simulation)
 if(TARGET Kokkos::kokkoskernels)
   add_subdirectory(sparse_solver)
+endif()
+if(MPI_FOUND)
+  add_subdirectory(mpi_heat)
 endif()

@@ -1,13 +1,12 @@
-# Only the library needs a fmt of its own. With the header-only one, each file takes four times as long to compile.
-link_libraries(fmt::fmt)
-add_compile_options(-UFMT_HEADER_ONLY)
-
 find_package(CLI11 2 REQUIRED)
 
 add_subdirectory(analysis)
 add_subdirectory(input)
+add_subdirectory(binary)
+add_subdirectory(dwarf)
 add_subdirectory(render)
 add_subdirectory(views)
+add_subdirectory(html)
 add_subdirectory(commands)
 
 add_executable(kstat_command main.cpp)

@@ -19,6 +19,10 @@ std::uint64_t parse_count(const std::string& option, const std::string& text) {
   return number;
 }
 
+// CLI11 splits a word such as "[a,b]" into a list. No real word holds a zero byte, so that one can hide the bracket.
+std::string shielded(std::string word) { return word.rfind('[', 0) == 0 ? '\0' + word : word; }
+std::string unshielded(std::string word) { return word.erase(0, word.find('\0') == 0 ? 1 : 0); }
+
 void add_option(CLI::App& parser, const Option& option) {
   if (std::holds_alternative<CommandLine*>(option.value)) {
     parser.add_option(option.names)->description(option.help)->type_name("")->expected(-1);  // For the help alone.
@@ -28,9 +32,11 @@ void add_option(CLI::App& parser, const Option& option) {
     parser.add_flag(option.names, **flag, option.help);
     return;
   }
+  const bool is_optional = option.names.front() == '[';
   CLI::Option* added = nullptr;
   if (const auto* text = std::get_if<std::string*>(&option.value)) {
-    added = parser.add_option(option.names, **text, option.help);
+    added = parser.add_option(is_optional ? option.names.substr(1, option.names.size() - 2) : option.names, **text,
+                              option.help);
   } else if (const auto* texts = std::get_if<std::vector<std::string>*>(&option.value)) {
     added = parser.add_option(option.names, **texts, option.help);
     added->allow_extra_args(added->get_positional());
@@ -40,8 +46,9 @@ void add_option(CLI::App& parser, const Option& option) {
     };
     added = parser.add_option_function<std::string>(option.names, store, option.help);
   }
-  added->type_name(option.value_name)->required(added->get_positional());
+  added->type_name(option.value_name)->required(added->get_positional() && !is_optional);
   if (!option.choices.empty()) added->transform(CLI::IsMember(option.choices, CLI::ignore_case));
+  added->transform(unshielded);
 }
 
 void add_command(CLI::App& program, const Command& command) {
@@ -93,6 +100,7 @@ int dispatch(std::vector<std::string> words) {
   }
 
   const std::string help = "; see kstat " + (chosen != nullptr ? chosen->name + ' ' : "") + "--help";
+  std::transform(words.begin(), words.end(), words.begin(), shielded);
   try {
     program.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::ParseError& error) {

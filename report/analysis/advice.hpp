@@ -9,7 +9,7 @@ namespace kstat {
 enum class Remedy : std::uint8_t { capture, reorder, view, hint, host_container };
 
 template <>
-struct Words<Remedy> {
+struct WordsOf<Remedy> {
   static constexpr std::array all{"capture", "reorder", "view", "hint", "host-container"};
 };
 

@@ -9,7 +9,7 @@ namespace kstat {
 enum class Change : std::uint8_t { grown, shrunk, mechanism, added, gone, same, unknown };
 
 template <>
-struct Words<Change> {
+struct WordsOf<Change> {
   static constexpr std::array all{"grown", "shrunk", "mechanism", "new", "gone", "same", "unknown"};
 };
 
@@ -36,6 +36,9 @@ struct KernelChange {
   // Above zero for a step from argument towards global, and below zero for one back.
   int mechanism_steps() const;
 };
+
+// From 1 for argument to 3 for global. Zero for a kernel on the host, or with no known mechanism.
+int step_of(Mechanism mechanism);
 
 // One input. The rows point into the profile.
 struct Side {

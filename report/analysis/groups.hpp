@@ -5,11 +5,11 @@
 
 namespace kstat {
 
-enum class Grouping : std::uint8_t { kernel, size, mechanism, region };
+enum class Grouping : std::uint8_t { kernel, size, mechanism, region, rank };
 
 template <>
-struct Words<Grouping> {
-  static constexpr std::array all{"kernel", "size", "mechanism", "region"};
+struct WordsOf<Grouping> {
+  static constexpr std::array all{"kernel", "size", "mechanism", "region", "rank"};
 };
 
 struct Group {

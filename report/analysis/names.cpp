@@ -1,10 +1,6 @@
 #include "analysis/names.hpp"
 
-#include <cxxabi.h>
-
-#include <cstdlib>
-#include <memory>
-
+#include "analysis/demangle.hpp"
 #include "analysis/type_text.hpp"
 
 namespace kstat {
@@ -12,16 +8,6 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t longest_kept_arguments = 28;
-
-// Takes the user's functor out of the classes that Kokkos wraps a reduction's in.
-std::string_view without_wrappers(std::string_view type) {
-  for (int depth = 0; depth < 4 && starts_with(type, "Kokkos::Impl::Combined"); ++depth) {
-    const std::optional<TemplateText> wrapper = split_template(type);
-    if (!wrapper) break;
-    type = wrapper->arguments.front();
-  }
-  return type;
-}
 
 // `__nv_hdl_wrapper_t<…, __nv_dl_tag<SIGNATURE, FUNCTION, NUMBER>, …>` becomes `FUNCTION::{lambda#NUMBER}`.
 std::optional<std::string> unwrap_extended_lambda(std::string_view type) {
@@ -119,10 +105,13 @@ std::string functor_and_tag(std::string_view functor_type, std::string_view tag_
 
 }  // namespace
 
-std::optional<std::string> demangled(const std::string& name) {
-  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
-                                                    std::free);
-  return text ? std::optional<std::string>(text.get()) : std::nullopt;
+std::string_view without_wrappers(std::string_view type) {
+  for (int depth = 0; depth < 4 && starts_with(type, "Kokkos::Impl::Combined"); ++depth) {
+    const std::optional<TemplateText> wrapper = split_template(type);
+    if (!wrapper || wrapper->arguments.front().empty()) break;
+    type = wrapper->arguments.front();
+  }
+  return type;
 }
 
 std::string short_type(std::string_view type) {

@@ -9,8 +9,8 @@
 
 namespace kstat {
 
-// A mangled symbol or type in C++. Empty if it is neither.
-std::optional<std::string> demangled(const std::string& name);
+// Takes the user's functor out of the classes that Kokkos wraps a reduction's in.
+std::string_view without_wrappers(std::string_view type);
 
 // Drops what tells a reader least: parameter lists, long template arguments, anonymous namespaces and folders.
 std::string short_type(std::string_view type);

@@ -52,13 +52,15 @@ Placement place(const Kernel& kernel, const Site* site, std::optional<Version> r
   const Backend backend = choice.backend != Backend::unknown ? choice.backend : own_backend;
   const bool generic = backend == origin.backend && site->has_flag(KSTAT_FLAG_GENERIC);
   const RuleSet& own_version = rules_for(backend, origin.version, generic);
-  const RuleSet& rules = choice.rules != nullptr ? *choice.rules : own_version;
-  const bool same_version = choice.rules == nullptr || (origin.version && &rules == &own_version);
+  const RuleSet& rules = choice.in_place_of(choice.rules != nullptr ? *choice.rules : own_version);
+  const bool same_version = choice.rules == nullptr || (origin.version && &rules.unchanged() == &own_version);
 
   if (is_gpu(origin.backend) && space == Backend::host) return {&rules, Mechanism::host, Evidence::exact, {}, {}};
   const bool was_measured = site->mechanism != Mechanism::unknown || (site->closure_size && origin.version);
   if (backend == origin.backend && same_version && was_measured) {
-    return as_built(*site, origin.version ? &rules : nullptr);
+    if (rules.original == nullptr) return as_built(*site, origin.version ? &rules : nullptr);
+    // Other thresholds leave the closure as it was built.
+    if (const auto size = site->closure_size) return projected(*site, {*size, *size, *size}, rules);
   }
   const std::optional<SizeRange> size = estimate_closure(*site, kernel.pattern, origin, rules, same_version);
   return size ? projected(*site, *size, rules) : Placement{};

@@ -7,7 +7,7 @@ namespace kstat {
 enum class Evidence : std::uint8_t { none, exact, estimate, borderline };
 
 template <>
-struct Words<Evidence> {
+struct WordsOf<Evidence> {
   static constexpr std::array all{"none", "exact", "estimate", "borderline"};
 };
 

@@ -93,6 +93,8 @@ std::optional<std::int64_t> weight(const KernelRow& row, Order order) {
       return (placement.is_affected() ? 2 : 0) + (placement.evidence == Evidence::borderline ? 1 : 0);
     case Order::time:
       return as_signed(row.totals.total_ns);
+    case Order::cost:
+      return as_signed(row.cost_ns);
     case Order::size:
       return as_signed(row.site != nullptr ? row.site->functor_size : std::nullopt);
     case Order::closure:

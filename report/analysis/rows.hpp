@@ -26,6 +26,9 @@ struct KernelRow {
   Totals totals;
   std::optional<bool> fenced;  // Empty if its runs disagree.
   Placement placement;
+  // Only with measured launch times: one launch, and what all launches take beyond those of the smallest argument.
+  std::optional<std::uint64_t> launch_ns;
+  std::optional<std::uint64_t> cost_ns;
 
   bool never_ran() const { return totals.launches == 0U; }
 };
@@ -37,11 +40,11 @@ std::vector<KernelRow> kernel_rows(const Profile& profile, RulesChoice choice);
 // Keeps the rows whose label, name, functor type or work tag holds `text`, in any letter case.
 void filter_rows(std::vector<KernelRow>& rows, std::string_view text);
 
-enum class Order : std::uint8_t { mechanism, launches, time, size, closure, headroom, name };
+enum class Order : std::uint8_t { mechanism, launches, time, size, closure, headroom, name, cost };
 
 template <>
-struct Words<Order> {
-  static constexpr std::array all{"mechanism", "launches", "time", "size", "closure", "headroom", "name"};
+struct WordsOf<Order> {
+  static constexpr std::array all{"mechanism", "launches", "time", "size", "closure", "headroom", "name", "cost"};
 };
 
 // The most pressing first. `mechanism` puts affected kernels first, then borderline ones. Ties go by launches.

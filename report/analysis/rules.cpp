@@ -91,6 +91,10 @@ const RuleSet& rules_for(Backend backend, std::optional<Version> version, bool g
   return *best;
 }
 
+const RuleSet& RulesChoice::in_place_of(const RuleSet& chosen) const {
+  return changed != nullptr ? changed->at(static_cast<std::size_t>(&chosen - rule_sets().data())) : chosen;
+}
+
 RulesChoice choose_rules(std::string_view name) {
   const std::string wanted = folded(name);
   if (wanted.empty()) return {};

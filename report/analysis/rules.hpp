@@ -44,8 +44,11 @@ struct RuleSet {
   Overheads overheads;
   std::uint32_t view_growth;   // The most that a View is larger than in Kokkos 4.
   std::uint32_t lambda_bytes;  // What the compiler adds to a lambda.
+  // With a user's thresholds: the rule set of rule_sets() that this one differs from in its name and ladders alone.
+  const RuleSet* original = nullptr;
 
   Ladder ladder(Hint hint) const;
+  const RuleSet& unchanged() const { return original != nullptr ? *original : *this; }
 };
 
 // The latest generation first.
@@ -58,6 +61,9 @@ const RuleSet& rules_for(Backend backend, std::optional<Version> version, bool g
 struct RulesChoice {
   Backend backend = Backend::unknown;
   const RuleSet* rules = nullptr;
+  const std::vector<RuleSet>* changed = nullptr;  // With a user's thresholds: what stands for each of rule_sets().
+
+  const RuleSet& in_place_of(const RuleSet& chosen) const;
 };
 
 // Throws an Error that lists the valid names.

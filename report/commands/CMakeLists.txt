@@ -1,5 +1,5 @@
 kstat_add_part(commands)
-target_link_libraries(kstat_commands PUBLIC kstat_input kstat_views PRIVATE fmt::fmt-header-only)
+target_link_libraries(kstat_commands PUBLIC kstat_binary kstat_dwarf kstat_html kstat_input kstat_views PRIVATE fmt::fmt)
 
 file(RELATIVE_PATH to_include "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 file(RELATIVE_PATH to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")

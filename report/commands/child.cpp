@@ -1,6 +1,7 @@
 #include "commands/child.hpp"
 
 #include <fcntl.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,12 +15,12 @@
 namespace kstat::commands {
 namespace {
 
+// A scheduler may warn a job with any signal. Those of job control go to the whole group, and must stop this process
+// too.
 sigset_t watched_signals() {
   sigset_t signals;
-  sigemptyset(&signals);
-  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU, SIGURG, SIGCHLD}) {
-    sigaddset(&signals, signal);
-  }
+  sigfillset(&signals);
+  for (const int signal : {SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT, SIGWINCH}) sigdelset(&signals, signal);
   return signals;
 }
 
@@ -61,9 +62,13 @@ Outcome run_child(std::vector<std::string> words) {
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_system_error("cannot start " + words.front(), errno);
   const File failure_in(ends[0]);
   File failure_out(ends[1]);
+  const pid_t parent = getpid();
   const pid_t child = fork();
   if (child < 0) throw_system_error("cannot start " + words.front(), errno);
   if (child == 0) {
+    // SIGKILL cannot be passed on, and whoever sends it means the command.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) _exit(126);
     static_cast<void>(std::signal(SIGCHLD, inherited_handler));
     pthread_sigmask(SIG_SETMASK, &inherited_mask, nullptr);
     execvp(arguments.front(), arguments.data());

@@ -21,7 +21,7 @@ struct CommandLine {
 };
 
 struct Option {
-  std::string names;       // "-o,--output"; or "DB" for a positional argument, which is required.
+  std::string names;       // "-o,--output"; or "DB" for a positional argument, and "[DB]" if it may be left out.
   std::string value_name;  // "FILE"
   std::string help;
   std::variant<bool*, std::string*, std::optional<std::uint64_t>*, std::vector<std::string>*, CommandLine*> value;
@@ -42,10 +42,16 @@ Command flags_command();
 Command run_command();
 Command report_command();
 Command export_command();
+Command scan_command();
+Command merge_command();
+Command explain_command();
+Command diff_command();
+Command check_command();
+Command study_command();
 
 template <class Enum>
 std::vector<std::string> choices_of() {
-  return {Words<Enum>::all.begin(), Words<Enum>::all.end()};
+  return {WordsOf<Enum>::all.begin(), WordsOf<Enum>::all.end()};
 }
 
 // One line on stderr.

@@ -37,6 +37,11 @@ Destination::Destination(std::string path) : path_(std::move(path)) {
 
 std::ostream& Destination::stream() { return file_.is_open() ? file_ : std::cout; }
 
+std::ostream& Destination::page_stream() {
+  if (is_terminal()) throw Error("--format html writes a web page; give -o FILE.html, and open that in a browser");
+  return stream();
+}
+
 void Destination::close() {
   std::ostream& out = stream();
   out.flush();

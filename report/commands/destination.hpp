@@ -14,6 +14,8 @@ class Destination {
   explicit Destination(std::string path);
 
   std::ostream& stream();
+  // For a web page. Throws Error rather than fill a terminal with it.
+  std::ostream& page_stream();
   const render::Terminal& terminal() const { return terminal_; }
   bool is_terminal() const { return terminal_.width != 0; }
 

@@ -12,7 +12,7 @@ Command export_command() {
           "Write every kernel's row, for other programs",
           {"kstat export app.db -o app.csv", "kstat export app.db --format json"},
           inputs->options({how->format_option({"csv", "json", "functor-size"}), how->rules_option(),
-                           how->output_option(), how->raw_option()}),
+                           how->costs_option(), how->output_option(), how->raw_option()}),
           [=] {
             present(inputs->load(), *how);
             return exit_done;

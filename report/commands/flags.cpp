@@ -1,3 +1,5 @@
+#include <memory>
+
 #include "commands/commands.hpp"
 #include "commands/destination.hpp"
 #include "commands/installation.hpp"
@@ -6,12 +8,12 @@
 namespace kstat::commands {
 namespace {
 
-int print_flags() {
+int print_flags(bool reflect) {
   const std::string header = hook_header();
   const std::string quoted = shell_quoted(header);
   if (quoted != header) notify("the path is quoted, which suits CXXFLAGS and Makefiles; in a shell, use eval");
   Destination destination("");
-  destination.stream() << "-include " << quoted << '\n';
+  destination.stream() << "-include " << quoted << (reflect ? " -DKSTAT_REFLECT" : "") << '\n';
   destination.close();
   return exit_done;
 }
@@ -19,11 +21,13 @@ int print_flags() {
 }  // namespace
 
 Command flags_command() {
-  return {"flags",
-          "Print the compiler flag that adds the hook",
-          {"g++ $(kstat flags) -c app.cpp", "CXXFLAGS=\"$(kstat flags)\" cmake -S . -B build"},
-          {},
-          print_flags};
+  const auto reflect = std::make_shared<bool>(false);
+  return {
+      "flags",
+      "Print the compiler flag that adds the hook",
+      {"g++ $(kstat flags) -c app.cpp", "CXXFLAGS=\"$(kstat flags)\" cmake -S . -B build"},
+      {{"--reflect", "", "Also record the members of aggregates, with no debug info; needs Boost.PFR", reflect.get()}},
+      [=] { return print_flags(*reflect); }};
 }
 
 }  // namespace kstat::commands

@@ -22,4 +22,10 @@ struct Inputs {
 // The `*.db` files directly in a folder, by name.
 std::vector<std::filesystem::path> databases_in(const std::filesystem::path& folder);
 
+// The files that the ranks of a job make of `path`, as a shell pattern: `app.rank*.db`.
+std::string rank_files(const std::filesystem::path& path);
+
+// While `kstat run` works, its processes save in a folder named by the output, this, and six random characters.
+inline constexpr const char* parts_infix = ".parts-";
+
 }  // namespace kstat::commands

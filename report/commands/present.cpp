@@ -1,11 +1,18 @@
 #include "commands/present.hpp"
 
+#include "commands/cost_file.hpp"
 #include "commands/destination.hpp"
+#include "commands/input_holding.hpp"
+#include "commands/layouts.hpp"
+#include "commands/rule_file.hpp"
+#include "html/pages.hpp"
 #include "render/csv.hpp"
 #include "render/json.hpp"
 #include "store/error.hpp"
 #include "views/columns.hpp"
+#include "views/costs.hpp"
 #include "views/notices.hpp"
+#include "views/ranks.hpp"
 #include "views/summary.hpp"
 #include "views/tables.hpp"
 
@@ -17,9 +24,19 @@ constexpr std::uint64_t default_top = 20;
 class Presenter {
  public:
   Presenter(const Profile& profile, const Presentation& how)
-      : profile_(profile), how_(how), rows_(selected_rows(profile, how)), destination_(how.output) {}
+      : profile_(profile),
+        how_(how),
+        times_(how.costs.empty() ? std::vector<LaunchTime>() : read_costs(how.costs)),
+        rows_(selected_rows(profile, how)),
+        destination_(how.output) {}
 
   void present() {
+    how_.format == "html" ? html::write_report(destination_.page_stream(), profile_, rows_) : write_groups();
+    destination_.close();
+  }
+
+ private:
+  void write_groups() {
     switch (from_word<Grouping>(how_.by).value()) {
       case Grouping::kernel:
         how_.format == "functor-size" ? write_data(views::functor_size_rows(rows_), views::functor_size_columns())
@@ -34,49 +51,56 @@ class Presenter {
       case Grouping::region:
         write(by_region(profile_, rows_), views::region_columns());
         break;
+      case Grouping::rank:
+        write(rank_groups(), views::rank_columns());
+        break;
     }
-    destination_.close();
   }
 
- private:
-  static std::vector<KernelRow> selected_rows(const Profile& profile, const Presentation& how) {
-    if (how.by != "kernel" && how.sort != Presentation().sort) throw Error("--sort orders kernels, not --by " + how.by);
-    std::vector<KernelRow> rows = kernel_rows(profile, choose_rules(how.rules));
+  std::vector<KernelRow> selected_rows(const Profile& profile, const Presentation& how) const {
+    const bool lists_kernels = how.by == "kernel" || how.by == "rank";
+    if (!lists_kernels && how.sort != Presentation().sort) throw Error("--sort orders kernels, not --by " + how.by);
+    if (how.sort == "cost" && times_.empty()) throw Error("--sort cost needs --costs FILE");
+    if (how.format == "html" && (how.by != "kernel" || how.top.value_or(0) != 0)) {
+      throw Error("--format html shows every kernel; leave out --by and --top");
+    }
+    std::vector<KernelRow> rows = kernel_rows(profile, load_rules(how.rules));
     filter_rows(rows, how.filter);
+    if (!times_.empty()) add_costs(rows, times_);
     sort_rows(rows, from_word<Order>(how.sort).value());
     return rows;
   }
 
-  std::size_t top(std::uint64_t by_default) const {
-    const std::uint64_t count = how_.top.value_or(by_default);
-    return count == 0 ? std::numeric_limits<std::size_t>::max() : count;
+  std::vector<RankGroup> rank_groups() const {
+    std::vector<RankGroup> groups = by_rank(profile_, rows_);
+    if (how_.sort == Presentation().sort) sort_by_excess(groups);
+    return groups;
   }
 
   template <class Row>
   void write(const std::vector<Row>& rows, std::vector<render::Column<Row>> columns) {
-    how_.format == "table" ? write_text(views::text_table(rows, top(default_top)))
+    how_.format == "table" ? write_text(views::text_table(rows, how_.rows_shown()))
                            : write_data(rows, std::move(columns));
   }
 
-  void write_lines(const std::vector<std::string>& lines, render::Tone tone = render::Tone::plain) {
-    if (!lines.empty()) destination_.stream() << '\n';
-    for (const std::string& line : lines) destination_.stream() << styled(line, tone, destination_.terminal()) << '\n';
-  }
-
-  void write_text(const render::TextTable& table) {
-    std::ostream& out = destination_.stream();
-    out << styled(views::heading(profile_, rows_), render::Tone::plain, destination_.terminal()) << '\n';
-    const views::Verdict verdict = views::verdict(profile_, rows_);
-    write_lines(verdict.lines, verdict.tone);
-    if (!rows_.empty() || how_.by == "region") table.write(out << '\n', destination_.terminal());
-    write_lines(views::notices(profile_, rows_));
-    write_lines(views::next_step(rows_));
+  void write_text(render::TextTable table) {
+    views::Page page{{views::heading(profile_, rows_)},
+                     views::verdict(profile_, rows_),
+                     std::move(table),
+                     views::cost_lines(rows_, times_)};
+    if (rows_.empty() && how_.by != "region") page.table = render::TextTable({{"KERNEL"}});
+    for (const std::string& line : views::notices(profile_, rows_)) page.notices.push_back(line);
+    const std::vector<std::string> next =
+        views::next_step(rows_, input_holding(views::most_pressing(rows_), how_.inputs), how_.rules);
+    if (!next.empty() && !page.notices.empty()) page.notices.emplace_back();
+    page.notices.insert(page.notices.end(), next.begin(), next.end());
+    views::write_text(destination_.stream(), page, destination_.terminal());
   }
 
   // Data stays alone on stdout, so what a reader must know goes to stderr.
   template <class Row>
   void write_data(const std::vector<Row>& rows, std::vector<render::Column<Row>> columns) {
-    const render::RowTable<Row> table(std::move(columns), rows, top(0));
+    const render::RowTable<Row> table(std::move(columns), rows, how_.rows_shown());
     if (how_.format == "json") {
       write_json(table);
     } else {
@@ -85,6 +109,7 @@ class Presenter {
     if (!views::has_static_info(rows_)) {
       for (const std::string& line : views::verdict(profile_, rows_).lines) notify(line);
     }
+    for (const std::string& line : views::cost_lines(rows_, times_)) notify(line);
     for (const std::string& line : views::notices(profile_, rows_)) notify(line);
   }
 
@@ -98,6 +123,7 @@ class Presenter {
 
   const Profile& profile_;
   const Presentation& how_;
+  std::vector<LaunchTime> times_;
   std::vector<KernelRow> rows_;
   Destination destination_;  // Opened last, so that bad input leaves no file.
 };
@@ -109,8 +135,10 @@ Option Presentation::format_option(std::vector<std::string> choices) {
   return {"--format", "FORMAT", "The output's format; " + format + " by default", &format, std::move(choices)};
 }
 
-Option Presentation::rules_option() {
-  return {"--rules", "NAME", "The launch rules: cuda, hip, sycl, or a name such as kokkos-5.2-cuda", &rules};
+Option Presentation::rules_option() { return {"--rules", "NAME", rules_help, &rules}; }
+
+Option Presentation::costs_option() {
+  return {"--costs", "FILE", "Launch times from examples/launch_sweep, to show what each mechanism costs", &costs};
 }
 
 Option Presentation::output_option() { return {"-o,--output", "FILE", "Write to this file", &output}; }
@@ -119,13 +147,40 @@ Option Presentation::raw_option() {
   return {"--raw", "", "In CSV, put no ' before text that looks like a formula", &raw};
 }
 
+Option Presentation::top_option() {
+  return {"--top", "N", "Show this many rows, or 0 for all; a table has 20 by default", &top};
+}
+
+std::size_t Presentation::rows_shown() const {
+  const std::uint64_t count = top.value_or(is_for_people() ? default_top : 0);
+  return count == 0 ? std::numeric_limits<std::size_t>::max() : count;
+}
+
 std::vector<Option> Presentation::selection_options() {
   return {{"--by", "WHAT", "What a row stands for; kernel by default", &by, choices_of<Grouping>()},
           {"--sort", "KEY", "The order of kernels; by default the affected ones first", &sort, choices_of<Order>()},
-          {"--top", "N", "Show this many rows, or 0 for all; a table has 20 by default", &top},
+          top_option(),
           {"--filter", "TEXT", "Keep the kernels whose label, functor type or work tag holds this text", &filter}};
 }
 
-void present(const Profile& profile, const Presentation& how) { Presenter(profile, how).present(); }
+void write_tables(Destination& destination, const Presentation& how, const std::vector<render::NamedTable>& tables) {
+  if (how.format == "json") return render::write_json(destination.stream(), tables);
+  render::write_csv(destination.stream(), tables.front().table, {how.raw, destination.is_terminal()});
+}
+
+void write_page(Destination& destination, const Presentation& how, const views::Page& page,
+                const std::vector<render::NamedTable>& tables) {
+  std::ostream& out = destination.stream();
+  if (how.format == "table") return views::write_text(out, page, destination.terminal());
+  if (how.format == "markdown") return views::write_markdown(out, page);
+  write_tables(destination, how, tables);
+  for (const std::string& line : page.verdict.lines) notify(line);
+  for (const std::string& line : page.notices) notify(line);
+}
+
+void present(Profile profile, const Presentation& how) {
+  if (how.format == "html") add_layouts(profile);
+  Presenter(profile, how).present();
+}
 
 }  // namespace kstat::commands

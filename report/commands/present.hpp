@@ -2,29 +2,45 @@
 #pragma once
 
 #include "commands/commands.hpp"
-#include "store/profile.hpp"
+#include "commands/destination.hpp"
+#include "render/json.hpp"
+#include "views/page.hpp"
 
 namespace kstat::commands {
 
 struct Presentation {
   std::string format;
   std::string rules;
+  std::string costs;
   std::string output;
   std::string by = "kernel";
   std::string sort = "mechanism";
   std::string filter;
   std::optional<std::uint64_t> top;  // Zero for all. The default is 20 in a table, and otherwise all.
   bool raw = false;
+  std::vector<std::string> inputs;  // The databases that hold the profile, for the command that a table ends with.
 
   // The first choice is the default.
   Option format_option(std::vector<std::string> choices);
   Option rules_option();
+  Option costs_option();
   Option output_option();
   Option raw_option();
+  Option top_option();
   // --by, --sort, --top and --filter.
   std::vector<Option> selection_options();
+
+  bool is_for_people() const { return format == "table" || format == "markdown"; }
+  std::size_t rows_shown() const;
 };
 
-void present(const Profile& profile, const Presentation& how);
+// As JSON, or the first alone as CSV.
+void write_tables(Destination& destination, const Presentation& how, const std::vector<render::NamedTable>& tables);
+
+// The page for people, or else the tables. Then the page's notices go to stderr.
+void write_page(Destination& destination, const Presentation& how, const views::Page& page,
+                const std::vector<render::NamedTable>& tables);
+
+void present(Profile profile, const Presentation& how);
 
 }  // namespace kstat::commands

@@ -9,13 +9,14 @@ Command report_command() {
   const auto inputs = std::make_shared<Inputs>();
   const auto how = std::make_shared<Presentation>();
   std::vector<Option> options = how->selection_options();
-  options.insert(options.end(), {how->format_option({"table", "csv", "json"}), how->rules_option(),
-                                 how->output_option(), how->raw_option()});
+  options.insert(options.end(), {how->format_option({"table", "csv", "json", "html"}), how->rules_option(),
+                                 how->costs_option(), how->output_option(), how->raw_option()});
   return {"report",
           "Say which kernels take a slower launch mechanism",
           {"kstat report app.db", "kstat report app.db --by region", "kstat report app.db --rules kokkos-5.2-cuda"},
           inputs->options(options),
           [=] {
+            how->inputs = inputs->paths;
             present(inputs->load(), *how);
             return exit_done;
           }};

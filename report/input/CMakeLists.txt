@@ -1,2 +1,2 @@
 kstat_add_part(input)
-target_link_libraries(kstat_input PUBLIC kstat_store PRIVATE fmt::fmt-header-only)
+target_link_libraries(kstat_input PUBLIC kstat_store PRIVATE fmt::fmt)

@@ -1,2 +1,2 @@
 kstat_add_part(render)
-target_link_libraries(kstat_render PRIVATE kstat_store fmt::fmt-header-only)
+target_link_libraries(kstat_render PRIVATE kstat_store fmt::fmt)

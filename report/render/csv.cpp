@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/units.hpp"
 #include "store/text.hpp"
 
 namespace kstat::render {
@@ -32,6 +33,7 @@ void append_text(std::string& line, std::string_view original, CsvOptions option
 
 void append_value(std::string& line, const Value& value, CsvOptions options) {
   if (const auto* number = std::get_if<std::int64_t>(&value.content())) line += std::to_string(*number);
+  if (const auto* fraction = std::get_if<double>(&value.content())) line += decimal(*fraction);
   if (const auto* truth = std::get_if<bool>(&value.content())) line += *truth ? "true" : "false";
   if (const auto* text = std::get_if<std::string>(&value.content())) append_text(line, *text, options);
 }

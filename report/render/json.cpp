@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "render/units.hpp"
 #include "store/text.hpp"
 
 namespace kstat::render {
@@ -33,6 +34,7 @@ void append_string(std::string& json, std::string_view text) {
 void append_value(std::string& json, const Value& value) {
   if (std::holds_alternative<std::monostate>(value.content())) json += "null";
   if (const auto* number = std::get_if<std::int64_t>(&value.content())) json += std::to_string(*number);
+  if (const auto* fraction = std::get_if<double>(&value.content())) json += decimal(*fraction);
   if (const auto* truth = std::get_if<bool>(&value.content())) json += *truth ? "true" : "false";
   if (const auto* text = std::get_if<std::string>(&value.content())) append_string(json, *text);
 }

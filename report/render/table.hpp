@@ -10,15 +10,16 @@
 
 namespace kstat::render {
 
-// An unknown, a number, a truth value or a text.
+// An unknown, a whole number, a truth value, a text or a finite fraction.
 class Value {
  public:
-  using Content = std::variant<std::monostate, std::int64_t, bool, std::string>;
+  using Content = std::variant<std::monostate, std::int64_t, bool, std::string, double>;
 
   Value() = default;
   explicit Value(std::int64_t number) : content_(number) {}
   explicit Value(std::uint64_t number) : content_(static_cast<std::int64_t>(number)) {}
   explicit Value(std::uint32_t number) : content_(std::int64_t{number}) {}
+  explicit Value(double fraction) : content_(fraction) {}
   explicit Value(bool truth) : content_(truth) {}
   explicit Value(std::string text) : content_(std::move(text)) {}
   explicit Value(const char* text) = delete;  // It would become a truth value.

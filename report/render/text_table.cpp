@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "render/markdown.hpp"
 #include "store/text.hpp"
 
 namespace kstat::render {
@@ -55,12 +56,30 @@ void TextTable::add(std::vector<std::string> cells, Tone tone) {
   rows_.push_back({std::move(cells), tone});
 }
 
+bool TextTable::is_unused(std::size_t column) const {
+  return std::all_of(rows_.begin() + 1, rows_.end(), [&](const Row& row) { return row.cells[column].empty(); });
+}
+
+void TextTable::write_markdown(std::ostream& out) const {
+  for (const Row& row : rows_) {
+    const bool is_heading = &row == &rows_.front();
+    std::string rule;
+    for (std::size_t column = 0; column + 1 < headings_.size(); ++column) {
+      if (is_unused(column)) continue;
+      out << "| " << markdown_text(row.cells[column]) << ' ';
+      rule += headings_[column].align == Align::right ? "|--:" : "|:--";
+    }
+    const std::string name = elided(row.cells.back(), widest_name);
+    out << "| " << (is_heading ? name : markdown_code(name)) << " |\n";
+    if (is_heading) out << rule << "|:--|\n";
+  }
+}
+
 void TextTable::write(std::ostream& out, const Terminal& terminal) const {
   std::vector<std::size_t> widths(headings_.size() - 1);
   std::size_t used = 1;
   for (std::size_t column = 0; column < widths.size(); ++column) {
-    const auto is_empty = [&](const Row& row) { return row.cells[column].empty(); };
-    if (std::all_of(rows_.begin() + 1, rows_.end(), is_empty)) continue;
+    if (is_unused(column)) continue;
     for (const Row& row : rows_) widths[column] = std::max(widths[column], width_of(row.cells[column]));
     used += widths[column] + 2;
   }

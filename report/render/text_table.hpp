@@ -33,8 +33,13 @@ class TextTable {
 
   // Leaves out a column that is empty in every row.
   void write(std::ostream& out, const Terminal& terminal) const;
+  void write_markdown(std::ostream& out) const;
+
+  bool empty() const { return rows_.size() == 1; }
 
  private:
+  bool is_unused(std::size_t column) const;
+
   struct Row {
     std::vector<std::string> cells;
     Tone tone;

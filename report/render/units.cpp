@@ -20,6 +20,13 @@ std::string grouped_signed(std::optional<std::int64_t> number) {
   return *number < 0 ? '-' + grouped(0 - bits) : grouped(bits);
 }
 
+std::string decimal(double number) {
+  std::string text = fmt::format("{:.6f}", number);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.back() == '.') text.pop_back();
+  return text;
+}
+
 std::string duration(std::optional<std::uint64_t> nanoseconds) {
   if (!nanoseconds) return {};
   if (*nanoseconds < 1000) return fmt::format("{} ns", *nanoseconds);

@@ -12,6 +12,9 @@ namespace kstat::render {
 std::string grouped(std::optional<std::uint64_t> number);
 std::string grouped_signed(std::optional<std::int64_t> number);
 
+// For data, as "0.25" or "1200": at most six decimals, and no exponent.
+std::string decimal(double number);
+
 // Three digits and a unit, as "1.92 s". Empty for an unknown.
 std::string duration(std::optional<std::uint64_t> nanoseconds);
 

@@ -60,7 +60,7 @@ std::string container_action(const KernelRow& /*row*/, const Advice& advice) {
 
 // In the order of Remedy.
 constexpr std::array actions{capture_action, reorder_action, view_action, hint_action, container_action};
-static_assert(actions.size() == Words<Remedy>::all.size());
+static_assert(actions.size() == WordsOf<Remedy>::all.size());
 
 std::string outcome(const Advice& advice, const Placement& result) {
   std::string saving = "Saves no bytes";
@@ -101,6 +101,25 @@ std::vector<std::string> advice_lines(const KernelRow& row, const std::vector<Ad
     }
   }
   return lines;
+}
+
+void write_ranked_advice(std::ostream& out, const Profile& profile, const std::vector<KernelAdvice>& ranked,
+                         std::size_t top, const render::Terminal& terminal) {
+  for (std::size_t i = 0; i < std::min(top, ranked.size()); ++i) {
+    const KernelRow& row = *ranked[i].row;
+    const std::string title = fmt::format("{}: {}, closure {}, {}", row.name,
+                                          row.totals.launches ? counted(*row.totals.launches, "launch") : "not run",
+                                          render::grouped(row.placement.closure_size), word(row.placement.mechanism));
+    out << styled(title, render::Tone::strong, terminal) << '\n';
+    for (const auto& line : advice_lines(row, ranked[i].advice))
+      out << styled(line, render::Tone::plain, terminal) << '\n';
+    out << '\n';
+  }
+  if (ranked.size() > top) out << counted(ranked.size() - top, "more kernel") << " with advice: --top 0 shows all.\n";
+  out << (ranked.empty() ? "No advice: no change that kstat knows would give a kernel a better mechanism."
+                         : advice_caution)
+      << '\n';
+  if (profile.layouts.empty()) out << "No functor's members are known. Build with -g for advice on those.\n";
 }
 
 void write_advice(std::ostream& out, const KernelRow& row, const std::vector<Advice>& advice,

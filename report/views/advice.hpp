@@ -18,6 +18,10 @@ std::vector<std::string> advice_lines(const KernelRow& row, const std::vector<Ad
 void write_advice(std::ostream& out, const KernelRow& row, const std::vector<Advice>& advice,
                   const render::Terminal& terminal);
 
+// The same for the first `top` kernels.
+void write_ranked_advice(std::ostream& out, const Profile& profile, const std::vector<KernelAdvice>& ranked,
+                         std::size_t top, const render::Terminal& terminal);
+
 inline constexpr const char* advice_caution =
     "Each is an experiment: a smaller mechanism is not always faster. Confirm it with kstat diff.";
 

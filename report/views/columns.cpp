@@ -89,6 +89,8 @@ std::vector<Column<KernelRow>> kernel_columns() {
       {"fenced", [](Row row) { return Value(row.fenced); }},
       {"headroom", [](Row row) { return Value(row.placement.headroom); }},
       {"name", [](Row row) { return Value(row.name); }},
+      {"launch_ns", [](Row row) { return Value(row.launch_ns); }},
+      {"cost_ns", [](Row row) { return Value(row.cost_ns); }},
   };
 }
 

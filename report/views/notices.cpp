@@ -56,6 +56,26 @@ void add_run_notices(const Profile& profile, std::vector<std::string>& lines) {
   }
 }
 
+// From 5.2 the extent of an MDRangePolicy decides whether its parallel_for needs a grid-stride loop.
+bool is_picked_at_run_time(const KernelRow& row) {
+  return row.placement.evidence == Evidence::exact && row.placement.mechanism != Mechanism::host &&
+         row.site->pattern == Pattern::for_each && row.site->policy == Policy::mdrange &&
+         row.site->kokkos_version >= 50200U;
+}
+
+// A run does not know its job's size, so only a gap below the highest rank shows. One rank alone was chosen on purpose.
+void add_missing_ranks(const Profile& profile, std::vector<std::string>& lines) {
+  std::set<std::uint32_t> ranks;
+  for (const auto& [id, run] : profile.runs) {
+    if (run.rank) ranks.insert(*run.rank);
+  }
+  if (ranks.size() < 2 || *ranks.rbegin() < ranks.size()) return;
+  std::uint32_t first = 0;
+  while (ranks.count(first) != 0) ++first;
+  lines.push_back(fmt::format("No data from {} below rank {}; the first is rank {}.",
+                              counted(*ranks.rbegin() + 1ULL - ranks.size(), "rank"), *ranks.rbegin(), first));
+}
+
 void add_kernel_notices(const std::vector<KernelRow>& rows, std::vector<std::string>& lines) {
   const auto count = [&](auto matches) {
     return static_cast<std::uint64_t>(std::count_if(rows.begin(), rows.end(), matches));
@@ -69,6 +89,11 @@ void add_kernel_notices(const std::vector<KernelRow>& rows, std::vector<std::str
   say(count([](Row row) { return row.never_ran(); }), " of this build never ran.");
   say(count([](Row row) { return row.site != nullptr && row.site->is_outside_kokkos(); }),
       " came from outside Kokkos: the mechanism is the one that a RangePolicy would take.");
+  say(count(
+          [](Row row) { return row.site != nullptr && row.site->source == Source::symbol && !row.site->closure_size; }),
+      " had a launch symbol, but no size: build with the hook, or with -g (and hipcc with -fstandalone-debug).");
+  say(count(is_picked_at_run_time),
+      " had two device kernels, of which Kokkos picks one at run time: both have the size and mechanism shown.");
   say(count([](Row row) { return row.site != nullptr && row.site->has_flag(KSTAT_FLAG_NAME_CUT); }),
       " had a type name too long for the compiler to copy whole.");
 }
@@ -91,9 +116,15 @@ std::optional<Version> unknown_kokkos(const Profile& profile) {
   return std::nullopt;
 }
 
-std::vector<std::string> notices(const Profile& profile, const std::vector<KernelRow>& rows) {
+std::vector<std::string> run_notices(const Profile& profile) {
   std::vector<std::string> lines;
   add_run_notices(profile, lines);
+  add_missing_ranks(profile, lines);
+  return lines;
+}
+
+std::vector<std::string> notices(const Profile& profile, const std::vector<KernelRow>& rows) {
+  std::vector<std::string> lines = run_notices(profile);
   if (std::any_of(rows.begin(), rows.end(), times_launches_only)) {
     lines.emplace_back("GPU kernels were not fenced, so their time is launch time. KSTAT_FENCE=1 gives kernel time.");
   }

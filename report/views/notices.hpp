@@ -7,6 +7,9 @@ namespace kstat::views {
 // What a reader must know to trust the figures, one sentence each.
 std::vector<std::string> notices(const Profile& profile, const std::vector<KernelRow>& rows);
 
+// Those of them that are about the runs, whichever kernels are shown.
+std::vector<std::string> run_notices(const Profile& profile);
+
 // A Kokkos version that the hook was compiled against and did not know.
 std::optional<Version> unknown_kokkos(const Profile& profile);
 

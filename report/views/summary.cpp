@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analysis/groups.hpp"
+#include "analysis/kernel_choice.hpp"
 #include "render/units.hpp"
 #include "store/text.hpp"
 #include "views/notices.hpp"
@@ -15,6 +16,9 @@ namespace {
 
 using render::counted;
 using render::Tone;
+
+constexpr const char* how_to_hook =
+    "Add $(kstat flags) to the C++ compiler's flags, or link the CMake target kstat::hook, and rebuild.";
 
 std::string listed(const std::set<std::string>& names, std::string_view noun) {
   return names.size() > 3 ? counted(names.size(), noun) : fmt::to_string(fmt::join(names, ", "));
@@ -77,8 +81,18 @@ Verdict without_static_info(const Profile& profile) {
              "It knows Kokkos 3.4 to 5.2. Counts and times are still right."}};
   }
   return {Tone::warning,
-          {"No static info: these kernels were compiled without the hook, so their sizes are unknown.",
-           "Add $(kstat flags) to the C++ compiler's flags, or link the CMake target kstat::hook, and rebuild."}};
+          {"No static info: these kernels were compiled without the hook, so their sizes are unknown.", how_to_hook}};
+}
+
+Verdict without_kernels(const Profile& profile) {
+  if (!profile.kernels.empty()) return {Tone::plain, {"No kernel matches."}};
+  const auto is_scan = [](const auto& entry) { return entry.second.is_scan(); };
+  if (!std::all_of(profile.runs.begin(), profile.runs.end(), is_scan))
+    return {Tone::plain, {"No kernel was launched."}};
+  if (unknown_kokkos(profile)) return without_static_info(profile);
+  return {Tone::warning,
+          {"No kernel was found: there is no record of the hook, and no CUDA or HIP kernel of Kokkos.", how_to_hook,
+           "If the kernels are in a shared library, scan that."}};
 }
 
 }  // namespace
@@ -106,7 +120,7 @@ std::string heading(const Profile& profile, const std::vector<KernelRow>& rows) 
 }
 
 Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows) {
-  if (rows.empty()) return {Tone::plain, {profile.kernels.empty() ? "No kernel was launched." : "No kernel matches."}};
+  if (rows.empty()) return without_kernels(profile);
   if (!has_static_info(rows)) return without_static_info(profile);
 
   std::map<std::pair<Mechanism, Evidence>, Group> affected;
@@ -137,18 +151,29 @@ Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows) {
   return {Tone::good, {fmt::format("Nothing to tune: no kernel {} through constant or global memory.", verb)}};
 }
 
-std::vector<std::string> next_step(const std::vector<KernelRow>& rows) {
+const KernelRow* most_pressing(const std::vector<KernelRow>& rows) {
   const KernelRow* first = nullptr;
   for (const KernelRow& row : rows) {
     if (!row.placement.is_affected() || row.placement.headroom.value_or(0) >= 0 || row.never_ran()) continue;
     if (first == nullptr || row.totals.launches > first->totals.launches) first = &row;
   }
+  return first;
+}
+
+std::vector<std::string> next_step(const std::vector<KernelRow>& rows, const std::string& database,
+                                   const std::string& rules) {
+  const KernelRow* const first = most_pressing(rows);
   if (first == nullptr) return {};
   const Mechanism best = first->placement.rules->ladder(first->site->hint).mechanism(0);
-  return {fmt::format("Next: take {} out of {} to reach the {} mechanism.",
-                      counted(0 - static_cast<std::uint64_t>(*first->placement.headroom), "byte"),
-                      render::elided(valid_utf8(first->name), 80), word(best)),
-          "Capture only the members that it uses, or move a large array into a View."};
+  std::vector<std::string> lines{
+      fmt::format("Take {} out of {} to reach the {} mechanism.",
+                  counted(0 - static_cast<std::uint64_t>(first->placement.headroom.value_or(0)), "byte"),
+                  render::elided(valid_utf8(first->name), 80), word(best))};
+  if (database.empty()) return lines;
+  lines.push_back(
+      fmt::format("Next: kstat explain {} {}{}", shell_quoted(database.front() == '-' ? "./" + database : database),
+                  shell_quoted(word_for(*first, rows)), rules.empty() ? "" : " --rules " + shell_quoted(rules)));
+  return lines;
 }
 
 }  // namespace kstat::views

@@ -16,8 +16,12 @@ struct Verdict {
 
 Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows);
 
-// What to try on the affected kernel that launches most. Empty if there is none.
-std::vector<std::string> next_step(const std::vector<KernelRow>& rows);
+// Of the affected kernels that a smaller size would help, the one that launches most. Null if there is none.
+const KernelRow* most_pressing(const std::vector<KernelRow>& rows);
+
+// How many bytes that kernel must lose, and the command that explains it if there is a `database`. Empty if none must.
+std::vector<std::string> next_step(const std::vector<KernelRow>& rows, const std::string& database = {},
+                                   const std::string& rules = {});
 
 bool has_static_info(const std::vector<KernelRow>& rows);
 

@@ -19,11 +19,17 @@ using Cells = std::vector<std::string>;
 constexpr auto left = TextTable::Align::left;
 constexpr std::size_t deepest_indent = 12;
 
-std::string others(std::uint64_t count) { return '[' + render::counted(count, "other") + ']'; }
+struct Sum {
+  Totals totals;
+  Totals cost;
 
-std::string mechanism_text(Mechanism mechanism, Evidence evidence) {
-  return std::string(word(mechanism)) + (evidence == Evidence::borderline ? "?" : "");
-}
+  void add(const KernelRow& row) {
+    totals.add(row.totals);
+    cost.add({std::nullopt, row.cost_ns});
+  }
+};
+
+std::string others(std::uint64_t count) { return '[' + render::counted(count, "other") + ']'; }
 
 void add_to(Group& sum, const Group& group) {
   sum.kernels += group.kernels;
@@ -60,6 +66,10 @@ std::string region_name(const RegionGroup& group) {
 
 }  // namespace
 
+std::string mechanism_text(const Placement& placement) {
+  return std::string(word(placement.mechanism)) + (placement.evidence == Evidence::borderline ? "?" : "");
+}
+
 TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top) {
   std::set<std::string_view> programs;
   std::map<std::pair<std::string_view, std::string_view>, int> namesakes;
@@ -76,31 +86,34 @@ TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top) {
                    {"CLOSURE"},
                    {"MECHANISM", left},
                    {"HEADROOM"},
+                   {"COST"},
                    {"PROGRAM", left},
                    {"KERNEL"}});
-  const auto add_sum = [&](const Totals& totals, const std::string& name, Tone tone) {
-    table.add({grouped(totals.launches), duration(totals.total_ns), "", "", "", "", "", name}, tone);
+  const auto add_sum = [&](const Sum& sum, const std::string& name, Tone tone) {
+    table.add({grouped(sum.totals.launches), duration(sum.totals.total_ns), "", "", "", "", duration(sum.cost.total_ns),
+               "", name},
+              tone);
   };
-  Totals rest;
-  Totals all;
+  Sum rest;
+  Sum all;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const KernelRow& row = rows[i];
-    all.add(row.totals);
+    all.add(row);
     if (i >= top) {
-      rest.add(row.totals);
+      rest.add(row);
       continue;
     }
     const Placement& placement = row.placement;
     const bool is_ambiguous = namesakes.at({row.program, row.name}) > 1;
     table.add({grouped(row.totals.launches), duration(row.totals.total_ns),
                grouped(row.site != nullptr ? row.site->functor_size : std::nullopt), grouped(placement.closure_size),
-               mechanism_text(placement.mechanism, placement.evidence), render::grouped_signed(placement.headroom),
+               mechanism_text(placement), render::grouped_signed(placement.headroom), duration(row.cost_ns),
                std::string(programs.size() > 1 ? row.program : ""),
                row.name + (is_ambiguous ? " #" + id_text(row.id).substr(0, 6) : "")},
               placement.is_affected() ? Tone::warning : Tone::plain);
   }
   if (rows.size() > top) add_sum(rest, others(rows.size() - top), Tone::plain);
-  if (all.launches) add_sum(all, "TOTAL", Tone::strong);
+  if (all.totals.launches) add_sum(all, "TOTAL", Tone::strong);
   return table;
 }
 

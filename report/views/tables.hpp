@@ -6,6 +6,9 @@
 
 namespace kstat::views {
 
+// With a ? if it is borderline.
+std::string mechanism_text(const Placement& placement);
+
 render::TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top);
 render::TextTable text_table(const std::vector<SizeGroup>& groups, std::size_t top);
 render::TextTable text_table(const std::vector<MechanismGroup>& groups, std::size_t top);

@@ -3,8 +3,10 @@
 
 # shellcheck disable=SC2034  # The scripts that source this file use these.
 {
-  build_packages=(g++ cmake ninja-build libfmt-dev libcli11-dev libsqlite3-dev libtrilinos-kokkos-dev)
-  test_packages=(clang doctest-dev libtrilinos-kokkos-kernels-dev pkgconf sqlite3 binutils)
+  build_packages=(g++ cmake ninja-build libfmt-dev libcli11-dev libsqlite3-dev libdw-dev libiberty-dev zlib1g-dev
+    liblz4-dev libzstd-dev libjs-chart.js libtrilinos-kokkos-dev)
+  test_packages=(clang libclang-rt-dev doctest-dev binutils chromium cmark-gfm gdb libboost1.81-dev libopenmpi-dev
+    libtrilinos-kokkos-kernels-dev openmpi-bin pkgconf sqlite3)
   lint_packages=(clang-format clang-tidy shellcheck git)
 }
 

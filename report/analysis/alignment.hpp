@@ -1,0 +1,27 @@
+// Pairs up two lists of kernels that no name tells apart, as `diff` pairs up lines.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace kstat {
+
+// What an edit elsewhere leaves alone.
+struct Shape {
+  std::uint64_t size = 0;
+  std::uint64_t facts = 0;             // A hash of the rest that the record says.
+  std::vector<std::uint64_t> members;  // Sorted hashes of their names. Empty if those are not known.
+};
+
+// Members count only where both know theirs.
+bool same_shape(const Shape& a, const Shape& b);
+
+using Shapes = std::vector<const Shape*>;
+using IndexPairs = std::vector<std::pair<std::size_t, std::size_t>>;
+
+// Gives each of the shorter list a partner. Those of one shape are paired wherever they stand, and the rest by their
+// order and likeness. Time and memory are linear in the lengths.
+IndexPairs align(const Shapes& before, const Shapes& after);
+
+}  // namespace kstat

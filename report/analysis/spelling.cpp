@@ -1,0 +1,112 @@
+#include "analysis/spelling.hpp"
+
+#include <charconv>
+
+#include "analysis/names.hpp"
+#include "analysis/type_text.hpp"
+
+namespace kstat {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr int deepest_wrapper = 8;
+
+std::uint64_t number_at(std::string_view text) {
+  std::uint64_t number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+std::size_t end_of_digits(std::string_view text, std::size_t from) {
+  return std::min(text.find_first_not_of("0123456789", from), text.size());
+}
+
+// Each `take_` reads one form at the start of `text`, and returns its length, or zero if it is not there.
+class Speller {
+ public:
+  void read(std::string_view text, int depth = 0) {
+    while (!text.empty()) {
+      std::size_t taken = 0;
+      if (text.front() == '(') taken = take_place(text);
+      if (text.front() == '#') taken = take_number(text);
+      if (text.front() == '_' && depth < deepest_wrapper) taken = take_wrapper(text, depth);
+      if (taken == 0) result_.stable += text[taken++];
+      text.remove_prefix(taken);
+    }
+  }
+
+  Spelling result() && { return std::move(result_); }
+
+ private:
+  // Clang's `(lambda at FILE:LINE:COLUMN)`. A path may hold any bracket, so its end is found by the numbers.
+  std::size_t take_place(std::string_view text) {
+    if (!starts_with(text, "(lambda at ") && !starts_with(text, "(unnamed ")) return 0;
+    const std::size_t at = text.find(" at ");
+    for (std::size_t line = text.find(':', at); line != npos; line = text.find(':', line + 1)) {
+      const std::size_t column = end_of_digits(text, line + 1);
+      const std::size_t end = end_of_digits(text, column + 1);
+      if (column == line + 1 || text.substr(column, 1) != ":" || text.substr(end, 1) != ")") continue;
+      result_.file = text.substr(at + 4, line - at - 4);
+      result_.number = number_at(text.substr(line + 1));
+      result_.column = number_at(text.substr(column + 1));
+      result_.stable.append(text.substr(0, at + 4)).append(without_folder(result_.file)) += ')';
+      return end + 1;
+    }
+    return 0;
+  }
+
+  // A demangler's `{lambda(int)#2}`.
+  std::size_t take_number(std::string_view text) {
+    result_.number = number_at(text.substr(1));
+    return end_of_digits(text, 1);
+  }
+
+  // nvcc's `__nv_hdl_wrapper_t<…, __nv_dl_tag<SIGNATURE, FUNCTION, NUMBER>, CALL, CAPTURES…>`.
+  std::size_t take_wrapper(std::string_view text, int depth) {
+    if (!starts_with(text, "__nv_hdl_wrapper_t<") && !starts_with(text, "__nv_dl_wrapper_t<")) return 0;
+    const std::size_t end = closing_bracket(text, text.find('<'));
+    if (end == npos) return 0;
+    for (const auto argument : split_template(text.substr(0, end + 1)).value_or(TemplateText{}).arguments) {
+      const std::optional<TemplateText> tag = split_template(argument);
+      if (!tag || !ends_with(tag->name, "_tag") || tag->arguments.size() < 3) continue;
+      read(tag->arguments[1], depth + 1);
+      result_.stable += "::{lambda(";
+      read(tag->arguments[0], depth + 1);
+      result_.stable += ")}";
+      result_.number = number_at(tag->arguments.back());
+      return end + 1;
+    }
+    return 0;
+  }
+
+  Spelling result_;
+};
+
+}  // namespace
+
+Spelling spelling_of(std::string_view type) {
+  Speller speller;
+  speller.read(type);
+  return std::move(speller).result();
+}
+
+std::string outline_of(std::string_view type) {
+  const std::string name = short_type(type);
+  std::string outline;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const std::size_t close = name[i] == '<' ? closing_bracket(name, i) : npos;
+    const bool starts_number = name[i] == '#' || (name[i] == ':' && end_of_digits(name, i + 1) > i + 1);
+    if (close != npos) {
+      i = close;
+    } else if (starts_number) {
+      i = end_of_digits(name, i + 1) - 1;
+    } else {
+      outline += name[i];
+    }
+  }
+  return outline;
+}
+
+std::string_view without_folder(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+}  // namespace kstat

@@ -1,0 +1,28 @@
+#include "commands/budget_file.hpp"
+
+#include <algorithm>
+
+#include "input/table.hpp"
+#include "store/error.hpp"
+
+namespace kstat::commands {
+
+std::vector<BudgetLine> read_budget(const std::string& path) {
+  const input::Columns columns{{"label"}, {"max_closure_size", "max_functor_size", "max_mechanism", "note"}, false, ""};
+  const auto bytes = [](const input::Cell& cell) { return cell.empty() ? std::nullopt : std::optional(cell.bytes()); };
+  std::vector<BudgetLine> budget;
+  for (const input::Row& row : input::read_table(path, columns)) {
+    if (row["label"].empty()) row["label"].fail("it is empty; * stands for every kernel");
+    Allowance limits{bytes(row["max_closure_size"]), bytes(row["max_functor_size"]), std::nullopt};
+    if (const input::Cell cell = row["max_mechanism"]; !cell.empty()) {
+      limits.mechanism = cell.one_of({Mechanism::argument, Mechanism::constant, Mechanism::global});
+    }
+    budget.push_back({row.place(), row["label"].text(), limits});
+  }
+  if (std::none_of(budget.begin(), budget.end(), [](const BudgetLine& line) { return line.limits.any(); })) {
+    throw Error(path + ": no line has a max_closure_size, max_functor_size or max_mechanism");
+  }
+  return budget;
+}
+
+}  // namespace kstat::commands

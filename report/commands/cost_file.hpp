@@ -1,0 +1,10 @@
+#pragma once
+
+#include "analysis/costs.hpp"
+
+namespace kstat::commands {
+
+// Reads the file of --costs. Throws an Error that names the file, the line and the cause.
+std::vector<LaunchTime> read_costs(const std::string& path);
+
+}  // namespace kstat::commands

@@ -1,0 +1,81 @@
+#include "commands/functor_size_file.hpp"
+
+#include <algorithm>
+
+#include "analysis/rows.hpp"
+#include "analysis/type_text.hpp"
+#include "input/table.hpp"
+#include "input/text_file.hpp"
+#include "store/error.hpp"
+#include "store/ids.hpp"
+
+namespace kstat::commands {
+namespace {
+
+// As in a record.
+constexpr std::uint64_t largest_size = (std::uint64_t{1} << 48U) - 1;
+
+// Whether the line has the cells "size" and "count", with any separator.
+bool is_header(std::string_view line) {
+  int found = 0;
+  while (!line.empty()) {
+    const std::size_t end = std::min(line.find_first_of(",;\t\""), line.size());
+    const std::string name = input::as_name(input::trimmed(line.substr(0, end)));
+    found |= (name == "size" ? 1 : 0) | (name == "count" ? 2 : 0);
+    line.remove_prefix(std::min(end + 1, line.size()));
+  }
+  return found == 3;
+}
+
+// The other lines are left empty, so that messages have the file's line numbers.
+std::string table_lines(std::string_view text, const std::string& file) {
+  std::string kept;
+  bool in_table = false;
+  for (; !text.empty(); kept += '\n') {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    in_table = in_table || is_header(line);
+    if (in_table && !starts_with(line, "KokkosP:")) kept += line;
+  }
+  if (!in_table) throw Error(file + ": neither a kstat database nor a table with the header size,count,name");
+  return kept;
+}
+
+Id add_kernel(Profile& profile, const input::Row& row, const std::string& file) {
+  Site site;
+  site.source = Source::functor_size;
+  site.functor_size = row["size"].bytes();
+  if (site.functor_size == 0U || site.functor_size > largest_size) {
+    row["size"].fail("no functor has " + row["size"].text() + " bytes");
+  }
+  const std::string name = row["name"].text();
+  const Kernel kernel{Hasher().add(file).add(name).add(*site.functor_size).id(), name, Pattern::unknown, ""};
+  profile.sites[*kernel.site] = site;
+  profile.kernels[kernel_id(kernel)] = kernel;
+  return kernel_id(kernel);
+}
+
+}  // namespace
+
+Profile parse_functor_sizes(std::string_view bytes, const std::string& file, const std::string& program) {
+  const input::Columns columns{{"size", "count", "name"}, {}, true, "name"};
+  Profile profile;
+  std::map<Id, Totals> totals;
+  for (const input::Row& row : input::parse_table(table_lines(input::decoded(bytes, file), file), file, columns)) {
+    Totals& sum = totals[add_kernel(profile, row, file)];
+    if (!row["count"].empty()) sum.add({row["count"].whole(), std::nullopt});
+  }
+  if (totals.empty()) throw Error(file + ": no kernel below the header; was the application built with the hook?");
+
+  // The export of a scan has no counts.
+  for (const auto& [kernel, sum] : totals) {
+    const Ending ending = sum.launches ? Ending::finalized : Ending::scanned;
+    Run& run = profile.runs[Hasher().add(file).add(word(ending)).id()];
+    run.ending = ending;
+    run.program = program;
+    run.counts.push_back({kernel, no_region, sum.launches.value_or(0), std::nullopt});
+  }
+  return profile;
+}
+
+}  // namespace kstat::commands

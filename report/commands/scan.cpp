@@ -1,0 +1,81 @@
+#include "binary/scan.hpp"
+
+#include <memory>
+
+#include "commands/layouts.hpp"
+#include "commands/present.hpp"
+#include "commands/progress.hpp"
+#include "render/units.hpp"
+#include "store/error.hpp"
+#include "store/read.hpp"
+
+namespace kstat::commands {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct ScanArguments {
+  std::vector<std::string> paths;
+  std::string database;
+  bool keep_going = false;
+  Presentation how;
+};
+
+// A slip such as `-o app` must not move the program aside.
+Output open_output(const std::string& path) {
+  if (path == "-") throw Error("-o names a database, which cannot go to standard output; --format prints the rows");
+  std::error_code ignored;
+  if (fs::is_regular_file(path, ignored) && fs::file_size(path, ignored) != 0 && !looks_like_profile(path)) {
+    throw Error(path + ": not a kstat database, and -o would replace it; choose another name");
+  }
+  return {fs::absolute(path), this_process(), std::nullopt, notify};
+}
+
+Profile read_binaries(const ScanArguments& arguments) {
+  std::optional<Progress> progress;
+  const auto advance = [&](std::size_t files) {
+    if (!progress) progress.emplace("scanning", files);
+    progress->advance();
+  };
+  return binary::scan(arguments.paths, {arguments.keep_going, notify, advance});
+}
+
+int scan(const ScanArguments& arguments) {
+  std::optional<Output> output;
+  if (!arguments.database.empty()) output = open_output(arguments.database);
+  Profile profile = read_binaries(arguments);
+  Presentation how = arguments.how;
+  if (output) {
+    add_layouts(profile);
+    how.inputs = {arguments.database};
+    output->save(profile);
+    notify("saved a database of " + render::counted(profile.kernels.size(), "kernel") + " as " + arguments.database);
+  }
+  present(std::move(profile), how);
+  return exit_done;
+}
+
+}  // namespace
+
+Command scan_command() {
+  const auto arguments = std::make_shared<ScanArguments>();
+  Presentation& how = arguments->how;
+  std::vector<Option> options = how.selection_options();
+  options.insert(
+      options.begin(),
+      {{"BINARY", "", "Executables, shared libraries, objects, archives, or build folders", &arguments->paths},
+       {"-o,--output", "DB", "Also save the kernels as this database", &arguments->database},
+       how.format_option({"table", "csv", "json", "html"}),
+       how.rules_option(),
+       how.costs_option()});
+  options.insert(options.end(), {how.raw_option(),
+                                 {"--keep-going", "", "Name a file that cannot be read, and go on with the rest",
+                                  &arguments->keep_going}});
+  return {"scan",
+          "List the kernels in a binary, without running it",
+          {"kstat scan ./app", "kstat scan build -o scan.db", "kstat scan libsolver.so --format csv"},
+          options,
+          [=] { return scan(*arguments); }};
+}
+
+}  // namespace kstat::commands

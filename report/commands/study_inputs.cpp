@@ -1,0 +1,105 @@
+#include "commands/study_inputs.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "commands/functor_size_file.hpp"
+#include "input/text_file.hpp"
+#include "store/error.hpp"
+#include "store/merge.hpp"
+#include "store/read.hpp"
+#include "store/text.hpp"
+
+namespace kstat::commands {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Input {
+  std::string path;
+  bool is_table;
+  std::string owner;  // The path that names its application.
+};
+
+// A damaged database gets the message of one. A pipe can be read only once, and SQLite cannot read one.
+bool is_table(const fs::path& path) {
+  std::error_code ignored;
+  return path.extension() != ".db" && !(fs::is_regular_file(path, ignored) && looks_like_profile(path));
+}
+
+std::vector<Input> inputs_in(const std::string& path, bool by_file) {
+  std::error_code error;
+  if (!fs::is_directory(path, error)) return {{path, is_table(path), path}};
+  std::vector<Input> inputs;
+  if (!databases_in(path).empty()) inputs.push_back({path, false, path});
+  for (fs::directory_iterator entry(path, error); entry != fs::directory_iterator(); entry.increment(error)) {
+    const std::string file = entry->path().string();
+    if (folded(entry->path().extension().string()) == ".csv") inputs.push_back({file, true, by_file ? path : file});
+  }
+  if (inputs.empty()) throw Error(path + ": a folder with no .db or .csv file in it");
+  return inputs;
+}
+
+std::vector<Input> expand(const std::vector<std::string>& paths, bool by_file) {
+  std::vector<Input> all;
+  std::set<fs::path> seen;
+  for (const std::string& path : paths) {
+    for (const Input& input : inputs_in(path, by_file)) {
+      std::error_code error;
+      const fs::path real = fs::canonical(input.path, error);
+      error || seen.insert(real).second ? all.push_back(input)
+                                        : notify(input.path + ": given more than once, and counted once");
+    }
+  }
+  return all;
+}
+
+std::string last_name(const std::string& path) {
+  const fs::path normal = fs::path(path).lexically_normal();
+  return (normal.has_filename() ? normal : normal.parent_path()).filename().string();
+}
+
+// The last name of the path, unless another application's ends alike.
+std::string application_name(const Input& input, const std::vector<Input>& all) {
+  const std::string name = last_name(input.owner);
+  const auto clashes = [&](const Input& other) { return other.owner != input.owner && last_name(other.owner) == name; };
+  return name.empty() || std::any_of(all.begin(), all.end(), clashes) ? input.owner : name;
+}
+
+}  // namespace
+
+Profile load_applications(const Inputs& inputs, bool by_file) {
+  const std::vector<Input> all = expand(inputs.paths, by_file);
+  Profile profile;
+  std::size_t repeated = 0;
+  const auto add = [&](const auto& load) {
+    try {
+      repeated += merge(profile, load());
+    } catch (const Error& error) {
+      if (!inputs.keep_going) throw;
+      notify(error.what() + std::string("; left out"));
+    }
+  };
+  Inputs databases = inputs;
+  databases.paths.clear();
+  for (const Input& input : all) {
+    if (!input.is_table && !by_file) {
+      databases.paths.push_back(input.path);
+      continue;
+    }
+    add([&, name = application_name(input, all)] {
+      if (input.is_table) return parse_functor_sizes(input::read_bytes(input.path), input.path, name);
+      Inputs one = inputs;
+      one.paths = {input.path};
+      Profile loaded = one.load();
+      for (auto& [id, run] : loaded.runs) run.program = name;
+      return loaded;
+    });
+  }
+  if (!databases.paths.empty()) add([&] { return databases.load(); });
+  if (profile.runs.empty()) throw Error("none of the files could be read");
+  if (repeated != 0) notify("a run that is in more than one file is counted once, under one of them");
+  return profile;
+}
+
+}  // namespace kstat::commands

@@ -1,0 +1,66 @@
+// The page's data, and how elements and figures are made. Text only ever becomes a text node, never markup.
+const data = JSON.parse(document.getElementById("data").textContent);
+const main = document.querySelector("main");
+
+// An attribute that starts with "on" is a listener. Children may be nested lists, and null or false for none.
+function element(tag, attributes, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value != null) node.setAttribute(name, value);
+  }
+  for (const child of children.flat(Infinity)) {
+    if (child != null && child !== false) node.append(child);
+  }
+  return node;
+}
+
+function card(title, controls, ...content) {
+  const top = element("div", { class: "top" }, element("h2", {}, title), controls);
+  return element("section", { class: "card" }, top, content);
+}
+
+function choice(label, values, onChange) {
+  const options = values.map((value) => element("option", {}, value));
+  const select = element("select", { name: label, onchange: () => onChange(values[select.selectedIndex]) }, options);
+  return element("label", {}, element("span", { class: "muted" }, `${label} `), select);
+}
+
+// A word beside the colour of the class `kind`.
+const key = (kind, text = kind) => element("span", { class: `key ${kind}` }, text);
+const legend = (keys) => element("div", { class: "legend small muted" }, keys);
+const note = (text) => element("p", { class: "muted small" }, text);
+
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const name = keyOf(item);
+    if (!groups.has(name)) groups.set(name, []);
+    groups.get(name).push(item);
+  }
+  return groups;
+}
+
+const numbers = new Intl.NumberFormat("en-US");
+const shortNumbers = new Intl.NumberFormat("en-US", { notation: "compact" });
+const grouped = (number) => (number == null ? "" : numbers.format(number));
+const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : noun.endsWith("h") ? "es" : "s"}`;
+const elided = (text, most) => (text.length <= most ? text : `${text.slice(0, most - 1)}…`);
+
+// These two spell a figure as kstat's tables do.
+function duration(nanoseconds) {
+  if (nanoseconds == null) return "";
+  if (nanoseconds < 1000) return `${nanoseconds} ns`;
+  let value = nanoseconds;
+  for (const unit of ["µs", "ms", "s"]) {
+    value /= 1000;
+    if (value < 999.5) return `${value.toPrecision(3)} ${unit}`;
+  }
+  return `${grouped(Math.round(value))} s`;
+}
+
+function share(part, whole) {
+  const percent = Math.round((100 * part) / whole);
+  if (percent === 0 && part !== 0) return "<1%";
+  return percent === 100 && part !== whole ? ">99%" : `${percent}%`;
+}

@@ -1,0 +1,1 @@
+showKernels("Program", "closure_size");

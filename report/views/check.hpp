@@ -1,0 +1,11 @@
+#pragma once
+
+#include "analysis/check.hpp"
+#include "views/page.hpp"
+
+namespace kstat::views {
+
+// The table has the first `top` findings.
+Page check_page(const Side& side, const CheckResult& result, std::size_t top);
+
+}  // namespace kstat::views

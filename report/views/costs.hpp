@@ -1,0 +1,10 @@
+#pragma once
+
+#include "analysis/costs.hpp"
+
+namespace kstat::views {
+
+// What the rows' costs add up to, and which rows have none and why. No lines without `times`.
+std::vector<std::string> cost_lines(const std::vector<KernelRow>& rows, const std::vector<LaunchTime>& times);
+
+}  // namespace kstat::views

@@ -1,0 +1,168 @@
+#include "views/diff.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/names.hpp"
+#include "render/units.hpp"
+#include "views/tables.hpp"
+
+namespace kstat::views {
+namespace {
+
+using render::counted;
+using render::grouped;
+using render::TextTable;
+using render::Tone;
+using Row = const KernelRow&;
+
+constexpr std::size_t most_members = 8;
+
+template <class Matches>
+std::uint64_t count(const Comparison& comparison, Matches matches) {
+  return static_cast<std::uint64_t>(std::count_if(comparison.changes.begin(), comparison.changes.end(), matches));
+}
+
+// One value where the sides agree, or only one has it.
+std::string both(const KernelChange& change, std::string (*text)(Row)) {
+  const std::string before = change.before != nullptr ? text(*change.before) : "";
+  const std::string after = change.after != nullptr ? text(*change.after) : "";
+  if (before.empty() || after.empty() || before == after) return after.empty() ? before : after;
+  return before + " → " + after;
+}
+
+std::string time_of_one_launch(Row row) {
+  const auto& [launches, total_ns] = row.totals;
+  return launches > 0U && total_ns ? render::duration(*total_ns / *launches) : "";
+}
+
+Tone tone_of(const KernelChange& change) {
+  if (change.mechanism_steps() < 0) return Tone::good;
+  const bool is_slow_and_new = change.change == Change::added && change.after->placement.is_affected();
+  return change.mechanism_steps() > 0 || is_slow_and_new ? Tone::warning : Tone::plain;
+}
+
+TextTable table_of(const std::vector<KernelChange>& changes, std::size_t top) {
+  constexpr auto left = TextTable::Align::left;
+  TextTable table(
+      {{"CHANGE", left}, {"BYTES"}, {"CLOSURE"}, {"MECHANISM", left}, {"LAUNCHES"}, {"TIME EACH"}, {"KERNEL"}});
+  for (std::size_t i = 0; i < std::min(top, changes.size()); ++i) {
+    const KernelChange& change = changes[i];
+    const std::int64_t growth = change.growth().value_or(0);
+    table.add({std::string(word(change.change)) + (change.guessed ? "?" : ""),
+               growth == 0 ? "" : (growth > 0 ? "+" : "") + render::grouped_signed(growth),
+               both(change, [](Row row) { return grouped(row.placement.closure_size); }),
+               both(change, [](Row row) { return mechanism_text(row.placement); }),
+               both(change, [](Row row) { return grouped(row.totals.launches); }), both(change, time_of_one_launch),
+               change.row().name},
+              tone_of(change));
+    for (const std::string& line : member_lines(change)) table.add({"", "", "", "", "", "", "  " + line});
+  }
+  if (changes.size() > top) table.add({"", "", "", "", "", "", '[' + counted(changes.size() - top, "other") + ']'});
+  return table;
+}
+
+Verdict verdict_of(const Comparison& comparison) {
+  using Entry = const KernelChange&;
+  Verdict verdict{Tone::good, {}};
+  const auto say = [&](std::uint64_t kernels, const char* noun, const char* rest) {
+    if (kernels != 0)
+      verdict.lines.push_back(fmt::format("{} {} {}.", counted(kernels, noun), kernels == 1 ? "is" : "are", rest));
+  };
+  say(count(comparison, [](Entry one) { return one.mechanism_steps() > 0; }), "kernel", "on a worse mechanism");
+  say(count(comparison, [](Entry one) { return one.before == nullptr && tone_of(one) == Tone::warning; }), "new kernel",
+      "on constant or global memory");
+  if (!verdict.lines.empty()) verdict.tone = Tone::warning;
+  say(count(comparison, [](Entry one) { return one.mechanism_steps() < 0; }), "kernel", "on a better mechanism");
+  if (!has_static_info(comparison.before.rows) || !has_static_info(comparison.after.rows)) {
+    const Side& side = has_static_info(comparison.before.rows) ? comparison.after : comparison.before;
+    verdict = {Tone::warning, {side.name + " has no static info, so no size can be compared."}};
+  } else if (verdict.lines.empty()) {
+    verdict.lines.emplace_back("No kernel changed its mechanism.");
+  }
+
+  constexpr std::array titles{"grown",     "shrunk",        "on another mechanism at the same size", "new", "gone",
+                              "unchanged", "not comparable"};
+  std::vector<std::string> tally;
+  for (std::size_t i = 0; i < titles.size(); ++i) {
+    const std::uint64_t kernels = count(comparison, [&](Entry one) { return one.change == static_cast<Change>(i); });
+    if (kernels != 0) tally.push_back(grouped(kernels) + ' ' + titles.at(i));
+  }
+  if (!tally.empty()) verdict.lines.push_back(fmt::format("{}.", fmt::join(tally, ", ")));
+  return verdict;
+}
+
+template <class Fact>
+bool differ(const Comparison& comparison, Fact fact) {
+  const auto facts_of = [&](const Side& side) {
+    std::set<std::string> facts;
+    for (Row row : side.rows) facts.insert(fact(row));
+    facts.erase("");
+    return facts;
+  };
+  const std::set<std::string> before = facts_of(comparison.before);
+  const std::set<std::string> after = facts_of(comparison.after);
+  return !before.empty() && !after.empty() && before != after;
+}
+
+}  // namespace
+
+std::vector<std::string> member_lines(const KernelChange& change) {
+  std::vector<std::string> lines;
+  for (const auto& [path, type, old_size, new_size] : change.members) {
+    if (lines.size() == most_members) {
+      lines.push_back('[' + counted(change.members.size() - most_members, "other member") + ']');
+      break;
+    }
+    const char* const sign = old_size && new_size ? "~" : (new_size ? "+" : "-");
+    lines.push_back(fmt::format("{} {}{}: {}{}", sign, path, type.empty() ? "" : " (" + short_type(type) + ')',
+                                old_size && new_size ? grouped(old_size) + " → " : "",
+                                counted(new_size.value_or(old_size.value_or(0)), "byte")));
+  }
+  return lines;
+}
+
+std::vector<std::string> comparison_notices(const Comparison& comparison) {
+  std::vector<std::string> lines;
+  if (differ(comparison, [](Row row) { return row.placement.rules != nullptr ? row.placement.rules->name : ""; })) {
+    lines.emplace_back("The inputs differ in their launch rules. --rules NAME applies one set to both.");
+  }
+  if (differ(comparison, [](Row row) { return row.site != nullptr ? row.site->compiler : ""; })) {
+    lines.emplace_back("The inputs come from different compilers.");
+  }
+  if (differ(comparison, [](Row row) { return row.fenced ? std::to_string(*row.fenced ? 1 : 0) : ""; })) {
+    lines.emplace_back("The inputs differ in KSTAT_FENCE, so their times mean different things.");
+  }
+  for (const Side* side : {&comparison.before, &comparison.after}) {
+    const auto& runs = side->profile.runs;
+    if (std::any_of(runs.begin(), runs.end(), [](const auto& run) { return run.second.ending == Ending::running; })) {
+      lines.push_back(side->name + " is a snapshot of a run that had not ended, and may lack kernels.");
+    }
+  }
+  if (count(comparison, [](const KernelChange& one) { return one.guessed && one.is_listed(); }) != 0) {
+    lines.emplace_back(
+        "A ? after a change marks a lambda that only its place tells from others. Labels or -g make it sure.");
+  }
+  return lines;
+}
+
+Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& shown, std::size_t top) {
+  const auto describe = [](const char* role, const Side& side) {
+    return fmt::format("{}: {} ({})", role, side.name, heading(side.profile, side.rows));
+  };
+  Page page{{describe("Old", comparison.before), describe("New", comparison.after)},
+            verdict_of(comparison),
+            table_of(shown, top),
+            comparison_notices(comparison)};
+  const auto lacks_members = [&](const KernelChange& one) {
+    return one.growth().value_or(0) != 0 && (comparison.before.profile.layout_of(*one.before->kernel) == nullptr ||
+                                             comparison.after.profile.layout_of(*one.after->kernel) == nullptr);
+  };
+  if (count(comparison, lacks_members) != 0)
+    page.notices.emplace_back("Build both with -g to see which members changed.");
+  return page;
+}
+
+}  // namespace kstat::views

@@ -1,0 +1,24 @@
+// A diff for people.
+#pragma once
+
+#include "analysis/diff.hpp"
+#include "views/page.hpp"
+
+namespace kstat::views {
+
+struct Comparison {
+  const Side& before;
+  const Side& after;
+  std::vector<KernelChange> changes;
+};
+
+// As "+ speed (double): 8 bytes", for the largest few.
+std::vector<std::string> member_lines(const KernelChange& change);
+
+// What differs between the inputs besides their code.
+std::vector<std::string> comparison_notices(const Comparison& comparison);
+
+// The table has the first `top` of `shown`.
+Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& shown, std::size_t top);
+
+}  // namespace kstat::views

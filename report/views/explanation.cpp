@@ -1,0 +1,183 @@
+#include "views/explanation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/layout_rows.hpp"
+#include "analysis/names.hpp"
+#include "render/units.hpp"
+#include "store/ids.hpp"
+#include "store/text.hpp"
+
+namespace kstat::views {
+namespace {
+
+using render::counted;
+using render::grouped;
+using render::TextTable;
+using render::Tone;
+
+constexpr auto left = TextTable::Align::left;
+constexpr std::ptrdiff_t most_rows_by_default = 80;
+constexpr std::size_t widest_member_name = 40;
+constexpr std::size_t most_choices = 20;
+
+std::string joined(std::vector<std::string> parts, std::string_view separator) {
+  parts.erase(std::remove(parts.begin(), parts.end(), ""), parts.end());
+  return fmt::to_string(fmt::join(parts, separator));
+}
+
+std::string source_line(const Layout* layout) {
+  if (layout == nullptr) return {};
+  return layout->line ? fmt::format("{}:{}", layout->file, *layout->line) : layout->file;
+}
+
+std::string facts(const KernelRow& row) {
+  const std::string dispatch =
+      joined({row.kernel->pattern == Pattern::unknown ? "" : "parallel_" + std::string(word(row.kernel->pattern)),
+              std::string(row.site != nullptr ? word(row.site->policy) : ""), row.kernel->exec_space},
+             ", ");
+  return joined({std::string(row.program), dispatch,
+                 row.totals.launches ? counted(*row.totals.launches, "launch") : "not run", "ID " + id_text(row.id)},
+                " · ");
+}
+
+// The members of the functor itself are always shown.
+std::uint64_t levels_that_fit(const std::vector<LayoutRow>& rows) {
+  std::uint64_t levels = 1;
+  for (std::ptrdiff_t shown = 0; static_cast<std::size_t>(shown) < rows.size(); ++levels) {
+    shown = std::count_if(rows.begin(), rows.end(), [&](const LayoutRow& row) { return row.level <= levels; });
+    if (shown > most_rows_by_default) break;
+  }
+  return levels;
+}
+
+std::vector<std::string> cells_of(const LayoutRow& row) {
+  std::string offset = grouped(row.offset);
+  const std::string indent(2 * std::size_t{row.depth}, ' ');
+  if (row.member == nullptr)
+    return {offset, grouped(row.size), indent + (row.kind == LayoutRow::Kind::hole ? "[hole]" : "[padding]")};
+  const Member& member = *row.member;
+  std::string name = member.is_base ? "[base]" : render::elided(printable(member.name), widest_member_name);
+  if (name.empty()) name = "[no name]";
+  if (member.bit_size) {
+    offset += fmt::format(":{}", member.bit_offset.value_or(0));
+    name += fmt::format(":{}", *member.bit_size);
+  }
+  return {offset, (member.size_is_bound ? "≤" : "") + grouped(member.size), indent + name, member.type};
+}
+
+// Returns what to say below the table.
+std::vector<std::string> add_members(TextTable& table, const Explanation& explanation, std::uint64_t functor_size) {
+  const std::vector<LayoutRow> rows = layout_rows(*explanation.layout, functor_size);
+  const std::uint64_t levels = explanation.levels.value_or(levels_that_fit(rows));
+  std::size_t hidden = 0;
+  bool has_bound = false;
+  for (const LayoutRow& row : rows) {
+    if (levels != 0 && row.level >= levels) {
+      hidden += row.member != nullptr ? 1 : 0;
+      continue;
+    }
+    table.add(cells_of(row), row.member == nullptr ? Tone::warning : Tone::plain);
+    has_bound = has_bound || (row.member != nullptr && row.member->size_is_bound);
+  }
+  std::vector<std::string> notes;
+  if (hidden != 0) notes.push_back(counted(hidden, "nested member") + " not shown; --depth 0 shows all.");
+  if (has_bound) notes.emplace_back("≤ marks a size that the debug info lacks. It is the room up to the next member.");
+  return notes;
+}
+
+void add_totals(TextTable& table, const KernelRow& row, const Layout* layout, std::uint64_t functor_size) {
+  const std::uint64_t unused = layout != nullptr && !layout->members.empty() ? unused_bytes(*layout, functor_size) : 0;
+  table.add({"", grouped(functor_size), "FUNCTOR",
+             joined({row.site->functor_align ? fmt::format("aligned to {}", *row.site->functor_align) : "",
+                     unused != 0 ? counted(unused, "byte") + " of holes and padding" : ""},
+                    "; ")},
+            Tone::strong);
+  const Placement& placement = row.placement;
+  if (!placement.closure_size) return;
+  const bool is_exact = placement.evidence == Evidence::exact;
+  if (*placement.closure_size > functor_size) {
+    table.add({"", grouped(*placement.closure_size - functor_size), "[overhead]",
+               is_exact ? "the policy, any reducer and Kokkos's own state"
+                        : "the policy, any reducer and what a GPU build adds"});
+  }
+  const std::string target = placement.rules != nullptr ? " for " + placement.rules->name : "";
+  table.add({"", grouped(placement.closure_size), "CLOSURE", (is_exact ? "exact" : "estimate") + target}, Tone::strong);
+}
+
+// Where each step down the ladder is, or else how near the first step up.
+std::vector<std::string> distances(const KernelRow& row) {
+  const Placement& placement = row.placement;
+  if (!placement.headroom || !placement.closure_size || placement.rules == nullptr) return {};
+  const Ladder ladder = placement.rules->ladder(row.site->hint);
+  if (*placement.headroom >= 0) {
+    return {fmt::format("It can grow by {} and keep that mechanism.",
+                        counted(static_cast<std::uint64_t>(*placement.headroom), "byte"))};
+  }
+  std::vector<std::string> lines;
+  for (const std::uint64_t limit : {ladder.constant_below, ladder.argument_below}) {
+    if (limit == 0 || *placement.closure_size < limit) continue;
+    lines.push_back(fmt::format("Take out {} to reach the {} mechanism, which needs a closure under {}.",
+                                counted(*placement.closure_size - limit + 1, "byte"), word(ladder.mechanism(limit - 1)),
+                                grouped(limit)));
+  }
+  return lines;
+}
+
+std::string mechanism_sentence(const Placement& placement) {
+  if (placement.mechanism == Mechanism::unknown) return "Its mechanism is not known.";
+  if (placement.mechanism == Mechanism::host) return "It runs on the host, where its size makes no difference.";
+  const std::string how = placement.mechanism == Mechanism::argument
+                              ? "as an argument"
+                              : fmt::format("through {} memory", word(placement.mechanism));
+  if (placement.evidence == Evidence::borderline)
+    return "It may launch " + how + ", but is too near a threshold to call.";
+  return (placement.evidence == Evidence::exact ? "It launches " : "It would launch ") + how + '.';
+}
+
+}  // namespace
+
+void write_explanation(std::ostream& out, const Explanation& explanation, const render::Terminal& terminal) {
+  const KernelRow& row = explanation.row;
+  const auto say = [&](const std::string& line, Tone tone = Tone::plain) {
+    if (!line.empty()) out << styled(line, tone, terminal) << '\n';
+  };
+  say(row.name, Tone::strong);
+  say(facts(row));
+  if (row.site == nullptr) return;
+  const std::string type = short_type(row.site->functor_type);
+  say(joined({type == row.name ? "" : type, source_line(explanation.layout)}, " at "));
+
+  out << '\n';
+  if (const std::optional<std::uint64_t> functor_size = row.site->functor_size) {
+    TextTable table({{"OFFSET"}, {"SIZE"}, {"MEMBER", left}, {explanation.layout != nullptr ? "TYPE" : ""}});
+    std::vector<std::string> notes;
+    if (explanation.layout != nullptr) notes = add_members(table, explanation, *functor_size);
+    add_totals(table, row, explanation.layout, *functor_size);
+    table.write(out, terminal);
+    for (const std::string& note : notes) say(note);
+    out << '\n';
+  } else if (row.placement.closure_size) {
+    say("Its closure has " + counted(*row.placement.closure_size, "byte") + '.');
+  }
+  const bool is_fine = row.placement.mechanism == Mechanism::argument && row.placement.evidence != Evidence::borderline;
+  say(mechanism_sentence(row.placement), is_fine ? Tone::good : Tone::warning);
+  for (const std::string& line : distances(row)) say(line);
+}
+
+TextTable choice_table(const std::vector<const KernelRow*>& rows, const Profile& profile) {
+  TextTable table({{"ID", left}, {"LAUNCHES"}, {"FUNCTOR"}, {"SOURCE", left}, {"KERNEL", left}});
+  for (std::size_t i = 0; i < std::min(rows.size(), most_choices); ++i) {
+    const KernelRow& row = *rows[i];
+    const std::string source = source_line(profile.layout_of(*row.kernel));
+    table.add({id_text(row.id), grouped(row.totals.launches),
+               grouped(row.site != nullptr ? row.site->functor_size : std::nullopt),
+               source.substr(source.rfind('/') + 1), row.name});
+  }
+  if (rows.size() > most_choices) table.add({"", "", "", "", '[' + counted(rows.size() - most_choices, "other") + ']'});
+  return table;
+}
+
+}  // namespace kstat::views

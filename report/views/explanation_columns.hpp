@@ -1,0 +1,20 @@
+// One kernel's bytes as CSV and JSON. A column is only ever added, and at the end.
+#pragma once
+
+#include "analysis/advice.hpp"
+#include "analysis/layout_rows.hpp"
+#include "render/table.hpp"
+
+namespace kstat::views {
+
+std::vector<render::Column<LayoutRow>> member_columns();
+std::vector<render::Column<const Layout*>> layout_columns();
+
+struct AdviceRow {
+  const KernelRow* row;
+  Advice advice;
+};
+
+std::vector<render::Column<AdviceRow>> advice_columns();
+
+}  // namespace kstat::views
