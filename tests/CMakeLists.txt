@@ -19,7 +19,7 @@ file(GLOB programs CONFIGURE_DEPENDS */programs/*.cpp)
 add_library(test_programs OBJECT EXCLUDE_FROM_ALL ${programs})
 set_target_properties(test_programs PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_compile_definitions(test_programs PRIVATE KSTAT_DETAIL_SHOW_WARNINGS)
-target_link_libraries(test_programs PRIVATE Kokkos::kokkos kstat::hook)
+target_link_libraries(test_programs PRIVATE Kokkos::kokkos kstat::hook kstat_store)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 list(FILTER folders EXCLUDE REGEX "/support/CMakeLists.txt$")

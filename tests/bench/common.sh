@@ -6,6 +6,8 @@ export LC_ALL=C
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=${KSTAT_BUILD:-$root/build/dev}
+# shellcheck disable=SC2034  # The scripts that source this file use it.
+kstat=$build/bin/kstat
 work=$(mktemp -d)
 missed=0
 finish() {
@@ -42,6 +44,12 @@ cpu_seconds() {
   local TIMEFORMAT='%3U %3S'
   { time "$@" >/dev/null 2>&3; } 3>&2 2>"$work/time" || return
   awk '{ print $1 + $2 }' "$work/time"
+}
+
+# peak_megabytes COMMAND…: its largest resident set, by GNU time. Its stdout is dropped.
+peak_megabytes() {
+  env time -f %M -o "$work/peak" "$@" >/dev/null || return
+  echo $(($(<"$work/peak") * 1024 / 1000000))
 }
 
 # Of the numbers on stdin, one a line.

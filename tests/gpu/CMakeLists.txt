@@ -1,1 +1,1 @@
-kstat_add_tests(gpu)
+kstat_add_tests(gpu kstat_fuzzing)

@@ -2,7 +2,9 @@ add_library(kstat_test_main OBJECT main.cpp)
 kstat_configure(kstat_test_main)
 target_compile_options(kstat_test_main PRIVATE -O0)
 target_link_libraries(kstat_test_main PUBLIC doctest::doctest)
-target_compile_definitions(kstat_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_USE_STD_HEADERS)
+target_compile_definitions(kstat_test_main PUBLIC
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_USE_STD_HEADERS)
+target_compile_options(kstat_test_main INTERFACE "SHELL:-include support/printing.hpp")
 
 kstat_add_part(support EXCEPT main.cpp)
 target_compile_options(kstat_support PRIVATE -O0)

@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "support/files.hpp"
+
 namespace kstat::test {
 namespace {
 
@@ -45,6 +47,21 @@ std::vector<Row> parse_csv(const std::string& text) {
 }
 
 std::vector<Row> exported(const Words& arguments) { return parse_csv(must(kstat(Words{"export"} + arguments)).out); }
+
+std::vector<Row> json_rows(const Words& arguments, const std::string& list) {
+  write_file("rows.json", run(kstat(arguments + Words{"--format", "json"})).out);
+  const std::string query =
+      "SELECT one.key AS i, field.key AS name, field.value AS value FROM json_each(readfile('rows.json'), '$." + list +
+      "') one, json_each(one.value) field";
+  const std::string text =
+      must({"sqlite3", "-init", "/dev/null", "-csv", "-header", "-newline", "\r\n", ":memory:", query}).out;
+  std::vector<Row> rows;
+  for (const Row& cell : text.empty() ? std::vector<Row>() : parse_csv(text)) {
+    rows.resize(std::stoul(cell.at("i")) + 1);
+    rows.back()[cell.at("name")] = cell.at("value");
+  }
+  return rows;
+}
 
 std::vector<Row> rows_with(const std::vector<Row>& rows, const std::string& column, const std::string& value) {
   std::vector<Row> found;

@@ -93,6 +93,7 @@ Child::~Child() {
 }
 
 std::string Child::out_so_far() const { return content_of(out_); }
+std::string Child::err_so_far() const { return content_of(err_); }
 
 Result Child::wait() {
   int status = 0;

@@ -32,6 +32,7 @@ class Child {
 
   pid_t pid() const { return pid_; }
   std::string out_so_far() const;
+  std::string err_so_far() const;
   Result wait();
 
  private:

@@ -1,0 +1,12 @@
+# Programs that the benchmarks build when they run.
+find_package(Threads REQUIRED)
+
+add_executable(bench_launch EXCLUDE_FROM_ALL programs/launch.cpp)
+target_link_libraries(bench_launch PRIVATE Kokkos::kokkos kstat::hook Threads::Threads)
+
+add_executable(bench_session EXCLUDE_FROM_ALL programs/session.cpp)
+target_link_libraries(bench_session PRIVATE kstat::headers ${CMAKE_DL_LIBS})
+
+add_library(bench_counter_tool MODULE EXCLUDE_FROM_ALL programs/counter_tool.cpp)
+
+set_target_properties(bench_launch bench_session bench_counter_tool PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)

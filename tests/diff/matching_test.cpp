@@ -1,0 +1,48 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/diff.hpp"
+#include "support/profiles.hpp"
+
+namespace kstat::test {
+namespace {
+
+// Lambdas of one function, as Clang names them, with these sizes.
+Profile lambdas(const std::vector<std::uint64_t>& sizes, std::size_t first_line) {
+  Sample sample;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    const std::string type = "(lambda at app.cpp:" + std::to_string(first_line + 3 * i) + ":9)";
+    sample.launch(type, host_site(sizes[i], type), 1);
+  }
+  return sample.profile;
+}
+
+TEST_CASE("among any number of lambdas whose lines moved, an insertion and a growth are found as that") {
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    std::vector<std::uint64_t> sizes(2 + random() % 150);
+    for (std::uint64_t& size : sizes) size = 16 * (2 + random() % 40);
+    const Profile before = lambdas(sizes, 10);
+    sizes[random() % sizes.size()] += 8;
+    sizes.insert(sizes.begin() + static_cast<std::ptrdiff_t>(random() % sizes.size()), 1);
+    const Profile after = lambdas(sizes, 10 + random() % 50);
+
+    const Side old_side{"old", before, kernel_rows(before, {})};
+    Side new_side{"new", after, kernel_rows(after, {})};
+    std::shuffle(new_side.rows.begin(), new_side.rows.end(), random);
+    std::multiset<std::string> listed;
+    const std::vector<KernelChange> changes = diff(old_side, new_side);
+    for (const KernelChange& change : changes) {
+      if (change.is_listed())
+        listed.insert(std::string(word(change.change)) + std::to_string(change.growth().value_or(0)));
+    }
+    CAPTURE(round);
+    CHECK(changes.size() == sizes.size());
+    CHECK(listed == std::multiset<std::string>{"grown8", "new0"});
+  }
+}
+
+}  // namespace
+}  // namespace kstat::test

@@ -1,0 +1,2 @@
+kstat_add_tests(examples)
+add_dependencies(examples_tests simulation launch_sweep sparse_solver)

@@ -1,0 +1,117 @@
+#include "fuzzing/parsers.hpp"
+
+#include <sys/mman.h>
+
+#include <array>
+
+#include "analysis/names.hpp"
+#include "analysis/spelling.hpp"
+#include "binary/contents.hpp"
+#include "binary/elf_file.hpp"
+#include "binary/fat_binary.hpp"
+#include "binary/launch_name.hpp"
+#include "binary/launch_sizes.hpp"
+#include "commands/functor_size_file.hpp"
+#include "dwarf/layouts.hpp"
+#include "input/table.hpp"
+#include "store/error.hpp"
+#include "store/file.hpp"
+
+namespace kstat::test {
+namespace {
+
+std::size_t binary_file(std::string_view bytes) {
+  if (!binary::is_archive(bytes)) return binary::read_contents({bytes, {}}).kernels.size();
+  std::size_t kernels = 0;
+  for (const auto& member : binary::read_archive(bytes))
+    kernels += binary::read_contents({member.bytes, {}}).kernels.size();
+  return kernels;
+}
+
+std::size_t device_code(std::string_view bytes) {
+  binary::LaunchSizes sizes;
+  binary::for_each_image(bytes, [&](std::string_view image) { binary::add_device_sizes(image, sizes); });
+  return sizes.size();
+}
+
+std::size_t symbol(std::string_view bytes) {
+  const std::optional<std::string> name = binary::launch_name(bytes);
+  const std::string type = name ? binary::describe_launch(*name).site.functor_type : std::string(bytes);
+  return short_type(type).size() + spelling_of(type).stable.size() + outline_of(type).size();
+}
+
+std::size_t debug_info(std::string_view bytes) {
+  const File file(memfd_create("fuzz", 0));
+  if (write(file.descriptor(), bytes.data(), bytes.size()) < 0) return 0;
+  const std::string path = "/proc/self/fd/" + std::to_string(file.descriptor());
+  binary::Contents contents = binary::read_contents({bytes, path});
+  std::map<Id, const Site*> sites;
+  for (binary::Found& found : contents.kernels) {
+    found.site.module.build_id = contents.build_id;
+    if (found.site.record_offset) sites.emplace(found.site_id, &found.site);
+  }
+  std::size_t members = 0;
+  for (const auto& [id, layout] : dwarf::read_layouts(path, sites, {}).layouts) members += layout.members.size();
+  return members;
+}
+
+std::size_t table(std::string_view bytes) {
+  std::size_t sum = 0;
+  for (const input::Row& row : input::parse_table(bytes, "file", {{"size"}, {"count", "name"}, false, "name"})) {
+    sum += row["size"].bytes() + (row["count"].decimal() > 1 ? 1 : 0);
+  }
+  return sum + commands::parse_functor_sizes(bytes, "file", "app").kernels.size();
+}
+
+template <Parser Parse>
+std::size_t or_zero(std::string_view bytes) {
+  try {
+    return Parse(bytes);
+  } catch (const Error&) {
+    return 0;
+  }
+}
+
+}  // namespace
+
+const std::map<std::string, Parser>& parsers() {
+  static const std::map<std::string, Parser> all{{"binary", or_zero<binary_file>},
+                                                 {"device-code", device_code},
+                                                 {"symbol", symbol},
+                                                 {"debug-info", or_zero<debug_info>},
+                                                 {"table", or_zero<table>}};
+  return all;
+}
+
+std::string mutated(std::string bytes, std::mt19937& random) {
+  constexpr std::array<std::string_view, 4> numbers{std::string_view("\0\0\0\0", 4), "\xff\xff\xff\xff",
+                                                    "\xff\xff\xff\x7f", "\xff\xff\xff\xff\xff\xff\xff\xff"};
+  // Headers lie at either end.
+  const auto place = [&] {
+    const std::size_t near = random() % std::min<std::size_t>(bytes.size(), 2048);
+    return std::array<std::size_t, 4>{near, bytes.size() - 1 - near, random() % bytes.size(), random() % bytes.size()}
+        .at(random() % 4);
+  };
+  for (auto changes = 1 + random() % 8; changes > 0; --changes) {
+    const std::string text =
+        random() % 2 == 0 ? std::string(numbers.at(random() % 4)) : std::string(1, static_cast<char>(random()));
+    bytes.replace(place(), text.size(), text);
+  }
+  return random() % 8 == 0 ? bytes.substr(0, place()) : bytes;
+}
+
+std::size_t changed_results(const std::string& parser, const std::string& seed, int rounds) {
+  const Parser parse = parsers().at(parser);
+  const std::size_t whole = parse(seed);
+  std::mt19937 random(1);
+  std::size_t changed = 0;
+  for (int round = 0; round < rounds; ++round) {
+    // On the heap and no larger than its content, so that ASan sees a read past its end.
+    const std::string text = mutated(seed, random);
+    const std::vector<char> bytes(text.begin(), text.end());
+    changed += parse({bytes.data(), bytes.size()}) != whole ? 1U : 0U;
+  }
+  return changed;
+}
+
+}  // namespace kstat::test

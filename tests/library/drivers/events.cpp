@@ -1,0 +1,155 @@
+#include <dlfcn.h>
+
+#include <array>
+#include <atomic>
+#include <kstat/launch.hpp>
+
+#include "script.hpp"
+
+namespace driver {
+namespace {
+
+template <class Function>
+Function* find(const char* name) {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe)
+  static void* const library = dlopen(std::getenv("KOKKOS_TOOLS_LIBS"), RTLD_NOW | RTLD_GLOBAL);
+  require(library != nullptr, "loading the tool");
+  return reinterpret_cast<Function*>(dlsym(library, name));
+}
+
+struct Tool {
+  using Id = std::uint64_t;
+  using Section = std::uint32_t;
+#define CALLBACK(member, name, ...) void (*member)(__VA_ARGS__) = find<void(__VA_ARGS__)>(#name)
+  CALLBACK(init, kokkosp_init_library, int, std::uint64_t, std::uint32_t, void*);
+  CALLBACK(settings, kokkosp_request_tool_settings, std::uint32_t, void*);
+  CALLBACK(provide, kokkosp_provide_tool_programming_interface, std::uint32_t, std::array<void*, 32>);
+  CALLBACK(metadata, kokkosp_declare_metadata, const char*, const char*);
+  CALLBACK(finalize, kokkosp_finalize_library, void);
+  CALLBACK(begin, kokkosp_begin_parallel_for, const char*, std::uint32_t, Id*);
+  CALLBACK(end, kokkosp_end_parallel_for, Id);
+  CALLBACK(mark, kstat_mark_record, Id, const void*);
+  CALLBACK(mark_size, kokkosp_mark_kernel_static_info, Id, const void*);
+  CALLBACK(push, kokkosp_push_profile_region, const char*);
+  CALLBACK(pop, kokkosp_pop_profile_region, void);
+  CALLBACK(create, kokkosp_create_profile_section, const char*, Section*);
+  CALLBACK(start, kokkosp_start_profile_section, Section);
+  CALLBACK(stop, kokkosp_stop_profile_section, Section);
+  CALLBACK(destroy, kokkosp_destroy_profile_section, Section);
+#undef CALLBACK
+};
+
+const Tool& tool() {
+  static const Tool loaded;
+  return loaded;
+}
+
+// The IDs that the tool has given out, by the numbers that a script calls them.
+std::array<std::atomic<std::uint64_t>, 1024> launches;
+std::array<std::uint32_t, 1024> sections;
+
+bool fencing = true;  // What the tool has asked for.
+
+// A launch's number, or =ID.
+std::uint64_t id_of(const Call& call) {
+  const std::string word = call.word(0);
+  return word[0] == '=' ? std::stoull(word.substr(1)) : launches.at(call.number(0)).load();
+}
+
+// NULL and EMPTY are what they say, and N*TEXT is TEXT padded to N bytes. One buffer holds each text in turn.
+const char* text_of(const Call& call, std::size_t index) {
+  thread_local std::string buffer;
+  const std::string word = call.word(index);
+  if (word == "NULL") return nullptr;
+  const std::size_t star = word.find('*');
+  buffer.assign(word == "EMPTY" ? "" : word.c_str() + (star + 1));
+  if (star != std::string::npos) buffer.resize(std::stoul(word), 'x');
+  return buffer.c_str();
+}
+
+template <std::size_t Size>
+struct Functor {
+  std::array<char, Size> bytes;
+};
+
+template <std::size_t Size>
+const kstat_record* const record_of_size =
+    &kstat::detail::Site<Functor<Size>, kstat::detail::OwnDispatch<kstat::LaunchPattern::for_each>>::stored.record;
+
+// The record of a functor of 8, 24 or 600 bytes; `zeros` for what is no record; else null.
+const kstat_record* record_of(const std::string& word) {
+  static const kstat_record zeros{};
+  if (word == "8") return record_of_size<8>;
+  if (word == "24") return record_of_size<24>;
+  if (word == "600") return record_of_size<600>;
+  return word == "zeros" ? &zeros : nullptr;
+}
+
+// init [VERSION]: as a Kokkos with that tool interface, but with no fence function to offer. Those before Kokkos 3.4
+// ask for no settings.
+void init(const Call& call) {
+  const std::uint64_t version = call.has(0) ? call.number(0) : 20211015;
+  tool().init(0, version, 0, nullptr);
+  if (version < 20210225) return;
+  if (tool().provide != nullptr) tool().provide(1, {});
+  std::array<bool, 256> settings{true};
+  tool().settings(1, settings.data());
+  fencing = settings[0];
+}
+
+// launch LABEL [RECORD] [{ what the kernel does }]
+void launch(const Call& call) {
+  std::uint64_t id = 0;
+  tool().begin(text_of(call, 0), 0, &id);
+  if (call.has(1)) tool().mark(id, record_of(call.word(1)));
+  if (!call.statement.block.empty()) call.run_block();
+  tool().end(id);
+}
+
+// begin NUMBER LABEL [DEVICE]
+void begin(const Call& call) {
+  std::uint64_t id = 0;
+  tool().begin(text_of(call, 1), call.has(2) ? static_cast<std::uint32_t>(call.number(2)) : 0, &id);
+  launches.at(call.number(0)) = id;
+}
+
+// size LAUNCH BYTES: PR 6844's callback. Its padding is what a stack might hold: the rest of an earlier record.
+void mark_size(const Call& call) {
+  kstat_record info = *record_of_size<600>;
+  info.functor_size = call.number(1);
+  tool().mark_size(id_of(call), &info);
+}
+
+// Every pointer that the tool takes is null once.
+void send_nulls(const Call& /*call*/) {
+  tool().settings(0, nullptr);
+  tool().metadata(nullptr, nullptr);
+  tool().metadata("Kokkos Version", nullptr);
+  tool().begin("no ID", 0, nullptr);
+  tool().create("no ID", nullptr);
+  tool().mark(0, nullptr);
+  tool().mark_size(0, nullptr);
+}
+
+}  // namespace
+
+Commands event_commands() {
+  return {{"init", init},
+          {"finalize", [](const Call&) { tool().finalize(); }},
+          {"fencing", [](const Call& call) { require(fencing == (call.number(0) != 0), "the fence setting"); }},
+          {"launch", launch},
+          {"own", [](const Call& call) { const auto timed = kstat::launch(text_of(call, 0), Functor<24>{}); }},
+          {"begin", begin},
+          {"mark", [](const Call& call) { tool().mark(id_of(call), record_of(call.word(1))); }},
+          {"size", mark_size},
+          {"end", [](const Call& call) { tool().end(id_of(call)); }},
+          {"nulls", send_nulls},
+          {"push", [](const Call& call) { tool().push(text_of(call, 0)); }},
+          {"pop", [](const Call&) { tool().pop(); }},
+          {"create", [](const Call& call) { tool().create(text_of(call, 1), &sections.at(call.number(0))); }},
+          {"start", [](const Call& call) { tool().start(sections.at(call.number(0))); }},
+          {"stop", [](const Call& call) { tool().stop(sections.at(call.number(0))); }},
+          {"destroy", [](const Call& call) { tool().destroy(sections.at(call.number(0))); }}};
+}
+
+}  // namespace driver

@@ -1,0 +1,54 @@
+#include <doctest/doctest.h>
+
+#include "random_profile.hpp"
+#include "store/error.hpp"
+#include "store/read.hpp"
+#include "support/files.hpp"
+
+namespace kstat::test {
+namespace {
+
+Profile round_trip(const Profile& profile) {
+  save(profile, "app.db");
+  return read_profile("app.db");
+}
+
+TEST_CASE("any profile reads back as it was written") {
+  const Scratch scratch;
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    const Profile profile = random_profile(random);
+    REQUIRE(spelled(round_trip(profile)) == spelled(profile));
+  }
+}
+
+TEST_CASE("a label is stored whole, and an empty one stays apart from none") {
+  const Scratch scratch;
+  for (const std::string& label : {std::string(), std::string("a\0b", 3), std::string(600'000, '<'), std::string("007"),
+                                   std::string("'); DROP TABLE runs; --"), std::string("\xef\xbb\xbf\xff")}) {
+    const Profile profile = round_trip(Sample().launch(label, host_site(8, label), 1).profile);
+    CHECK(profile.kernels.begin()->second.label == label);
+    CHECK(profile.sites.begin()->second.functor_type == label);
+  }
+}
+
+TEST_CASE("a number too large for SQLite is stored as the largest, and the file stays readable") {
+  const Scratch scratch;
+  Sample sample;
+  sample.launch("a", host_site(8), 3).run().counts.front().total_ns = UINT64_MAX;
+  const Count count = round_trip(sample.profile).runs.at(1).counts.at(0);
+  CHECK(count.launches == 3);
+  CHECK(count.total_ns == std::uint64_t{INT64_MAX});
+}
+
+TEST_CASE("a written file is one sound SQLite database that names its format") {
+  const Scratch scratch;
+  Sample().launch("a", host_site(8), 3).save("app.db");
+  CHECK(sql("app.db",
+            "PRAGMA integrity_check; PRAGMA foreign_key_check; PRAGMA application_id; PRAGMA user_version;"
+            "PRAGMA journal_mode") == "ok\n1263752257\n1\ndelete\n");
+  CHECK(files_in() == std::vector<std::string>{"app.db"});
+}
+
+}  // namespace
+}  // namespace kstat::test
