@@ -1,8 +1,7 @@
-# kstat::headers gives <kstat/launch.hpp> and <kstat/record.h>. kstat::hook also force-includes the hook.
+# kstat::headers gives <kstat/kstat.h> and the rest. kstat::hook also force-includes the hook.
 add_library(kstat_headers INTERFACE)
 add_library(kstat::headers ALIAS kstat_headers)
-target_include_directories(kstat_headers INTERFACE
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_include_directories(kstat_headers INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
 
 add_library(kstat_hook INTERFACE)
 add_library(kstat::hook ALIAS kstat_hook)
@@ -19,7 +18,3 @@ target_compile_definitions(kstat_reflect INTERFACE KSTAT_REFLECT)
 set_target_properties(kstat_reflect PROPERTIES EXPORT_NAME reflect)
 set_target_properties(kstat_headers PROPERTIES EXPORT_NAME headers)
 set_target_properties(kstat_hook PROPERTIES EXPORT_NAME hook)
-
-# The build folder is laid out like a prefix, so that `kstat flags` works from either.
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}")
-file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/kstat" "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/kstat" SYMBOLIC)

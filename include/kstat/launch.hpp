@@ -11,7 +11,7 @@
 
 #ifndef KSTAT_DISABLE
 #include "detail/describe.hpp"
-#include "detail/library.hpp"
+#include "detail/library.h"
 #endif
 
 namespace kstat {
@@ -21,6 +21,21 @@ enum class LaunchPattern : std::uint8_t { for_each = 1, reduce, scan };
 #ifndef KSTAT_DISABLE
 
 namespace detail {
+using BeginLaunch = std::uint64_t(const char* label, const void* record);
+using EndLaunch = void(std::uint64_t launch_id);
+
+struct Library {
+  BeginLaunch* begin_launch;
+  EndLaunch* end_launch;
+};
+
+// Looked up once, at the first launch.
+KSTAT_DETAIL_HIDDEN inline const Library& library() noexcept {
+  static const Library found{reinterpret_cast<BeginLaunch*>(kstat_detail_find("kstat_begin_launch")),
+                             reinterpret_cast<EndLaunch*>(kstat_detail_find("kstat_end_launch"))};
+  return found;
+}
+
 template <LaunchPattern Pattern>
 struct OwnDispatch {
   static constexpr Dispatch facts{0, 0, static_cast<std::uint8_t>(Pattern)};

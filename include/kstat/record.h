@@ -14,6 +14,10 @@
 #define KSTAT_RECORD_MAGIC 0xE752544154534B9BULL
 #define KSTAT_RECORD_NAME_BYTES 320
 
+/* What the hook puts in a launch's ID before Kokkos calls the tool, so that the tool knows that a record will follow.
+ * Tools use both zero and all ones as IDs. This value fits the immediate of one instruction. */
+#define KSTAT_RECORD_FOLLOWS 0xFFFFFFFF9B4B53E7ULL
+
 /* Bits of `filled`. A field whose bit is clear is unknown, and zero. */
 enum {
   KSTAT_FILLED_FUNCTOR = 1 << 0,   /* functor_align, traits, name_hash and the functor's name */

@@ -1,5 +1,5 @@
 // The members of an aggregate, found at compile time. With -DKSTAT_REFLECT they lie after the functor's record.
-// See docs/reflection.md.
+// See docs/explain.md.
 #ifndef KSTAT_REFLECT_HPP
 #define KSTAT_REFLECT_HPP
 

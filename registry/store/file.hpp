@@ -21,6 +21,8 @@ class File {
 
   explicit operator bool() const { return descriptor_ >= 0; }
   int descriptor() const { return descriptor_; }
+  // For a descriptor that someone else has closed.
+  void forget() { descriptor_ = -1; }
 
  private:
   int descriptor_;

@@ -27,7 +27,8 @@ class Header {
     if (size < 0) throw_system_error(path + ": cannot read it", errno);
     if (size == 0) throw Error(path + ": the file is empty");
     bytes_.resize(static_cast<std::size_t>(size));
-    const std::string_view magic("SQLite format 3", 16);
+    using namespace std::string_view_literals;
+    const auto magic = "SQLite format 3\0"sv;
     if (bytes_.compare(0, magic.size(), magic.substr(0, bytes_.size())) != 0) {
       throw Error(path + ": not an SQLite database");
     }

@@ -71,7 +71,7 @@ bool Output::belongs_to_peer() const {
   if (!start_ns_) return false;
   Profile other;
   try {
-    other = read_profile(path_);
+    other = read_profile(path_, Timelines::skip);
   } catch (const Error&) {
     return false;
   }

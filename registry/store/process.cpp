@@ -37,6 +37,32 @@ bool in_batch_script(const Launcher& launcher) {
          !environment("SLURM_JOB_ID").empty() && environment("SLURM_STEP_ID").empty();
 }
 
+struct Expansion {
+  std::string name;
+  bool has_pid = false;
+  bool has_rank = false;
+};
+
+Expansion expand(std::string_view pattern, const Process& process) {
+  Expansion result;
+  for (std::size_t i = 0; i < pattern.size(); ++i) {
+    const char code = pattern[i] == '%' && i + 1 < pattern.size() ? pattern[i + 1] : '\0';
+    if (code == '\0' || std::string_view("prhe%").find(code) == std::string_view::npos) {
+      result.name += pattern[i];
+      continue;
+    }
+    ++i;
+    result.has_pid = result.has_pid || code == 'p';
+    result.has_rank = result.has_rank || code == 'r';
+    if (code == 'p') result.name += std::to_string(process.pid);
+    if (code == 'r') result.name += std::to_string(process.rank.value_or(0));
+    if (code == 'h') result.name += process.host;
+    if (code == 'e') result.name += process.program;
+    if (code == '%') result.name += '%';
+  }
+  return result;
+}
+
 }  // namespace
 
 std::string_view environment(const char* name) {
@@ -79,25 +105,7 @@ Process this_process() {
 }
 
 std::filesystem::path output_path(std::string_view pattern, const Process& process) {
-  std::string name;
-  bool has_pid = false;
-  bool has_rank = false;
-  for (std::size_t i = 0; i < pattern.size(); ++i) {
-    const char code = pattern[i] == '%' && i + 1 < pattern.size() ? pattern[i + 1] : '\0';
-    if (code == '\0' || std::string_view("prhe%").find(code) == std::string_view::npos) {
-      name += pattern[i];
-      continue;
-    }
-    ++i;
-    has_pid = has_pid || code == 'p';
-    has_rank = has_rank || code == 'r';
-    if (code == 'p') name += std::to_string(process.pid);
-    if (code == 'r') name += std::to_string(process.rank.value_or(0));
-    if (code == 'h') name += process.host;
-    if (code == 'e') name += process.program;
-    if (code == '%') name += '%';
-  }
-
+  const auto [name, has_pid, has_rank] = expand(pattern, process);
   std::error_code ignored;
   std::filesystem::path path =
       (process.folder.empty() ? std::filesystem::current_path(ignored) : process.folder) / name;

@@ -86,6 +86,18 @@ struct Count {
   std::optional<std::uint64_t> total_ns;
 };
 
+// One entry of a timeline. A thread's events nest, but for its sections.
+struct Event {
+  EventKind kind = EventKind::unknown;
+  bool is_first = false;   // A kernel's first launch in its process.
+  bool left_open = false;  // Its own end was not seen.
+  std::uint32_t thread = 0;
+  Id subject = 0;              // A kernel's ID, or else an index into the run's event names.
+  std::uint64_t start_ns = 0;  // Since the start of the run.
+  std::uint64_t duration_ns = 0;
+  std::optional<std::uint64_t> amount;  // A kernel's iterations, or a deep copy's bytes.
+};
+
 // Names in Run::notes.
 namespace note {
 inline constexpr const char* unmatched_pops = "unmatched_pops";
@@ -94,6 +106,8 @@ inline constexpr const char* untimed_launches = "untimed_launches";
 inline constexpr const char* launches_past_limit = "launches_past_limit";
 inline constexpr const char* regions_past_limit = "regions_past_limit";
 inline constexpr const char* lost_events = "lost_events";
+inline constexpr const char* skipped_launches = "skipped_launches";
+inline constexpr const char* events_past_limit = "events_past_limit";
 inline constexpr const char* unknown_kokkos = "unknown_kokkos";  // Its value is that version.
 }  // namespace note
 
@@ -113,6 +127,8 @@ struct Run {
   std::vector<Region> regions;
   std::vector<Count> counts;  // One for each pair of kernel and region.
   std::map<std::string, std::uint64_t> notes;
+  std::vector<Event> events;  // Each thread's are in the order in which they began.
+  std::vector<std::string> event_names;
 
   bool is_scan() const { return ending == Ending::scanned; }
 };

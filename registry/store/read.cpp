@@ -15,12 +15,13 @@ class Reader {
  public:
   explicit Reader(Database& database) : database_(database) {}
 
-  Profile read() && {
+  Profile read(Timelines timelines) && {
     read_kernels();
     read_runs();
     read_regions();
     read_counts();
     read_notes();
+    if (timelines == Timelines::read) read_events();
     read_layouts();
     read_members();
     return std::move(profile_);
@@ -117,6 +118,25 @@ class Reader {
     }
   }
 
+  void read_events() {
+    for (Statement rows = rows_of("event_names"); rows.next();) {
+      Run& run = read_run(rows);
+      std::size_t index = 0;
+      rows.read(index);
+      require(index == run.event_names.size(), "the events' names are out of order");
+      rows.read(run.event_names.emplace_back());
+    }
+    for (Statement rows = rows_of("events"); rows.next();) {
+      Run& run = read_run(rows);
+      Event& event = run.events.emplace_back();
+      schema::event_fields(event, [&](auto&&... fields) { rows.read(fields...); });
+      require(event.kind != EventKind::unknown, "an event has no kind");
+      require(event.kind == EventKind::kernel ? profile_.kernels.count(event.subject) != 0
+                                              : event.subject < run.event_names.size(),
+              "an event's kernel or name is missing");
+    }
+  }
+
   void read_layouts() {
     for (Statement rows = rows_of("layouts"); rows.next();) {
       Id site = 0;
@@ -140,7 +160,7 @@ class Reader {
               "the members are out of order");
       require(member.offset + member.size <= profile_.sites.at(site).functor_size.value_or(0),
               "a member lies outside its functor");
-      require(member.align != 0U && member.align < impossible_size, "a member has an impossible alignment");
+      require(member.align.value_or(1) != 0 && member.align < impossible_size, "a member has an impossible alignment");
       members.push_back(std::move(member));
     }
   }
@@ -152,10 +172,10 @@ class Reader {
 
 }  // namespace
 
-Profile read_profile(const std::filesystem::path& path) {
+Profile read_profile(const std::filesystem::path& path, Timelines timelines) {
   Database database = open_checked(path);
   try {
-    return Reader(database).read();
+    return Reader(database).read(timelines);
   } catch (const Error& error) {
     throw_damaged(path, error.what());
   }

@@ -34,6 +34,12 @@ CREATE TABLE counts (
   total_ns INTEGER);
 CREATE TABLE notes (
   run INTEGER NOT NULL REFERENCES runs, name TEXT NOT NULL, value INTEGER NOT NULL);
+CREATE TABLE event_names (
+  run INTEGER NOT NULL REFERENCES runs, id INTEGER NOT NULL, name TEXT NOT NULL);
+CREATE TABLE events (
+  run INTEGER NOT NULL REFERENCES runs, thread INTEGER NOT NULL, kind TEXT NOT NULL, subject INTEGER NOT NULL,
+  start_ns INTEGER NOT NULL, duration_ns INTEGER NOT NULL, amount INTEGER, is_first INTEGER NOT NULL,
+  left_open INTEGER NOT NULL);
 CREATE TABLE layouts (
   site INTEGER PRIMARY KEY REFERENCES sites, file TEXT, line INTEGER, from_debug_info INTEGER NOT NULL);
 CREATE TABLE members (
@@ -89,6 +95,12 @@ void kernel_fields(K& kernel, Use use) {
 template <class R, class Use>
 void region_fields(R& region, Use use) {
   use(region.kind, Verbatim{region.name}, region.entries, region.total_ns, region.left_open);
+}
+
+template <class E, class Use>
+void event_fields(E& event, Use use) {
+  use(event.thread, event.kind, Bits{event.subject}, event.start_ns, event.duration_ns, event.amount, event.is_first,
+      event.left_open);
 }
 
 template <class L, class Use>

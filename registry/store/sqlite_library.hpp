@@ -6,14 +6,12 @@
 
 namespace kstat {
 
-#define KSTAT_SQLITE_FUNCTIONS(X)                                                                                     \
-  X(open_v2)                                                                                                          \
-  X(close)                                                                                                            \
-  X(exec)                                                                                                             \
-  X(errmsg)                                                                                                           \
-  X(system_errno)                                                                                                     \
-  X(prepare_v2) X(step) X(reset) X(finalize) X(bind_int64) X(bind_null) X(bind_text64) X(column_type) X(column_int64) \
-      X(column_text) X(column_bytes) X(column_name) X(limit) X(progress_handler)
+// clang-format off
+#define KSTAT_SQLITE_FUNCTIONS(X) \
+  X(open_v2) X(close) X(exec) X(errmsg) X(system_errno) X(limit) X(progress_handler) \
+  X(prepare_v2) X(step) X(reset) X(finalize) X(bind_int64) X(bind_null) X(bind_text64) \
+  X(column_type) X(column_int64) X(column_text) X(column_bytes) X(column_name)
+// clang-format on
 
 struct SqliteLibrary {
 #define KSTAT_MEMBER(name) decltype(&sqlite3_##name) name;  // NOLINT(bugprone-macro-parentheses)

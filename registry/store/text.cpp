@@ -6,6 +6,15 @@
 #include "store/ids.hpp"
 
 namespace kstat {
+namespace {
+
+std::string_view stripped(std::string_view text) {
+  constexpr std::string_view spaces = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(spaces);
+  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(spaces) + 1 - first);
+}
+
+}  // namespace
 
 Character first_character(std::string_view text) {
   constexpr Character bad{0xFFFD, 1, false};
@@ -72,11 +81,17 @@ std::string shell_quoted(std::string_view text) {
   return quoted + '\'';
 }
 
+std::vector<std::string> list_of(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  for (std::size_t end = 0; !text.empty(); text.remove_prefix(std::min(end + 1, text.size()))) {
+    end = std::min(text.find(separator), text.size());
+    if (const std::string_view part = stripped(text.substr(0, end)); !part.empty()) parts.emplace_back(part);
+  }
+  return parts;
+}
+
 std::string folded(std::string_view text) {
-  constexpr std::string_view spaces = " \t\r\n";
-  const std::size_t first = text.find_first_not_of(spaces);
-  if (first == std::string_view::npos) return {};
-  std::string result(text.substr(first, text.find_last_not_of(spaces) + 1 - first));
+  std::string result(stripped(text));
   for (char& c : result) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
   }

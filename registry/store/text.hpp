@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kstat {
 
@@ -26,6 +27,9 @@ std::string printable(std::string_view text);
 
 // One word for a POSIX shell: the text itself if that is safe.
 std::string shell_quoted(std::string_view text);
+
+// The parts that are not empty, without outer white space.
+std::vector<std::string> list_of(std::string_view text, char separator);
 
 // Without outer white space, and in lower case.
 std::string folded(std::string_view text);

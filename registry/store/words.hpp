@@ -20,6 +20,7 @@ enum class Source : std::uint8_t { unknown, record, functor_size, symbol };
 // How far a run had come when it was saved. A scan did not run.
 enum class Ending : std::uint8_t { unknown, running, exited, finalized, scanned };
 enum class RegionKind : std::uint8_t { unknown, region, section };
+enum class EventKind : std::uint8_t { unknown, kernel, region, section, fence, deep_copy, marker };
 
 template <class Enum>
 struct WordsOf;
@@ -55,6 +56,11 @@ struct WordsOf<Ending> {
 template <>
 struct WordsOf<RegionKind> {
   static constexpr std::array all{"", "region", "section"};
+};
+
+template <>
+struct WordsOf<EventKind> {
+  static constexpr std::array all{"", "kernel", "region", "section", "fence", "deep_copy", "marker"};
 };
 
 // Empty for `unknown`.

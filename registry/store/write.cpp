@@ -36,6 +36,8 @@ void write_runs(const Profile& profile, Database& database) {
   Inserter regions(database, "regions");
   Inserter counts(database, "counts");
   Inserter notes(database, "notes");
+  Inserter event_names(database, "event_names");
+  Inserter events(database, "events");
   std::size_t number = 0;
   for (const auto& entry : profile.runs) {
     const Run& run = entry.second;
@@ -51,6 +53,9 @@ void write_runs(const Profile& profile, Database& database) {
       counts(number, Bits{count.kernel}, or_null(count.region), launches, count.total_ns);
     }
     for (const auto& [name, value] : run.notes) notes(number, name, value);
+    for (std::size_t i = 0; i < run.event_names.size(); ++i) event_names(number, i, Verbatim{run.event_names[i]});
+    for (const Event& event : run.events)
+      schema::event_fields(event, [&](const auto&... fields) { events(number, fields...); });
   }
 }
 

@@ -1,11 +1,12 @@
 find_package(Threads REQUIRED)
 
-kstat_add_part(tool EXCEPT callbacks.cpp lifecycle.cpp)
-target_link_libraries(kstat_tool PUBLIC kstat_store Threads::Threads PRIVATE fmt::fmt-header-only)
+kstat_add_part(tool EXCEPT callbacks.cpp entry_points.cpp events.cpp lifecycle.cpp)
+target_link_libraries(kstat_tool PUBLIC kstat_bridge kstat_classify Threads::Threads PRIVATE fmt::fmt-header-only)
 
-add_library(kstat_library SHARED callbacks.cpp lifecycle.cpp)
+add_library(kstat_library SHARED callbacks.cpp entry_points.cpp events.cpp lifecycle.cpp)
 kstat_configure(kstat_library)
-target_link_libraries(kstat_library PRIVATE kstat_tool)
+target_link_libraries(kstat_library PRIVATE kstat_tool INTERFACE kstat::headers)
+add_library(kstat::library ALIAS kstat_library)
 set_target_properties(kstat_library PROPERTIES
   OUTPUT_NAME kstat
   EXPORT_NAME library
@@ -14,7 +15,8 @@ set_target_properties(kstat_library PROPERTIES
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 # It is never unloaded, since its thread and its exit handlers outlive Kokkos.
 target_link_options(kstat_library PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete LINKER:--gc-sections)
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete LINKER:--gc-sections
+  LINKER:-Bsymbolic-functions)
 
 # With its own C++ runtime, the library loads into an application that brings an older one.
 include(CheckLinkerFlag)

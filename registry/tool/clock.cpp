@@ -7,7 +7,6 @@
 #include <chrono>
 
 namespace kstat::tool {
-namespace {
 
 bool has_invariant_counter() {
 #ifdef __x86_64__
@@ -21,8 +20,6 @@ bool has_invariant_counter() {
 #endif
 }
 
-}  // namespace
-
 std::uint64_t monotonic_ns() noexcept {
   const auto now = std::chrono::steady_clock::now().time_since_epoch();
   return static_cast<std::uint64_t>(std::chrono::nanoseconds(now).count());
@@ -32,6 +29,7 @@ Clock::Clock() : use_counter_(has_invariant_counter()), start_ticks_(now()), sta
 
 Clock::Reading Clock::read() const {
   Reading reading;
+  reading.start_ = start_ticks_;
   reading.now_ = now();
   reading.elapsed_ns_ = monotonic_ns() - start_ns_;
   reading.elapsed_ticks_ = use_counter_ ? between(start_ticks_, reading.now_) : reading.elapsed_ns_;

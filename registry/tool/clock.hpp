@@ -8,6 +8,7 @@ namespace kstat::tool {
 using Ticks = std::uint64_t;
 
 std::uint64_t monotonic_ns() noexcept;
+bool has_invariant_counter();
 
 class Clock {
  public:
@@ -17,9 +18,11 @@ class Clock {
     Ticks now() const { return now_; }
     std::uint64_t elapsed_ns() const { return elapsed_ns_; }
     std::uint64_t to_ns(Ticks ticks) const;
+    std::uint64_t since_start_ns(Ticks moment) const { return to_ns(moment > start_ ? moment - start_ : 0); }
 
    private:
     friend class Clock;
+    Ticks start_ = 0;
     Ticks now_ = 0;
     Ticks elapsed_ticks_ = 0;
     std::uint64_t elapsed_ns_ = 0;

@@ -1,17 +1,10 @@
 #include "tool/collector.hpp"
 
+#include <algorithm>
+
 #include "store/ids.hpp"
 
 namespace kstat::tool {
-namespace {
-
-// The top byte of a Kokkos device ID. Later values differ between versions.
-std::string space_of(std::uint8_t device_type) {
-  constexpr std::array names{"Serial", "OpenMP", "Cuda", "HIP", "OpenMPTarget", "HPX", "Threads", "SYCL"};
-  return device_type < names.size() ? names.at(device_type) : "";
-}
-
-}  // namespace
 
 void Collector::note(const char* name, std::uint64_t count) {
   if (count != 0) run_.notes[name] += count;
@@ -38,19 +31,19 @@ RegionIndex Collector::region_index(const RegionNode* node) {
   return index;
 }
 
-void Collector::add_launches(const OpenLaunch& where, std::uint64_t launches, std::uint64_t untimed) {
-  Kernel kernel{std::nullopt, std::string(where.label->text), where.label->kind.pattern,
-                space_of(where.label->kind.device_type)};
-  if (where.site != nullptr) {
-    const auto& [id, site, layout] = *where.site;
-    profile_.sites.try_emplace(id, site);
-    if (layout) profile_.layouts.try_emplace(id, *layout);
-    kernel.site = id;
-    if (!site.exec_space.empty()) kernel.exec_space = site.exec_space;
+Id Collector::add_kernel(const Label& label, const SiteEntry* site) {
+  if (site != nullptr) {
+    profile_.sites.try_emplace(site->id, site->site);
+    if (site->layout) profile_.layouts.try_emplace(site->id, *site->layout);
   }
+  Kernel kernel = kernel_of(label, site);
   const Id id = kernel_id(kernel);
   profile_.kernels.try_emplace(id, std::move(kernel));
+  return id;
+}
 
+void Collector::add_launches(const OpenLaunch& where, std::uint64_t launches, std::uint64_t untimed) {
+  const Id id = add_kernel(*where.label, where.site);
   const RegionIndex region = region_index(where.region);
   const auto [entry, is_new] = counts_.try_emplace({id, region}, run_.counts.size());
   if (is_new) run_.counts.push_back({id, region, 0, std::nullopt});
@@ -65,6 +58,7 @@ void Collector::add_launches(const OpenLaunch& where, std::uint64_t launches, st
 void Collector::add(const Recorder& recorder) {
   const RegionTree& regions = recorder.regions();
   for (const RegionNode* node = regions.newest(); node != nullptr; node = node->older) region_index(node);
+  note(note::skipped_launches, recorder.skipped());
   note(note::unmatched_pops, regions.unmatched_pops());
   note(note::regions_past_limit, regions.past_limit());
 
@@ -74,6 +68,29 @@ void Collector::add(const Recorder& recorder) {
     add_launches({tally->label, tally->site, tally->region, tally->ticks.get()}, launches, tally->untimed.get());
   }
   for (const OpenLaunch& launch : recorder.open_launches()) add_launches(launch, 1, launch.ticks ? 0 : 1);
+}
+
+// What began after the clock was read is left for the next snapshot.
+void Collector::add(const Timeline& timeline) {
+  std::unordered_map<const void*, Id> subjects;
+  timeline.for_each([&](const Timeline::Entry& entry, std::uint32_t thread) {
+    if (entry.start > clock_.now()) return;
+    const Tally* const tally = entry.tally.get();
+    const auto [subject, is_new] =
+        subjects.try_emplace(tally != nullptr ? static_cast<const void*>(tally) : entry.topic, run_.event_names.size());
+    if (is_new && tally != nullptr) subject->second = add_kernel(*tally->label, tally->site);
+    if (is_new && tally == nullptr) run_.event_names.push_back(entry.topic->name);
+    const Ticks end = entry.end.get();
+    const bool is_open = end == 0 || end > clock_.now();
+    const std::uint64_t start_ns = clock_.since_start_ns(entry.start);
+    const std::uint64_t end_ns = clock_.since_start_ns(is_open ? clock_.now() : std::max(end, entry.start));
+    run_.events.push_back({entry.topic->kind, entry.is_first, is_open || entry.was_cut.get(), thread, subject->second,
+                           start_ns, end_ns - start_ns,
+                           entry.amount != 0 ? std::optional(entry.amount) : std::nullopt});
+  });
+  std::stable_sort(run_.events.begin(), run_.events.end(),
+                   [](const Event& a, const Event& b) { return a.thread < b.thread; });
+  note(note::events_past_limit, timeline.dropped());
 }
 
 }  // namespace kstat::tool

@@ -5,6 +5,7 @@
 
 #include "store/profile.hpp"
 #include "tool/recorder.hpp"
+#include "tool/timeline.hpp"
 
 namespace kstat::tool {
 
@@ -14,10 +15,12 @@ class Collector {
   Collector(Profile& profile, Run& run, const Clock::Reading& clock) : profile_(profile), run_(run), clock_(clock) {}
 
   void add(const Recorder& recorder);
+  void add(const Timeline& timeline);
   void note(const char* name, std::uint64_t count);
 
  private:
   RegionIndex region_index(const RegionNode* node);
+  Id add_kernel(const Label& label, const SiteEntry* site);
   void add_launches(const OpenLaunch& where, std::uint64_t launches, std::uint64_t untimed);
 
   Profile& profile_;

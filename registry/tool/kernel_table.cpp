@@ -9,6 +9,12 @@
 namespace kstat::tool {
 namespace {
 
+// The top byte of a Kokkos device ID. Later values differ between versions.
+std::string space_of(std::uint8_t device_type) {
+  constexpr std::array names{"Serial", "OpenMP", "Cuda", "HIP", "OpenMPTarget", "HPX", "Threads", "SYCL"};
+  return device_type < names.size() ? names.at(device_type) : "";
+}
+
 SiteEntry site_of_size(std::uint64_t functor_size) {
   Site site;
   site.source = Source::functor_size;
@@ -30,6 +36,12 @@ std::optional<SiteEntry> site_of_record(const kstat_record& record) {
 }
 
 }  // namespace
+
+Kernel kernel_of(const Label& label, const SiteEntry* site) {
+  const bool has_space = site != nullptr && !site->site.exec_space.empty();
+  return {site != nullptr ? std::optional(site->id) : std::nullopt, std::string(label.text), label.kind.pattern,
+          has_space ? site->site.exec_space : space_of(label.kind.device_type)};
+}
 
 std::size_t KernelTable::Hash::operator()(const LabelKey& key) const noexcept {
   return std::hash<std::string_view>()(key.first);

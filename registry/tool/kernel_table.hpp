@@ -36,6 +36,7 @@ struct SiteEntry {
 };
 
 struct Tally;
+struct Topic;
 
 struct Label {
   std::string_view text;  // Followed by a terminator.
@@ -55,7 +56,11 @@ struct Tally {
   const Label* label;
   const SiteEntry* site;  // Null without static info.
   const Tally* older;
+  Topic* topic = nullptr;  // Only with a timeline or bridges.
 };
+
+// What the database holds of these launches.
+Kernel kernel_of(const Label& label, const SiteEntry* site);
 
 // One thread's labels, sites and tallies. Nothing is ever moved or freed, so other threads may follow any pointer.
 class KernelTable {
@@ -74,6 +79,11 @@ class KernelTable {
   static Tally* recent_tally(const Label& label, Info info, const RegionNode* region) noexcept {
     Tally* const recent = label.recent;
     return recent != nullptr && recent->info == info && recent->region == region ? recent : nullptr;
+  }
+
+  Tally& tally(Label& label, Info info, const RegionNode* region) {
+    Tally* const recent = recent_tally(label, info, region);
+    return recent != nullptr ? *recent : find_tally(label, info, region);
   }
 
   Tally& find_tally(Label& label, Info info, const RegionNode* region);

@@ -6,11 +6,12 @@
 
 #include <utility>
 
+#include "store/control.hpp"
 #include "tool/say.hpp"
 
 namespace kstat::tool {
 
-std::atomic<bool> listening_to_kokkos{false};
+std::atomic<std::uint8_t> state::bits{0};
 __thread Recorder* this_threads_recorder = nullptr;
 
 namespace {
@@ -22,13 +23,15 @@ Session* parent_session = nullptr;  // In the child of a fork.
 pthread_key_t recorder_key;
 // A signal handler may call exit while its thread is saving.
 __thread bool finishing = false;
+__thread Ranges* this_threads_ranges = nullptr;
 
-// After pthread_exit in main the process ends with its last thread, which must not be the one for snapshots.
+// After pthread_exit in main the process ends with its last thread, which must not be one of the library's.
 void release_recorder(void* entry) {
+  delete std::exchange(this_threads_ranges, nullptr);
   this_threads_recorder = nullptr;
   static_cast<RecorderPool::Entry*>(entry)->release();
   Session* const current = session;
-  if (current != nullptr && syscall(SYS_gettid) == getpid()) current->stop_snapshots();
+  if (current != nullptr && syscall(SYS_gettid) == getpid()) current->stop_threads();
 }
 
 void before_fork() {
@@ -49,16 +52,36 @@ void after_fork_in_child() {
     tried = false;
   }
   this_threads_recorder = nullptr;
+  this_threads_ranges = nullptr;
   pthread_setspecific(recorder_key, nullptr);
 }
 
-// A child has no snapshots, since it is not safe to start a thread there.
+void pause(const Session& current, bool paused) {
+  const std::uint8_t before =
+      paused ? state::bits.fetch_or(state::paused) : state::bits.fetch_and(static_cast<std::uint8_t>(~state::paused));
+  if (current.observers() == nullptr || ((before & state::paused) != 0) == paused) return;
+  for (bridges::Bridge* bridge : current.observers()->bridges()) bridge->set_paused(paused);
+}
+
+std::string answer(const std::string& request) {
+  if (request == "pause" || request == "resume") {
+    set_paused(request == "pause");
+    return reply_done + request + 'd';
+  }
+  if (request != "flush") return reply_failed + std::string("its libkstat.so does not know that request");
+  const std::optional<std::filesystem::path> file = start_session()->flush();
+  return file ? reply_done + file->string() : reply_failed + std::string("it could not save; see its stderr");
+}
+
+// It is not safe to start a thread in a child, so it has no snapshots. Nor do the profilers' clients work there.
 Session* make_session() {
   if (parent_session != nullptr) {
     Process process = parent_session->process();
     process.pid = static_cast<std::uint32_t>(getpid());
     process.is_fork = true;
-    auto* const child = new Session(parent_session->settings(), std::move(process));
+    Settings settings = parent_session->settings();
+    settings.bridges.clear();
+    auto* const child = new Session(std::move(settings), std::move(process));
     child->kokkos_version = parent_session->kokkos_version.load();
     child->fenced = parent_session->fenced.load();
     return child;
@@ -69,7 +92,10 @@ Session* make_session() {
   if (failure == 0) failure = pthread_atfork(before_fork, after_fork, after_fork_in_child);
   if (failure != 0) throw std::system_error(failure, std::generic_category());
   auto* const first = new Session(std::move(settings), this_process());
-  first->start_snapshots();
+  if (first->observers() != nullptr) state::bits |= state::relayed;
+  if (!first->settings().regions.empty()) state::bits |= state::selective;
+  if (first->settings().starts_paused) pause(*first, true);
+  first->start_threads(answer);
   return first;
 }
 
@@ -98,8 +124,20 @@ void finish_session(Ending ending) noexcept {
   // A child made by clone or _Fork ran no fork handler, and still holds its parent's session.
   if (current == nullptr || current->process().pid != static_cast<std::uint32_t>(getpid())) return;
   if (std::exchange(finishing, true)) return;
+  if (this_threads_ranges != nullptr && ending == Ending::finalized) this_threads_ranges->close_all();
   current->finish(ending);
   finishing = false;
+}
+
+void set_paused(bool paused) noexcept {
+  if (const Session* const current = start_session()) pause(*current, paused);
+}
+
+Ranges* ranges() {
+  if (this_threads_ranges != nullptr) return this_threads_ranges;
+  Session* const current = (state::now() & state::relayed) != 0 ? start_session() : nullptr;
+  if (current == nullptr || current->observers() == nullptr) return nullptr;
+  return this_threads_ranges = new Ranges(*current->observers(), *recorder());
 }
 
 Recorder* acquire_recorder() {

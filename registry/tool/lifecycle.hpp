@@ -4,12 +4,21 @@
 
 #include <atomic>
 
+#include "tool/ranges.hpp"
 #include "tool/session.hpp"
 
 namespace kstat::tool {
 
-// Between Kokkos's init and finalize, and only with a session.
-extern std::atomic<bool> listening_to_kokkos;
+// One byte says what a callback has to do, so that the usual launch tests no more than that.
+namespace state {
+inline constexpr std::uint8_t listening = 1;  // Between Kokkos's init and finalize, and only with a session.
+inline constexpr std::uint8_t relayed = 2;    // There are observers, or a chained tool.
+inline constexpr std::uint8_t paused = 4;
+inline constexpr std::uint8_t selective = 8;  // KSTAT_REGIONS is set.
+
+extern std::atomic<std::uint8_t> bits;
+inline std::uint8_t now() noexcept { return bits.load(std::memory_order_relaxed); }
+}  // namespace state
 
 // Null until this thread's first event. It is declared `__thread` so that reading it needs no initialisation check.
 extern __thread Recorder* this_threads_recorder;
@@ -22,7 +31,12 @@ Session* current_session() noexcept;
 
 void finish_session(Ending ending) noexcept;
 
+void set_paused(bool paused) noexcept;
+
 Recorder* acquire_recorder();
+
+// This thread's. Null if there are no observers.
+Ranges* ranges();
 
 // Null if there is no session.
 inline Recorder* recorder() {

@@ -1,6 +1,7 @@
 // What one thread keeps apart. Past a limit, launches are still counted, but together. See docs/library.md.
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 namespace kstat::tool::limits {
@@ -10,6 +11,13 @@ inline constexpr std::size_t label_bytes = 64UL << 20U;  // All labels together;
 inline constexpr std::size_t tallies = 524'288;          // Combinations of label, site and region.
 inline constexpr std::size_t regions = 65'536;           // Places in the tree, at any depth; and again for sections.
 inline constexpr std::size_t open_launches = 256;
+
+// These are for the whole process, and only for the timeline and the bridges.
+inline constexpr std::size_t events = 1'048'576;
+inline constexpr std::size_t subjects = 131'072;
+inline constexpr std::size_t open_ranges = 1024;  // On each thread.
+inline constexpr std::size_t name_bytes = 1000;
+inline constexpr std::array bridges{"itt", "tracy", "nvtx", "roctx"};
 
 // The label of launches that are counted together.
 inline constexpr const char* overflow_label = "[past kstat's limit]";

@@ -3,7 +3,7 @@
 namespace kstat::tool {
 
 Recorder::Recorder(const Clock& clock, std::uint32_t number)
-    : clock_(clock), next_id_(std::uint64_t{number} * limits::open_launches % sequence_step) {
+    : clock_(clock), next_id_(std::uint64_t{number} * limits::open_launches % sequence_step), number_(number) {
   for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].state = i ^ free;
 }
 

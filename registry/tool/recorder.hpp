@@ -24,8 +24,9 @@ class alignas(64) Recorder {
  public:
   Recorder(const Clock& clock, std::uint32_t number);
 
-  std::uint64_t begin(const char* text, LaunchKind kind) {
-    Label& label = kernels_.label(text, kind);
+  std::uint64_t begin(const char* text, LaunchKind kind) { return begin(kernels_.label(text, kind)); }
+
+  std::uint64_t begin(Label& label) {
     if (slots_[cursor_].state.load(std::memory_order_relaxed) != (cursor_ ^ free)) find_free_slot();
     Slot& slot = slots_[cursor_];
     slot.label.set(&label);
@@ -60,6 +61,12 @@ class alignas(64) Recorder {
     return true;
   }
 
+  bool is_open(std::uint64_t id) const noexcept { return slots_[id % slots_.size()].state.load() == id; }
+  // Counts a launch that is not recorded.
+  void skip() noexcept { skipped_.add(1); }
+
+  std::uint32_t number() const noexcept { return number_; }
+  KernelTable& kernels() noexcept { return kernels_; }
   RegionTree& regions() noexcept { return regions_; }
   Ticks now() const noexcept { return clock_.now(); }
 
@@ -67,6 +74,7 @@ class alignas(64) Recorder {
   bool end_from_elsewhere(std::uint64_t id) noexcept;
   std::vector<OpenLaunch> open_launches() const;
   std::uint64_t launches() const;
+  std::uint64_t skipped() const noexcept { return skipped_.get(); }
   bool gave_up_on_launches() const noexcept { return gave_up_.get(); }
   const KernelTable& kernels() const noexcept { return kernels_; }
   const RegionTree& regions() const noexcept { return regions_; }
@@ -89,8 +97,7 @@ class alignas(64) Recorder {
 
   Tally& tally_of(const Slot& slot) {
     Tally* tally = slot.tally.get();
-    if (tally == nullptr) tally = KernelTable::recent_tally(*slot.label.get(), {}, slot.region.get());
-    return tally != nullptr ? *tally : kernels_.find_tally(*slot.label.get(), {}, slot.region.get());
+    return tally != nullptr ? *tally : kernels_.tally(*slot.label.get(), {}, slot.region.get());
   }
   void mark_slowly(Slot& slot, Info info);
   void find_free_slot();
@@ -102,6 +109,8 @@ class alignas(64) Recorder {
   KernelTable kernels_;
   RegionTree regions_;
   Shared<bool> gave_up_;
+  Counter skipped_;
+  std::uint32_t number_;
   std::array<Slot, limits::open_launches> slots_;
 };
 

@@ -1,5 +1,7 @@
 #include "tool/region_tree.hpp"
 
+#include <algorithm>
+
 #include "tool/limits.hpp"
 
 namespace kstat::tool {
@@ -42,6 +44,13 @@ void RegionTree::pop(Ticks now) noexcept {
     current_->ticks.add(between(since, now));
     current_ = current_->parent;
   }
+}
+
+bool RegionTree::is_inside(const std::vector<std::string>& names) const noexcept {
+  for (const RegionNode* node = current_; node != nullptr; node = node->parent) {
+    if (std::find(names.begin(), names.end(), node->name) != names.end()) return true;
+  }
+  return false;
 }
 
 void RegionTree::close_all(Ticks now) noexcept {

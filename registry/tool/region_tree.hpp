@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tool/clock.hpp"
 #include "tool/shared.hpp"
@@ -30,6 +31,8 @@ class RegionTree {
 
   // Null outside any region.
   const RegionNode* current() const noexcept { return current_; }
+
+  bool is_inside(const std::vector<std::string>& names) const noexcept;
 
   // These may be read from any thread.
   const RegionNode* newest() const noexcept { return list_.newest(); }

@@ -33,13 +33,15 @@ void Saver::fall_back(const std::string& cause, const Profile* profile) {
   say(cause + "; no other place can be written either");
 }
 
-void Saver::save(const Profile& profile, bool is_last) {
-  if (!output_) return;
+std::optional<std::filesystem::path> Saver::save(const Profile& profile, bool is_last) {
+  if (!output_) return std::nullopt;
   try {
     output_->save(profile);
+    return output_->path();
   } catch (const Error& error) {
-    if (is_last) return fall_back(error.what(), &profile);
-    if (!std::exchange(said_failure_, true)) say(error.what(), "; will try again");
+    if (is_last) fall_back(error.what(), &profile);
+    if (!is_last && !std::exchange(said_failure_, true)) say(error.what(), "; will try again");
+    return std::nullopt;
   }
 }
 

@@ -11,7 +11,8 @@ class Saver {
   Saver(const std::string& pattern, Process process, std::uint64_t start_ns);
 
   // A snapshot that fails leaves the last one, and the next tries again. The last save tries the fallbacks too.
-  void save(const Profile& profile, bool is_last);
+  // Returns the file, or nothing if it failed.
+  std::optional<std::filesystem::path> save(const Profile& profile, bool is_last);
 
  private:
   // Moves to the first fallback that can be written, and that takes `profile` if there is one.

@@ -18,12 +18,13 @@ std::uint32_t Sections::create(const std::string& name) {
   return id;
 }
 
-void Sections::start(std::uint32_t id, Ticks now) {
+const std::string* Sections::start(std::uint32_t id, Ticks now) {
   const std::lock_guard lock(mutex_);
   const auto found = timers_.find(id);
-  if (found == timers_.end() || found->second.since) return;
+  if (found == timers_.end() || found->second.since) return nullptr;
   found->second.since = now;
   ++found->second.total->second.entries;
+  return &found->second.total->first;
 }
 
 void Sections::stop(std::uint32_t id, Ticks now) {

@@ -14,7 +14,8 @@ namespace kstat::tool {
 class Sections {
  public:
   std::uint32_t create(const std::string& name);
-  void start(std::uint32_t id, Ticks now);
+  // Returns its name if it was not running already.
+  const std::string* start(std::uint32_t id, Ticks now);
   void stop(std::uint32_t id, Ticks now);
   void destroy(std::uint32_t id, Ticks now);
 

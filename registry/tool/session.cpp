@@ -28,21 +28,26 @@ Session::Session(Settings settings, Process process)
       run_id_(new_run_id(process_, start_ns_)),
       saver_(settings_.output, process_, start_ns_) {
   require_sqlite();
+  observers_ = Observers::make(settings_);
 }
 
-void Session::start_snapshots() {
-  if (settings_.flush == std::chrono::milliseconds(0)) return;
+void Session::start_threads(std::function<std::string(const std::string&)> answer) {
   try {
-    snapshots_ = new Snapshots(settings_.flush, run_id_, [this] { save(Ending::running); });
+    if (settings_.flush != std::chrono::milliseconds(0))
+      snapshots_ = new Snapshots(settings_.flush, run_id_, [this] { flush(); });
+    if (settings_.takes_control) listener_ = new Listener(std::move(answer));
   } catch (const std::system_error& error) {
-    say(std::string("cannot start the snapshot thread (") + error.what() + "); saving only at the end");
+    say(std::string("cannot start a thread (") + error.what() + "); there may be no snapshots, and no kstat ctl");
   }
 }
 
-void Session::stop_snapshots() { delete snapshots_.exchange(nullptr); }
+void Session::stop_threads() {
+  delete listener_.exchange(nullptr);
+  delete snapshots_.exchange(nullptr);
+}
 
 void Session::finish(Ending ending) {
-  stop_snapshots();
+  stop_threads();
   save(ending);
 }
 
@@ -59,11 +64,12 @@ Profile Session::collect(Ending ending) const {
   run.start_ns = start_ns_;
   run.duration_ns = reading.elapsed_ns();
   if (kokkos_version != 0) run.kokkos_version = kokkos_version;
-  run.mode = "fast";
+  run.mode = settings_.mode == Mode::full ? "full" : "fast";
   run.fenced = fenced;
 
   Collector collector(profile, run, reading);
   for (const auto* entry = recorders_.newest(); entry != nullptr; entry = entry->older) collector.add(entry->recorder);
+  if (observers_ && observers_->timeline() != nullptr) collector.add(*observers_->timeline());
   collector.note(note::unknown_ids, unknown_ids);
   collector.note(note::lost_events, lost_events);
   if (const std::optional<Version> version = unknown_kokkos_version()) run.notes[note::unknown_kokkos] = *version;
@@ -91,26 +97,29 @@ void Session::say_limits(const Run& run) {
            "past the limit on distinct kernels; the launches of further ones are counted under one label");
   say_once(run.notes.count(note::regions_past_limit) != 0,
            "past the limit on regions and sections; further ones are not timed, but their launches are counted");
+  say_once(run.notes.count(note::events_past_limit) != 0,
+           "the timeline is full; later events are counted, but not in it");
   say_once(gave_up, "past the limit on launches in progress; the oldest are counted, but not timed");
   say_once(run.notes.count(note::lost_events) != 0, "out of memory; some events were not recorded");
 }
 
-void Session::save(Ending ending) noexcept {
+std::optional<std::filesystem::path> Session::save(Ending ending) noexcept {
   const QuietScope quiet;
   try {
     const std::lock_guard lock(saving_);
     ending = std::max(ending, ending_);
     if (ending != Ending::running) {
       const std::uint64_t so_far = launches();
-      if (ending == ending_ && so_far == launches_at_end_) return;
+      if (ending == ending_ && so_far == launches_at_end_) return std::nullopt;
       ending_ = ending;
       launches_at_end_ = so_far;
     }
     const Profile profile = collect(ending);
     say_limits(profile.runs.at(run_id_));
-    saver_.save(profile, ending != Ending::running);
+    return saver_.save(profile, ending != Ending::running);
   } catch (const std::exception& error) {
     if (!said_failure_.exchange(true)) say("cannot save: ", error.what());
+    return std::nullopt;
   }
 }
 

@@ -4,6 +4,8 @@
 #include <mutex>
 #include <set>
 
+#include "tool/listener.hpp"
+#include "tool/observers.hpp"
 #include "tool/recorder_pool.hpp"
 #include "tool/saver.hpp"
 #include "tool/sections.hpp"
@@ -17,9 +19,12 @@ class Session {
  public:
   Session(Settings settings, Process process);
 
-  void start_snapshots();
-  void stop_snapshots();
-  // Stops the snapshots and saves, unless nothing has been launched since the last call.
+  // `answer` is for the requests of `kstat ctl`.
+  void start_threads(std::function<std::string(const std::string&)> answer);
+  void stop_threads();
+  // Saves a snapshot now. Returns the file, or nothing if that failed.
+  std::optional<std::filesystem::path> flush() noexcept { return save(Ending::running); }
+  // Stops the threads and saves, unless nothing has been launched since the last call.
   void finish(Ending ending);
 
   // Held by whoever saves. A fork takes it, so that the child finds no lock of SQLite's taken.
@@ -29,6 +34,8 @@ class Session {
   const Process& process() const noexcept { return process_; }
   const Clock& clock() const noexcept { return clock_; }
   RecorderPool& recorders() noexcept { return recorders_; }
+  // Null if there is neither a timeline nor a bridge.
+  Observers* observers() const noexcept { return observers_.get(); }
   Sections& sections() noexcept { return sections_; }
 
   std::atomic<Version> kokkos_version{0};
@@ -40,7 +47,7 @@ class Session {
   std::uint64_t launches() const;
   void say_limits(const Run& run);
   Profile collect(Ending ending) const;
-  void save(Ending ending) noexcept;
+  std::optional<std::filesystem::path> save(Ending ending) noexcept;
 
   Settings settings_;
   Process process_;
@@ -50,6 +57,7 @@ class Session {
   Clock clock_;
   RecorderPool recorders_;
   Sections sections_;
+  std::unique_ptr<Observers> observers_;
   std::mutex saving_;
   Saver saver_;
   Ending ending_ = Ending::running;
@@ -57,6 +65,7 @@ class Session {
   std::set<std::string_view> said_limits_;
   std::atomic<bool> said_failure_{false};
   std::atomic<Snapshots*> snapshots_{nullptr};
+  std::atomic<Listener*> listener_{nullptr};
 };
 
 }  // namespace kstat::tool

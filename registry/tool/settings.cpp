@@ -1,10 +1,12 @@
 #include "tool/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "store/text.hpp"
+#include "tool/limits.hpp"
 
 namespace kstat::tool {
 namespace {
@@ -18,6 +20,7 @@ std::optional<bool> parse_switch(const std::string& text) {
 std::optional<Mode> parse_mode(const std::string& text) {
   if (text == "off") return Mode::off;
   if (text == "fast") return Mode::fast;
+  if (text == "full") return Mode::full;
   return std::nullopt;
 }
 
@@ -32,6 +35,19 @@ std::optional<std::chrono::milliseconds> parse_seconds(const std::string& text) 
   std::from_chars(thousandths.data(), thousandths.data() + thousandths.size(), count);
   const bool is_zero = digits.find_first_not_of('0') == std::string::npos;
   return std::chrono::milliseconds(is_zero ? 0 : std::max<std::int64_t>(count, 1));
+}
+
+std::vector<std::string> bridge_names(const Notify& notify) {
+  std::vector<std::string> names;
+  for (const std::string& name : list_of(folded(environment("KSTAT_BRIDGES")), ',')) {
+    if (std::count(limits::bridges.begin(), limits::bridges.end(), name) == 0) {
+      notify(fmt::format("KSTAT_BRIDGES: {} is not valid: it takes a comma list of {}; leaving it out", name,
+                         fmt::join(limits::bridges, ", ")));
+    } else if (std::count(names.begin(), names.end(), name) == 0) {
+      names.push_back(name);
+    }
+  }
+  return names;
 }
 
 template <class T, class Parse>
@@ -50,10 +66,14 @@ void read_variable(const char* name, const char* valid, Parse parse, T& value, c
 Settings read_settings(const Notify& notify) {
   Settings settings;
   if (!folded(environment("KSTAT_DB")).empty()) settings.output = environment("KSTAT_DB");
-  read_variable("KSTAT_MODE", "off or fast", parse_mode, settings.mode, notify);
+  read_variable("KSTAT_MODE", "off, fast or full", parse_mode, settings.mode, notify);
   read_variable("KOKKOS_TOOLS_GLOBALFENCES", "0 or 1", parse_switch, settings.fence, notify);
   read_variable("KSTAT_FENCE", "0 or 1", parse_switch, settings.fence, notify);
   read_variable("KSTAT_FLUSH", "a number of seconds, or 0 for no snapshots", parse_seconds, settings.flush, notify);
+  read_variable("KSTAT_PAUSED", "0 or 1", parse_switch, settings.starts_paused, notify);
+  read_variable("KSTAT_CONTROL", "0 or 1", parse_switch, settings.takes_control, notify);
+  settings.regions = list_of(environment("KSTAT_REGIONS"), ',');
+  settings.bridges = bridge_names(notify);
   return settings;
 }
 

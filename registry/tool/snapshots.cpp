@@ -1,30 +1,12 @@
 #include "tool/snapshots.hpp"
 
 #include <algorithm>
-#include <csignal>
+
+#include "tool/say.hpp"
 
 namespace kstat::tool {
-namespace {
 
 using namespace std::chrono_literals;
-
-// A new thread inherits its parent's mask, and so has no moment in which it could take the application's signals.
-class AllSignalsBlocked {
- public:
-  AllSignalsBlocked() {
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before_);
-  }
-  AllSignalsBlocked(const AllSignalsBlocked&) = delete;
-  AllSignalsBlocked& operator=(const AllSignalsBlocked&) = delete;
-  ~AllSignalsBlocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
- private:
-  sigset_t before_{};
-};
-
-}  // namespace
 
 std::chrono::milliseconds snapshot_gap(std::optional<std::chrono::milliseconds> setting, unsigned index,
                                        std::uint64_t stagger) {

@@ -19,7 +19,7 @@ __attribute__((always_inline)) inline auto begin_parallel_for(
   if constexpr (::kstat::detail::is_probe<F>) {
     return functor;
   } else {
-    const ::kstat::detail::Mark mark{::kstat::detail::ForSite<P, F>::stored.record, id};
+    const ::kstat::detail::Mark<P> mark{::kstat::detail::ForSite<P, F>::stored.record, policy, id};
     return begin_parallel_for<P, const F>(policy, functor, KstatLabel{label}, id);
   }
 }
@@ -31,7 +31,7 @@ __attribute__((always_inline)) inline auto begin_parallel_scan(
   if constexpr (::kstat::detail::is_probe<F>) {
     return functor;
   } else {
-    const ::kstat::detail::Mark mark{::kstat::detail::ScanSite<P, F, 0>::stored.record, id};
+    const ::kstat::detail::Mark<P> mark{::kstat::detail::ScanSite<P, F, 0>::stored.record, policy, id};
     return begin_parallel_scan<P, const F>(policy, functor, KstatLabel{label}, id);
   }
 }
@@ -45,7 +45,7 @@ __attribute__((always_inline)) inline auto begin_parallel_scan(
     return functor;
   } else {
     using Site = ::kstat::detail::ScanSite<P, F, ::kstat::detail::mutable_scan_flags>;
-    const ::kstat::detail::Mark mark{Site::stored.record, id};
+    const ::kstat::detail::Mark<P> mark{Site::stored.record, policy, id};
     return begin_parallel_scan<P, const F>(policy, functor, KstatLabel{label}, id);
   }
 }
@@ -58,7 +58,7 @@ __attribute__((always_inline)) inline auto begin_parallel_reduce(
   if constexpr (::kstat::detail::is_probe<F>) {
     return functor;
   } else {
-    const ::kstat::detail::Mark mark{::kstat::detail::ReduceSite<P, F, F, R>::stored.record, id};
+    const ::kstat::detail::Mark<P> mark{::kstat::detail::ReduceSite<P, F, F, R>::stored.record, policy, id};
     return begin_parallel_reduce<R, P, const F>(policy, functor, KstatLabel{label}, id);
   }
 }
@@ -71,7 +71,8 @@ __attribute__((always_inline)) inline auto begin_parallel_reduce(
   if constexpr (::kstat::detail::is_probe<Pair<F, Rest...>>) {
     return pair;
   } else {
-    const ::kstat::detail::Mark mark{::kstat::detail::ReduceSite<P, F, Pair<F, Rest...>, R>::stored.record, id};
+    const ::kstat::detail::Mark<P> mark{::kstat::detail::ReduceSite<P, F, Pair<F, Rest...>, R>::stored.record, policy,
+                                        id};
     return begin_parallel_reduce<R, P, Pair<F, Rest...>>(policy, pair, KstatLabel{label}, id);
   }
 }

@@ -3,48 +3,63 @@
 #define KSTAT_DETAIL_MARK_HPP
 
 #include "describe.hpp"
-#include "lookup.hpp"
+#include "lookup.h"
 
 namespace kstat::detail {
 
-using Receiver = void(std::uint64_t kernel_id, const void* record);
+// `iterations` is zero where it is not known.
+using Receiver = void(std::uint64_t kernel_id, const void* record, std::uint64_t iterations);
+// The callback of Kokkos PR #6844, which is all that a functor-size tool has.
+using SizeReceiver = void(std::uint64_t kernel_id, const void* record);
 
-KSTAT_DETAIL_HIDDEN inline void find_receiver(std::uint64_t kernel_id, const void* record);
+KSTAT_DETAIL_HIDDEN inline void find_receiver(std::uint64_t kernel_id, const void* record, std::uint64_t iterations);
 KSTAT_DETAIL_HIDDEN inline Receiver* receiver = &find_receiver;
 
-KSTAT_DETAIL_HIDDEN inline void no_receiver(std::uint64_t /*kernel_id*/, const void* /*record*/) {}
+KSTAT_DETAIL_HIDDEN inline void to_other_tool(std::uint64_t kernel_id, const void* record,
+                                              std::uint64_t /*iterations*/) {
+  static auto* const found = reinterpret_cast<SizeReceiver*>(kstat_detail_look_up("kokkosp_mark_kernel_static_info"));
+  if (found != nullptr) found(kernel_id, record);
+}
 
-// Runs at the first launch that a tool sees. A functor-size tool has only the callback of Kokkos PR #6844.
-inline void find_receiver(std::uint64_t kernel_id, const void* record) {
-  Receiver* found = look_up<Receiver>("kstat_mark_record");
-  if (found == nullptr) found = look_up<Receiver>("kokkosp_mark_kernel_static_info");
-  if (found == nullptr) found = &no_receiver;
+// Runs at the first launch that a tool sees.
+inline void find_receiver(std::uint64_t kernel_id, const void* record, std::uint64_t iterations) {
+  auto* found = reinterpret_cast<Receiver*>(kstat_detail_look_up("kstat_mark_record"));
+  if (found == nullptr) found = &to_other_tool;
   __atomic_store_n(&receiver, found, __ATOMIC_RELAXED);
-  found(kernel_id, record);
+  found(kernel_id, record, iterations);
+}
+
+// Only a RangePolicy has the number at hand.
+template <class Policy>
+auto iterations_of(const Policy& policy, int /*preferred*/) -> decltype(std::uint64_t(policy.end() - policy.begin())) {
+  return policy.end() > policy.begin() ? static_cast<std::uint64_t>(policy.end() - policy.begin()) : 0;
+}
+template <class Policy>
+std::uint64_t iterations_of(const Policy& /*policy*/, long /*otherwise*/) {
+  return 0;
 }
 
 // Lives across Kokkos's call of the tool. If the ID has changed by its end, a tool is listening and gets the record.
+template <class Policy>
 class Mark {
  public:
-  __attribute__((always_inline)) Mark(const kstat_record& record, std::uint64_t& kernel_id)
-      : record_(record), kernel_id_(kernel_id), before_(kernel_id) {
-    kernel_id = unset;
+  __attribute__((always_inline)) Mark(const kstat_record& record, const Policy& policy, std::uint64_t& kernel_id)
+      : record_(record), policy_(policy), kernel_id_(kernel_id), before_(kernel_id) {
+    kernel_id = KSTAT_RECORD_FOLLOWS;
   }
   Mark(const Mark&) = delete;
   Mark& operator=(const Mark&) = delete;
   __attribute__((always_inline)) ~Mark() {
-    if (kernel_id_ == unset) {
+    if (kernel_id_ == KSTAT_RECORD_FOLLOWS) {
       kernel_id_ = before_;
     } else {
-      __atomic_load_n(&receiver, __ATOMIC_RELAXED)(kernel_id_, &record_);
+      __atomic_load_n(&receiver, __ATOMIC_RELAXED)(kernel_id_, &record_, iterations_of(policy_, 0));
     }
   }
 
  private:
-  // Tools use both zero and all ones as IDs. This value fits the immediate of one instruction.
-  static constexpr std::uint64_t unset = 0xFFFFFFFF9B4B53E7;
-
   const kstat_record& record_;
+  const Policy& policy_;
   std::uint64_t& kernel_id_;
   std::uint64_t before_;
 };

@@ -1,0 +1,12 @@
+kstat_add_part(classify)
+target_link_libraries(kstat_classify PUBLIC kstat_store)
+
+find_path(KSTAT_LIBIBERTY_INCLUDE_DIR demangle.h PATH_SUFFIXES libiberty)
+find_library(KSTAT_LIBIBERTY NAMES iberty_pic iberty)
+if(KSTAT_LIBIBERTY_INCLUDE_DIR AND KSTAT_LIBIBERTY)
+  target_include_directories(kstat_classify SYSTEM PRIVATE "${KSTAT_LIBIBERTY_INCLUDE_DIR}")
+  target_link_libraries(kstat_classify PRIVATE "${KSTAT_LIBIBERTY}")
+  set_source_files_properties(demangle.cpp PROPERTIES COMPILE_DEFINITIONS KSTAT_HAS_LIBIBERTY)
+else()
+  message(STATUS "kstat: no libiberty, so symbols of over 1,024 characters will stay mangled")
+endif()

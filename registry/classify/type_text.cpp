@@ -1,0 +1,76 @@
+#include "classify/type_text.hpp"
+
+namespace kstat {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+bool opens(char c) { return c == '<' || c == '(' || c == '[' || c == '{'; }
+bool closes(char c) { return c == '>' || c == ')' || c == ']' || c == '}'; }
+
+// The length of a token at `position` that holds a bracket or a comma without being one: `operator<<`, `->`, `'<'`.
+std::size_t false_bracket(std::string_view text, std::size_t position) {
+  const std::string_view rest = text.substr(position);
+  if (rest.front() == '-') return starts_with(rest, "->") ? 2 : 0;
+  if (rest.front() == '\'') return rest.size() > 2 && rest[2] == '\'' ? 3 : 0;
+  if (rest.front() != 'o') return 0;
+  for (const std::string_view name :
+       {"operator<=>", "operator<<", "operator>>", "operator<", "operator>", "operator,"}) {
+    if (starts_with(rest, name)) return name.size();
+  }
+  return 0;
+}
+
+}  // namespace
+
+bool starts_with(std::string_view text, std::string_view prefix) { return text.substr(0, prefix.size()) == prefix; }
+
+bool ends_with(std::string_view text, std::string_view suffix) {
+  return text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
+}
+
+std::string_view trimmed(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(' ');
+  return first == npos ? std::string_view() : text.substr(first, text.find_last_not_of(' ') + 1 - first);
+}
+
+std::size_t closing_bracket(std::string_view text, std::size_t open) {
+  std::size_t depth = 0;
+  for (std::size_t i = open; i < text.size(); ++i) {
+    if (const std::size_t skip = false_bracket(text, i)) {
+      i += skip - 1;
+    } else if (opens(text[i])) {
+      ++depth;
+    } else if (closes(text[i]) && --depth == 0) {
+      return i;
+    }
+  }
+  return npos;
+}
+
+std::vector<std::string_view> split_outside_brackets(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  std::size_t start = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (const std::size_t skip = false_bracket(text, i)) {
+      i += skip - 1;
+    } else if (opens(text[i])) {
+      i = closing_bracket(text, i);
+      if (i == npos) break;
+    } else if (text[i] == separator) {
+      parts.push_back(trimmed(text.substr(start, i - start)));
+      start = i + 1;
+    }
+  }
+  parts.push_back(trimmed(text.substr(start)));
+  return parts;
+}
+
+std::optional<TemplateText> split_template(std::string_view type) {
+  type = trimmed(type);
+  const std::size_t open = type.find('<');
+  if (open == npos || closing_bracket(type, open) != type.size() - 1) return std::nullopt;
+  return TemplateText{type.substr(0, open), split_outside_brackets(type.substr(open + 1, type.size() - open - 2), ',')};
+}
+
+}  // namespace kstat

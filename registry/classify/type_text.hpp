@@ -1,0 +1,28 @@
+// Takes apart the text of a C++ type, as compilers and demanglers spell it.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace kstat {
+
+// The position of the bracket that closes the one at `open`, or npos.
+std::size_t closing_bracket(std::string_view text, std::size_t open);
+
+// Splits at each `separator` outside brackets, and trims the parts.
+std::vector<std::string_view> split_outside_brackets(std::string_view text, char separator);
+
+struct TemplateText {
+  std::string_view name;
+  std::vector<std::string_view> arguments;
+};
+
+// Empty unless the whole text is `name<arguments>`.
+std::optional<TemplateText> split_template(std::string_view type);
+
+bool starts_with(std::string_view text, std::string_view prefix);
+bool ends_with(std::string_view text, std::string_view suffix);
+std::string_view trimmed(std::string_view text);
+
+}  // namespace kstat

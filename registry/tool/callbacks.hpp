@@ -1,0 +1,25 @@
+// All that libkstat.so exports.
+#pragma once
+
+#include "tool/event_set.hpp"
+
+namespace kstat::tool {
+
+#pragma GCC visibility push(default)
+extern "C" {
+#define KSTAT_DECLARE(name, ...) void kokkosp_##name(__VA_ARGS__);
+KSTAT_PROFILING_CALLBACKS(KSTAT_DECLARE)
+KSTAT_TUNING_CALLBACKS(KSTAT_DECLARE)
+KSTAT_DECLARE(mark_kernel_static_info, std::uint64_t, const void*)
+#undef KSTAT_DECLARE
+
+// For hook.hpp, launch.hpp, kstat.h and event_set.hpp. Users' binaries call these, so none ever changes.
+void kstat_mark_record(std::uint64_t id, const void* record, std::uint64_t iterations);
+std::uint64_t kstat_begin_launch(const char* label, const void* record) noexcept;
+void kstat_end_launch(std::uint64_t id) noexcept;
+void kstat_control(int request, const char* text) noexcept;
+void kstat_fill_event_set(void* set, bool kokkos_will_init);
+}
+#pragma GCC visibility pop
+
+}  // namespace kstat::tool
