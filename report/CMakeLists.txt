@@ -10,13 +10,14 @@ add_subdirectory(html)
 add_subdirectory(commands)
 
 add_executable(kstat_command main.cpp)
+add_executable(kstat::kstat ALIAS kstat_command)
 kstat_configure(kstat_command)
 target_link_libraries(kstat_command PRIVATE kstat_commands CLI11::CLI11)
-target_compile_definitions(kstat_command PRIVATE KSTAT_VERSION="${PROJECT_VERSION}")
 add_dependencies(kstat_command kstat_library)
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_target_properties(kstat_command PROPERTIES
   OUTPUT_NAME kstat
   EXPORT_NAME kstat
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}"
+  INSTALL_RPATH_USE_LINK_PATH ON
   INSTALL_RPATH "$ORIGIN/${bin_to_lib}")

@@ -2,8 +2,11 @@
 #include <charconv>
 #include <iostream>
 
+#include "analysis/kernel_choice.hpp"
 #include "commands/commands.hpp"
+#include "commands/installation.hpp"
 #include "store/error.hpp"
+#include "store/text.hpp"
 
 namespace {
 
@@ -20,7 +23,7 @@ std::uint64_t parse_count(const std::string& option, const std::string& text) {
 }
 
 // CLI11 splits a word such as "[a,b]" into a list. No real word holds a zero byte, so that one can hide the bracket.
-std::string shielded(std::string word) { return word.rfind('[', 0) == 0 ? '\0' + word : word; }
+std::string shielded(const std::string& word) { return word.rfind('[', 0) == 0 ? '\0' + word : word; }
 std::string unshielded(std::string word) { return word.erase(0, word.find('\0') == 0 ? 1 : 0); }
 
 void add_option(CLI::App& parser, const Option& option) {
@@ -83,11 +86,22 @@ void take_command_line(const Command& command, std::vector<std::string>& words) 
   words.erase(word, words.end());
 }
 
+std::string suggestion(const std::vector<Command>& commands, const std::string& word) {
+  const auto edits = [&](const Command& command) { return kstat::edits_between(kstat::folded(word), command.name); };
+  const auto nearest =
+      std::min_element(commands.begin(), commands.end(), [&](auto& a, auto& b) { return edits(a) < edits(b); });
+  return edits(*nearest) <= 2 && word.size() > 2 ? "did you mean '" + nearest->name + "'?" : "see kstat --help";
+}
+
 int dispatch(std::vector<std::string> words) {
   const std::vector<Command> commands = all_commands();
-  CLI::App program("Functor sizes and launch mechanisms of Kokkos kernels", "kstat");
-  program.set_version_flag("--version", "kstat " KSTAT_VERSION);
+  if (!words.empty() && words.front() == "help")
+    words = words.size() > 1 ? std::vector<std::string>{words[1], "--help"} : std::vector<std::string>{"--help"};
+  CLI::App program(program_summary, "kstat");
+  program.set_version_flag("--version", std::string("kstat ") + version());
   program.require_subcommand(1);
+  program.footer(
+      "Examples:\n  g++ $(kstat flags) app.cpp -o app\n  kstat run -o app.db -- ./app\n  kstat report app.db");
   const Command* chosen = nullptr;
   for (const Command& command : commands) {
     add_command(program, command);
@@ -96,7 +110,7 @@ int dispatch(std::vector<std::string> words) {
   if (chosen != nullptr) {
     take_command_line(*chosen, words);
   } else if (!words.empty() && words.front().rfind('-', 0) != 0) {
-    throw kstat::Error("no command named '" + words.front() + "'; see kstat --help");
+    throw kstat::Error("no command named '" + words.front() + "'; " + suggestion(commands, words.front()));
   }
 
   const std::string help = "; see kstat " + (chosen != nullptr ? chosen->name + ' ' : "") + "--help";

@@ -1,12 +1,2 @@
 kstat_add_part(analysis)
-target_link_libraries(kstat_analysis PUBLIC kstat_store PRIVATE fmt::fmt)
-
-find_path(KSTAT_LIBIBERTY_INCLUDE_DIR demangle.h PATH_SUFFIXES libiberty)
-find_library(KSTAT_LIBIBERTY NAMES iberty_pic iberty)
-if(KSTAT_LIBIBERTY_INCLUDE_DIR AND KSTAT_LIBIBERTY)
-  target_include_directories(kstat_analysis SYSTEM PRIVATE "${KSTAT_LIBIBERTY_INCLUDE_DIR}")
-  target_link_libraries(kstat_analysis PRIVATE "${KSTAT_LIBIBERTY}")
-  set_source_files_properties(demangle.cpp PROPERTIES COMPILE_DEFINITIONS KSTAT_HAS_LIBIBERTY)
-else()
-  message(STATUS "kstat: no libiberty, so symbols of over 1,024 characters will stay mangled")
-endif()
+target_link_libraries(kstat_analysis PUBLIC kstat_classify PRIVATE fmt::fmt)

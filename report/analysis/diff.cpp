@@ -6,7 +6,7 @@
 
 #include "analysis/matching.hpp"
 #include "analysis/member_changes.hpp"
-#include "analysis/type_text.hpp"
+#include "classify/type_text.hpp"
 
 namespace kstat {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/demangle.hpp"
 #include "analysis/spelling.hpp"
-#include "analysis/type_text.hpp"
+#include "classify/demangle.hpp"
+#include "classify/type_text.hpp"
 #include "store/ids.hpp"
 
 namespace kstat {

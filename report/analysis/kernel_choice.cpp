@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "analysis/type_text.hpp"
+#include "classify/type_text.hpp"
 #include "store/ids.hpp"
 #include "store/text.hpp"
 
@@ -52,28 +52,12 @@ Rows matches_of(const std::vector<KernelRow>& rows, std::string_view word) {
   return {};
 }
 
-// The fewest edits that make `word` a part of `name`.
-std::size_t distance(std::string_view word, std::string_view name) {
-  std::vector<std::size_t> edits(word.size() + 1);
-  std::iota(edits.begin(), edits.end(), 0);
-  std::size_t fewest = word.size();
-  for (const char letter : name) {
-    std::size_t diagonal = 0;
-    for (std::size_t i = 1; i <= word.size(); ++i) {
-      const std::size_t replaced = diagonal + (word[i - 1] == letter ? 0 : 1);
-      diagonal = edits[i];
-      edits[i] = std::min({replaced, edits[i] + 1, edits[i - 1] + 1});
-    }
-    fewest = std::min(fewest, edits.back());
-  }
-  return fewest;
-}
-
 Rows nearest_to(const std::vector<KernelRow>& rows, std::string_view word) {
   const std::string wanted = folded(word.substr(0, longest_typed_name));
   std::vector<std::tuple<std::size_t, std::size_t, const KernelRow*>> ranked;
   for (const KernelRow* row : distinct_rows_where(rows, [](const KernelRow&) { return true; })) {
-    ranked.emplace_back(distance(wanted, folded(row->name.substr(0, longest_compared_name))), row->name.size(), row);
+    ranked.emplace_back(edits_between(wanted, folded(row->name.substr(0, longest_compared_name)), true),
+                        row->name.size(), row);
   }
   std::sort(ranked.begin(), ranked.end());
   Rows nearest;
@@ -85,6 +69,22 @@ Rows nearest_to(const std::vector<KernelRow>& rows, std::string_view word) {
 }
 
 }  // namespace
+
+std::size_t edits_between(std::string_view word, std::string_view name, bool any_part) {
+  std::vector<std::size_t> edits(word.size() + 1);
+  std::iota(edits.begin(), edits.end(), 0);
+  std::size_t fewest = word.size();
+  for (const char letter : name) {
+    std::size_t diagonal = any_part ? 0 : edits[0]++;
+    for (std::size_t i = 1; i <= word.size(); ++i) {
+      const std::size_t replaced = diagonal + (word[i - 1] == letter ? 0 : 1);
+      diagonal = edits[i];
+      edits[i] = std::min({replaced, edits[i] + 1, edits[i - 1] + 1});
+    }
+    fewest = std::min(fewest, edits.back());
+  }
+  return any_part ? fewest : edits.back();
+}
 
 KernelChoice choose_kernel(const std::vector<KernelRow>& rows, std::string_view word) {
   KernelChoice choice{matches_of(rows, word), {}};

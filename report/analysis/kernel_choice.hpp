@@ -5,6 +5,9 @@
 
 namespace kstat {
 
+// The fewest edits that turn `word` into `name`, or into any part of it.
+std::size_t edits_between(std::string_view word, std::string_view name, bool any_part = false);
+
 struct KernelChoice {
   // One row for each kernel that the word names. A kernel's label and shown name come before its IDs and their
   // prefixes, and those before its functor's type and before another letter case.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/type_text.hpp"
+#include "classify/type_text.hpp"
 
 namespace kstat {
 namespace {

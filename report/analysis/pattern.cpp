@@ -1,7 +1,7 @@
 #include "analysis/pattern.hpp"
 
-#include "analysis/names.hpp"
 #include "analysis/spelling.hpp"
+#include "classify/names.hpp"
 #include "store/text.hpp"
 
 namespace kstat {

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "analysis/names.hpp"
+#include "classify/names.hpp"
 #include "store/text.hpp"
 
 namespace kstat {

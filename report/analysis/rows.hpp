@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/placement.hpp"
+#include "classify/placement.hpp"
 
 namespace kstat {
 

@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "analysis/names.hpp"
-#include "analysis/type_text.hpp"
+#include "classify/names.hpp"
+#include "classify/type_text.hpp"
 
 namespace kstat {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "analysis/rules.hpp"
+#include "classify/rules.hpp"
 
 namespace kstat {
 

@@ -2,7 +2,7 @@
 
 #include <kstat/record.h>
 
-#include "analysis/estimate.hpp"
+#include "classify/estimate.hpp"
 
 namespace kstat {
 namespace {

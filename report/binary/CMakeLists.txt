@@ -1,7 +1,7 @@
 find_package(Elfutils REQUIRED)
 
 kstat_add_part(binary)
-target_link_libraries(kstat_binary PUBLIC kstat_store PRIVATE kstat_analysis kstat_dwarf Elfutils::elf)
+target_link_libraries(kstat_binary PUBLIC kstat_store PRIVATE kstat_classify kstat_dwarf Elfutils::elf)
 
 # GPU compilers compress device code with these.
 foreach(name lz4 zstd)

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "analysis/demangle.hpp"
-#include "analysis/names.hpp"
-#include "analysis/type_text.hpp"
+#include "classify/demangle.hpp"
+#include "classify/names.hpp"
+#include "classify/type_text.hpp"
 
 namespace kstat::binary {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <charconv>
 
-#include "analysis/type_text.hpp"
 #include "binary/bytes.hpp"
 #include "binary/launch_name.hpp"
+#include "classify/type_text.hpp"
 #include "store/error.hpp"
 #include "store/file.hpp"
 #include "store/limits.hpp"

@@ -4,11 +4,11 @@
 #include <set>
 #include <unordered_set>
 
-#include "analysis/type_text.hpp"
 #include "binary/bytes.hpp"
 #include "binary/fat_binary.hpp"
 #include "binary/launch_name.hpp"
 #include "binary/launch_sizes.hpp"
+#include "classify/type_text.hpp"
 #include "store/ids.hpp"
 
 namespace kstat::binary {

@@ -27,7 +27,7 @@ std::string name_of(const std::vector<std::string>& paths) {
 
 }  // namespace
 
-Build::Build(Inputs inputs, RulesChoice rules)
+Build::Build(const Inputs& inputs, RulesChoice rules)
     : profile_(load(inputs)), side_{name_of(inputs.paths), profile_, kernel_rows(profile_, rules)} {}
 
 void Build::find_members() { add_layouts(profile_); }

@@ -10,7 +10,7 @@ namespace kstat::commands {
 class Build {
  public:
   // It scans each input that is an ELF file or an archive.
-  Build(Inputs inputs, RulesChoice rules);
+  Build(const Inputs& inputs, RulesChoice rules);
   Build(const Build&) = delete;
   Build& operator=(const Build&) = delete;
 

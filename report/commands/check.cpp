@@ -14,8 +14,6 @@
 namespace kstat::commands {
 namespace {
 
-constexpr int exit_check_failed = 1;
-
 struct CheckOptions {
   Inputs inputs;
   // Each is a list so that an empty value, as from a variable that is not set, is told from no option.

@@ -9,8 +9,9 @@ namespace kstat::commands {
 
 std::vector<Command> all_commands() {
   return {
-      flags_command(),   run_command(),  report_command(), export_command(), scan_command(),
-      explain_command(), diff_command(), check_command(),  study_command(),  merge_command(),
+      flags_command(),   run_command(),    report_command(),   export_command(), scan_command(),
+      explain_command(), diff_command(),   check_command(),    study_command(),  merge_command(),
+      ctl_command(),     doctor_command(), generate_command(),
   };
 }
 

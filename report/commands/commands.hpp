@@ -12,7 +12,10 @@
 
 namespace kstat::commands {
 
+inline constexpr const char* program_summary = "Functor sizes and launch mechanisms of Kokkos kernels";
+
 inline constexpr int exit_done = 0;
+inline constexpr int exit_check_failed = 1;
 inline constexpr int exit_bad_input = 2;
 
 // The words after the options, exactly as they were given.
@@ -44,6 +47,9 @@ Command report_command();
 Command export_command();
 Command scan_command();
 Command merge_command();
+Command ctl_command();
+Command doctor_command();
+Command generate_command();
 Command explain_command();
 Command diff_command();
 Command check_command();

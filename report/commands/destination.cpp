@@ -46,7 +46,8 @@ void Destination::close() {
   std::ostream& out = stream();
   out.flush();
   if (file_.is_open()) file_.close();
-  if (!out) throw_system_error("cannot write " + path_, errno);
+  // A reader such as `head` has seen enough. Usually SIGPIPE has ended this process by now.
+  if (!out && errno != EPIPE) throw_system_error("cannot write " + path_, errno);
 }
 
 }  // namespace kstat::commands

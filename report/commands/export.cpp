@@ -1,20 +1,43 @@
+#include <algorithm>
 #include <memory>
 
 #include "commands/inputs.hpp"
 #include "commands/present.hpp"
+#include "commands/rule_file.hpp"
+#include "store/error.hpp"
+#include "views/notices.hpp"
+#include "views/trace.hpp"
 
 namespace kstat::commands {
+namespace {
+
+void export_trace(Inputs inputs, const Presentation& how) {
+  inputs.timelines = Timelines::read;
+  const Profile profile = inputs.load();
+  const auto has_events = [](const auto& run) { return !run.second.events.empty(); };
+  if (std::none_of(profile.runs.begin(), profile.runs.end(), has_events)) {
+    throw Error(inputs.paths.front() + ": no timeline in it; record with KSTAT_MODE=full");
+  }
+  const std::vector<KernelRow> rows = kernel_rows(profile, load_rules(how.rules));
+  Destination destination(how.output);
+  views::write_trace(destination.stream(), profile, rows);
+  destination.close();
+  for (const std::string& line : views::run_notices(profile)) notify(line);
+}
+
+}  // namespace
 
 Command export_command() {
   const auto inputs = std::make_shared<Inputs>();
   const auto how = std::make_shared<Presentation>();
   return {"export",
           "Write every kernel's row, for other programs",
-          {"kstat export app.db -o app.csv", "kstat export app.db --format json"},
-          inputs->options({how->format_option({"csv", "json", "functor-size"}), how->rules_option(),
+          {"kstat export app.db -o app.csv", "kstat export app.db --format json",
+           "kstat export app.db --format trace -o trace.json"},
+          inputs->options({how->format_option({"csv", "json", "functor-size", "trace"}), how->rules_option(),
                            how->costs_option(), how->output_option(), how->raw_option()}),
           [=] {
-            present(inputs->load(), *how);
+            how->format == "trace" ? export_trace(*inputs, *how) : present(inputs->load(), *how);
             return exit_done;
           }};
 }

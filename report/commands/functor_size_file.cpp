@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/rows.hpp"
-#include "analysis/type_text.hpp"
+#include "classify/type_text.hpp"
 #include "input/table.hpp"
 #include "input/text_file.hpp"
 #include "store/error.hpp"

@@ -86,7 +86,7 @@ Profile Inputs::load() const {
   Progress progress("reading " + render::counted(files.size(), "file"), files.size());
   for (const fs::path& file : files) {
     try {
-      repeated += merge(profile, read_profile(file));
+      repeated += merge(profile, read_profile(file, timelines));
     } catch (const Error& error) {
       leave_out(error.what() + (files.size() == 1 ? lookalikes(file) : ""), files.size() > 1);
     }

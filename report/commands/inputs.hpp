@@ -4,13 +4,14 @@
 #include <filesystem>
 
 #include "commands/commands.hpp"
-#include "store/profile.hpp"
+#include "store/read.hpp"
 
 namespace kstat::commands {
 
 struct Inputs {
   std::vector<std::string> paths;
   bool keep_going = false;
+  Timelines timelines = Timelines::skip;
 
   // `others` with the options that fill this around them.
   std::vector<Option> options(std::vector<Option> others);

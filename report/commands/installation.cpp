@@ -21,4 +21,8 @@ std::filesystem::path installed(const char* relative_path) {
 std::filesystem::path hook_header() { return installed(KSTAT_BIN_TO_INCLUDE "/kstat/hook.hpp"); }
 std::filesystem::path tool_library() { return installed(KSTAT_BIN_TO_LIB "/libkstat.so"); }
 
+std::filesystem::path cmake_everywhere() { return installed(KSTAT_BIN_TO_LIB "/cmake/kstat/KstatEverywhere.cmake"); }
+
+const char* version() { return KSTAT_VERSION; }
+
 }  // namespace kstat::commands

@@ -7,5 +7,8 @@ namespace kstat::commands {
 
 std::filesystem::path hook_header();
 std::filesystem::path tool_library();
+std::filesystem::path cmake_everywhere();
+
+const char* version();
 
 }  // namespace kstat::commands

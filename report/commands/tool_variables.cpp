@@ -9,6 +9,7 @@
 #include "commands/commands.hpp"
 #include "store/error.hpp"
 #include "store/process.hpp"
+#include "store/text.hpp"
 
 namespace kstat::commands {
 namespace {
@@ -55,8 +56,24 @@ bool holds_recent_kokkos(const fs::path& program) {
 }
 
 void set(const char* name, const std::string& value) {
-  if (setenv(name, value.c_str(), 1) != 0)
-    throw_system_error(std::string("cannot set ") + name, errno);  // NOLINT(concurrency-*)
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): the command has one thread.
+  if (setenv(name, value.c_str(), 1) != 0) throw_system_error(std::string("cannot set ") + name, errno);
+}
+
+// A tool that the user had set is chained. One that has others after it finds them in the list, so that stays.
+std::string with_other_tools(const fs::path& library) {
+  std::vector<std::string> tools = list_of(environment(environment(variable).empty() ? old_variable : variable), ';');
+  const auto is_kstat = [](const std::string& tool) { return tool.find("libkstat") != std::string::npos; };
+  tools.erase(std::remove_if(tools.begin(), tools.end(), is_kstat), tools.end());
+  std::string list = library;
+  if (tools.empty()) return list;
+  if (!environment("KSTAT_CHAIN").empty() && environment("KSTAT_CHAIN") != tools.front()) {
+    notify("kstat chains one tool, so that of KSTAT_CHAIN takes the place of " + tools.front());
+    return list;
+  }
+  set("KSTAT_CHAIN", tools.front());
+  for (std::size_t i = 0; tools.size() > 1 && i < tools.size(); ++i) list += ';' + tools[i];
+  return list;
 }
 
 }  // namespace
@@ -67,19 +84,14 @@ void set_tool_variables(const fs::path& library, const std::string& output, cons
   if (library.string().find(';') != std::string::npos) {
     throw Error(library.string() + ": Kokkos cannot load a tool whose path has a semicolon; move kstat");
   }
-  for (const char* name : {variable, old_variable}) {
-    const std::string_view tool = environment(name);
-    if (tool.empty() || tool.find("libkstat") != std::string_view::npos) continue;
-    notify("Kokkos loads one tool, so kstat takes the place of " + std::string(name) + '=' + std::string(tool));
-    break;
-  }
+  const std::string tools = with_other_tools(library);
   set("KSTAT_DB", output);
-  set(variable, library);
+  set(variable, tools);
   const auto is_recent = [](const std::string& word) { return holds_recent_kokkos(find_program(word)); };
   if (std::any_of(command.begin(), command.end(), is_recent)) {
     unsetenv(old_variable);  // NOLINT(concurrency-mt-unsafe)
   } else {
-    set(old_variable, library);
+    set(old_variable, tools);
   }
 }
 

@@ -15,7 +15,7 @@ if(KSTAT_CHART_JS)
   list(APPEND files "${KSTAT_CHART_JS}")
   list(APPEND entries "chart-library=${KSTAT_CHART_JS}")
 else()
-  message(STATUS "kstat: no Chart.js, so HTML pages will have no charts; see KSTAT_CHART_JS in docs/html.md")
+  message(STATUS "kstat: no Chart.js, so HTML pages will have no charts; see KSTAT_CHART_JS in docs/install.md")
 endif()
 
 set(embed "${PROJECT_SOURCE_DIR}/cmake/KstatEmbed.cmake")

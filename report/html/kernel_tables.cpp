@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/type_text.hpp"
+#include "classify/type_text.hpp"
 #include "html/segments.hpp"
 #include "views/advice.hpp"
 #include "views/columns.hpp"

@@ -60,6 +60,12 @@ std::string json_string(std::string_view text) {
   return json;
 }
 
+std::string json_value(const Value& value) {
+  std::string json;
+  append_value(json, value);
+  return json;
+}
+
 void write_json(std::ostream& out, const std::vector<NamedTable>& tables) {
   out << "{\n  \"version\": 1";
   for (const auto& [name, table] : tables) {

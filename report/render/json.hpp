@@ -14,6 +14,8 @@ struct NamedTable {
 // In quotes. It is also safe inside a page's script element, and on a terminal.
 std::string json_string(std::string_view text);
 
+std::string json_value(const Value& value);
+
 // `{"version": 1, "NAME": [one object for each row], …}`.
 void write_json(std::ostream& out, const std::vector<NamedTable>& tables);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "render/markdown.hpp"
 #include "store/text.hpp"
@@ -9,7 +10,7 @@
 namespace kstat::render {
 namespace {
 
-constexpr std::size_t narrowest_name = 24;
+constexpr std::size_t narrowest_name = 20;
 constexpr std::size_t widest_name = 200;
 
 bool starts_character(char byte) { return static_cast<unsigned char>(byte) >> 6U != 2; }
@@ -82,6 +83,10 @@ void TextTable::write(std::ostream& out, const Terminal& terminal) const {
     if (is_unused(column)) continue;
     for (const Row& row : rows_) widths[column] = std::max(widths[column], width_of(row.cells[column]));
     used += widths[column] + 2;
+  }
+  for (std::size_t column = 0; column < widths.size() && terminal.width != 0 && used + narrowest_name > terminal.width;
+       ++column) {
+    if (headings_[column].is_expendable && widths[column] != 0) used -= std::exchange(widths[column], 0) + 2;
   }
   const std::size_t name_width =
       terminal.width == 0 ? widest_name : std::max(terminal.width, used + narrowest_name) - used;

@@ -23,6 +23,7 @@ class TextTable {
   struct Heading {
     std::string title;
     Align align = Align::right;
+    bool is_expendable = false;  // Left out of a terminal that is too narrow, the first such column first.
   };
 
   // The last column is for names: it is never padded, and on a terminal it is cut to fit.

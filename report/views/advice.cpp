@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <kstat/record.h>
 
-#include "analysis/names.hpp"
+#include "classify/names.hpp"
 #include "render/units.hpp"
 
 namespace kstat::views {

@@ -39,7 +39,12 @@ std::string problem(const Finding& finding) {
 
 TextTable table_of(const std::vector<Finding>& findings, std::size_t top) {
   constexpr auto left = TextTable::Align::left;
-  TextTable table({{"FUNCTOR"}, {"CLOSURE"}, {"MECHANISM", left}, {"PROBLEM", left}, {"RULE", left}, {"KERNEL"}});
+  TextTable table({{"FUNCTOR", TextTable::Align::right, true},
+                   {"CLOSURE"},
+                   {"MECHANISM", left},
+                   {"PROBLEM", left},
+                   {"RULE", left, true},
+                   {"KERNEL"}});
   for (std::size_t i = 0; i < std::min(top, findings.size()); ++i) {
     const Finding& finding = findings[i];
     const KernelRow& row = *finding.row;

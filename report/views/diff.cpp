@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/names.hpp"
+#include "classify/names.hpp"
 #include "render/units.hpp"
 #include "views/tables.hpp"
 
@@ -46,8 +46,14 @@ Tone tone_of(const KernelChange& change) {
 
 TextTable table_of(const std::vector<KernelChange>& changes, std::size_t top) {
   constexpr auto left = TextTable::Align::left;
-  TextTable table(
-      {{"CHANGE", left}, {"BYTES"}, {"CLOSURE"}, {"MECHANISM", left}, {"LAUNCHES"}, {"TIME EACH"}, {"KERNEL"}});
+  constexpr auto right = TextTable::Align::right;
+  TextTable table({{"CHANGE", left},
+                   {"BYTES"},
+                   {"CLOSURE"},
+                   {"MECHANISM", left},
+                   {"LAUNCHES", right, true},
+                   {"TIME EACH", right, true},
+                   {"KERNEL"}});
   for (std::size_t i = 0; i < std::min(top, changes.size()); ++i) {
     const KernelChange& change = changes[i];
     const std::int64_t growth = change.growth().value_or(0);
@@ -134,6 +140,10 @@ std::vector<std::string> comparison_notices(const Comparison& comparison) {
   }
   if (differ(comparison, [](Row row) { return row.fenced ? std::to_string(*row.fenced ? 1 : 0) : ""; })) {
     lines.emplace_back("The inputs differ in KSTAT_FENCE, so their times mean different things.");
+  }
+  if (differ(comparison, [](Row row) { return row.totals.launches ? "run" : "scan"; })) {
+    lines.emplace_back(
+        "Only one input is a scan, so the kernels that the other's run did not launch seem new or gone.");
   }
   for (const Side* side : {&comparison.before, &comparison.after}) {
     const auto& runs = side->profile.runs;

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "analysis/layout_rows.hpp"
-#include "analysis/names.hpp"
+#include "classify/names.hpp"
 #include "render/units.hpp"
 #include "store/ids.hpp"
 #include "store/text.hpp"

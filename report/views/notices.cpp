@@ -21,7 +21,9 @@ struct NoteText {
   const char* meaning;
 };
 
-constexpr std::array<NoteText, 6> note_texts{{
+constexpr std::array<NoteText, 8> note_texts{{
+    {note::skipped_launches, "launch", "left out, during a pause or outside KSTAT_REGIONS"},
+    {note::events_past_limit, "event", "past the timeline's limit: counted, but not in a trace"},
     {note::launches_past_limit, "launch", "past kstat's limit on distinct labels: counted, but under one label"},
     {note::regions_past_limit, "region", "past kstat's limit: any launches count in the region outside"},
     {note::untimed_launches, "launch", "had not ended: counted, but not timed"},

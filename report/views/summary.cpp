@@ -17,9 +17,6 @@ namespace {
 using render::counted;
 using render::Tone;
 
-constexpr const char* how_to_hook =
-    "Add $(kstat flags) to the C++ compiler's flags, or link the CMake target kstat::hook, and rebuild.";
-
 std::string listed(const std::set<std::string>& names, std::string_view noun) {
   return names.size() > 3 ? counted(names.size(), noun) : fmt::to_string(fmt::join(names, ", "));
 }
@@ -69,7 +66,7 @@ std::string describe_target(const std::vector<KernelRow>& rows) {
 }
 
 std::string subject(const Group& group, const Totals& all) {
-  const std::string kernels = counted(group.kernels, "kernel");
+  std::string kernels = counted(group.kernels, "kernel");
   if (!group.totals.launches) return kernels;
   return fmt::format("{} ({} of launches)", kernels, render::share(*group.totals.launches, all.launches.value_or(0)));
 }

@@ -6,6 +6,9 @@
 
 namespace kstat::views {
 
+inline constexpr const char* how_to_hook =
+    "Add $(kstat flags) to the C++ compiler's flags, or link the CMake target kstat::hook, and rebuild.";
+
 // What ran, and whether the mechanisms are exact or estimates.
 std::string heading(const Profile& profile, const std::vector<KernelRow>& rows);
 

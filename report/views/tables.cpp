@@ -17,6 +17,7 @@ using render::Tone;
 using Cells = std::vector<std::string>;
 
 constexpr auto left = TextTable::Align::left;
+constexpr auto right = TextTable::Align::right;
 constexpr std::size_t deepest_indent = 12;
 
 struct Sum {
@@ -81,11 +82,11 @@ TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top) {
   }
 
   TextTable table({{"LAUNCHES"},
-                   {"TIME"},
-                   {"FUNCTOR"},
+                   {"TIME", right, true},
+                   {"FUNCTOR", right, true},
                    {"CLOSURE"},
                    {"MECHANISM", left},
-                   {"HEADROOM"},
+                   {"HEADROOM", right, true},
                    {"COST"},
                    {"PROGRAM", left},
                    {"KERNEL"}});
