@@ -18,6 +18,13 @@ function(kstat_configure target)
     POSITION_INDEPENDENT_CODE ON)
 endfunction()
 
+function(kstat_publish_headers target name scope)
+  set(headers "${PROJECT_BINARY_DIR}/parts/${name}")
+  file(MAKE_DIRECTORY "${headers}")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${headers}/${name}" SYMBOLIC)
+  target_include_directories(${target} ${scope} "${headers}")
+endfunction()
+
 # Makes the current folder the library kstat_NAME, whose headers are included as "NAME/file.hpp". Only a target that
 # links it can see them, so an include in the wrong direction fails to build.
 function(kstat_add_part name)
@@ -28,8 +35,5 @@ function(kstat_add_part name)
   endforeach()
   add_library(kstat_${name} STATIC ${sources})
   kstat_configure(kstat_${name})
-  set(headers "${PROJECT_BINARY_DIR}/parts/${name}")
-  file(MAKE_DIRECTORY "${headers}")
-  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${headers}/${name}" SYMBOLIC)
-  target_include_directories(kstat_${name} PUBLIC "${headers}")
+  kstat_publish_headers(kstat_${name} ${name} PUBLIC)
 endfunction()

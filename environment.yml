@@ -1,0 +1,21 @@
+# All that kstat needs to be built without root. See docs/install.md.
+name: kstat
+channels:
+  - conda-forge
+dependencies:
+  - cxx-compiler
+  - cmake >=3.20
+  - ninja
+  - cli11
+  - elfutils
+  - fmt
+  - libsqlite
+  - lz4-c
+  - zlib
+  - zstd
+  # For -DKSTAT_REFLECT.
+  - libboost-headers
+  # For the bridges.
+  - cuda-nvtx-dev
+  - ittapi-static
+  - tracy-profiler-client
