@@ -15,7 +15,7 @@ function(kstat_add_tests name)
 endfunction()
 
 # The tests compile what is in their `programs` folders themselves. This target only gives clang-tidy a command for each.
-file(GLOB programs CONFIGURE_DEPENDS */programs/*.cpp)
+file(GLOB programs CONFIGURE_DEPENDS */programs/*.cpp package/app/*.cpp compatibility/consumer/*.cpp)
 add_library(test_programs OBJECT EXCLUDE_FROM_ALL ${programs})
 set_target_properties(test_programs PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_compile_definitions(test_programs PRIVATE KSTAT_DETAIL_SHOW_WARNINGS)

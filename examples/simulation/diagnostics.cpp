@@ -11,7 +11,7 @@ namespace {
 // The density of each column of cells, averaged over the height.
 Kokkos::View<double*> density_profile(const Parameters& params, const hydro::Fields& fields) {
   using Teams = Kokkos::TeamPolicy<>;
-  const Kokkos::View<double*> profile("profile", static_cast<std::size_t>(params.nx));
+  Kokkos::View<double*> profile("profile", static_cast<std::size_t>(params.nx));
   const auto w = fields.primitive;
   const int ny = params.ny();
   Kokkos::parallel_for(
@@ -65,7 +65,7 @@ Kokkos::View<double*> mass_coordinates(const Parameters& params, const hydro::Fi
       });
 
   const auto x = tracers.x;
-  const Kokkos::View<double*> coordinates("mass_coordinates", x.size());
+  Kokkos::View<double*> coordinates("mass_coordinates", x.size());
   Kokkos::parallel_for(
       "diagnostics::mass_coordinates", x.size(), KOKKOS_LAMBDA(int p) {
         const int i = static_cast<int>(x(p));

@@ -21,7 +21,7 @@ void reflect_at_walls(const Parameters& params, const Fields& fields) {
   const int end_y = ghosts + params.ny();
 
   Kokkos::parallel_for(
-      "hydro::walls_x", Kokkos::RangePolicy<>(ghosts, end_y), KOKKOS_LAMBDA(int j) {
+      "hydro::walls_x", Kokkos::RangePolicy<>(ghosts, static_cast<unsigned>(end_y)), KOKKOS_LAMBDA(int j) {
         for (int g = 0; g < ghosts; ++g) {
           w(ghosts - 1 - g, j) = mirror_x(w(ghosts + g, j));
           w(end_x + g, j) = mirror_x(w(end_x - 1 - g, j));
@@ -29,7 +29,7 @@ void reflect_at_walls(const Parameters& params, const Fields& fields) {
       });
   // This pass also covers the ghost columns, which fills the corners.
   Kokkos::parallel_for(
-      "hydro::walls_y", Kokkos::RangePolicy<>(0, end_x + ghosts), KOKKOS_LAMBDA(int i) {
+      "hydro::walls_y", Kokkos::RangePolicy<>(0, static_cast<unsigned>(end_x + ghosts)), KOKKOS_LAMBDA(int i) {
         for (int g = 0; g < ghosts; ++g) {
           w(i, ghosts - 1 - g) = mirror_y(w(i, ghosts + g));
           w(i, end_y + g) = mirror_y(w(i, end_y - 1 - g));
@@ -83,9 +83,9 @@ void update(const Parameters& params, const Fields& fields, double dt, double st
 
 Fields initialize(const Parameters& params) {
   const Region region("setup");
-  const Fields fields{allocate<Conserved>("conserved", params), allocate<Conserved>("step_start", params),
-                      allocate<Primitive>("primitive", params), allocate<Conserved>("flux_x", params),
-                      allocate<Conserved>("flux_y", params)};
+  Fields fields{allocate<Conserved>("conserved", params), allocate<Conserved>("step_start", params),
+                allocate<Primitive>("primitive", params), allocate<Conserved>("flux_x", params),
+                allocate<Conserved>("flux_y", params)};
   const auto q = fields.conserved;
   const Conserved left = to_conserved({params.left.density, 0, 0, params.left.pressure}, params.gamma);
   const Conserved right = to_conserved({params.right.density, 0, 0, params.right.pressure}, params.gamma);

@@ -29,14 +29,15 @@ Matrix<Scalar> poisson_matrix(int n) {
   const Vector<int> offsets("offsets", static_cast<std::size_t>(rows + 1));
   const Vector<int> columns("columns", static_cast<std::size_t>(entries));
   const Vector<Scalar> values("values", columns.size());
+  const Kokkos::RangePolicy<> all_rows(0, static_cast<unsigned>(rows));
 
   Kokkos::parallel_scan(
-      "poisson::offsets", Kokkos::RangePolicy<>(0, rows), KOKKOS_LAMBDA(int row, int& offset, bool is_final) {
+      "poisson::offsets", all_rows, KOKKOS_LAMBDA(int row, int& offset, bool is_final) {
         for_each_column(row, n, [&](int) { ++offset; });
         if (is_final) offsets(row + 1) = offset;
       });
   Kokkos::parallel_for(
-      "poisson::entries", Kokkos::RangePolicy<>(0, rows), KOKKOS_LAMBDA(int row) {
+      "poisson::entries", all_rows, KOKKOS_LAMBDA(int row) {
         int entry = offsets(row);
         for_each_column(row, n, [&](int column) {
           columns(entry) = column;
@@ -50,7 +51,7 @@ Matrix<Scalar> poisson_matrix(int n) {
 // A point source and an equal sink on the grid's diagonal.
 template <class Scalar>
 Vector<Scalar> source_and_sink(int n) {
-  const Vector<Scalar> b("b", static_cast<std::size_t>(n * n));
+  Vector<Scalar> b("b", static_cast<std::size_t>(n * n));
   Kokkos::deep_copy(Kokkos::subview(b, n / 4 * (n + 1)), Scalar{1});
   Kokkos::deep_copy(Kokkos::subview(b, 2 * n / 3 * (n + 1)), Scalar{-1});
   return b;

@@ -15,6 +15,18 @@ repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
     [5.2]="-lkokkoscore")
 }
 
+clients=$toolchains/clients
+
+# Configures a preset, with the profilers' clients if they are installed.
+configure() {
+  local options=()
+  if [[ -e $clients.done ]]; then
+    options=("-DKSTAT_TEST_TOOLCHAINS=$toolchains" "-Dittapi_DIR=$clients/lib/cmake/ittapi" "-DTracy_DIR=$clients/lib/cmake/Tracy"
+      "-DKSTAT_NVTX_INCLUDE_DIR=$clients/targets/$(uname -m)-linux/include")
+  fi
+  cmake --preset "$1" --log-level=WARNING "${options[@]}"
+}
+
 # Runs a command in the sid root, where this repository, /tmp and the current folder have their usual paths. The
 # mounts belong to a namespace of the command's own, and go with it.
 in_sid() {

@@ -1,4 +1,4 @@
-#include "analysis/names.hpp"
+#include "classify/names.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,5 +1,5 @@
 // The sizes here are nvcc's and hipcc's for `struct { char pad[448]; View<double*> v; }`.
-#include "analysis/placement.hpp"
+#include "classify/placement.hpp"
 
 #include <doctest/doctest.h>
 #include <kstat/record.h>

@@ -1,4 +1,4 @@
-#include "analysis/rules.hpp"
+#include "classify/rules.hpp"
 
 #include <doctest/doctest.h>
 

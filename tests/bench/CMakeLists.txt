@@ -10,3 +10,7 @@ target_link_libraries(bench_session PRIVATE kstat::headers ${CMAKE_DL_LIBS})
 add_library(bench_counter_tool MODULE EXCLUDE_FROM_ALL programs/counter_tool.cpp)
 
 set_target_properties(bench_launch bench_session bench_counter_tool PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+
+add_executable(bench_make_profiles EXCLUDE_FROM_ALL programs/make_profiles.cpp)
+kstat_configure(bench_make_profiles)
+target_link_libraries(bench_make_profiles PRIVATE kstat_store)

@@ -16,7 +16,8 @@ finish() {
   exit $((status ? status : missed))
 }
 trap finish EXIT
-unset KOKKOS_TOOLS_LIBS KOKKOS_PROFILE_LIBRARY KOKKOS_TOOLS_GLOBALFENCES KSTAT_DB KSTAT_MODE KSTAT_FENCE KSTAT_FLUSH
+unset KOKKOS_TOOLS_LIBS KOKKOS_PROFILE_LIBRARY KOKKOS_TOOLS_GLOBALFENCES KSTAT_DB KSTAT_MODE KSTAT_FENCE KSTAT_FLUSH \
+  KSTAT_BRIDGES KSTAT_CHAIN KSTAT_PAUSED KSTAT_REGIONS
 
 # build_targets TARGET…: brings CMake targets up to date, and prints the build's output only if it fails.
 build_targets() {

@@ -61,6 +61,7 @@ TEST_CASE_TEMPLATE("one more View in a lambda and a new lambda above it are one 
       CHECK(run(kstat({"check", inputs[0], "--baseline", inputs[1]})).status == 0);
       CHECK(run(kstat({"check", inputs[1], "--baseline", inputs[1]})).status == 0);
     }
+    CHECK(contains(must(kstat({"diff", "new-scan.db", "new-run.db"})).out, "Only one input is a scan"));
     CHECK(parse_csv(must(kstat({"diff", "new-scan.db", "new-run.db", "--format", "csv"})).out).empty());
   }
 }

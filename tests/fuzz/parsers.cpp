@@ -4,13 +4,13 @@
 
 #include <array>
 
-#include "analysis/names.hpp"
 #include "analysis/spelling.hpp"
 #include "binary/contents.hpp"
 #include "binary/elf_file.hpp"
 #include "binary/fat_binary.hpp"
 #include "binary/launch_name.hpp"
 #include "binary/launch_sizes.hpp"
+#include "classify/names.hpp"
 #include "commands/functor_size_file.hpp"
 #include "dwarf/layouts.hpp"
 #include "input/table.hpp"

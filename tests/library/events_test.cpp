@@ -173,8 +173,8 @@ TEST_CASE_FIXTURE(Scratch, "awkward labels are stored whole, and stay text in ev
 
 TEST_CASE_FIXTURE(Scratch, "an older or newer tool interface works, with no fence function") {
   for (const auto& [version, fenced] : {std::pair{"20150628", true}, {"20210225", false}, {"20990101", false}}) {
-    CAPTURE(version);
     const std::string database = version;
+    CAPTURE(database);
     CHECK(run_script("init " + database + "; launch a 24; finalize", {"KSTAT_DB=" + database}).empty());
     CHECK(Recording(database).sizes("a") == "1×24");
     CHECK(Recording(database).run().fenced == fenced);

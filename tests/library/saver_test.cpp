@@ -106,9 +106,10 @@ TEST_CASE_FIXTURE(Scratch, "a place that cannot be written is said at the start,
                                         {"locked/app.db", "Permission denied"},
                                         {"pipe", "not a regular file"},
                                         {std::string(300, 'n'), "too long"}}) {
-    CAPTURE(database);
+    const std::string setting = "KSTAT_DB=" + database;
+    CAPTURE(setting);
     // Nothing can be said once stderr is broken.
-    const Words said = run_script("unprivileged; init; stderr broken { launch a; finalize }", {"KSTAT_DB=" + database});
+    const Words said = run_script("unprivileged; init; stderr broken { launch a; finalize }", {setting});
     REQUIRE(said.size() == 1);
     CHECK(contains(said[0], cause));
     CHECK(fs::path(place_in(said[0])).parent_path() == path());

@@ -6,7 +6,7 @@ using namespace kstat;
 using namespace kstat::test;
 
 TEST_CASE_FIXTURE(Scratch, "a mistyped value gets one line with the valid ones, and the default") {
-  for (const auto& [variable, valid] : {std::pair{"KSTAT_MODE=fats", "off or fast"},
+  for (const auto& [variable, valid] : {std::pair{"KSTAT_MODE=fats", "off, fast or full"},
                                         {"KSTAT_FENCE=2", "0 or 1"},
                                         {"KOKKOS_TOOLS_GLOBALFENCES=maybe", "0 or 1"},
                                         {"KSTAT_FLUSH=10s", "seconds"},
@@ -54,8 +54,8 @@ TEST_CASE_FIXTURE(Scratch, "Kokkos is asked to fence by KSTAT_FENCE, else by KOK
   CHECK(run_script("init; fencing 0", {"KSTAT_MODE=off", "KSTAT_FENCE=1"}).empty());
 }
 
-TEST_CASE_FIXTURE(Scratch, "KSTAT_FLUSH=0 takes no snapshots and starts no thread") {
-  Child child(driver("init; launch a; touch ready; sleep 100000"), recording({"KSTAT_FLUSH=0.0"}));
+TEST_CASE_FIXTURE(Scratch, "KSTAT_FLUSH=0 takes no snapshots, and with KSTAT_CONTROL=0 there is no thread") {
+  Child child(driver("init; launch a; touch ready; sleep 100000"), recording({"KSTAT_FLUSH=0.0", "KSTAT_CONTROL=0"}));
   wait_until([] { return std::filesystem::exists("ready"); });
   CHECK(files_in("/proc/" + std::to_string(child.pid()) + "/task").size() == 1);
   CHECK(files_in() == Words{"ready"});

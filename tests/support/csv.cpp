@@ -48,11 +48,9 @@ std::vector<Row> parse_csv(const std::string& text) {
 
 std::vector<Row> exported(const Words& arguments) { return parse_csv(must(kstat(Words{"export"} + arguments)).out); }
 
-std::vector<Row> json_rows(const Words& arguments, const std::string& list) {
-  write_file("rows.json", run(kstat(arguments + Words{"--format", "json"})).out);
-  const std::string query =
-      "SELECT one.key AS i, field.key AS name, field.value AS value FROM json_each(readfile('rows.json'), '$." + list +
-      "') one, json_each(one.value) field";
+std::vector<Row> rows_of_json(const std::string& file, const std::string& list) {
+  const std::string query = "SELECT one.key AS i, field.key AS name, field.value AS value FROM json_each(readfile('" +
+                            file + "'), '$." + list + "') one, json_each(one.value) field";
   const std::string text =
       must({"sqlite3", "-init", "/dev/null", "-csv", "-header", "-newline", "\r\n", ":memory:", query}).out;
   std::vector<Row> rows;
@@ -61,6 +59,11 @@ std::vector<Row> json_rows(const Words& arguments, const std::string& list) {
     rows.back()[cell.at("name")] = cell.at("value");
   }
   return rows;
+}
+
+std::vector<Row> json_rows(const Words& arguments, const std::string& list) {
+  write_file("rows.json", run(kstat(arguments + Words{"--format", "json"})).out);
+  return rows_of_json("rows.json", list);
 }
 
 std::vector<Row> rows_with(const std::vector<Row>& rows, const std::string& column, const std::string& value) {

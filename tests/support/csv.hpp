@@ -17,7 +17,9 @@ std::vector<Row> parse_csv(const std::string& text);
 // The rows of `kstat export ARGUMENTS…`.
 std::vector<Row> exported(const Words& arguments);
 
-// The objects of one list in the JSON that `kstat ARGUMENTS… --format json` prints, as read by SQLite. A null is empty.
+// The objects of one list in a JSON file, as SQLite reads them. A null is empty.
+std::vector<Row> rows_of_json(const std::string& file, const std::string& list);
+// The same for what `kstat ARGUMENTS… --format json` prints.
 std::vector<Row> json_rows(const Words& arguments, const std::string& list);
 
 std::vector<Row> rows_with(const std::vector<Row>& rows, const std::string& column, const std::string& value);

@@ -5,8 +5,6 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "store/process.hpp"
-#include "store/text.hpp"
 #include "support/files.hpp"
 
 namespace kstat::test {
@@ -86,10 +84,11 @@ std::vector<Example> examples_in(std::string_view markdown) {
 
 bool is_shown_as(const Lines& printed, const Lines& shown) { return matches(printed, 0, shown, 0); }
 
-std::string differences(const std::vector<Example>& examples, const Words& variables) {
+std::string differences(const std::vector<Example>& examples) {
   if (examples.empty()) throw std::runtime_error("the page has no examples");
-  const Words path{"PATH=" + build_path("bin") + ':' + std::string(environment("PATH"))};
-  const Words results = split(run({"bash", "-c", script_of(examples)}, path + variables).out, separator);
+  // Debian's own Python is the one with its pandas.
+  const Words path{"PATH=" + build_path("bin") + ':' + build_path("examples/bin") + ":/usr/bin"};
+  const Words results = split(run({"bash", "-c", script_of(examples)}, path).out, separator);
   std::string found;
   for (std::size_t i = 0; i < examples.size(); ++i) {
     const std::string where = "line " + std::to_string(examples[i].line) + ": $ " + examples[i].command + '\n';

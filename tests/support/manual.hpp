@@ -19,8 +19,9 @@ std::vector<Example> examples_in(std::string_view markdown);
 // Times, IDs of 16 hex digits and the width of spaces may differ. A line of `...` stands for any number of lines.
 bool is_shown_as(const std::vector<std::string>& printed, const std::vector<std::string>& shown);
 
-// Runs the examples in one bash, in the current folder, with this build's kstat first in PATH. Returns what differs
-// from the page, or nothing. A command may fail only if the next one is `echo $?`. Throws if there are no examples.
-std::string differences(const std::vector<Example>& examples, const Words& variables = {});
+// Runs the examples in one bash, in the current folder, with this build's kstat and examples in PATH. Returns what
+// differs from the page, or nothing. A command may fail only if the next one is `echo $?`. Throws if there are no
+// examples.
+std::string differences(const std::vector<Example>& examples);
 
 }  // namespace kstat::test

@@ -15,7 +15,7 @@
 
 // One type to a line reads better here.
 // clang-format off
-// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-sizeof-expression): the arguments are types and members' names.
+// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-sizeof-*): the arguments are types and members' names.
 #define NESTED(depth, member) std::printf(" %d:%zu:%zu", depth, offsetof(T, member), sizeof(T::member));
 #define MEMBER(member) NESTED(0, member)
 #define LAUNCH(type, members) { using T = type; launch<T>(#type); members }
@@ -111,5 +111,5 @@ int main() {
   OPAQUE(BitFields) OPAQUE(LoneBitField) OPAQUE(AnonymousUnion) OPAQUE(AnonymousStruct) OPAQUE(Packed)
   OPAQUE(NeedsValue) OPAQUE(DefaultedValue) OPAQUE(Overlapping) OPAQUE(ZeroLength) OPAQUE(TupleLike)
 }
-// NOLINTEND(bugprone-macro-parentheses, bugprone-sizeof-expression)
+// NOLINTEND(bugprone-macro-parentheses, bugprone-sizeof-*)
 // clang-format on

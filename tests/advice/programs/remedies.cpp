@@ -47,7 +47,7 @@ struct Solver {
     Kokkos::parallel_for(
         "capture", 1, KOKKOS_LAMBDA(int) { static_cast<void>(&kept); });
 #else
-    Kokkos::parallel_for("capture", 1, [*this] KOKKOS_FUNCTION(int i) { out(i) = 1; });
+    Kokkos::parallel_for("capture", 1, [*this](int i) { out(i) = 1; });
 #endif
   }
 };

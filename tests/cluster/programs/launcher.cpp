@@ -8,6 +8,6 @@ int main(int argc, char** argv) {
   if (argc < 3) return 2;
   const Kokkos::ScopeGuard kokkos;
   for (int left = std::stoi(argv[2]); left > 0; --left) Kokkos::parallel_for(argv[1], 1, KOKKOS_LAMBDA(int){});
-  while (argc > 3) pause();
-  return 0;
+  if (argc == 3) return 0;
+  for (;;) pause();
 }

@@ -1,4 +1,5 @@
 #include <dlfcn.h>
+#include <kstat/kstat.h>
 
 #include <array>
 #include <atomic>
@@ -28,7 +29,7 @@ struct Tool {
   CALLBACK(finalize, kokkosp_finalize_library, void);
   CALLBACK(begin, kokkosp_begin_parallel_for, const char*, std::uint32_t, Id*);
   CALLBACK(end, kokkosp_end_parallel_for, Id);
-  CALLBACK(mark, kstat_mark_record, Id, const void*);
+  CALLBACK(mark, kstat_mark_record, Id, const void*, std::uint64_t);
   CALLBACK(mark_size, kokkosp_mark_kernel_static_info, Id, const void*);
   CALLBACK(push, kokkosp_push_profile_region, const char*);
   CALLBACK(pop, kokkosp_pop_profile_region, void);
@@ -101,7 +102,7 @@ void init(const Call& call) {
 void launch(const Call& call) {
   std::uint64_t id = 0;
   tool().begin(text_of(call, 0), 0, &id);
-  if (call.has(1)) tool().mark(id, record_of(call.word(1)));
+  if (call.has(1)) tool().mark(id, record_of(call.word(1)), 0);
   if (!call.statement.block.empty()) call.run_block();
   tool().end(id);
 }
@@ -127,7 +128,7 @@ void send_nulls(const Call& /*call*/) {
   tool().metadata("Kokkos Version", nullptr);
   tool().begin("no ID", 0, nullptr);
   tool().create("no ID", nullptr);
-  tool().mark(0, nullptr);
+  tool().mark(0, nullptr, 0);
   tool().mark_size(0, nullptr);
 }
 
@@ -140,9 +141,12 @@ Commands event_commands() {
           {"launch", launch},
           {"own", [](const Call& call) { const auto timed = kstat::launch(text_of(call, 0), Functor<24>{}); }},
           {"begin", begin},
-          {"mark", [](const Call& call) { tool().mark(id_of(call), record_of(call.word(1))); }},
+          {"mark", [](const Call& call) { tool().mark(id_of(call), record_of(call.word(1)), 0); }},
           {"size", mark_size},
           {"end", [](const Call& call) { tool().end(id_of(call)); }},
+          {"pause", [](const Call&) { kstat_pause(); }},
+          {"resume", [](const Call&) { kstat_resume(); }},
+          {"flush", [](const Call&) { kstat_flush(); }},
           {"nulls", send_nulls},
           {"push", [](const Call& call) { tool().push(text_of(call, 0)); }},
           {"pop", [](const Call&) { tool().pop(); }},

@@ -33,6 +33,15 @@ TEST_CASE_FIXTURE(Scratch, "snapshots are taken while threads add kernels, regio
   CHECK(saved.region("s").entries == 4);
 }
 
+TEST_CASE_FIXTURE(Scratch, "snapshots are taken while threads add to the timeline, pause and flush") {
+  const Recording saved = record(
+      "threads 4 { create # s; start #; repeat 5 { push r#; repeat 100 { launch k# 24 }; pop; flush; resume }; destroy "
+      "# }",
+      constant_snapshots + Words{"KSTAT_MODE=full"});
+  CHECK(saved.launches() == 2000);
+  CHECK(saved.run().events.size() == 2000 + 20 + 4);
+}
+
 TEST_CASE_FIXTURE(Scratch, "no snapshot counts a launch twice") {
   Child child(driver("init; threads 2 { repeat 30 { repeat 500 { launch a 24 { launch b } }; sleep 1 } }; await stop"),
               recording(constant_snapshots));

@@ -1,0 +1,2 @@
+kstat_add_tests(manual)
+add_dependencies(manual_tests simulation)

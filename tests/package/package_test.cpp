@@ -1,0 +1,111 @@
+#include <doctest/doctest.h>
+
+#include <filesystem>
+
+#include "store/process.hpp"
+#include "support/csv.hpp"
+#include "support/files.hpp"
+#include "support/toolchain.hpp"
+
+namespace kstat::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A copy of the program, beside a prefix that was moved after the install.
+struct Installed : Scratch {
+  Installed() {
+    must({"cmake", "--install", build_path(""), "--prefix", path("first")});
+    fs::rename("first", "prefix");
+    fs::copy(source_path("tests/package/app"), ".", fs::copy_options::recursive);
+  }
+
+  Result shell(const std::string& script) const {
+    return must({"bash", "-ec", script}, {"PATH=" + path("prefix/bin:") + std::string(environment("PATH")),
+                                          "MAIN_JOB=" + source_path("tests/package/main-job")});
+  }
+
+  void check_hooked(const std::string& program) const {
+    CAPTURE(program);
+    const std::string size = shell("kstat run -o out.db -- ./" + program).out;
+    CHECK(labelled(exported({"out.db"}), "stencil").at("functor_size") == size);
+  }
+};
+
+TEST_CASE_FIXTURE(Installed, "a moved prefix does the main job, on a Makefile and through its module file") {
+  CHECK(contains(shell("kstat flags").out, path("prefix/include")));
+  const std::string out =
+      must({"bash", "-ec", R"(source /usr/share/modules/init/bash; module use prefix/share/modulefiles
+    module load kstat; "$0"; pkg-config --modversion kstat; man -w kstat)",
+            source_path("tests/package/main-job")})
+          .out;
+  CHECK(contains(out, path("prefix/lib/libkstat.so loads")));
+  CHECK(contains(out, path("prefix/share/man/man1/kstat.1")));
+}
+
+TEST_CASE_FIXTURE(Installed, "pkg-config, an MPI wrapper and ccache all carry the hook") {
+  shell(R"(export PKG_CONFIG_PATH=prefix/lib/pkgconfig; make -s CXX=mpicxx CXXFLAGS="`pkg-config --cflags kstat`")");
+  check_hooked("app");
+  const std::string counts = shell(R"sh(export CCACHE_DIR=$PWD/cache
+    for flags in "" "$(kstat flags)" "$(kstat flags)"; do ccache g++ -std=c++17 $flags -I/usr/include/trilinos -c app.cpp; done
+    g++ app.o -ltrilinos_kokkoscore -o cached; ccache --print-stats)sh")
+                                 .out;
+  CHECK(contains(counts, "\ndirect_cache_hit\t1\n"));
+  check_hooked("cached");
+}
+
+TEST_CASE_TEMPLATE("one CMake argument hooks every target, and precompiled headers stay in use", Compiler, Gcc, Clang) {
+  const Installed installed;
+  const Result built =
+      installed.shell(std::string("cmake -G Ninja -B build $(kstat flags --cmake) -DCMAKE_CXX_COMPILER=") +
+                      Compiler::command + "; cmake --build build");
+  for (const char* program : {"build/app", "build/precompiled", "build/reusing"}) installed.check_hooked(program);
+  if (std::is_same_v<Compiler, Gcc>)
+    CHECK(contains(built.out, "\n! " + installed.path("build/CMakeFiles/precompiled.dir/cmake_pch.hxx.gch")));
+}
+
+TEST_CASE_FIXTURE(Installed, "CXXFLAGS hooks a CMake project too, precompiled headers or not") {
+  shell(R"(CXXFLAGS=$(kstat flags) cmake -G Ninja -B build; cmake --build build)");
+  for (const char* program : {"build/app", "build/precompiled"}) check_hooked(program);
+}
+
+TEST_CASE_FIXTURE(Installed, "the first release's consumer builds on the CMake package, and its checks pass and fail") {
+  shell("cmake -G Ninja -B build -DCMAKE_PREFIX_PATH=$PWD/prefix -S " + source_path("tests/compatibility/consumer") +
+        "; cmake --build build");
+  CHECK(contains(shell("ctest --test-dir build").out, "100% tests passed, 0 tests failed out of 2"));
+  shell("KSTAT_DB=out.db build/consumer");
+  const std::vector<Row> rows = exported({"out.db"});
+  CHECK(rows.size() == 2);
+  CHECK(labelled(rows, "kokkos").at("functor_size") == "640");
+  CHECK(labelled(rows, "own").at("launches") == "1");
+  CHECK(contains(shell("kstat report out.db --by region").out, "  inner"));
+  CHECK(contains(shell("kstat explain out.db kokkos").out, "double[80]"));
+}
+
+TEST_CASE_FIXTURE(Installed,
+                  "FetchContent and add_subdirectory give the hook alone, with no dependency, test or flag") {
+  for (const char* part : {"CMakeLists.txt", "cmake", "include", "registry", "report"}) {
+    fs::create_directory("kstat");
+    fs::copy(source_path(part), fs::path("kstat") / part, fs::copy_options::recursive);
+  }
+  shell("cd kstat; git init -qb main; git add .; git -c user.name=test -c user.email= commit -qm kstat");
+  for (const std::string& inclusion :
+       Words{"add_subdirectory(kstat)", "include(FetchContent)\nFetchContent_Declare(kstat GIT_REPOSITORY file://" +
+                                            path("kstat") + " GIT_TAG main)\nFetchContent_MakeAvailable(kstat)"}) {
+    write_file(
+        "CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.20)\nproject(app CXX)\ninclude(CTest)\n" + inclusion +
+            "\nadd_subdirectory(kokkos)\nadd_executable(app app.cpp)\ntarget_link_libraries(app kokkos kstat::hook)\n");
+    const std::string out =
+        shell("rm -rf build; cmake -G Ninja -B build; cmake --build build -v; ctest --test-dir build -N").out;
+    check_hooked("build/app");
+    CHECK(contains(out, "[2/2]"));
+    CHECK(contains(out, "Total Tests: 0"));
+    for (const char* flag : {" -Wall", " -O", " -fvisibility"}) CHECK_FALSE(contains(out, flag));
+    for (const char* entry : {"fmt_DIR", "SQLite3", "CMAKE_INSTALL_LIBDIR"})
+      CHECK_FALSE(contains(read_file("build/CMakeCache.txt"), entry));
+  }
+}
+
+}  // namespace
+}  // namespace kstat::test
