@@ -17,7 +17,6 @@ Chain* chain() { return (state::now() & state::relayed) != 0 ? Chain::get() : nu
 
 bool is_ours() { return (state::now() & state::listening) != 0 && !Chain::is_calling(); }
 bool is_observed() { return (state::now() & state::relayed) != 0 && is_ours(); }
-bool is_only_counted() { return (state::now() & (state::listening | state::relayed)) == state::listening; }
 
 template <class Callback, class... Arguments>
 void forward(Callback callback, Arguments... arguments) {
@@ -57,17 +56,21 @@ __attribute__((noinline)) void end_in_general(End callback, std::uint64_t id) {
   forward_for(&Chain::launches, id, true, callback);
 }
 
-inline void begin(Begin callback, Pattern pattern, const char* label, std::uint32_t device, std::uint64_t* id) {
-  if (state::now() != state::listening || id == nullptr) return begin_in_general(callback, pattern, label, device, id);
-  events::count_begin(label, kind_of(pattern, device), *id);
+// Null unless launches are only counted and timed.
+__attribute__((always_inline)) inline Recorder* quick_recorder() {
+  return state::now() == state::listening ? recorders_by_thread.find() : nullptr;
 }
 
-inline void mark(std::uint64_t id, const void* given, Info info, std::uint64_t iterations) {
-  is_only_counted() ? events::count_mark(id, info) : mark_in_general(id, given, info, iterations);
+__attribute__((always_inline)) inline void begin(Begin callback, Pattern pattern, const char* label,
+                                                 std::uint32_t device, std::uint64_t* id) {
+  Recorder* const mine = label != nullptr && id != nullptr ? quick_recorder() : nullptr;
+  if (mine != nullptr && mine->begin_again(label, kind_of(pattern, device), *id)) return;
+  begin_in_general(callback, pattern, label, device, id);
 }
 
-inline void end(End callback, std::uint64_t id) {
-  is_only_counted() ? events::count_end(id) : end_in_general(callback, id);
+__attribute__((always_inline)) inline void end(End callback, std::uint64_t id) {
+  Recorder* const mine = quick_recorder();
+  if (mine == nullptr || !mine->end_again(id)) end_in_general(callback, id);
 }
 
 }  // namespace
@@ -128,10 +131,12 @@ void kokkosp_end_parallel_reduce(std::uint64_t id) { end(&EventSet::end_parallel
 void kokkosp_end_parallel_scan(std::uint64_t id) { end(&EventSet::end_parallel_scan, id); }
 
 void kokkosp_mark_kernel_static_info(std::uint64_t id, const void* info) {
-  mark(id, info, events::info_of_size(info), 0);
+  mark_in_general(id, info, events::info_of_size(info), 0);
 }
 void kstat_mark_record(std::uint64_t id, const void* record, std::uint64_t iterations) {
-  mark(id, record, events::info_of_record(record), iterations);
+  const Info info = events::info_of_record(record);
+  Recorder* const mine = info.record != nullptr ? quick_recorder() : nullptr;
+  if (mine == nullptr || !mine->mark_again(id, info)) mark_in_general(id, record, info, iterations);
 }
 
 void kokkosp_push_profile_region(const char* name) {

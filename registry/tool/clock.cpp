@@ -8,7 +8,7 @@
 
 namespace kstat::tool {
 
-bool has_invariant_counter() {
+bool is_usual_clock_steady() {
 #ifdef __x86_64__
   unsigned eax = 0;
   unsigned ebx = 0;
@@ -16,7 +16,7 @@ bool has_invariant_counter() {
   unsigned edx = 0;
   return __get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) != 0 && (edx & 1U << 8U) != 0;
 #else
-  return false;
+  return true;
 #endif
 }
 
@@ -25,14 +25,14 @@ std::uint64_t monotonic_ns() noexcept {
   return static_cast<std::uint64_t>(std::chrono::nanoseconds(now).count());
 }
 
-Clock::Clock() : use_counter_(has_invariant_counter()), start_ticks_(now()), start_ns_(monotonic_ns()) {}
+Clock::Clock() : is_usual_(is_usual_clock_steady()), start_ticks_(now()), start_ns_(monotonic_ns()) {}
 
 Clock::Reading Clock::read() const {
   Reading reading;
   reading.start_ = start_ticks_;
   reading.now_ = now();
   reading.elapsed_ns_ = monotonic_ns() - start_ns_;
-  reading.elapsed_ticks_ = use_counter_ ? between(start_ticks_, reading.now_) : reading.elapsed_ns_;
+  reading.elapsed_ticks_ = between(start_ticks_, reading.now_);
   return reading;
 }
 

@@ -8,7 +8,7 @@ namespace kstat::tool {
 using Ticks = std::uint64_t;
 
 std::uint64_t monotonic_ns() noexcept;
-bool has_invariant_counter();
+bool is_usual_clock_steady();
 
 class Clock {
  public:
@@ -30,17 +30,22 @@ class Clock {
 
   Clock();
 
-  Ticks now() const noexcept {
+  Ticks now() const noexcept { return is_usual_ ? usual_now() : monotonic_ns(); }
+
+  // Whether `now` is `usual_now`, which tests nothing.
+  bool is_usual() const noexcept { return is_usual_; }
+  static Ticks usual_now() noexcept {
 #ifdef __x86_64__
-    if (__builtin_expect(static_cast<long>(use_counter_), 1) != 0) return __builtin_ia32_rdtsc();
-#endif
+    return __builtin_ia32_rdtsc();
+#else
     return monotonic_ns();
+#endif
   }
 
   Reading read() const;
 
  private:
-  bool use_counter_;
+  bool is_usual_;
   Ticks start_ticks_;
   std::uint64_t start_ns_;
 };

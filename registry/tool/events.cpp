@@ -7,6 +7,9 @@
 namespace kstat::tool::events {
 namespace {
 
+// The IDs of launches that are not recorded have this bit, which a recorder's never reach.
+constexpr std::uint64_t skipped_bit = std::uint64_t{1} << 62U;
+
 bool is_wanted(const Recorder& mine) {
   const std::uint8_t bits = state::now();
   if ((bits & state::paused) != 0) return false;
@@ -23,15 +26,6 @@ void with_ranges(Action action) noexcept {
 template <class Action>
 void with_session(Action action) noexcept {
   if (Session* const session = start_session()) guarded([&] { action(*session); });
-}
-
-}  // namespace
-
-// All but the first eight bytes are uninitialised.
-Info info_of_size(const void* info) noexcept {
-  std::uint64_t functor_size = 0;
-  if (info != nullptr) std::memcpy(&functor_size, info, sizeof(functor_size));
-  return {nullptr, functor_size < impossible_size ? functor_size : 0};
 }
 
 void count_unknown_id(std::uint64_t id) noexcept {
@@ -57,8 +51,17 @@ std::uint64_t skipped_id() noexcept {
   return skipped_bit | next++;
 }
 
+}  // namespace
+
+// All but the first eight bytes are uninitialised.
+Info info_of_size(const void* info) noexcept {
+  std::uint64_t functor_size = 0;
+  if (info != nullptr) std::memcpy(&functor_size, info, sizeof(functor_size));
+  return {nullptr, functor_size < impossible_size ? functor_size : 0};
+}
+
 std::uint64_t begin(const char* label, LaunchKind kind, bool record_follows) noexcept {
-  std::uint64_t id = skipped_id();
+  std::uint64_t id = 0;
   guarded([&] {
     Recorder* const mine = recorder();
     if (mine == nullptr) return;
@@ -67,19 +70,26 @@ std::uint64_t begin(const char* label, LaunchKind kind, bool record_follows) noe
     if (!wanted) mine->skip();
     if (!wanted && open == nullptr) return;
     Label& known = mine->kernels().label(or_empty(label), kind);
-    if (wanted) id = mine->begin(known);
+    id = wanted ? mine->begin(known) : skipped_id();
     if (open != nullptr) open->begin_kernel(id, known, record_follows, wanted);
   });
-  return id;
+  return id != 0 ? id : skipped_id();
 }
 
 void mark(std::uint64_t id, Info info, std::uint64_t iterations) noexcept {
-  if (!(info == Info{})) with_ranges([&](Ranges& open) { open.mark_kernel(id, info, iterations); });
-  count_mark(id, info);
+  if (info == Info{}) return;
+  with_ranges([&](Ranges& open) { open.mark_kernel(id, info, iterations); });
+  guarded([&] {
+    Recorder* const mine = existing_recorder();
+    if (mine == nullptr || !mine->mark(id, info)) count_unknown_id(id);
+  });
 }
 
 void end(std::uint64_t id) noexcept {
-  count_end(id);
+  guarded([&] {
+    Recorder* const mine = existing_recorder();
+    if (mine == nullptr || !mine->end(id)) end_on_other_thread(id);
+  });
   with_ranges([&](Ranges& open) { open.end_kernel(id); });
 }
 

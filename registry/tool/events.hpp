@@ -1,4 +1,4 @@
-// What kstat itself does at each event. The usual launch is inline here; events.cpp has the general way.
+// What kstat itself does at each event.
 #pragma once
 
 #include <kstat/record.h>
@@ -6,9 +6,6 @@
 #include "tool/lifecycle.hpp"
 
 namespace kstat::tool::events {
-
-// The IDs of launches that are not recorded have this bit, which a recorder's never reach.
-inline constexpr std::uint64_t skipped_bit = std::uint64_t{1} << 62U;
 
 inline const char* or_empty(const char* text) noexcept { return text != nullptr ? text : ""; }
 
@@ -29,34 +26,10 @@ inline Info info_of_record(const void* record) noexcept {
 }
 Info info_of_size(const void* info) noexcept;
 
-__attribute__((cold)) void count_unknown_id(std::uint64_t id) noexcept;
-__attribute__((cold)) void end_on_other_thread(std::uint64_t id) noexcept;
-
-// These three only count and time.
-inline void count_begin(const char* label, LaunchKind kind, std::uint64_t& id) noexcept {
-  guarded([&] {
-    if (Recorder* const mine = recorder()) id = mine->begin(or_empty(label), kind);
-  });
-}
-inline void count_mark(std::uint64_t id, Info info) noexcept {
-  if (info == Info{}) return;
-  guarded([&] {
-    Recorder* const mine = this_threads_recorder;
-    if (mine == nullptr || !mine->mark(id, info)) count_unknown_id(id);
-  });
-}
-inline void count_end(std::uint64_t id) noexcept {
-  guarded([&] {
-    Recorder* const mine = this_threads_recorder;
-    if (mine == nullptr || !mine->end(id)) end_on_other_thread(id);
-  });
-}
-
-// These also obey a pause and KSTAT_REGIONS, and tell the observers. Every launch gets an ID of its own.
+// These obey a pause and KSTAT_REGIONS, and tell the observers. Every launch gets an ID of its own.
 std::uint64_t begin(const char* label, LaunchKind kind, bool record_follows) noexcept;
 void mark(std::uint64_t id, Info info, std::uint64_t iterations) noexcept;
 void end(std::uint64_t id) noexcept;
-std::uint64_t skipped_id() noexcept;
 
 void push_region(const char* name) noexcept;
 void pop_region() noexcept;

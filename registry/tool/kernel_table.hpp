@@ -65,14 +65,17 @@ Kernel kernel_of(const Label& label, const SiteEntry* site);
 // One thread's labels, sites and tallies. Nothing is ever moved or freed, so other threads may follow any pointer.
 class KernelTable {
  public:
-  // Programs launch in cycles, so one comparison usually finds the label, with no hashing.
+  // Programs launch in cycles, so one comparison usually finds the label, with no hashing. Null if it does not.
+  Label* expected_label(const char* text, LaunchKind kind) noexcept {
+    Label* const guess = previous_->successor;
+    if (guess == nullptr || !(guess->kind == kind) || std::strcmp(guess->text.data(), text) != 0) return nullptr;
+    return previous_ = guess;
+  }
+
   Label& label(const char* text, LaunchKind kind) {
-    Label* guess = previous_->successor;
-    if (guess == nullptr || !(guess->kind == kind) || std::strcmp(guess->text.data(), text) != 0) {
-      guess = previous_->successor = &find_label(text, kind);
-    }
-    previous_ = guess;
-    return *guess;
+    if (Label* const expected = expected_label(text, kind)) return *expected;
+    previous_ = previous_->successor = &find_label(text, kind);
+    return *previous_;
   }
 
   // Null unless the label went to this same tally last time.

@@ -11,7 +11,6 @@
 
 namespace kstat::tool {
 
-std::atomic<std::uint8_t> state::bits{0};
 __thread Recorder* this_threads_recorder = nullptr;
 
 namespace {
@@ -29,6 +28,7 @@ __thread Ranges* this_threads_ranges = nullptr;
 void release_recorder(void* entry) {
   delete std::exchange(this_threads_ranges, nullptr);
   this_threads_recorder = nullptr;
+  recorders_by_thread.leave();
   static_cast<RecorderPool::Entry*>(entry)->release();
   Session* const current = session;
   if (current != nullptr && syscall(SYS_gettid) == getpid()) current->stop_threads();
@@ -53,6 +53,7 @@ void after_fork_in_child() {
   }
   this_threads_recorder = nullptr;
   this_threads_ranges = nullptr;
+  recorders_by_thread.clear();
   pthread_setspecific(recorder_key, nullptr);
 }
 
@@ -134,8 +135,9 @@ void set_paused(bool paused) noexcept {
 }
 
 Ranges* ranges() {
+  if ((state::now() & state::relayed) == 0) return nullptr;
   if (this_threads_ranges != nullptr) return this_threads_ranges;
-  Session* const current = (state::now() & state::relayed) != 0 ? start_session() : nullptr;
+  Session* const current = start_session();
   if (current == nullptr || current->observers() == nullptr) return nullptr;
   return this_threads_ranges = new Ranges(*current->observers(), *recorder());
 }
@@ -145,6 +147,7 @@ Recorder* acquire_recorder() {
   if (current == nullptr) return nullptr;
   RecorderPool::Entry& entry = current->recorders().acquire(current->clock());
   pthread_setspecific(recorder_key, &entry);
+  if (current->clock().is_usual()) recorders_by_thread.claim(entry.recorder);
   return this_threads_recorder = &entry.recorder;
 }
 

@@ -6,6 +6,7 @@
 
 #include "tool/ranges.hpp"
 #include "tool/session.hpp"
+#include "tool/thread_index.hpp"
 
 namespace kstat::tool {
 
@@ -16,12 +17,14 @@ inline constexpr std::uint8_t relayed = 2;    // There are observers, or a chain
 inline constexpr std::uint8_t paused = 4;
 inline constexpr std::uint8_t selective = 8;  // KSTAT_REGIONS is set.
 
-extern std::atomic<std::uint8_t> bits;
+inline std::atomic<std::uint8_t> bits{0};
 inline std::uint8_t now() noexcept { return bits.load(std::memory_order_relaxed); }
 }  // namespace state
 
 // Null until this thread's first event. It is declared `__thread` so that reading it needs no initialisation check.
 extern __thread Recorder* this_threads_recorder;
+// Most threads with the usual clock are also here.
+inline ThreadIndex recorders_by_thread;
 
 // Starts the session at the first call. Null if recording is off or could not start.
 Session* start_session() noexcept;
@@ -38,9 +41,14 @@ Recorder* acquire_recorder();
 // This thread's. Null if there are no observers.
 Ranges* ranges();
 
+inline Recorder* existing_recorder() noexcept {
+  Recorder* const mine = recorders_by_thread.find();
+  return mine != nullptr ? mine : this_threads_recorder;
+}
+
 // Null if there is no session.
 inline Recorder* recorder() {
-  Recorder* const mine = this_threads_recorder;
+  Recorder* const mine = existing_recorder();
   return mine != nullptr ? mine : acquire_recorder();
 }
 

@@ -7,10 +7,25 @@ Recorder::Recorder(const Clock& clock, std::uint32_t number)
   for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].state = i ^ free;
 }
 
-// The clock starts again, since learning a site is no part of the kernel's time.
-void Recorder::mark_slowly(Slot& slot, Info info) {
+std::uint64_t Recorder::begin(Label& label) {
+  if (!is_cursor_free()) find_free_slot();
+  return open(label, clock_.now());
+}
+
+bool Recorder::mark(std::uint64_t id, Info info) {
+  if (!is_open(id)) return false;
+  Slot& slot = slots_[id % slots_.size()];
+  if ((info.record == nullptr && slot.tally.get() != nullptr) || mark_again(id, info)) return true;
   slot.tally.set(&kernels_.find_tally(*slot.label.get(), info, slot.region.get()));
-  slot.start.set(clock_.now());
+  slot.start.set(clock_.now());  // Learning a site is no part of the kernel's time.
+  return true;
+}
+
+bool Recorder::end(std::uint64_t id) {
+  const Ticks now = clock_.now();
+  if (!is_open(id)) return false;
+  close(id, tally_of(slots_[id % slots_.size()]), now);
+  return true;
 }
 
 // With every slot open, ends are going missing, as when kernels throw. The youngest launch has the best chance of one.

@@ -25,39 +25,32 @@ class alignas(64) Recorder {
   Recorder(const Clock& clock, std::uint32_t number);
 
   std::uint64_t begin(const char* text, LaunchKind kind) { return begin(kernels_.label(text, kind)); }
+  std::uint64_t begin(Label& label);
+  // These two give false if this recorder has no such launch. A record outranks a functor's size alone.
+  bool mark(std::uint64_t id, Info info);
+  bool end(std::uint64_t id);
 
-  std::uint64_t begin(Label& label) {
-    if (slots_[cursor_].state.load(std::memory_order_relaxed) != (cursor_ ^ free)) find_free_slot();
-    Slot& slot = slots_[cursor_];
-    slot.label.set(&label);
-    slot.region.set(regions_.current());
-    slot.tally.set(nullptr);
-    const std::uint64_t id = (next_id_ += sequence_step) | cursor_;
-    slot.start.set(clock_.now());
-    slot.state.store(id, std::memory_order_release);
-    return id;
-  }
-
-  // False if this recorder has no such launch. A record outranks a functor's size alone.
-  bool mark(std::uint64_t id, Info info) {
-    Slot& slot = slots_[id % slots_.size()];
-    if (slot.state.load(std::memory_order_relaxed) != id) return false;
-    if (info.record == nullptr && slot.tally.get() != nullptr) return true;
-    Tally* const tally = KernelTable::recent_tally(*slot.label.get(), info, slot.region.get());
-    tally != nullptr ? slot.tally.set(tally) : mark_slowly(slot, info);
+  // The same three for a launch that repeats an earlier one. They give false, and change nothing, for any other.
+  // They are only for a recorder whose clock is the usual one.
+  bool begin_again(const char* text, LaunchKind kind, std::uint64_t& id) noexcept {
+    Label* const label = is_cursor_free() ? kernels_.expected_label(text, kind) : nullptr;
+    if (label == nullptr) return false;
+    id = open(*label, Clock::usual_now());
     return true;
   }
-
-  // False if this recorder has no such launch.
-  bool end(std::uint64_t id) {
-    const Ticks now = clock_.now();
+  bool mark_again(std::uint64_t id, Info info) noexcept {
     Slot& slot = slots_[id % slots_.size()];
     if (slot.state.load(std::memory_order_relaxed) != id) return false;
-    // Freed first, so that a snapshot in between cannot count the launch twice.
-    slot.state.store(id % slots_.size() ^ free, std::memory_order_release);
-    Tally& tally = tally_of(slot);
-    tally.ticks.add(between(slot.start.get(), now));
-    tally.launches.add(1);
+    Tally* const tally = KernelTable::recent_tally(*slot.label.get(), info, slot.region.get());
+    if (tally == nullptr) return false;
+    slot.tally.set(tally);
+    return true;
+  }
+  bool end_again(std::uint64_t id) noexcept {
+    Slot& slot = slots_[id % slots_.size()];
+    Tally* const tally = slot.tally.get();
+    if (slot.state.load(std::memory_order_relaxed) != id || tally == nullptr) return false;
+    close(id, *tally, Clock::usual_now());
     return true;
   }
 
@@ -86,7 +79,7 @@ class alignas(64) Recorder {
   static constexpr std::uint64_t ended = 2;
   static constexpr std::uint64_t sequence_step = std::uint64_t{limits::open_launches} << 16U;
 
-  struct Slot {
+  struct alignas(64) Slot {
     std::atomic<std::uint64_t> state;
     Shared<Label*> label;
     Shared<const RegionNode*> region;
@@ -99,7 +92,30 @@ class alignas(64) Recorder {
     Tally* tally = slot.tally.get();
     return tally != nullptr ? *tally : kernels_.tally(*slot.label.get(), {}, slot.region.get());
   }
-  void mark_slowly(Slot& slot, Info info);
+
+  bool is_cursor_free() const noexcept {
+    return slots_[cursor_].state.load(std::memory_order_relaxed) == (cursor_ ^ free);
+  }
+
+  std::uint64_t open(Label& label, Ticks now) noexcept {
+    Slot& slot = slots_[cursor_];
+    const std::uint64_t id = (next_id_ += sequence_step) | cursor_;
+    slot.label.set(&label);
+    slot.region.set(regions_.current());
+    slot.tally.set(nullptr);
+    slot.start.set(now);
+    slot.state.store(id, std::memory_order_release);
+    return id;
+  }
+
+  // The slot is freed first, so that a snapshot in between cannot count the launch twice.
+  void close(std::uint64_t id, Tally& tally, Ticks now) noexcept {
+    Slot& slot = slots_[id % slots_.size()];
+    slot.state.store(id % slots_.size() ^ free, std::memory_order_release);
+    tally.ticks.add(between(slot.start.get(), now));
+    tally.launches.add(1);
+  }
+
   void find_free_slot();
   void retire(std::size_t index);
 

@@ -1,0 +1,59 @@
+// Finds a thread's recorder in a few instructions. A thread-local variable in a loaded library costs a call for each
+// read, unless it takes static TLS, which can run out and make the library fail to load.
+#pragma once
+
+#include <pthread.h>
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+namespace kstat::tool {
+
+class Recorder;
+
+class ThreadIndex {
+ public:
+  // Null if this thread has not claimed its place, or another had it first.
+  Recorder* find() const noexcept {
+    const Place& place = places_[index()];
+    return place.thread.load(std::memory_order_relaxed) == this_thread() ? place.recorder : nullptr;
+  }
+
+  void claim(Recorder& recorder) noexcept {
+    std::uintptr_t nobody = 0;
+    Place& place = places_[index()];
+    if (place.thread.compare_exchange_strong(nobody, this_thread())) place.recorder = &recorder;
+  }
+
+  void leave() noexcept {
+    if (find() != nullptr) places_[index()].thread = 0;
+  }
+
+  // For the child of a fork, whose new threads may get the addresses of the parent's.
+  void clear() noexcept {
+    for (Place& place : places_) place.thread = 0;
+  }
+
+ private:
+  struct Place {
+    std::atomic<std::uintptr_t> thread{0};
+    Recorder* recorder = nullptr;
+  };
+  static constexpr unsigned index_bits = 8;
+
+  static std::uintptr_t this_thread() noexcept {
+#ifdef __x86_64__
+    std::uintptr_t address = 0;
+    __asm__("mov %%fs:0, %0" : "=r"(address));  // GCC has no builtin for this before version 11.
+    return address;
+#else
+    return static_cast<std::uintptr_t>(pthread_self());
+#endif
+  }
+  static std::size_t index() noexcept { return this_thread() * 0x9E3779B97F4A7C15U >> (64U - index_bits); }
+
+  std::array<Place, 1U << index_bits> places_{};
+};
+
+}  // namespace kstat::tool
