@@ -71,7 +71,8 @@ struct MadeUpLabel {
 
 // Kokkos makes `FUNCTOR` or `FUNCTOR/TAG`: mangled until 4.4, and from 4.5 as the compiler spells them.
 std::optional<MadeUpLabel> parse_made_up(std::string_view label, const Site* site) {
-  const std::vector<std::string_view> parts = split_outside_brackets(label, '/');
+  const std::vector<std::string_view> parts =
+      label.find('/') != npos ? split_outside_brackets(label, '/') : std::vector{trimmed(label)};
   if (parts.size() > 2) return std::nullopt;
   const std::string_view tag = parts.size() == 2 ? parts[1] : "";
   const bool hooked = site != nullptr && !site->functor_type.empty();
@@ -123,10 +124,13 @@ std::string short_type(std::string_view type) {
 
   std::string result;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool opens = std::string_view("<({[").find(text[i]) != npos && !ends_with(result, "operator");
-    const std::size_t close = opens ? closing_bracket(text, i) : i;
+    if (!is_opening_bracket(text[i]) || ends_with(result, "operator")) {
+      result += text[i];
+      continue;
+    }
+    const std::size_t close = closing_bracket(text, i);
     if (close == npos) return result.append(text, i);
-    result += opens ? short_group(std::string_view(text).substr(i, close + 1 - i)) : std::string(1, text[i]);
+    result += short_group(std::string_view(text).substr(i, close + 1 - i));
     i = close;
   }
   for (const char* noise : {" const", " mutable"}) erase_all(result, noise);

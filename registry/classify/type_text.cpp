@@ -5,20 +5,22 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 
-bool opens(char c) { return c == '<' || c == '(' || c == '[' || c == '{'; }
-bool closes(char c) { return c == '>' || c == ')' || c == ']' || c == '}'; }
+bool is_closing_bracket(char c) { return c == '>' || c == ')' || c == ']' || c == '}'; }
 
-// The length of a token at `position` that holds a bracket or a comma without being one: `operator<<`, `->`, `'<'`.
-std::size_t false_bracket(std::string_view text, std::size_t position) {
-  const std::string_view rest = text.substr(position);
-  if (rest.front() == '-') return starts_with(rest, "->") ? 2 : 0;
-  if (rest.front() == '\'') return rest.size() > 2 && rest[2] == '\'' ? 3 : 0;
-  if (rest.front() != 'o') return 0;
+std::size_t operator_name(std::string_view text) {
   for (const std::string_view name :
        {"operator<=>", "operator<<", "operator>>", "operator<", "operator>", "operator,"}) {
-    if (starts_with(rest, name)) return name.size();
+    if (starts_with(text, name)) return name.size();
   }
   return 0;
+}
+
+// The length of a token at `i` that holds a bracket or a comma without being one: `operator<<`, `->`, `'<'`.
+inline std::size_t false_bracket(std::string_view text, std::size_t i) {
+  if (i + 1 == text.size()) return 0;
+  if (text[i] == 'o') return text[i + 1] == 'p' ? operator_name(text.substr(i)) : 0;
+  if (text[i] == '-') return text[i + 1] == '>' ? 2 : 0;
+  return text[i] == '\'' && i + 2 < text.size() && text[i + 2] == '\'' ? 3 : 0;
 }
 
 }  // namespace
@@ -39,9 +41,9 @@ std::size_t closing_bracket(std::string_view text, std::size_t open) {
   for (std::size_t i = open; i < text.size(); ++i) {
     if (const std::size_t skip = false_bracket(text, i)) {
       i += skip - 1;
-    } else if (opens(text[i])) {
+    } else if (is_opening_bracket(text[i])) {
       ++depth;
-    } else if (closes(text[i]) && --depth == 0) {
+    } else if (is_closing_bracket(text[i]) && --depth == 0) {
       return i;
     }
   }
@@ -54,7 +56,7 @@ std::vector<std::string_view> split_outside_brackets(std::string_view text, char
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (const std::size_t skip = false_bracket(text, i)) {
       i += skip - 1;
-    } else if (opens(text[i])) {
+    } else if (is_opening_bracket(text[i])) {
       i = closing_bracket(text, i);
       if (i == npos) break;
     } else if (text[i] == separator) {

@@ -7,6 +7,8 @@
 
 namespace kstat {
 
+inline bool is_opening_bracket(char c) { return c == '<' || c == '(' || c == '[' || c == '{'; }
+
 // The position of the bracket that closes the one at `open`, or npos.
 std::size_t closing_bracket(std::string_view text, std::size_t open);
 

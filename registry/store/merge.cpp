@@ -13,19 +13,26 @@ auto lateness(const Run& run) {
 }  // namespace
 
 std::size_t merge(Profile& into, Profile from) {
-  // std::map::merge leaves in `from` the entries that `into` already has.
-  into.sites.merge(from.sites);
-  into.kernels.merge(from.kernels);
-  into.runs.merge(from.runs);
+  if (into.sites.empty() && into.kernels.empty() && into.runs.empty()) {
+    into = std::move(from);
+    return 0;
+  }
+  for (auto& [id, kernel] : from.kernels) into.kernels.try_emplace(id, std::move(kernel));
 
   // Equal IDs mean equal facts, but the module may have been copied or rebuilt. A layout holds for its own build alone.
   for (auto& [id, site] : from.sites) {
+    if (!into.sites.contains(id)) {
+      into.sites[id] = std::move(site);
+      continue;
+    }
     Module& kept = into.sites.at(id).module;
     if (site.module.build_id != kept.build_id) (site.module.build_id < kept.build_id ? into : from).layouts.erase(id);
     if (std::tie(site.module.build_id, site.module.path) < std::tie(kept.build_id, kept.path)) {
       kept = std::move(site.module);
     }
   }
+  // std::map::merge leaves in `from` the entries that `into` already has.
+  into.runs.merge(from.runs);
   into.layouts.merge(from.layouts);
   for (auto& [id, layout] : from.layouts) {
     Layout& kept = into.layouts.at(id);

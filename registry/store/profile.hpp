@@ -8,13 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "store/id_map.hpp"
 #include "store/layout.hpp"
 #include "store/version.hpp"
 #include "store/words.hpp"
 
 namespace kstat {
-
-using Id = std::uint64_t;
 
 // An executable, shared library or object file.
 struct Module {
@@ -134,8 +133,8 @@ struct Run {
 };
 
 struct Profile {
-  std::map<Id, Site> sites;
-  std::map<Id, Kernel> kernels;
+  IdMap<Site> sites;
+  IdMap<Kernel> kernels;
   std::map<Id, Run> runs;
   std::map<Id, Layout> layouts;  // By site, for those whose members are known.
 

@@ -46,7 +46,7 @@ class Reader {
       rows.read(Bits{id});
       Kernel& kernel = profile_.kernels[id];
       schema::kernel_fields(kernel, [&](auto&&... fields) { rows.read(fields...); });
-      require(!kernel.site || profile_.sites.count(*kernel.site) != 0, "a kernel's site is missing");
+      require(!kernel.site || profile_.sites.contains(*kernel.site), "a kernel's site is missing");
     }
   }
 
@@ -98,7 +98,7 @@ class Reader {
       Run& run = read_run(rows);
       Count count;
       rows.read(Bits{count.kernel});
-      require(profile_.kernels.count(count.kernel) != 0, "a count's kernel is missing");
+      require(profile_.kernels.contains(count.kernel), "a count's kernel is missing");
       count.region = read_region(rows, run);
       std::optional<std::uint64_t> launches;
       rows.read(launches, count.total_ns);
@@ -131,7 +131,7 @@ class Reader {
       Event& event = run.events.emplace_back();
       schema::event_fields(event, [&](auto&&... fields) { rows.read(fields...); });
       require(event.kind != EventKind::unknown, "an event has no kind");
-      require(event.kind == EventKind::kernel ? profile_.kernels.count(event.subject) != 0
+      require(event.kind == EventKind::kernel ? profile_.kernels.contains(event.subject)
                                               : event.subject < run.event_names.size(),
               "an event's kernel or name is missing");
     }
@@ -141,7 +141,7 @@ class Reader {
     for (Statement rows = rows_of("layouts"); rows.next();) {
       Id site = 0;
       rows.read(Bits{site});
-      require(profile_.sites.count(site) != 0, "a layout's site is missing");
+      require(profile_.sites.contains(site), "a layout's site is missing");
       schema::layout_fields(profile_.layouts[site], [&](auto&&... fields) { rows.read(fields...); });
     }
   }

@@ -53,54 +53,60 @@ void Database::fail() const {
 }
 
 Statement::Statement(Database& database, const std::string& sql)
-    : database_(database), handle_(nullptr, sqlite().finalize) {
+    : sqlite_(sqlite()), database_(database), handle_(nullptr, sqlite().finalize) {
   sqlite3_stmt* prepared = nullptr;
-  if (sqlite().prepare_v2(database.handle(), sql.c_str(), -1, &prepared, nullptr) != SQLITE_OK) database.fail();
+  if (sqlite_.prepare_v2(database.handle(), sql.c_str(), -1, &prepared, nullptr) != SQLITE_OK) database.fail();
   handle_.reset(prepared);
 }
 
 bool Statement::next() {
   column_ = 0;
-  const int status = sqlite().step(handle_.get());
+  const int status = sqlite_.step(handle_.get());
   if (status != SQLITE_ROW && status != SQLITE_DONE) database_.fail();
   return status == SQLITE_ROW;
 }
 
 void Statement::finish() {
   next();
-  sqlite().reset(handle_.get());
+  sqlite_.reset(handle_.get());
 }
 
 void Statement::bind_null() {
-  if (sqlite().bind_null(handle_.get(), column_) != SQLITE_OK) database_.fail();
+  if (sqlite_.bind_null(handle_.get(), column_) != SQLITE_OK) database_.fail();
 }
 
 void Statement::bind_number(std::int64_t number) {
-  if (sqlite().bind_int64(handle_.get(), column_, number) != SQLITE_OK) database_.fail();
+  if (sqlite_.bind_int64(handle_.get(), column_, number) != SQLITE_OK) database_.fail();
 }
 
 // A null destructor is SQLITE_STATIC: the text outlives the statement's run.
 void Statement::bind_text(std::string_view text) {
-  if (sqlite().bind_text64(handle_.get(), column_, text.data(), text.size(), nullptr, SQLITE_UTF8) != SQLITE_OK) {
+  if (sqlite_.bind_text64(handle_.get(), column_, text.data(), text.size(), nullptr, SQLITE_UTF8) != SQLITE_OK) {
     database_.fail();
   }
 }
 
-bool Statement::is_null() const { return sqlite().column_type(handle_.get(), column_) == SQLITE_NULL; }
+// SQLite allows its value functions on a column where, as here, the connection has no mutex.
+void Statement::fetch() {
+  value_ = sqlite_.column_value(handle_.get(), column_);
+  type_ = sqlite_.value_type(value_);
+}
+
+bool Statement::is_null() const { return type_ == SQLITE_NULL; }
 
 std::int64_t Statement::number() const {
-  if (sqlite().column_type(handle_.get(), column_) != SQLITE_INTEGER) bad_value();
-  return sqlite().column_int64(handle_.get(), column_);
+  if (type_ != SQLITE_INTEGER) bad_value();
+  return sqlite_.value_int64(value_);
 }
 
 std::string_view Statement::text() const {
-  const auto* const data = reinterpret_cast<const char*>(sqlite().column_text(handle_.get(), column_));
+  const auto* const data = reinterpret_cast<const char*>(sqlite_.value_text(value_));
   if (data == nullptr) return {};
-  return {data, static_cast<std::size_t>(sqlite().column_bytes(handle_.get(), column_))};
+  return {data, static_cast<std::size_t>(sqlite_.value_bytes(value_))};
 }
 
 void Statement::bad_value() const {
-  const char* const name = sqlite().column_name(handle_.get(), column_);
+  const char* const name = sqlite_.column_name(handle_.get(), column_);
   throw Error(name == nullptr ? "a column is missing" : "column " + std::string(name) + " holds an impossible value");
 }
 

@@ -14,8 +14,11 @@
 
 struct sqlite3;
 struct sqlite3_stmt;
+struct sqlite3_value;
 
 namespace kstat {
+
+struct SqliteLibrary;
 
 // Throws Error unless SQLite can be loaded.
 void require_sqlite();
@@ -73,7 +76,7 @@ class Statement {
   // Reads the next columns of the row, and checks each one's type and range.
   template <class... T>
   void read(T&&... values) {
-    ((get(values), ++column_), ...);
+    ((fetch(), get(values), ++column_), ...);
   }
 
  private:
@@ -81,6 +84,7 @@ class Statement {
   void bind_null();
   void bind_number(std::int64_t number);
   void bind_text(std::string_view text);
+  void fetch();
   bool is_null() const;
   std::int64_t number() const;
   std::string_view text() const;
@@ -139,9 +143,12 @@ class Statement {
     get(verbatim.value);
   }
 
+  const SqliteLibrary& sqlite_;
   Database& database_;
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
   int column_ = 0;
+  sqlite3_value* value_ = nullptr;
+  int type_ = 0;
 };
 
 }  // namespace kstat

@@ -43,6 +43,10 @@ std::string valid_utf8(std::string_view text) {
   std::string result;
   std::size_t copied = 0;
   for (std::size_t i = 0; i < text.size();) {
+    if (static_cast<unsigned char>(text[i]) < 0x80) {
+      ++i;
+      continue;
+    }
     const Character character = first_character(text.substr(i));
     if (!character.valid) {
       result.append(text, copied, i - copied).append("\uFFFD");
@@ -50,7 +54,8 @@ std::string valid_utf8(std::string_view text) {
     }
     i += character.size;
   }
-  return result.append(text, copied);
+  result.append(text, copied);
+  return result;
 }
 
 std::string printable(std::string_view text) {

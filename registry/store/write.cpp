@@ -27,6 +27,18 @@ class Inserter {
   std::optional<Statement> statement_;
 };
 
+// In the order of SQLite's keys, which fills each page in turn.
+template <class Map>
+std::vector<const typename Map::value_type*> sorted(const Map& map) {
+  std::vector<const typename Map::value_type*> entries;
+  entries.reserve(map.size());
+  for (const auto& entry : map) entries.push_back(&entry);
+  std::sort(entries.begin(), entries.end(), [](const auto* a, const auto* b) {
+    return static_cast<std::int64_t>(a->first) < static_cast<std::int64_t>(b->first);
+  });
+  return entries;
+}
+
 std::optional<RegionIndex> or_null(RegionIndex region) {
   return region == no_region ? std::nullopt : std::optional(region);
 }
@@ -81,12 +93,12 @@ void write_profile(const Profile& profile, const std::filesystem::path& path, co
   database.execute("BEGIN; PRAGMA application_id = " + std::to_string(schema::application_id) +
                    "; PRAGMA user_version = " + std::to_string(schema::format) + ";" + schema::tables);
   Inserter sites(database, "sites");
-  for (const auto& site : profile.sites) {
-    schema::site_fields(site.second, [&](const auto&... fields) { sites(Bits{site.first}, fields...); });
+  for (const auto* site : sorted(profile.sites)) {
+    schema::site_fields(site->second, [&](const auto&... fields) { sites(Bits{site->first}, fields...); });
   }
   Inserter labels(database, "labels");
-  for (const auto& kernel : profile.kernels) {
-    schema::kernel_fields(kernel.second, [&](const auto&... fields) { labels(Bits{kernel.first}, fields...); });
+  for (const auto* kernel : sorted(profile.kernels)) {
+    schema::kernel_fields(kernel->second, [&](const auto&... fields) { labels(Bits{kernel->first}, fields...); });
   }
   write_runs(profile, database);
   write_layouts(profile, database);

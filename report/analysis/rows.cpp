@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "classify/names.hpp"
@@ -75,7 +74,7 @@ class RowMaker {
   const Profile& profile_;
   RulesChoice choice_;
   std::vector<KernelRow> rows_;
-  std::map<std::string_view, std::unordered_map<Id, std::size_t>> indexes_;
+  std::map<std::string_view, IdMap<std::size_t>> indexes_;
   std::size_t rows_noted_ = 0;
   std::unordered_set<Id> sites_shown_;
   std::set<std::string_view> modules_run_;

@@ -9,7 +9,7 @@ std::string input_holding(const KernelRow* row, const std::vector<std::string>& 
   if (row == nullptr) return {};
   for (const std::string& path : paths) {
     try {
-      if (paths.size() == 1 || Inputs{{path}}.load().kernels.count(row->id) != 0) return path;
+      if (paths.size() == 1 || Inputs{{path}}.load().kernels.contains(row->id)) return path;
     } catch (const Error&) {
       continue;  // --keep-going has named it already.
     }

@@ -180,7 +180,10 @@ void write_page(Destination& destination, const Presentation& how, const views::
 
 void present(Profile profile, const Presentation& how) {
   if (how.format == "html") add_layouts(profile);
-  Presenter(profile, how).present();
+  // The process ends after this. Freeing a large profile piece by piece would take a tenth of its time.
+  static const Profile* volatile kept = nullptr;
+  kept = new Profile(std::move(profile));
+  Presenter(*kept, how).present();
 }
 
 }  // namespace kstat::commands

@@ -1,6 +1,7 @@
 #include "render/csv.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "render/units.hpp"
 #include "store/text.hpp"
@@ -14,28 +15,28 @@ bool reads_as_formula(std::string_view text) {
   return first != std::string_view::npos && std::string_view("=+-@\t\r\n").find(text[first]) != std::string_view::npos;
 }
 
-void append_text(std::string& line, std::string_view original, CsvOptions options) {
-  std::string text = options.to_terminal ? printable(original) : valid_utf8(original);
+// Some spreadsheets split at semicolons or tabs too, which could start a formula in the middle of a text.
+void append_text(std::string& line, std::string text, CsvOptions options) {
+  if (options.to_terminal) text = printable(text);
+  if (std::any_of(text.begin(), text.end(), [](unsigned char c) { return c > 0x7F; })) text = valid_utf8(text);
   if (!options.raw && reads_as_formula(text)) text.insert(0, 1, '\'');
-  // Some spreadsheets split at semicolons or tabs too, which could start a formula in the middle of a text.
-  const auto splits = [](char c) { return c == ',' || c == '"' || c == '\r' || c == '\n' || c == ';' || c == '\t'; };
-  if (std::none_of(text.begin(), text.end(), splits)) {
+  if (std::strpbrk(text.c_str(), ",\"\r\n;\t") == nullptr && text.find('\0') == std::string::npos) {
     line += text;
     return;
   }
   line += '"';
-  for (const char c : text) {
-    if (c == '"') line += c;
-    line += c;
+  std::size_t from = 0;
+  for (std::size_t quote = 0; (quote = text.find('"', from)) != std::string::npos; from = quote + 1) {
+    line.append(text, from, quote + 1 - from) += '"';
   }
-  line += '"';
+  line.append(text, from) += '"';
 }
 
-void append_value(std::string& line, const Value& value, CsvOptions options) {
+void append_value(std::string& line, Value value, CsvOptions options) {
   if (const auto* number = std::get_if<std::int64_t>(&value.content())) line += std::to_string(*number);
   if (const auto* fraction = std::get_if<double>(&value.content())) line += decimal(*fraction);
   if (const auto* truth = std::get_if<bool>(&value.content())) line += *truth ? "true" : "false";
-  if (const auto* text = std::get_if<std::string>(&value.content())) append_text(line, *text, options);
+  if (auto* text = std::get_if<std::string>(&value.content())) append_text(line, std::move(*text), options);
 }
 
 }  // namespace

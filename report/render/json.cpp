@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "render/units.hpp"
 #include "store/text.hpp"
 
@@ -11,6 +13,11 @@ namespace {
 void append_string(std::string& json, std::string_view text) {
   json += '"';
   while (!text.empty()) {
+    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '<'; };
+    const auto plain = static_cast<std::size_t>(std::find_if_not(text.begin(), text.end(), is_plain) - text.begin());
+    json += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) break;
     const char byte = text.front();
     if (byte >= ' ' && byte <= '~') {
       // Only `</` and `<!` mean anything in a script element, and C++ names are full of other `<`.

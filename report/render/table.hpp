@@ -30,6 +30,7 @@ class Value {
   static Value unless_empty(std::string_view text) { return text.empty() ? Value() : Value(std::string(text)); }
 
   const Content& content() const { return content_; }
+  Content& content() { return content_; }
 
  private:
   Content content_;

@@ -148,13 +148,14 @@ Profile random_profile(std::mt19937& random) {
 
 std::string spelled(const Profile& profile) {
   std::ostringstream out;
-  for (const auto& [id, s] : profile.sites) {
+  for (const auto& [id, s] : std::map<Id, Site>(profile.sites.begin(), profile.sites.end())) {
     line(out, "site", id, s.source, s.functor_type, s.functor_size, s.functor_align, s.traits, s.pattern, s.policy,
          s.rank, s.index_size, s.work_tag, s.hint, s.max_threads, s.min_blocks, s.reducer_size, s.exec_space, s.backend,
          s.closure_size, s.mechanism, s.flags, s.kokkos_version, s.compiler, s.module.path, s.module.build_id,
          s.record_offset);
   }
-  for (const auto& [id, k] : profile.kernels) line(out, "kernel", id, k.site, k.label, k.pattern, k.exec_space);
+  for (const auto& [id, k] : std::map<Id, Kernel>(profile.kernels.begin(), profile.kernels.end()))
+    line(out, "kernel", id, k.site, k.label, k.pattern, k.exec_space);
   for (const auto& [id, run] : profile.runs) {
     line(out, "run", id, run.ending, run.program, run.executable.path, run.executable.build_id, run.host, run.pid,
          run.rank, run.start_ns, run.duration_ns, run.kokkos_version, run.mode, run.fenced);

@@ -56,7 +56,11 @@ struct Bytes {
   std::string tag;
 };
 
-std::string spelled_site(const Site& site) { return spelled({{{0, site}}, {}, {}, {}}); }
+std::string spelled_site(const Site& site) {
+  Profile profile;
+  profile.sites[0] = site;
+  return spelled(profile);
+}
 
 TEST_CASE("each field of a record reaches its site") {
   const Site expected{Source::record,
