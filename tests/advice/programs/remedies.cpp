@@ -3,6 +3,11 @@
 #include <memory>
 #include <vector>
 
+// Kokkos 3.4 has it only if it was itself built as C++17.
+#ifndef KOKKOS_CLASS_LAMBDA
+#define KOKKOS_CLASS_LAMBDA [ =, *this ]
+#endif
+
 using Values = Kokkos::View<double*>;
 
 #ifdef AFTER
@@ -47,7 +52,8 @@ struct Solver {
     Kokkos::parallel_for(
         "capture", 1, KOKKOS_LAMBDA(int) { static_cast<void>(&kept); });
 #else
-    Kokkos::parallel_for("capture", 1, [*this](int i) { out(i) = 1; });
+    Kokkos::parallel_for(
+        "capture", 1, KOKKOS_CLASS_LAMBDA(int i) { out(i) = 1; });
 #endif
   }
 };
