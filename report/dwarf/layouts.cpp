@@ -1,6 +1,6 @@
 #include "dwarf/layouts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "dwarf/debug_file.hpp"
 #include "dwarf/site_reader.hpp"

@@ -24,6 +24,27 @@ std::string capture_name(std::string name, const Die& lambda, const std::optiona
   return name == "this" && target && target->is_class() ? "*this" : name;
 }
 
+bool is_nvcc_wrapper(const Die& type) { return type.name().rfind("__nv_", 0) == 0; }
+
+// The lambda that a wrapper was made from is the template argument of its constructor. One that is for the device
+// alone has none.
+std::optional<Die> wrapped_lambda(const Die& wrapper) {
+  for (const Die entry : wrapper) {
+    for (const Die inner : entry) {
+      if (inner.tag() == DW_TAG_template_type_parameter && inner.name() == "Lambda") return peeled(inner.type());
+    }
+  }
+  return std::nullopt;
+}
+
+void locate(const Die& type, Layout& layout) {
+  // A class that is defined apart from its declaration states only what differs.
+  const Die declaration = type.reference(DW_AT_specification).value_or(type);
+  layout.file = (type.has(DW_AT_decl_file) ? type : declaration).file();
+  const std::uint64_t line = type.number(DW_AT_decl_line).value_or(declaration.number(DW_AT_decl_line).value_or(0));
+  if (line != 0 && !layout.file.empty()) layout.line = static_cast<std::uint32_t>(line);
+}
+
 std::uint64_t end_of(const Member& member) { return member.offset + member.size; }
 
 }  // namespace
@@ -44,11 +65,7 @@ std::optional<Layout> Members::layout_of(const Die& functor, std::uint64_t size)
     return layout;
   }
   append(*type, whole, 0, layout.members);
-  // A class that is defined apart from its declaration states only what differs.
-  const Die declaration = type->reference(DW_AT_specification).value_or(*type);
-  layout.file = (type->has(DW_AT_decl_file) ? *type : declaration).file();
-  const std::uint64_t line = type->number(DW_AT_decl_line).value_or(declaration.number(DW_AT_decl_line).value_or(0));
-  if (line != 0 && !layout.file.empty()) layout.line = static_cast<std::uint32_t>(line);
+  if (const std::optional<Die> source = is_nvcc_wrapper(*type) ? wrapped_lambda(*type) : type) locate(*source, layout);
   return layout;
 }
 
@@ -92,6 +109,7 @@ std::vector<Members::Found> Members::directly_in(const Die& type, const Member& 
   std::stable_sort(found.begin(), found.end(),
                    [](const Found& a, const Found& b) { return a.member.offset < b.member.offset; });
   if (type.tag() == DW_TAG_union_type) return found;
+  if (is_nvcc_wrapper(type)) name_captures(type, found);
   for (std::size_t i = 0; i + 1 < found.size(); ++i) {
     Member& member = found[i].member;
     const auto next = std::find_if(found.begin() + static_cast<std::ptrdiff_t>(i) + 1, found.end(),
@@ -101,6 +119,24 @@ std::vector<Members::Found> Members::directly_in(const Die& type, const Member& 
     }
   }
   return found;
+}
+
+// A wrapper holds the lambda's captures in the same order, as `f1`, `f2`…, and then a pointer. The two compilers can
+// differ on whether a constant is captured, and then no name is safe.
+void Members::name_captures(const Die& wrapper, std::vector<Found>& members) {
+  const std::optional<Die> lambda = types_.definition(wrapped_lambda(wrapper));
+  if (!lambda || !is_lambda(*lambda) || is_nvcc_wrapper(*lambda)) return;
+  Member whole;
+  whole.size = types_.shape(lambda).size.value_or(0);
+  std::vector<Found> captures = directly_in(*lambda, whole);
+  const auto has_same_size = [](const Found& a, const Found& b) { return a.member.size == b.member.size; };
+  if (captures.size() + 1 != members.size()) return;
+  if (!std::equal(captures.begin(), captures.end(), members.begin(), has_same_size)) return;
+  for (std::size_t i = 0; i < captures.size(); ++i) {
+    captures[i].member.offset = members[i].member.offset;
+    members[i] = std::move(captures[i]);
+  }
+  members.back().member.name = "[nvcc]";
 }
 
 void Members::append(const Die& type, const Member& outer, std::uint32_t depth, std::vector<Member>& members) {

@@ -23,6 +23,7 @@ class Members {
 
   std::vector<Found> directly_in(const Die& type, const Member& outer);
   Found described(const Die& entry, std::uint64_t bits, const Member& outer);
+  void name_captures(const Die& wrapper, std::vector<Found>& members);
   void append(const Die& type, const Member& outer, std::uint32_t depth, std::vector<Member>& members);
 
   Types& types_;

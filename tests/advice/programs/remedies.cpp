@@ -16,6 +16,10 @@ struct Cell {
   char used;
   char kind;
 };
+// As many bytes as the advice lets stay.
+struct Kept {
+  double bytes[AFTER > 1 ? AFTER / 8 : 1];
+};
 #else
 struct Cell {
   char used;
@@ -45,10 +49,7 @@ struct Solver {
 
   void launch() const {
 #ifdef AFTER
-    // As many bytes as the advice lets stay.
-    struct Kept {
-      double bytes[AFTER > 1 ? AFTER / 8 : 1];
-    } const kept{};
+    const Kept kept{};
     Kokkos::parallel_for(
         "capture", 1, KOKKOS_LAMBDA(int) { static_cast<void>(&kept); });
 #else
