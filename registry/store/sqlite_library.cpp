@@ -20,6 +20,10 @@ SqliteLibrary load() {
   const int flags = load_flags();
   void* handle = dlopen(KSTAT_SQLITE_PATH, flags);
   if (handle == nullptr) handle = dlopen("libsqlite3.so.0", flags);
+#ifdef __GLIBC__
+  // conda-forge's SQLite needs ICU, and that needs a newer C++ runtime than the application may have loaded.
+  if (handle == nullptr) handle = dlmopen(LM_ID_NEWLM, KSTAT_SQLITE_PATH, RTLD_NOW);
+#endif
   if (handle == nullptr) throw Error(std::string("cannot load SQLite: ") + dlerror());  // NOLINT(concurrency-*)
   const auto find = [&](const char* name) {
     void* const function = dlsym(handle, name);

@@ -1,6 +1,6 @@
 #include "tool/topics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "classify/names.hpp"
 #include "classify/placement.hpp"

@@ -1,5 +1,6 @@
 // The man page and the shells' completions, made from the same commands as --help.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <memory>
 

@@ -1,6 +1,6 @@
 #include "html/document.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 

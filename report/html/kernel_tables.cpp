@@ -1,6 +1,6 @@
 #include "html/kernel_tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "views/advice.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <kstat/record.h>
 
 #include "classify/names.hpp"

@@ -1,6 +1,6 @@
 #include "views/columns.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <kstat/record.h>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "views/costs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

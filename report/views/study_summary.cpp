@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "render/units.hpp"
 #include "views/study.hpp"

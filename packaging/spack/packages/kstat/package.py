@@ -18,6 +18,7 @@ class Kstat(CMakePackage):
     depends_on("cli11@2:")
     depends_on("elfutils")
     depends_on("fmt@8:")
+    depends_on("iconv")
     depends_on("libiberty+pic", when="+libiberty")
     depends_on("lz4")
     depends_on("sqlite@3.16:")
