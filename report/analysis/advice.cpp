@@ -48,11 +48,20 @@ std::optional<Advice> replace_fewest(const Case& kernel, std::vector<Part*>& par
   return best;
 }
 
+// A lambda uses all that it captures, so one that a helper such as `par_for` has wrapped is looked into.
+void find_objects(Part& outer, std::vector<Part*>& found) {
+  for (Part& part : outer.parts) {
+    if (part.is_lambda()) {
+      find_objects(part, found);
+    } else if (!part.is_base && part.parts.size() > 1 && part.size > word_bytes) {
+      found.push_back(&part);
+    }
+  }
+}
+
 std::vector<Part*> whole_objects(Part& functor) {
   std::vector<Part*> objects;
-  for (Part& part : functor.parts) {
-    if (!part.is_base && part.parts.size() > 1 && part.size > word_bytes) objects.push_back(&part);
-  }
+  find_objects(functor, objects);
   sort_largest_first(objects);
   return objects;
 }
@@ -115,7 +124,7 @@ std::optional<Advice> reorder_members(Case kernel) {
 void find_plain_data(Part& outer, bool all_plain, std::vector<Part*>& found) {
   for (Part& part : outer.parts) {
     if (part.size < least_for_a_view) continue;
-    const bool is_object = part.is_base || part.name == "this" || part.name == "*this";
+    const bool is_object = part.is_base || part.is_lambda() || part.name == "this" || part.name == "*this";
     const bool is_known = all_plain || part.is_array() || !part.parts.empty();
     if (!is_object && is_known && !part.holds_handle()) {
       found.push_back(&part);

@@ -95,6 +95,12 @@ bool Part::is_array() const {
   return ends_with(type, "]") && type.find("(*)") == std::string::npos && type.find("(&)") == std::string::npos;
 }
 
+bool Part::is_lambda() const {
+  const std::string_view text = unqualified(type);
+  return ends_with(text, "<lambda>") || starts_with(text, "__nv_hdl_wrapper_t<") ||
+         starts_with(text, "__nv_dl_wrapper_t<");
+}
+
 bool Part::is_host_container() const {
   if (!starts_with(unqualified(type), "std::")) return false;
   std::string_view rest = without(unqualified(type), {"std::", "__cxx11::", "__1::", "__debug::", "pmr::"});

@@ -19,6 +19,7 @@ struct Part {
   std::vector<Part> parts;  // None inside an array, or a type of Kokkos or the standard library.
 
   bool is_array() const;
+  bool is_lambda() const;
   bool is_host_container() const;
   // Whether a copy of its bytes will not do, as far as the names of its types tell.
   bool holds_handle() const;

@@ -82,13 +82,12 @@ int advise_all(Profile& profile, const std::vector<KernelRow>& rows, const Expla
   if (!options.binary.empty() || !options.debug_folders.empty()) throw Error("--binary and --debug-dir need a KERNEL");
   if (!views::has_static_info(rows)) throw Error(options.database + ": no static info; see kstat report");
   add_layouts(profile);
-  const std::vector<KernelAdvice> ranked = ranked_advice(rows, profile.layouts);
   Destination destination(options.how.output);
   if (options.how.format == "table") {
-    views::write_ranked_advice(destination.stream(), profile, ranked, options.how.rows_shown(), destination.terminal());
+    views::write_ranked_advice(destination.stream(), profile, rows, options.how.rows_shown(), destination.terminal());
   } else {
     std::vector<views::AdviceRow> advice;
-    for (const KernelAdvice& kernel : ranked) {
+    for (const KernelAdvice& kernel : ranked_advice(rows, profile.layouts)) {
       for (const Advice& piece : kernel.advice) advice.push_back({kernel.row, piece});
     }
     write_tables(destination, options.how, {{"advice", render::RowTable(views::advice_columns(), advice)}});
@@ -114,7 +113,7 @@ int explain(const ExplainOptions& options) {
   Destination destination(options.how.output);
   if (options.how.format == "table") {
     views::write_explanation(destination.stream(), {row, layout, options.depth}, destination.terminal());
-    views::write_advice(destination.stream(), row, advise(row, layout), destination.terminal());
+    views::write_advice(destination.stream(), row, layout, destination.terminal());
   } else {
     write_data(destination, row, layout, options.how);
   }

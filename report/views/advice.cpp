@@ -6,6 +6,7 @@
 
 #include "classify/names.hpp"
 #include "render/units.hpp"
+#include "views/tables.hpp"
 
 namespace kstat::views {
 namespace {
@@ -104,11 +105,15 @@ std::vector<std::string> advice_lines(const KernelRow& row, const std::vector<Ad
   return lines;
 }
 
-void write_ranked_advice(std::ostream& out, const Profile& profile, const std::vector<KernelAdvice>& ranked,
-                         std::size_t top, const render::Terminal& terminal) {
-  for (std::size_t i = 0; i < std::min(top, ranked.size()); ++i) {
+void write_ranked_advice(std::ostream& out, const Profile& profile, const std::vector<KernelRow>& rows, std::size_t top,
+                         const render::Terminal& terminal) {
+  const std::vector<KernelAdvice> ranked = ranked_advice(rows, profile.layouts);
+  std::vector<const KernelRow*> shown;
+  for (std::size_t i = 0; i < std::min(top, ranked.size()); ++i) shown.push_back(ranked[i].row);
+  const std::vector<std::string> names = distinct_names(shown, rows);
+  for (std::size_t i = 0; i < shown.size(); ++i) {
     const KernelRow& row = *ranked[i].row;
-    const std::string title = fmt::format("{}: {}, closure {}, {}", row.name,
+    const std::string title = fmt::format("{}: {}, closure {}, {}", names[i],
                                           row.totals.launches ? counted(*row.totals.launches, "launch") : "not run",
                                           render::grouped(row.placement.closure_size), word(row.placement.mechanism));
     out << styled(title, render::Tone::strong, terminal) << '\n';
@@ -123,8 +128,11 @@ void write_ranked_advice(std::ostream& out, const Profile& profile, const std::v
   if (profile.layouts.empty()) out << "No functor's members are known. Build with -g for advice on those.\n";
 }
 
-void write_advice(std::ostream& out, const KernelRow& row, const std::vector<Advice>& advice,
-                  const render::Terminal& terminal) {
+void write_advice(std::ostream& out, const KernelRow& row, const Layout* layout, const render::Terminal& terminal) {
+  const std::vector<Advice> advice = advise(row, layout);
+  if (advice.empty() && layout != nullptr && row.placement.is_affected()) {
+    out << "No one change that kstat knows gives a better mechanism. Start with the largest members.\n";
+  }
   if (advice.empty()) return;
   const bool has_experiments = advice.front().result.has_value();
   out << '\n';

@@ -71,15 +71,29 @@ std::string mechanism_text(const Placement& placement) {
   return std::string(word(placement.mechanism)) + (placement.evidence == Evidence::borderline ? "?" : "");
 }
 
+std::vector<std::string> distinct_names(const std::vector<const KernelRow*>& shown, const std::vector<KernelRow>& all) {
+  std::map<std::pair<std::string_view, std::string_view>, int> namesakes;
+  for (const KernelRow* row : shown) namesakes[{row->program, row->name}] = 0;
+  for (const KernelRow& row : all) {
+    if (const auto found = namesakes.find({row.program, row.name}); found != namesakes.end()) ++found->second;
+  }
+  std::vector<std::string> names;
+  names.reserve(shown.size());
+  for (const KernelRow* row : shown) {
+    const bool is_ambiguous = namesakes.at({row->program, row->name}) > 1;
+    names.push_back(row->name + (is_ambiguous ? " #" + id_text(row->id).substr(0, 6) : ""));
+  }
+  return names;
+}
+
 TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top) {
   std::set<std::string_view> programs;
-  std::map<std::pair<std::string_view, std::string_view>, int> namesakes;
-  for (std::size_t i = 0; i < std::min(top, rows.size()); ++i) ++namesakes[{rows[i].program, rows[i].name}];
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    programs.insert(rows[i].program);
-    const auto shown = i < top ? namesakes.end() : namesakes.find({rows[i].program, rows[i].name});
-    if (shown != namesakes.end()) ++shown->second;
+  std::vector<const KernelRow*> shown;
+  for (const KernelRow& row : rows) {
+    programs.insert(row.program);
+    if (shown.size() < top) shown.push_back(&row);
   }
+  const std::vector<std::string> names = distinct_names(shown, rows);
 
   TextTable table({{"LAUNCHES"},
                    {"TIME", right, true},
@@ -105,12 +119,10 @@ TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top) {
       continue;
     }
     const Placement& placement = row.placement;
-    const bool is_ambiguous = namesakes.at({row.program, row.name}) > 1;
     table.add({grouped(row.totals.launches), duration(row.totals.total_ns),
                grouped(row.site != nullptr ? row.site->functor_size : std::nullopt), grouped(placement.closure_size),
                mechanism_text(placement), render::grouped_signed(placement.headroom), duration(row.cost_ns),
-               std::string(programs.size() > 1 ? row.program : ""),
-               row.name + (is_ambiguous ? " #" + id_text(row.id).substr(0, 6) : "")},
+               std::string(programs.size() > 1 ? row.program : ""), names[i]},
               placement.is_affected() ? Tone::warning : Tone::plain);
   }
   if (rows.size() > top) add_sum(rest, others(rows.size() - top), Tone::plain);

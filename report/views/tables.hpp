@@ -9,6 +9,9 @@ namespace kstat::views {
 // With a ? if it is borderline.
 std::string mechanism_text(const Placement& placement);
 
+// The name of each shown kernel, with the start of its ID if another of `all` has the same.
+std::vector<std::string> distinct_names(const std::vector<const KernelRow*>& shown, const std::vector<KernelRow>& all);
+
 render::TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top);
 render::TextTable text_table(const std::vector<SizeGroup>& groups, std::size_t top);
 render::TextTable text_table(const std::vector<MechanismGroup>& groups, std::size_t top);

@@ -59,5 +59,20 @@ TEST_CASE_FIXTURE(Scratch, "advice is given only where it would change something
   CHECK_FALSE(contains(all, "fine:"));
 }
 
+TEST_CASE_TEMPLATE("advice looks into a lambda that a helper has wrapped", Compiler, Gcc, Clang) {
+  const Scratch scratch;
+  record(Compiler::command, "before", "BEFORE");
+  std::vector<Row> wrapped = rows_with(exported({"before.db"}), "label", "wrapped");
+  REQUIRE(wrapped.size() == 2);
+  if (std::stoi(wrapped[0].at("functor_size")) > std::stoi(wrapped[1].at("functor_size")))
+    std::swap(wrapped[0], wrapped[1]);
+  const std::vector<Row> advice = advice_for(wrapped[0].at("kernel_id"));
+  CHECK(contains(rows_with(advice, "remedy", "capture").at(0).at("action"), "all of body.cells ("));
+  CHECK(contains(rows_with(advice, "remedy", "view").at(0).at("action"), "Move body.cells ("));
+  CHECK(contains(must(kstat({"explain", "before.db"})).out,
+                 "wrapped #" + wrapped[0].at("kernel_id").substr(0, 6) + ": "));
+  CHECK(contains(must(kstat({"explain", "before.db", wrapped[1].at("kernel_id")})).out, "No one change"));
+}
+
 }  // namespace
 }  // namespace kstat::test

@@ -71,11 +71,29 @@ struct Hosted {
   void operator()(int /*i*/) const {}
 };
 
+template <class Body>
+void par_for(const char* label, const Body& body) {
+  Kokkos::parallel_for(
+      label, 1, KOKKOS_LAMBDA(int i) { body(i); });
+}
+
+// No one change is enough for the second.
+void through_a_helper() {
+  const Padded cells{};
+  const Values views[40];
+  const double numbers[600]{};
+  par_for(
+      "wrapped", KOKKOS_LAMBDA(int i) { cells(i); });
+  par_for(
+      "wrapped", KOKKOS_LAMBDA(int i) { static_cast<void>(views[i].extent(static_cast<unsigned>(numbers[i]))); });
+}
+
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard guard(argc, argv);
   const Values out("out", 1);
   for (int i = 0; i < 3; ++i) with_table(out);
   Solver{out, {}}.launch();
+  through_a_helper();
   for (int i = 0; i < 2; ++i) Kokkos::parallel_for("reorder", 1, Padded{});
 #ifdef AFTER
   using Kokkos::Experimental::WorkItemProperty;
