@@ -19,6 +19,14 @@ bool has(const Cells& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
+// A spreadsheet's errors also begin with #, and their rows must not vanish.
+bool is_comment(std::string_view line) {
+  for (const std::string_view error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+    if (line.substr(0, error.size()) == error) return false;
+  }
+  return line.front() == '#';
+}
+
 // Takes a decoded text apart, one row at a time.
 class Scanner {
  public:
@@ -30,7 +38,7 @@ class Scanner {
       const std::string_view line = trimmed(this_line());
       // A spreadsheet quotes a comment that has a separator in it, and may name the separator in a first line.
       const bool is_preamble = separator_ == 0 && (line.substr(0, 2) == "\"#" || folded(line.substr(0, 4)) == "sep=");
-      if (line.find_first_not_of(",; \t") != npos && line.front() != '#' && !is_preamble) break;
+      if (line.find_first_not_of(",; \t") != npos && !is_comment(line) && !is_preamble) break;
       skip(this_line().size() + 1);
     }
     row_line_ = line_;

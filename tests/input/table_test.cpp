@@ -59,6 +59,10 @@ TEST_CASE("UTF-16 is read in both byte orders with or without a mark") {
   }
 }
 
+TEST_CASE("a row that begins with a spreadsheet's error is no comment") {
+  CHECK(read("name,max_size\n#REF!,1\n#flux,2\n") == Words{"#REF!=1"});
+}
+
 TEST_CASE("an error gives the file and line and cause") {
   CHECK(contains(error_of("# only this\n"), "f.csv:1: no table in it"));
   CHECK(error_of("\nflux,1\n") ==
