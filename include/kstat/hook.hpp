@@ -10,7 +10,37 @@
 #pragma GCC system_header
 #endif
 
+/* A file with no Kokkos in it may be built with, say, -DN=100. These are the template parameters of one letter. */
+#pragma push_macro("A")
+#undef A
+#pragma push_macro("D")
+#undef D
+#pragma push_macro("F")
+#undef F
+#pragma push_macro("I")
+#undef I
+#pragma push_macro("M")
+#undef M
+#pragma push_macro("N")
+#undef N
+#pragma push_macro("P")
+#undef P
+#pragma push_macro("R")
+#undef R
+#pragma push_macro("T")
+#undef T
+
 #include "detail/kokkos_dispatch.hpp"
+
+#pragma pop_macro("A")
+#pragma pop_macro("D")
+#pragma pop_macro("F")
+#pragma pop_macro("I")
+#pragma pop_macro("M")
+#pragma pop_macro("N")
+#pragma pop_macro("P")
+#pragma pop_macro("R")
+#pragma pop_macro("T")
 
 #endif
 #endif

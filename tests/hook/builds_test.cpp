@@ -67,6 +67,19 @@ TEST_CASE_TEMPLATE("the hook is empty in C, before C++17, without Kokkos and und
   CHECK_FALSE(code({"-x", "c++", "-std=c++17"}));
 }
 
+TEST_CASE_TEMPLATE("a file with no Kokkos keeps its macros of one letter", Compiler, Gcc, Clang) {
+  const Scratch scratch;
+  Words flags = hook_flags() + Words{"-c", "plain.cpp"};
+  std::string source;
+  for (char letter = 'A'; letter <= 'Z'; ++letter) {
+    flags.push_back(std::string("-D") + letter + "=7");
+    source += std::string("static_assert(") + letter + " == 7);\n";
+  }
+  write_file("plain.cpp", source);
+  const Result result = run(with_kokkos(Compiler::command, flags));
+  CHECK_MESSAGE(result.status == 0, result.err);
+}
+
 TEST_CASE("a tool with only the callback of PR 6844 gets each functor's size on stock Kokkos") {
   const Scratch scratch;
   must({"gcc", "-shared", "-fPIC", program("size_tool.c"), "-o", "tool.so"});
