@@ -29,8 +29,22 @@ std::optional<std::string> unwrap_extended_lambda(std::string_view type) {
   return std::nullopt;
 }
 
+std::string shortened(std::string_view type, int lambdas_to_open);
+
+// A helper such as `par_for` has one name for all its callers, so the lambda that it was given says whose kernel it is.
+std::string lambda_among(std::string_view arguments, int lambdas_to_open) {
+  if (lambdas_to_open == 0) return "…";
+  for (const std::string_view argument : split_outside_brackets(arguments, ',')) {
+    if (argument.find("lambda") == npos && !starts_with(argument, "__nv_")) continue;
+    std::string name = shortened(argument, lambdas_to_open - 1);
+    const std::string_view last = split_outside_brackets(name, ':').back();
+    if (last == "lambda" || starts_with(last, "lambda#") || starts_with(name, "lambda@")) return name;
+  }
+  return "…";
+}
+
 // What stays of one bracketed group, brackets included.
-std::string short_group(std::string_view group) {
+std::string short_group(std::string_view group, int lambdas_to_open) {
   const std::string_view inside = group.substr(1, group.size() - 2);
   if (starts_with(group, "(lambda at ")) {
     const std::string_view place = inside.substr(inside.find_last_of("/ ") + 1);
@@ -45,7 +59,8 @@ std::string short_group(std::string_view group) {
   if (group.front() == '[' && !inside.empty() && inside.find_first_not_of("0123456789") == npos)
     return std::string(group);
   if (group.front() != '<') return {};
-  return inside.size() <= longest_kept_arguments ? '<' + std::string(trimmed(inside)) + '>' : "<…>";
+  const bool is_short = inside.size() <= longest_kept_arguments;
+  return '<' + (is_short ? std::string(trimmed(inside)) : lambda_among(inside, lambdas_to_open)) + '>';
 }
 
 void erase_all(std::string& text, std::string_view part) {
@@ -55,6 +70,26 @@ void erase_all(std::string& text, std::string_view part) {
     kept.append(text, from, found - from);
   }
   if (from != 0) text = kept.append(text, from);
+}
+
+std::string shortened(std::string_view type, int lambdas_to_open) {
+  type = without_wrappers(type);
+  std::string text = unwrap_extended_lambda(type).value_or(std::string(type));
+  for (const char* noise : {"(anonymous namespace)::", "{anonymous}::", "<unnamed>::"}) erase_all(text, noise);
+
+  std::string result;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (!is_opening_bracket(text[i]) || ends_with(result, "operator")) {
+      result += text[i];
+      continue;
+    }
+    const std::size_t close = closing_bracket(text, i);
+    if (close == npos) return result.append(text, i);
+    result += short_group(std::string_view(text).substr(i, close + 1 - i), lambdas_to_open);
+    i = close;
+  }
+  for (const char* noise : {" const", " mutable"}) erase_all(result, noise);
+  return result.empty() ? std::string(type) : result;
 }
 
 // `typeid` names begin so. GCC marks one that is local to its file with a star.
@@ -117,25 +152,7 @@ std::string_view without_wrappers(std::string_view type) {
   return type;
 }
 
-std::string short_type(std::string_view type) {
-  type = without_wrappers(type);
-  std::string text = unwrap_extended_lambda(type).value_or(std::string(type));
-  for (const char* noise : {"(anonymous namespace)::", "{anonymous}::", "<unnamed>::"}) erase_all(text, noise);
-
-  std::string result;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (!is_opening_bracket(text[i]) || ends_with(result, "operator")) {
-      result += text[i];
-      continue;
-    }
-    const std::size_t close = closing_bracket(text, i);
-    if (close == npos) return result.append(text, i);
-    result += short_group(std::string_view(text).substr(i, close + 1 - i));
-    i = close;
-  }
-  for (const char* noise : {" const", " mutable"}) erase_all(result, noise);
-  return result.empty() ? std::string(type) : result;
-}
+std::string short_type(std::string_view type) { return shortened(type, 2); }
 
 std::string display_name(const Kernel& kernel, const Site* site) {
   const std::string_view label = kernel.label ? std::string_view(*kernel.label) : "";

@@ -22,11 +22,12 @@ class Checker {
   void check_budget(const Side& side, const std::vector<BudgetLine>& budget) {
     std::vector<bool> used(budget.size());
     for (const KernelRow& row : side.rows) {
-      if (!goes_to_gpu(row)) continue;
+      if (!goes_to_gpu(row) && !row.lacks_hook()) continue;
       const std::vector<std::string> names = names_of(row, side.profile);
       for (std::size_t i = 0; i < budget.size(); ++i) {
         const auto fits = [&](const std::string& name) { return matches(budget[i].pattern, name); };
         if (std::none_of(names.begin(), names.end(), fits)) continue;
+        if (row.site == nullptr && budget[i].pattern == "*") break;  // A library's kernel is not meant by that.
         used[i] = true;
         if (budget[i].limits.any()) apply({&row, {}, budget[i].place, budget[i].limits});
         break;
@@ -47,8 +48,9 @@ class Checker {
   void check_baseline(const Side& side, const std::vector<KernelChange>& changes, bool allow_new) {
     bool looked = false;
     for (const KernelChange& change : changes) {
-      if (change.after == nullptr || !goes_to_gpu(*change.after)) continue;
       const bool is_new = change.before == nullptr || !goes_to_gpu(*change.before);
+      if (change.after == nullptr && !is_new) ++result_.gone;
+      if (change.after == nullptr || !(goes_to_gpu(*change.after) || (!is_new && change.after->lacks_hook()))) continue;
       if (is_new && allow_new) continue;
       looked = true;
       const Mechanism allowed = is_new ? Mechanism::argument : change.before->placement.mechanism;
@@ -75,6 +77,7 @@ class Checker {
     const KernelRow& row = *subject.row;
     const Allowance& limits = subject.limits;
     checked_.insert(&row);
+    if (row.site == nullptr) return add(subject, Fault::unknown_size);
     // A launch symbol does not give every size, and a limit that could not be checked has not been kept.
     const auto hold = [&](std::optional<std::uint64_t> size, std::optional<std::uint64_t> limit, Fault fault) {
       if (limit && (!size || size > limit)) add(subject, size ? fault : Fault::unknown_size);

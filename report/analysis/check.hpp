@@ -51,6 +51,7 @@ struct CheckResult {
   std::vector<Finding> findings;  // Failures first.
   std::size_t checked = 0;        // Kernels that some criterion applied to.
   std::size_t failed = 0;
+  std::size_t gone = 0;  // Kernels of the baseline alone.
   std::vector<const BudgetLine*> unused_lines;
 };
 

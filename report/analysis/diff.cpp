@@ -6,7 +6,6 @@
 
 #include "analysis/matching.hpp"
 #include "analysis/member_changes.hpp"
-#include "classify/type_text.hpp"
 
 namespace kstat {
 namespace {
@@ -22,7 +21,7 @@ bool has_labels(const Side& side) {
 
 // A kernel with no static info is in no scan. If it is Kokkos's own, it only says that some View was made.
 Change change_of_lone(const KernelRow& row, bool other_has_labels, Change change) {
-  return row.site == nullptr && (!other_has_labels || starts_with(row.name, "Kokkos::")) ? Change::unknown : change;
+  return row.site == nullptr && (!other_has_labels || !row.lacks_hook()) ? Change::unknown : change;
 }
 
 Change change_of_pair(const KernelChange& pair) {

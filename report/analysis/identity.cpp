@@ -10,15 +10,15 @@
 namespace kstat {
 namespace {
 
-// Where the hook gave no type, a label that Kokkos made up still names it.
-std::string type_of(const KernelRow& row, bool has_label) {
-  if (row.site != nullptr && !row.site->functor_type.empty()) return row.site->functor_type;
+// The functor's type and the work tag. Where the hook gave none, a label that Kokkos made up still names them.
+std::pair<std::string, std::string> types_of(const KernelRow& row, bool has_label) {
+  if (row.site != nullptr && !row.site->functor_type.empty()) return {row.site->functor_type, row.site->work_tag};
   if (has_label || !row.kernel->label) return {};
-  std::string type;
-  for (const std::string_view part : split_outside_brackets(*row.kernel->label, '/')) {
-    type += demangled(std::string(part.substr(starts_with(part, "*") ? 1 : 0))).value_or(std::string(part));
-  }
-  return type;
+  const auto readable = [](std::string_view part) {
+    return demangled(std::string(part.substr(starts_with(part, "*") ? 1 : 0))).value_or(std::string(part));
+  };
+  const std::vector<std::string_view> parts = split_outside_brackets(*row.kernel->label, '/');
+  return {readable(parts.front()), parts.size() > 1 ? readable(parts.back()) : ""};
 }
 
 Shape shape_of(const KernelRow& row, const Site& site, const Layout* layout) {
@@ -42,7 +42,7 @@ Identity identity_of(const KernelRow& row, const Profile& profile) {
   const Site& site = row.site != nullptr ? *row.site : nothing_known;
   const Layout* const layout = profile.layout_of(*row.kernel);
   const bool has_label = row.kernel->label == row.name;
-  const std::string type = type_of(row, has_label);
+  const auto [type, tag] = types_of(row, has_label);
   const Spelling spelling = spelling_of(type);
 
   Identity identity{&row, {}, shape_of(row, site, layout), {spelling.file, spelling.number, spelling.column}, {}};
@@ -55,8 +55,8 @@ Identity identity_of(const KernelRow& row, const Profile& profile) {
   if (!type.empty()) {
     Hasher dispatch;
     dispatch.add(word(row.kernel->pattern)).add(word(site.policy)).add(row.kernel->exec_space);
-    keys.type = dispatch.add(spelling_of(site.work_tag).stable).add(spelling.stable).id();
-    keys.outline = Hasher().add(outline_of(type)).add(outline_of(site.work_tag)).id();
+    keys.type = dispatch.add(spelling_of(tag).stable).add(spelling.stable).id();
+    keys.outline = Hasher().add(outline_of(type)).add(outline_of(tag)).id();
   }
   if (has_label) {
     keys.label = Hasher().add(row.name).id();

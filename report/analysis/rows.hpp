@@ -31,6 +31,8 @@ struct KernelRow {
   std::optional<std::uint64_t> cost_ns;
 
   bool never_ran() const { return totals.launches == 0U; }
+  // Kokkos's own kernels, such as a View's initialisation, never have static info, and do not count.
+  bool lacks_hook() const { return site == nullptr && name.rfind("Kokkos::", 0) != 0; }
 };
 
 // A scanned site that a run launched is left to the run's rows. One that a run of the same build did not launch has

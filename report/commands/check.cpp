@@ -46,8 +46,7 @@ int run_check(const CheckOptions& options) {
   Criteria criteria = criteria_of(options);
   const RulesChoice rules = load_rules(how.rules);
   Build build(options.inputs, rules);
-  // A budget's patterns match source files too.
-  if (!options.baseline.empty() || !options.budget.empty()) build.find_members();
+  build.find_members();  // For source lines, which a budget's patterns match too.
 
   std::optional<Build> baseline;
   std::optional<views::Comparison> comparison;

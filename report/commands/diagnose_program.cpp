@@ -52,7 +52,7 @@ Diagnosis of_hook(const Profile& profile) {
 }
 
 // Kokkos holds the names of the variables that it reads, and with libdl its message for a tool that does not load.
-Diagnosis of_kokkos(const std::vector<std::string>& files) {
+Diagnosis of_kokkos(const std::vector<std::string>& files, const Profile& profile) {
   for (const std::string& path : files) {
     const binary::MappedFile file(path);
     const auto holds = [&](std::string_view text) {
@@ -70,6 +70,10 @@ Diagnosis of_kokkos(const std::vector<std::string>& files) {
     }
     return {"the Kokkos in " + path + " can load tools"};
   }
+  const auto is_own = [](const auto& site) { return site.second.is_outside_kokkos(); };
+  if (!profile.sites.empty() && std::all_of(profile.sites.begin(), profile.sites.end(), is_own)) {
+    return {"it reports its launches with kstat::launch, and needs no Kokkos"};
+  }
   return {"there is no Kokkos in it, or in the libraries that it links",
           "If it loads Kokkos later, as Python does, give doctor that library."};
 }
@@ -83,8 +87,9 @@ std::vector<Diagnosis> diagnose_program(const std::string& path) {
   all.reserve(linked.missing.size() + 2);
   for (const std::string& name : linked.missing)
     all.push_back({name + " is not found", "Load its module, or add its folder to LD_LIBRARY_PATH."});
-  all.push_back(of_hook(binary::scan(linked.files, {true})));
-  all.push_back(of_kokkos(linked.files));
+  const Profile profile = binary::scan(linked.files, {true});
+  all.push_back(of_hook(profile));
+  all.push_back(of_kokkos(linked.files, profile));
   return all;
 }
 

@@ -9,6 +9,7 @@
 #include "render/csv.hpp"
 #include "render/json.hpp"
 #include "store/error.hpp"
+#include "store/text.hpp"
 #include "views/columns.hpp"
 #include "views/costs.hpp"
 #include "views/notices.hpp"
@@ -88,6 +89,8 @@ class Presenter {
                      views::verdict(profile_, rows_),
                      std::move(table),
                      views::cost_lines(rows_, times_)};
+    if (!how_.filter.empty())
+      page.headings.push_back("Only the kernels that match --filter " + shell_quoted(how_.filter));
     if (rows_.empty() && how_.by != "region") page.table = render::TextTable({{"KERNEL"}});
     for (const std::string& line : views::notices(profile_, rows_)) page.notices.push_back(line);
     const std::vector<std::string> next =

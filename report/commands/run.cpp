@@ -77,6 +77,7 @@ void explain_silence(const Outcome& outcome, const Process& process) {
   notify("  the program did not call Kokkos::initialize, or names another tool with --kokkos-tools-libs");
   notify("  its Kokkos was built without Kokkos_ENABLE_LIBDL, and cannot load tools");
   notify("  a launcher or container did not pass on KOKKOS_TOOLS_LIBS and KSTAT_DB, or cannot see their paths");
+  notify("  the command left the program running in the background; it will save its own file, and say where");
   notify("kstat doctor PROGRAM checks most of these");
 }
 

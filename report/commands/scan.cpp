@@ -8,6 +8,7 @@
 #include "render/units.hpp"
 #include "store/error.hpp"
 #include "store/read.hpp"
+#include "store/text.hpp"
 
 namespace kstat::commands {
 namespace {
@@ -24,6 +25,11 @@ struct ScanArguments {
 // A slip such as `-o app` must not move the program aside.
 Output open_output(const std::string& path) {
   if (path == "-") throw Error("-o names a database, which cannot go to standard output; --format prints the rows");
+  for (const char* extension : {".html", ".csv", ".json"}) {
+    if (fs::path(path).extension() != extension) continue;
+    throw Error("scan's -o names a database; for that file use --format " + std::string(extension + 1) + " >" +
+                shell_quoted(path));
+  }
   std::error_code ignored;
   if (fs::is_regular_file(path, ignored) && fs::file_size(path, ignored) != 0 && !looks_like_profile(path)) {
     throw Error(path + ": not a kstat database, and -o would replace it; choose another name");

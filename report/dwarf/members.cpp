@@ -65,8 +65,27 @@ std::optional<Layout> Members::layout_of(const Die& functor, std::uint64_t size)
     return layout;
   }
   append(*type, whole, 0, layout.members);
-  if (const std::optional<Die> source = is_nvcc_wrapper(*type) ? wrapped_lambda(*type) : type) locate(*source, layout);
+  if (const std::optional<Die> source = as_written(*type)) locate(*source, layout);
   return layout;
+}
+
+// A helper such as `par_for` wraps the lambda that is its template argument in one of its own. The author wants the
+// line of the first.
+std::optional<Die> Members::as_written(const Die& functor) {
+  const auto unwrapped = [&](const std::optional<Die>& type) {
+    return type && is_nvcc_wrapper(*type) ? types_.definition(wrapped_lambda(*type)) : type;
+  };
+  const std::optional<Die> outer = unwrapped(functor);
+  if (!outer || !is_lambda(*outer)) return outer;
+  const std::string name = names_.of(outer);
+  const auto has = [&](const char* text) { return name.find(text) != std::string::npos; };
+  if (!has("<lambda(") && !has("(lambda at ") && !has("__nv_")) return outer;
+  std::vector<Die> lambdas;
+  for (const Die entry : *outer) {
+    const std::optional<Die> type = is_data(entry) ? unwrapped(types_.definition(entry.type())) : std::nullopt;
+    if (type && is_lambda(*type)) lambdas.push_back(*type);
+  }
+  return lambdas.size() == 1 ? lambdas.front() : outer;
 }
 
 Members::Found Members::described(const Die& entry, std::uint64_t bits, const Member& outer) {

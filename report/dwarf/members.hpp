@@ -22,6 +22,7 @@ class Members {
   };
 
   std::vector<Found> directly_in(const Die& type, const Member& outer);
+  std::optional<Die> as_written(const Die& functor);
   Found described(const Die& entry, std::uint64_t bits, const Member& outer);
   void name_captures(const Die& wrapper, std::vector<Found>& members);
   void append(const Die& type, const Member& outer, std::uint32_t depth, std::vector<Member>& members);

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 #include <kstat/record.h>
 
+#include <algorithm>
+
 #include "classify/names.hpp"
 #include "render/units.hpp"
 #include "views/tables.hpp"
@@ -122,6 +124,14 @@ void write_ranked_advice(std::ostream& out, const Profile& profile, const std::v
     out << '\n';
   }
   if (ranked.size() > top) out << counted(ranked.size() - top, "more kernel") << " with advice: --top 0 shows all.\n";
+  const auto is_left = [](const KernelRow& row) { return row.placement.is_affected() && !row.never_ran(); };
+  const auto is_helped = [&](const KernelAdvice& one) { return is_left(*one.row) && one.advice.front().result; };
+  const auto left =
+      std::count_if(rows.begin(), rows.end(), is_left) - std::count_if(ranked.begin(), ranked.end(), is_helped);
+  if (left != 0 && !ranked.empty()) {
+    out << "For " << counted(static_cast<std::uint64_t>(left), "affected kernel")
+        << ", no one change gives a better mechanism.\n";
+  }
   out << (ranked.empty() ? "No advice: no change that kstat knows would give a kernel a better mechanism."
                          : advice_caution)
       << '\n';

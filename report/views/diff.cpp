@@ -45,7 +45,7 @@ Tone tone_of(const KernelChange& change) {
   return change.mechanism_steps() > 0 || is_slow_and_new ? Tone::warning : Tone::plain;
 }
 
-TextTable table_of(const std::vector<KernelChange>& changes, std::size_t top) {
+TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>& changes, std::size_t top) {
   constexpr auto left = TextTable::Align::left;
   constexpr auto right = TextTable::Align::right;
   TextTable table({{"CHANGE", left},
@@ -55,7 +55,11 @@ TextTable table_of(const std::vector<KernelChange>& changes, std::size_t top) {
                    {"LAUNCHES", right, true},
                    {"TIME EACH", right, true},
                    {"KERNEL"}});
-  for (std::size_t i = 0; i < std::min(top, changes.size()); ++i) {
+  std::vector<const KernelRow*> shown;
+  for (std::size_t i = 0; i < std::min(top, changes.size()); ++i) shown.push_back(&changes[i].row());
+  const std::vector<std::string> old_names = distinct_names(shown, comparison.before.rows);
+  const std::vector<std::string> new_names = distinct_names(shown, comparison.after.rows);
+  for (std::size_t i = 0; i < shown.size(); ++i) {
     const KernelChange& change = changes[i];
     const std::int64_t growth = change.growth().value_or(0);
     table.add({std::string(word(change.change)) + (change.guessed ? "?" : ""),
@@ -63,7 +67,7 @@ TextTable table_of(const std::vector<KernelChange>& changes, std::size_t top) {
                both(change, [](Row row) { return grouped(row.placement.closure_size); }),
                both(change, [](Row row) { return mechanism_text(row.placement); }),
                both(change, [](Row row) { return grouped(row.totals.launches); }), both(change, time_of_one_launch),
-               change.row().name},
+               change.after != nullptr ? new_names[i] : old_names[i]},
               tone_of(change));
     for (const std::string& line : member_lines(change)) table.add({"", "", "", "", "", "", "  " + line});
   }
@@ -152,10 +156,6 @@ std::vector<std::string> comparison_notices(const Comparison& comparison) {
       lines.push_back(side->name + " is a snapshot of a run that had not ended, and may lack kernels.");
     }
   }
-  if (count(comparison, [](const KernelChange& one) { return one.guessed && one.is_listed(); }) != 0) {
-    lines.emplace_back(
-        "A ? after a change marks a lambda that only its place tells from others. Labels or -g make it sure.");
-  }
   return lines;
 }
 
@@ -165,8 +165,11 @@ Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& sh
   };
   Page page{{describe("Old", comparison.before), describe("New", comparison.after)},
             verdict_of(comparison),
-            table_of(shown, top),
+            table_of(comparison, shown, top),
             comparison_notices(comparison)};
+  if (count(comparison, [](const KernelChange& one) { return one.guessed && one.is_listed(); }) != 0) {
+    page.notices.emplace_back(guess_notice);
+  }
   const auto lacks_members = [&](const KernelChange& one) {
     return one.growth().value_or(0) != 0 && (comparison.before.profile.layout_of(*one.before->kernel) == nullptr ||
                                              comparison.after.profile.layout_of(*one.after->kernel) == nullptr);

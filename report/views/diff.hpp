@@ -12,6 +12,9 @@ struct Comparison {
   std::vector<KernelChange> changes;
 };
 
+inline constexpr const char* guess_notice =
+    "A ? after a change marks a lambda that only its place tells from others. Labels or -g make it sure.";
+
 // As "+ speed (double): 8 bytes", for the largest few.
 std::vector<std::string> member_lines(const KernelChange& change);
 

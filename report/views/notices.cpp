@@ -78,6 +78,27 @@ void add_missing_ranks(const Profile& profile, std::vector<std::string>& lines) 
                               counted(*ranks.rbegin() + 1ULL - ranks.size(), "rank"), *ranks.rbegin(), first));
 }
 
+// The ranks of one job are each there once, and all run at some one moment, as far as their hosts' clocks agree.
+void add_several_jobs(const Profile& profile, std::vector<std::string>& lines) {
+  constexpr std::uint64_t clock_error_ns = 2'000'000'000;
+  std::set<std::pair<std::string_view, std::uint32_t>> ranks;
+  bool repeats = false;
+  std::uint64_t last_start = 0;
+  std::uint64_t first_end = INT64_MAX;
+  for (const auto& [id, run] : profile.runs) {
+    if (!run.rank) continue;
+    repeats = !ranks.emplace(run.program, *run.rank).second || repeats;
+    last_start = std::max(last_start, run.start_ns.value_or(0));
+    if (run.ending == Ending::running || !run.start_ns || !run.duration_ns) continue;
+    first_end = std::min(first_end, *run.start_ns + *run.duration_ns);
+  }
+  if (repeats) {
+    lines.emplace_back("A rank has several runs, so these files are from more than one job. All are added up.");
+  } else if (last_start > first_end + clock_error_ns) {
+    lines.emplace_back("Some ranks ended before others began, so these files may be from more than one job.");
+  }
+}
+
 void add_kernel_notices(const std::vector<KernelRow>& rows, std::vector<std::string>& lines) {
   const auto count = [&](auto matches) {
     return static_cast<std::uint64_t>(std::count_if(rows.begin(), rows.end(), matches));
@@ -122,6 +143,7 @@ std::vector<std::string> run_notices(const Profile& profile) {
   std::vector<std::string> lines;
   add_run_notices(profile, lines);
   add_missing_ranks(profile, lines);
+  add_several_jobs(profile, lines);
   return lines;
 }
 

@@ -84,6 +84,11 @@ Verdict without_static_info(const Profile& profile) {
 
 Verdict without_kernels(const Profile& profile) {
   if (!profile.kernels.empty()) return {Tone::plain, {"No kernel matches."}};
+  const auto skipped = [](const auto& entry) { return entry.second.notes.count(note::skipped_launches) != 0; };
+  if (std::any_of(profile.runs.begin(), profile.runs.end(), skipped)) {
+    return {Tone::warning,
+            {"No launch was recorded: all came during a pause, or outside the regions that KSTAT_REGIONS names."}};
+  }
   const auto is_scan = [](const auto& entry) { return entry.second.is_scan(); };
   if (!std::all_of(profile.runs.begin(), profile.runs.end(), is_scan))
     return {Tone::plain, {"No kernel was launched."}};
@@ -123,9 +128,11 @@ Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows) {
 
   std::map<std::pair<Mechanism, Evidence>, Group> affected;
   Group borderline;
+  Group unhooked;
   std::map<bool, Group> placed;  // By whether it is exact.
   for (const KernelRow& row : rows) {
     const Placement& placement = row.placement;
+    if (row.lacks_hook()) unhooked.add(row, row.totals);
     if (placement.evidence == Evidence::none || row.never_ran()) continue;
     placed[placement.evidence == Evidence::exact].add(row, row.totals);
     if (placement.is_affected()) affected[{placement.mechanism, placement.evidence}].add(row, row.totals);
@@ -146,6 +153,11 @@ Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows) {
   }
   if (!result.lines.empty()) return result;
   const char* const verb = placed.count(false) != 0 ? "would launch" : "launches";
+  if (unhooked.kernels != 0) {
+    return {Tone::plain,
+            {fmt::format("No kernel with static info {} through constant or global memory.", verb),
+             fmt::format("That leaves out {}, compiled without the hook.", subject(unhooked, all))}};
+  }
   return {Tone::good, {fmt::format("Nothing to tune: no kernel {} through constant or global memory.", verb)}};
 }
 

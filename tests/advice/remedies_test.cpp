@@ -66,11 +66,14 @@ TEST_CASE_TEMPLATE("advice looks into a lambda that a helper has wrapped", Compi
   REQUIRE(wrapped.size() == 2);
   if (std::stoi(wrapped[0].at("functor_size")) > std::stoi(wrapped[1].at("functor_size")))
     std::swap(wrapped[0], wrapped[1]);
+  const std::string line = must({"sed", "-n", "/cells(i)/=", source_path("tests/advice/programs/remedies.cpp")}).out;
+  CHECK(contains(must(kstat({"explain", "before.db", wrapped[0].at("kernel_id")})).out, "remedies.cpp:" + line));
   const std::vector<Row> advice = advice_for(wrapped[0].at("kernel_id"));
   CHECK(contains(rows_with(advice, "remedy", "capture").at(0).at("action"), "all of body.cells ("));
   CHECK(contains(rows_with(advice, "remedy", "view").at(0).at("action"), "Move body.cells ("));
   CHECK(contains(must(kstat({"explain", "before.db"})).out,
                  "wrapped #" + wrapped[0].at("kernel_id").substr(0, 6) + ": "));
+  CHECK(contains(must(kstat({"explain", "before.db"})).out, "For 1 affected kernel, no one change"));
   CHECK(contains(must(kstat({"explain", "before.db", wrapped[1].at("kernel_id")})).out, "No one change"));
 }
 

@@ -27,6 +27,16 @@ TEST_CASE("a short type keeps the names and drops the parameters") {
         "step::lambda#2");
 }
 
+TEST_CASE("a helper's lambda is named with the lambda that the helper was given") {
+  CHECK(short_type("par_for<mhd::MHD::update(Driver*, int)::<lambda(int, int)> >(const std::string&, const "
+                   "mhd::MHD::update(Driver*, int)::<lambda(int, int)>&)::<lambda(const int&)>") ==
+        "par_for<mhd::MHD::update::lambda>::lambda");
+  CHECK(short_type("Tiled<Kokkos::Serial, (lambda at /home/me/src/hydro.cpp:41:7)>") == "Tiled<lambda@hydro.cpp:41>");
+  CHECK(short_type("Tiled<int, __nv_hdl_wrapper_t<false, __nv_dl_tag<void (*)(int), &step, 2u>, void (int)>>") ==
+        "Tiled<step::lambda#2>");
+  CHECK(short_type("Solver<physics::lambda_parameters, Kokkos::Serial>") == "Solver<…>");
+}
+
 TEST_CASE("an author's label is shown as it is") {
   const Site site = host_site(8, "Functor");
   for (const char* label : {"hydro::flux", "2dx", "a/b", "Kokkos::View::initialization [x]", "N"}) {

@@ -24,6 +24,23 @@ void save_job() {
   }
 }
 
+TEST_CASE_FIXTURE(Scratch, "files of several jobs are pointed out") {
+  const auto save_rank = [](std::uint32_t rank, std::uint64_t start_s, const std::string& file) {
+    Sample sample(start_s);
+    sample.run().rank = rank;
+    sample.run().start_ns = start_s * 1'000'000'000;
+    sample.run().duration_ns = 10'000'000'000;
+    sample.launch("step", host_site(64), 1).save(file);
+  };
+  save_rank(0, 100, "a.db");
+  save_rank(1, 109, "b.db");
+  CHECK_FALSE(contains(report({}), "more than one job"));
+  save_rank(2, 50, "c.db");
+  CHECK(contains(report({}), "Some ranks ended before others began"));
+  save_rank(0, 101, "d.db");
+  CHECK(contains(report({}), "A rank has several runs"));
+}
+
 TEST_CASE("--by rank shows minimum, mean, maximum and imbalance, with the worst kernel first") {
   const Scratch scratch;
   save_job();

@@ -42,6 +42,12 @@ TEST_CASE_FIXTURE(Scratch, "doctor finds each fault of the environment, says wha
   check_problem(run({"bin/kstat", "doctor"}), "the library does not load", "build kstat again");
 }
 
+TEST_CASE_FIXTURE(Scratch, "doctor passes a program that reports its own launches") {
+  must({"g++", "-std=c++17", "-I", source_path("include"), source_path("tests/hook/programs/own_dispatch.cpp"), "-o",
+        "app"});
+  CHECK(contains(must(kstat({"doctor", "app"})).out, "needs no Kokkos"));
+}
+
 TEST_CASE_FIXTURE(Scratch, "doctor finds each fault of a program and of its Kokkos") {
   write_file("main.cpp", "void work();\nint main() { work(); }\n");
   write_file("work.cpp", "#include <Kokkos_Core.hpp>\nvoid work() { Kokkos::parallel_for(1, [](int) {}); }\n");

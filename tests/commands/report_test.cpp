@@ -36,6 +36,18 @@ std::string line_ending(const std::string& text, const std::string& last) {
   return "";
 }
 
+TEST_CASE_FIXTURE(Scratch, "a verdict says what it leaves out") {
+  Sample().launch("small", host_site(8), 1).launch("blas::dot", std::nullopt, 3).save("app.db");
+  CHECK(contains(report({}), "That leaves out 1 kernel (75% of launches)"));
+  CHECK_FALSE(contains(report({}), "Nothing to tune"));
+  CHECK(contains(report({"--filter", "small"}), "Only the kernels that match --filter small"));
+
+  Sample paused;
+  paused.run().notes[note::skipped_launches] = 4;
+  paused.save("paused.db");
+  CHECK(contains(must(kstat({"report", "paused.db"})).out, "No launch was recorded: all came during a pause"));
+}
+
 TEST_CASE("the verdict comes before the table, and a host build's is an estimate") {
   const Scratch scratch;
   save_app();

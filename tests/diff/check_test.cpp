@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 #include <fnmatch.h>
 
+#include <filesystem>
+
 #include "analysis/pattern.hpp"
 #include "support/csv.hpp"
 #include "support/files.hpp"
@@ -75,6 +77,30 @@ TEST_CASE_FIXTURE(App, "a new kernel must be an argument, unless --allow-new is 
   Sample(2).launch("hydro::flux", host_site(100, "Flux"), 9).save("old.db");
   CHECK(check({"--baseline", "old.db"}).status == 1);
   CHECK(check({"--baseline", "old.db", "--allow-new"}).status == 0);
+}
+
+TEST_CASE_FIXTURE(App, "a kernel that has lost the hook fails a baseline, and a budget that names it") {
+  std::filesystem::rename("app.db", "old.db");
+  Sample(2).launch("io::read", host_site(600, "Read"), 1).launch("hydro::flux", std::nullopt, 9).save("app.db");
+  for (const Result& result :
+       {check({"--baseline", "old.db"}), check_budget("label,max_closure_size\nhydro::*,999\n")}) {
+    CHECK(result.status == 1);
+    CHECK(contains(result.out, "not hooked"));
+  }
+  CHECK(json_rows({"check", "app.db", "--baseline", "old.db"}, "findings").at(0).at("fault") == "unknown-size");
+  CHECK(check_budget("label,max_closure_size\n*,999\n").status == 0);
+
+  Sample(3).launch("io::read", host_site(600, "Read"), 1).save("less.db");
+  CHECK(
+      contains(must(kstat({"check", "less.db", "--baseline", "old.db"})).out, "1 kernel of the baseline had no match"));
+}
+
+TEST_CASE_FIXTURE(Scratch, "check and diff tell kernels of one name apart") {
+  Sample().launch("copy", host_site(8, "A"), 1).launch("copy", host_site(16, "B"), 1).save("old.db");
+  Sample(2).launch("copy", host_site(8, "A"), 1).launch("copy", host_site(800, "B"), 1).save("new.db");
+  const std::string id = rows_with(exported({"new.db"}), "functor_type", "B").at(0).at("kernel_id").substr(0, 6);
+  CHECK(contains(run(kstat({"check", "new.db", "--baseline", "old.db"})).out, "copy #" + id));
+  CHECK(contains(must(kstat({"diff", "old.db", "new.db"})).out, "copy #" + id));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a label stays text in Markdown") {

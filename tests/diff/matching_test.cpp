@@ -19,6 +19,18 @@ Profile lambdas(const std::vector<std::uint64_t>& sizes, std::size_t first_line)
   return sample.profile;
 }
 
+TEST_CASE("a tagged kernel with no label is matched where only one build has the hook") {
+  Site site = host_site(64, "Force");
+  site.work_tag = "Pairs";
+  const Profile before = Sample().launch("5Force/5Pairs", std::nullopt, 1).profile;
+  const Profile after = Sample().launch("5Force/5Pairs", site, 1).profile;
+  const Side old_side{"old", before, kernel_rows(before, {})};
+  const Side new_side{"new", after, kernel_rows(after, {})};
+  const std::vector<KernelChange> changes = diff(old_side, new_side);
+  REQUIRE(changes.size() == 1);
+  CHECK(changes[0].change == Change::unknown);
+}
+
 TEST_CASE("among any number of lambdas whose lines moved, an insertion and a growth are found as that") {
   std::mt19937 random(1);
   for (int round = 0; round < 200; ++round) {

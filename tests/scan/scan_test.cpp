@@ -82,6 +82,7 @@ TEST_CASE_FIXTURE(Scratch, "a file that is no whole ELF is refused by name, and 
   CHECK(contains(result.err, "in/short: cut short"));
   CHECK(contains(result.out, "Sized<600>"));
   CHECK(run(kstat({"scan", "in/app", "-o", "text"})).status == 2);
+  CHECK(contains(run(kstat({"scan", "in/app", "-o", "page.html"})).err, "--format html >page.html"));
   CHECK(read_file("text") == "#!/bin/sh\n");
 }
 
