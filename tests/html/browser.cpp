@@ -10,21 +10,22 @@ Words in_browser(const Words& arguments, const std::string& script, const Words&
   write_file("page.html", must(kstat(arguments + Words{"--format", "html"})).out + "<script type=\"module\">" +
                               read_file(source_path("tests/html/browser.js")) + script + "</script>");
   const std::string here = std::filesystem::current_path();
-  Words chromium{"chromium",
-                 "--headless",
-                 "--disable-quic",
-                 "--no-first-run",
-                 "--disable-component-update",
-                 "--disable-sync",
-                 "--disable-gpu",
-                 "--disable-dev-shm-usage",
-                 "--disable-background-networking",
-                 "--host-resolver-rules=MAP * ~NOTFOUND",
-                 "--user-data-dir=" + here + "/profile",
-                 "--enable-logging=stderr",
-                 "--virtual-time-budget=2000",
-                 "--dump-dom"};
-  if (geteuid() == 0) chromium.emplace_back("--no-sandbox");  // Or it does not start as root.
+  const Words chromium{
+      "chromium",
+      "--headless",
+      "--disable-quic",
+      "--no-first-run",
+      "--disable-component-update",
+      "--disable-sync",
+      "--disable-gpu",
+      "--disable-dev-shm-usage",
+      "--disable-background-networking",
+      "--host-resolver-rules=MAP * ~NOTFOUND",
+      "--user-data-dir=" + here + "/profile",
+      "--enable-logging=stderr",
+      "--virtual-time-budget=2000",
+      "--no-sandbox",  // It does not start as root or in a container otherwise, and the page is the test's own.
+      "--dump-dom"};
   Words said;
   // A message is logged as `[…:CONSOLE…] "TEXT", source: …`.
   for (const std::string& line :
