@@ -106,12 +106,19 @@ struct Functor {
   std::uint64_t name_hash;
 };
 
-// The builtins spare an instantiation each.
+// The builtins spare the instantiations behind each trait.
+#if defined(__NVCC__) || defined(__NVCOMPILER)
+#define KSTAT_DETAIL_TRIVIALLY_DESTRUCTIBLE(F) std::is_trivially_destructible_v<F>
+#elif defined(__clang__)
+#define KSTAT_DETAIL_TRIVIALLY_DESTRUCTIBLE(F) __is_trivially_destructible(F)
+#else
+#define KSTAT_DETAIL_TRIVIALLY_DESTRUCTIBLE(F) __has_trivial_destructor(F)
+#endif
 template <class F>
 inline constexpr Functor functor_facts{
     sizeof(F), alignof(F),
     (__is_trivially_copyable(F) ? unsigned{KSTAT_TRAIT_TRIVIALLY_COPYABLE} : 0U) |
-        (std::is_trivially_destructible_v<F> ? unsigned{KSTAT_TRAIT_TRIVIALLY_DESTRUCTIBLE} : 0U) |
+        (KSTAT_DETAIL_TRIVIALLY_DESTRUCTIBLE(F) ? unsigned{KSTAT_TRAIT_TRIVIALLY_DESTRUCTIBLE} : 0U) |
         (__is_standard_layout(F) ? unsigned{KSTAT_TRAIT_STANDARD_LAYOUT} : 0U) |
         (__is_empty(F) ? unsigned{KSTAT_TRAIT_EMPTY} : 0U) |
         (names_a_lambda(type_name<F>) ? unsigned{KSTAT_TRAIT_LAMBDA} : 0U),

@@ -128,13 +128,27 @@ struct Unwrapped<Wrapper<F, Rest...>, Reducer,
                                   Wrapper<F, Rest...>>;
 };
 
+// Only a driver depends on the functor. Without one, a policy's kernels share one description, which compiles faster.
+template <bool LaunchesDriver>
+struct DriverArgument {
+  template <class Passed>
+  using Of = Passed;
+};
+template <>
+struct DriverArgument<false> {
+  template <class>
+  using Of = void;
+};
+template <class P, class Passed>
+using ForDriver = typename DriverArgument<launches_driver<P>>::template Of<Passed>;
+
 template <class P, class F>
-using ForSite = Site<F, KokkosDispatch<KSTAT_PATTERN_FOR, 0, P, F>>;
+using ForSite = Site<F, KokkosDispatch<KSTAT_PATTERN_FOR, 0, P, ForDriver<P, F>>>;
 template <class P, class F, std::uint32_t Flags>
-using ScanSite = Site<F, KokkosDispatch<KSTAT_PATTERN_SCAN, Flags, P, F>>;
+using ScanSite = Site<F, KokkosDispatch<KSTAT_PATTERN_SCAN, Flags, P, ForDriver<P, F>>>;
 template <class P, class F, class Passed, class Reducer>
-using ReduceSite =
-    Site<typename Unwrapped<F, Reducer>::type, KokkosDispatch<KSTAT_PATTERN_REDUCE, 0, P, Passed, Reducer>>;
+using ReduceSite = Site<typename Unwrapped<F, Reducer>::type,
+                        KokkosDispatch<KSTAT_PATTERN_REDUCE, 0, P, ForDriver<P, Passed>, Reducer>>;
 
 }  // namespace kstat::detail
 

@@ -84,15 +84,34 @@ template <class Call, class PolicyReference, class F, class Passed>
 constexpr bool may_hook() {
   if constexpr (std::is_const_v<F> || kokkos_is_too_old) {
     return false;
-  } else if constexpr (dispatch_is_known || is_probe<F>) {
+  } else if constexpr (is_probe<F>) {
     return true;
   } else {
     return Probed<Call, std::remove_reference_t<PolicyReference>, Passed>::value;
   }
 }
 
+template <class F>
+struct IfMutable {
+  using type = int;
+};
+template <class F>
+struct IfMutable<const F> {};
+
+// A known dispatch needs no trial, and is spared the instantiation of a function for each kernel.
+template <bool DispatchIsKnown>
+struct Gate {
+  template <class Call, class PolicyReference, class F, class Passed>
+  using If = typename IfMutable<F>::type;
+};
+template <>
+struct Gate<false> {
+  template <class Call, class PolicyReference, class F, class Passed>
+  using If = std::enable_if_t<may_hook<Call, PolicyReference, F, Passed>(), int>;
+};
+
 template <class Call, class PolicyReference, class F, class Passed = const F>
-using IfHooked = std::enable_if_t<may_hook<Call, PolicyReference, F, Passed>(), int>;
+using IfHooked = Gate<dispatch_is_known>::If<Call, PolicyReference, F, Passed>;
 
 template <class R, class P, class Pair, class F>
 using IfPairHooked =

@@ -29,14 +29,23 @@ inline void find_receiver(std::uint64_t kernel_id, const void* record, std::uint
   found(kernel_id, record, iterations);
 }
 
-// Only a RangePolicy has the number at hand.
+// Out of line, so that each kernel has only a call. It takes values, which lets the policy stay in registers.
+template <class Begin, class End>
+__attribute__((noinline)) KSTAT_DETAIL_HIDDEN void send(std::uint64_t kernel_id, const kstat_record& record,
+                                                        Begin begin, End end) noexcept {
+  const std::uint64_t iterations = end > begin ? static_cast<std::uint64_t>(end - begin) : 0;
+  __atomic_load_n(&receiver, __ATOMIC_RELAXED)(kernel_id, &record, iterations);
+}
+
+// Only a RangePolicy has the number of iterations at hand.
 template <class Policy>
-auto iterations_of(const Policy& policy, int /*preferred*/) -> decltype(std::uint64_t(policy.end() - policy.begin())) {
-  return policy.end() > policy.begin() ? static_cast<std::uint64_t>(policy.end() - policy.begin()) : 0;
+auto hand_over(std::uint64_t kernel_id, const kstat_record& record, const Policy& policy, int /*preferred*/)
+    -> decltype(void(std::uint64_t(policy.end() - policy.begin()))) {
+  detail::send(kernel_id, record, policy.begin(), policy.end());
 }
 template <class Policy>
-std::uint64_t iterations_of(const Policy& /*policy*/, long /*otherwise*/) {
-  return 0;
+void hand_over(std::uint64_t kernel_id, const kstat_record& record, const Policy& /*policy*/, long /*otherwise*/) {
+  detail::send(kernel_id, record, 0, 0);
 }
 
 // Lives across Kokkos's call of the tool. If the ID has changed by its end, a tool is listening and gets the record.
@@ -53,7 +62,7 @@ class Mark {
     if (kernel_id_ == KSTAT_RECORD_FOLLOWS) {
       kernel_id_ = before_;
     } else {
-      __atomic_load_n(&receiver, __ATOMIC_RELAXED)(kernel_id_, &record_, iterations_of(policy_, 0));
+      detail::hand_over(kernel_id_, record_, policy_, 0);
     }
   }
 
