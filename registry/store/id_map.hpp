@@ -26,7 +26,7 @@ class IdMap {
   auto begin() const { return entries_.begin(); }
   auto end() const { return entries_.end(); }
 
-  bool contains(Id id) const { return !places_.empty() && places_[place_of(id)].number != 0; }
+  bool contains(Id id) const { return number_of(id) != 0; }
   const T& at(Id id) const { return entries_[index_of(id)].second; }
   T& at(Id id) { return entries_[index_of(id)].second; }
   T& operator[](Id id) { return try_emplace(id).first->second; }
@@ -56,9 +56,12 @@ class IdMap {
     return place;
   }
 
+  std::size_t number_of(Id id) const { return places_.empty() ? 0 : places_[place_of(id)].number; }
+
   std::size_t index_of(Id id) const {
-    if (!contains(id)) throw std::out_of_range("an ID is missing from the profile");
-    return places_[place_of(id)].number - 1;
+    const std::size_t number = number_of(id);
+    if (number == 0) throw std::out_of_range("an ID is missing from the profile");
+    return number - 1;
   }
 
   void grow() {

@@ -21,11 +21,9 @@ std::size_t merge(Profile& into, Profile from) {
 
   // Equal IDs mean equal facts, but the module may have been copied or rebuilt. A layout holds for its own build alone.
   for (auto& [id, site] : from.sites) {
-    if (!into.sites.contains(id)) {
-      into.sites[id] = std::move(site);
-      continue;
-    }
-    Module& kept = into.sites.at(id).module;
+    const auto [entry, is_new] = into.sites.try_emplace(id, std::move(site));  // It moves only a new one.
+    if (is_new) continue;
+    Module& kept = entry->second.module;
     if (site.module.build_id != kept.build_id) (site.module.build_id < kept.build_id ? into : from).layouts.erase(id);
     if (std::tie(site.module.build_id, site.module.path) < std::tie(kept.build_id, kept.path)) {
       kept = std::move(site.module);

@@ -70,6 +70,8 @@ std::string_view environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
+bool names_kstat(std::string_view tool) { return tool.find("libkstat") != std::string_view::npos; }
+
 std::uint64_t nanoseconds_since_1970() {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   return static_cast<std::uint64_t>(std::chrono::nanoseconds(now).count());

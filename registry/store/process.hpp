@@ -30,6 +30,9 @@ std::filesystem::path this_executable();
 // Empty for a variable that is not set.
 std::string_view environment(const char* name);
 
+// Whether an entry of KOKKOS_TOOLS_LIBS is some libkstat.so, by its path alone.
+bool names_kstat(std::string_view tool);
+
 std::uint64_t nanoseconds_since_1970();
 
 // Expands %p, %r, %h, %e and %%, and makes the path absolute. A folder gets the default name inside it. One of several

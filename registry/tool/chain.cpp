@@ -35,7 +35,7 @@ std::optional<std::uint64_t> ForeignIds::find(std::uint64_t ours, bool for_the_l
 
 Chain* Chain::load() {
   const std::vector<std::string> listed = list_of(environment("KOKKOS_TOOLS_LIBS"), ';');
-  const bool has_next = listed.size() > 1 && listed.front().find("libkstat") != std::string::npos;
+  const bool has_next = listed.size() > 1 && names_kstat(listed.front());
   const bool is_named = !folded(environment("KSTAT_CHAIN")).empty();
   if (!is_named && !has_next) return nullptr;
   const std::string path = is_named ? std::string(environment("KSTAT_CHAIN")) : listed[1];

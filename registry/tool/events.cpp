@@ -10,6 +10,8 @@ namespace {
 // The IDs of launches that are not recorded have this bit, which a recorder's never reach.
 constexpr std::uint64_t skipped_bit = std::uint64_t{1} << 62U;
 
+bool is_skipped(std::uint64_t id) { return id / skipped_bit == 1; }
+
 bool is_wanted(const Recorder& mine) {
   const std::uint8_t bits = state::now();
   if ((bits & state::paused) != 0) return false;
@@ -30,12 +32,12 @@ void with_session(Action action) noexcept {
 
 void count_unknown_id(std::uint64_t id) noexcept {
   Session* const session = current_session();
-  if (session != nullptr && id >> 62U != 1) ++session->unknown_ids;
+  if (session != nullptr && !is_skipped(id)) ++session->unknown_ids;
 }
 
 void end_on_other_thread(std::uint64_t id) noexcept {
   Session* const session = current_session();
-  if (session == nullptr || id >> 62U == 1) return;
+  if (session == nullptr || is_skipped(id)) return;
   for (auto* entry = session->recorders().newest(); entry != nullptr; entry = entry->older) {
     if (entry->recorder.end_from_elsewhere(id)) return;
   }

@@ -39,7 +39,7 @@ Diagnosis of_tool_list() {
   const std::string variable = now.empty() ? "KOKKOS_PROFILE_LIBRARY" : "KOKKOS_TOOLS_LIBS";
   const std::vector<std::string> tools = list_of(now.empty() ? old : now, ';');
   if (tools.empty()) return {"KOKKOS_TOOLS_LIBS is not set, so only kstat run will record"};
-  if (tools.front().find("libkstat") == std::string::npos) {
+  if (!names_kstat(tools.front())) {
     return {"Kokkos loads only the first tool of " + variable + ", which is " + tools.front(),
             "Use kstat run, which chains that tool; or put libkstat.so first, and that tool in KSTAT_CHAIN."};
   }

@@ -63,8 +63,7 @@ void set(const char* name, const std::string& value) {
 // A tool that the user had set is chained. One that has others after it finds them in the list, so that stays.
 std::string with_other_tools(const fs::path& library) {
   std::vector<std::string> tools = list_of(environment(environment(variable).empty() ? old_variable : variable), ';');
-  const auto is_kstat = [](const std::string& tool) { return tool.find("libkstat") != std::string::npos; };
-  tools.erase(std::remove_if(tools.begin(), tools.end(), is_kstat), tools.end());
+  tools.erase(std::remove_if(tools.begin(), tools.end(), names_kstat), tools.end());
   std::string list = library;
   if (tools.empty()) return list;
   if (!environment("KSTAT_CHAIN").empty() && environment("KSTAT_CHAIN") != tools.front()) {
