@@ -24,7 +24,6 @@ class alignas(64) Recorder {
  public:
   Recorder(const Clock& clock, std::uint32_t number);
 
-  std::uint64_t begin(const char* text, LaunchKind kind) { return begin(kernels_.label(text, kind)); }
   std::uint64_t begin(Label& label);
   // These two give false if this recorder has no such launch. A record outranks a functor's size alone.
   bool mark(std::uint64_t id, Info info);
