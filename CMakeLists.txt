@@ -23,6 +23,8 @@ include(KstatTargets)
 
 find_package(fmt 8 REQUIRED)
 
+add_subdirectory(registry/support)
+add_subdirectory(registry/profile)
 add_subdirectory(registry/store)
 add_subdirectory(registry/classify)
 add_subdirectory(registry/bridges)

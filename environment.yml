@@ -9,8 +9,12 @@ dependencies:
   - cli11
   - elfutils
   - fmt
+  - libcapstone
   - libsqlite
   - lz4-c
+  - nlohmann_json
+  - rapidjson
+  - utfcpp
   - zlib
   - zstd
   # For -DKSTAT_REFLECT.

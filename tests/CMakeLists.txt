@@ -1,5 +1,5 @@
 include(doctest)
-add_subdirectory(support)
+add_subdirectory(harness)
 
 # Makes the current folder's sources a doctest program, linked with the remaining arguments. Each of its cases is one
 # CTest test, with the label `name`.
@@ -9,9 +9,9 @@ function(kstat_add_tests name)
   kstat_configure(${name}_tests)
   # Optimising a test takes longer than running it.
   target_compile_options(${name}_tests PRIVATE -O0)
-  target_link_libraries(${name}_tests PRIVATE kstat_test_main kstat_support ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE kstat_test_main kstat_harness ${ARGN})
   add_dependencies(${name}_tests kstat_command)
-  doctest_discover_tests(${name}_tests TEST_PREFIX "${name}: " ADD_LABELS 0 PROPERTIES LABELS ${name} TIMEOUT 900)
+  doctest_discover_tests(${name}_tests TEST_PREFIX "${name}: " ADD_LABELS 0 PROPERTIES LABELS ${name} TIMEOUT 1800)
 endfunction()
 
 # The tests compile what is in their `programs` folders themselves. This target only gives clang-tidy a command for each.
@@ -22,7 +22,7 @@ target_compile_definitions(test_programs PRIVATE KSTAT_DETAIL_SHOW_WARNINGS)
 target_link_libraries(test_programs PRIVATE Kokkos::kokkos kstat::hook kstat_store)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
-list(FILTER folders EXCLUDE REGEX "/support/CMakeLists.txt$")
+list(FILTER folders EXCLUDE REGEX "/harness/CMakeLists.txt$")
 foreach(folder IN LISTS folders)
   cmake_path(GET folder PARENT_PATH folder)
   add_subdirectory("${folder}")

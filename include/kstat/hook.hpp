@@ -46,3 +46,8 @@
 #endif
 
 #endif
+
+/* Outside the guard, so that `kstat flags --tuning` also works after flags that have added the hook already. */
+#if defined(KSTAT_TUNING) && defined(KSTAT_DETAIL_KOKKOS_DISPATCH_HPP)
+#include "detail/kokkos_tuning.hpp"
+#endif

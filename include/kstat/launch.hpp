@@ -18,37 +18,46 @@ namespace kstat {
 
 enum class LaunchPattern : std::uint8_t { for_each = 1, reduce, scan };
 
+// Says that the functor is always a kernel's argument, as in RAJA or a __global__ function of one's own. It then has a
+// hard limit, and none of Kokkos's mechanisms.
+struct AsArgument {};
+inline constexpr AsArgument as_argument;
+
 #ifndef KSTAT_DISABLE
 
 namespace detail {
 using BeginLaunch = std::uint64_t(const char* label, const void* record);
+using ShowFunctor = void(std::uint64_t launch_id, const void* record, const void* functor);
 using EndLaunch = void(std::uint64_t launch_id);
 
 struct Library {
   BeginLaunch* begin_launch;
   EndLaunch* end_launch;
+  ShowFunctor* show_functor;  // An older library lacks it.
 };
 
 // Looked up once, at the first launch.
 KSTAT_DETAIL_HIDDEN inline const Library& library() noexcept {
   static const Library found{reinterpret_cast<BeginLaunch*>(kstat_detail_find("kstat_begin_launch")),
-                             reinterpret_cast<EndLaunch*>(kstat_detail_find("kstat_end_launch"))};
+                             reinterpret_cast<EndLaunch*>(kstat_detail_find("kstat_end_launch")),
+                             reinterpret_cast<ShowFunctor*>(kstat_detail_find("kstat_show_functor"))};
   return found;
 }
 
-template <LaunchPattern Pattern>
+template <LaunchPattern Pattern, std::uint32_t Flags = 0>
 struct OwnDispatch {
-  static constexpr Dispatch facts{0, 0, static_cast<std::uint8_t>(Pattern)};
+  static constexpr Dispatch facts{0, Flags, static_cast<std::uint8_t>(Pattern)};
 };
 }  // namespace detail
 
 class [[nodiscard]] Launch {
  public:
-  Launch(const char* label, const kstat_record& record) noexcept {
+  Launch(const char* label, const kstat_record& record, const void* functor = nullptr) noexcept {
     const detail::Library& library = detail::library();
     if (library.begin_launch == nullptr || library.end_launch == nullptr) return;
     end_ = library.end_launch;
     id_ = library.begin_launch(label, &record);
+    if (library.show_functor != nullptr) library.show_functor(id_, &record, functor);
   }
   Launch(const Launch&) = delete;
   Launch& operator=(const Launch&) = delete;
@@ -63,10 +72,19 @@ class [[nodiscard]] Launch {
 
 // `label` may be null or empty; the kernel is then shown by its functor's type.
 template <LaunchPattern Pattern = LaunchPattern::for_each, class Functor>
-Launch launch(const char* label, const Functor& /*functor*/) noexcept {
+Launch launch(const char* label, [[maybe_unused]] const Functor& functor) noexcept {
   // A plain function travels as its address.
-  using Copied = std::conditional_t<std::is_function_v<Functor>, Functor*, Functor>;
-  return {label, detail::Site<Copied, detail::OwnDispatch<Pattern>>::stored.record};
+  if constexpr (std::is_function_v<Functor>) {
+    return {label, detail::Site<Functor*, detail::OwnDispatch<Pattern>>::stored.record};
+  } else {
+    return {label, detail::Site<Functor, detail::OwnDispatch<Pattern>>::stored.record, __builtin_addressof(functor)};
+  }
+}
+
+template <LaunchPattern Pattern = LaunchPattern::for_each, class Functor>
+Launch launch(const char* label, const Functor& functor, AsArgument /*how*/) noexcept {
+  using Site = detail::Site<Functor, detail::OwnDispatch<Pattern, KSTAT_FLAG_ARGUMENT>>;
+  return {label, Site::stored.record, __builtin_addressof(functor)};
 }
 
 #else
@@ -77,7 +95,7 @@ class [[nodiscard]] Launch {
 };
 
 template <LaunchPattern Pattern = LaunchPattern::for_each, class Functor>
-Launch launch(const char* /*label*/, const Functor& /*functor*/) noexcept {
+Launch launch(const char* /*label*/, const Functor& /*functor*/, AsArgument /*how*/ = {}) noexcept {
   return {};
 }
 

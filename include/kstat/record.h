@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 #define KSTAT_RECORD_SIZE 512
-#define KSTAT_RECORD_VERSION 1
+#define KSTAT_RECORD_VERSION 2
 /* In memory, on a little-endian machine: 0x9B "KSTATR" 0xE7. */
 #define KSTAT_RECORD_MAGIC 0xE752544154534B9BULL
 #define KSTAT_RECORD_NAME_BYTES 320
@@ -25,7 +25,9 @@ enum {
   KSTAT_FILLED_CLOSURE = 1 << 2,   /* closure_size, which is then the size of the type that Kokkos launches */
   KSTAT_FILLED_MECHANISM = 1 << 3, /* mechanism, as Kokkos's own trait gives it */
   KSTAT_FILLED_KOKKOS = 1 << 4,    /* kokkos_version, backend and exec_space */
-  KSTAT_FILLED_MEMBERS = 1 << 5    /* member_count and member_types_size */
+  KSTAT_FILLED_MEMBERS = 1 << 5,   /* member_count and member_types_size */
+  KSTAT_FILLED_VIEWS = 1 << 6,     /* one of the two flags for a View's layout; from version 2 */
+  KSTAT_FILLED_TUNED = 1 << 7      /* untuned_mechanism; from version 2 */
 };
 
 /* Bits of `traits`. */
@@ -44,7 +46,14 @@ enum {
   KSTAT_FLAG_SCAN_TOTAL = 1 << 2,     /* a scan that returns its total */
   KSTAT_FLAG_SCAN_EITHER = 1 << 3,    /* a scan, on a Kokkos that does not tell the two kinds apart */
   KSTAT_FLAG_OCCUPANCY = 1 << 4,      /* the policy carries a desired occupancy */
-  KSTAT_FLAG_GENERIC = 1 << 5         /* CUDA without nvcc or before Volta, or SYCL for a GPU that is not Intel's */
+  KSTAT_FLAG_GENERIC = 1 << 5,        /* CUDA without nvcc or before Volta, or SYCL for a GPU that is not Intel's */
+  KSTAT_FLAG_LEGACY_VIEWS = 1 << 6,   /* Views have the layout of Kokkos 3 and 4 */
+  KSTAT_FLAG_MDSPAN_VIEWS = 1 << 7,   /* Views are built on mdspan, as is usual from Kokkos 4.7 */
+  KSTAT_FLAG_TUNING = 1 << 8,         /* built with a tuning header, so the size need not give the mechanism */
+  KSTAT_FLAG_TUNING_IDLE = 1 << 9,    /* built with one, on a Kokkos or backend where it does nothing */
+  KSTAT_FLAG_RULED = 1 << 10,         /* one of its rules fits this kernel, or it has a threshold */
+  KSTAT_FLAG_ARGUMENT = 1 << 11,      /* launched outside Kokkos, and always as a kernel's argument */
+  KSTAT_FLAG_DEBUG = 1 << 12          /* the device code checks bounds, or is not optimised */
 };
 
 /* In each of these, zero stands for none or unknown. */
@@ -84,7 +93,8 @@ typedef struct kstat_record {
   char exec_space[32];
   uint32_t member_count;
   uint32_t member_types_size;
-  uint8_t reserved[56];
+  uint8_t untuned_mechanism; /* Kokkos's own choice, where a tuning header made another. */
+  uint8_t reserved[55];
   /* The functor's name, then the work tag's, with no terminators. What does not fit lies straight after the record. */
   char names[KSTAT_RECORD_NAME_BYTES];
 } kstat_record;
@@ -103,6 +113,15 @@ typedef struct kstat_member {
 /* An ELF note, of owner "kstat", that the hook leaves where it does not know the Kokkos version. It holds that version
  * as one uint32_t. */
 #define KSTAT_NOTE_UNKNOWN_KOKKOS 1
+/* An empty note of the same owner, which every hooked file leaves under the local symbol `kstat_hooked_file`. */
+#define KSTAT_NOTE_HOOKED_FILE 2
+/* A note of the same owner, which every file leaves that had a tuning header. It holds a kstat_tuning, and then that
+ * header's rules as text, one to a line. */
+#define KSTAT_NOTE_TUNING 3
+typedef struct kstat_tuning {
+  uint32_t kokkos_version;
+  uint32_t flags; /* KSTAT_FLAG_GENERIC, and one of the two flags for a tuning header. */
+} kstat_tuning;
 /* NOLINTEND(modernize-*, readability-identifier-naming) */
 
 #endif

@@ -2,6 +2,7 @@
 #include <ittnotify.h>
 
 #include <atomic>
+#include <cstring>
 #include <new>
 
 #include "bridges/bridge.hpp"
@@ -36,7 +37,8 @@ class Itt final : public Bridge {
     add(closure_size_, range.subject.closure_size);
     add(*range.subject.kind == 'k' ? iterations_ : bytes_, range.amount);
     if (*range.subject.mechanism != 0) {
-      __itt_metadata_str_add(domain_.load(), __itt_null, mechanism_.handle(), range.subject.mechanism, 0);
+      __itt_metadata_str_add(domain_.load(), __itt_null, mechanism_.handle(), range.subject.mechanism,
+                             std::strlen(range.subject.mechanism));
     }
     return 1;
   }

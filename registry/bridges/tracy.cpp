@@ -28,15 +28,18 @@ constexpr int most_locations = 16'384;
 constexpr std::size_t most_lanes = 64;
 constexpr Location shared_location{"kstat", "past kstat's limit on source locations", "Kokkos", 0, 0};
 
-// When each zone of this thread began, for its throughput.
-thread_local std::array<std::chrono::steady_clock::time_point, 64> starts;
+// This thread's open zones. What a context holds depends on Tracy's version and build, so it is kept whole.
+struct Zone {
+  TracyCZoneCtx context;
+  std::chrono::steady_clock::time_point start;  // For its throughput.
+};
+thread_local std::array<Zone, 1024> zones;
 thread_local std::size_t depth = 0;
 
-Token token_of(TracyCZoneCtx zone) { return std::uint64_t{zone.id} << 32U | static_cast<std::uint32_t>(zone.active); }
-TracyCZoneCtx zone_of(Token token) { return {static_cast<std::uint32_t>(token >> 32U), static_cast<int>(token & 1U)}; }
-
 void add_text(TracyCZoneCtx zone, const char* text) {
-  if (*text != 0) ___tracy_emit_zone_text(zone, text, std::strlen(text));
+  if (*text != 0) {
+    TracyCZoneText(zone, text, std::strlen(text));
+  }
 }
 
 class Tracy final : public Bridge {
@@ -54,18 +57,18 @@ class Tracy final : public Bridge {
   }
 
   Token push(const Range& range) noexcept override {
-    if (!is_heard()) return 0;
-    const TracyCZoneCtx zone = begin_zone(range);
-    if (detail_ && zone.active != 0) {
-      describe(zone, range.subject);
-      if (depth++ < starts.size()) starts[depth - 1] = std::chrono::steady_clock::now();
-    }
-    return zone.active != 0 ? token_of(zone) : 0;
+    if (!is_heard() || depth == zones.size()) return 0;
+    const TracyCZoneCtx context = begin_zone(range);
+    if (context.active == 0) return 0;
+    if (detail_) describe(context, range.subject);
+    zones[depth++] = {context, detail_ ? std::chrono::steady_clock::now() : std::chrono::steady_clock::time_point()};
+    return 1;
   }
 
-  void pop(const Range& range, Token token) noexcept override {
-    if (detail_ && --depth < starts.size() && range.amount != 0) add_throughput(zone_of(token), range, starts[depth]);
-    ___tracy_emit_zone_end(zone_of(token));
+  void pop(const Range& range, Token /*token*/) noexcept override {
+    const Zone& zone = zones[--depth];
+    if (detail_ && range.amount != 0) add_throughput(zone.context, range, zone.start);
+    TracyCZoneEnd(zone.context);
   }
 
   // Without fibers, a set of frames is what gives a range a row of its own.
@@ -85,7 +88,7 @@ class Tracy final : public Bridge {
       lane.zone = begin_zone(range);
       ___tracy_fiber_leave();
     } else {
-      ___tracy_emit_frame_mark_start(range.subject.name);
+      TracyCFrameMarkStart(range.subject.name);
     }
     return free + 1;
   }
@@ -93,14 +96,19 @@ class Tracy final : public Bridge {
   void stop(const Range& range, Token token) noexcept override {
     Lane& lane = lanes_[token - 1];
     lane.subject = nullptr;
-    if (!has_fibers()) return ___tracy_emit_frame_mark_end(range.subject.name);
+    if (!has_fibers()) {
+      TracyCFrameMarkEnd(range.subject.name);
+      return;
+    }
     ___tracy_fiber_enter(lane.name.data());
-    ___tracy_emit_zone_end(lane.zone);
+    TracyCZoneEnd(lane.zone);
     ___tracy_fiber_leave();
   }
 
   void mark(const char* text) noexcept override {
-    if (is_heard()) ___tracy_emit_message(text, std::strlen(text), 0);
+    if (is_heard()) {
+      TracyCMessage(text, std::strlen(text));
+    }
   }
 
  private:
@@ -114,13 +122,14 @@ class Tracy final : public Bridge {
   static bool has_fibers() { return &___tracy_fiber_enter != nullptr; }
 
   // With no viewer the client queues without end, which only a user who set TRACY_NO_EXIT wants.
-  bool is_heard() const { return waits_for_viewer_ || ___tracy_connected() != 0; }
+  bool is_heard() const { return waits_for_viewer_ || TracyCIsConnected != 0; }
 
+  // Tracy has no macro for a source location that is made at run time.
   static TracyCZoneCtx begin_zone(const Range& range) {
     if (range.handle != nullptr) return ___tracy_emit_zone_begin(static_cast<const Location*>(range.handle), 1);
     const TracyCZoneCtx zone = ___tracy_emit_zone_begin(&shared_location, 1);
-    ___tracy_emit_zone_name(zone, range.subject.name, std::strlen(range.subject.name));
-    ___tracy_emit_zone_color(zone, range.subject.colour);
+    TracyCZoneName(zone, range.subject.name, std::strlen(range.subject.name));
+    TracyCZoneColor(zone, range.subject.colour);
     return zone;
   }
 

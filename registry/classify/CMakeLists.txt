@@ -1,5 +1,5 @@
 kstat_add_part(classify)
-target_link_libraries(kstat_classify PUBLIC kstat_store)
+target_link_libraries(kstat_classify PUBLIC kstat_profile)
 
 find_path(KSTAT_LIBIBERTY_INCLUDE_DIR demangle.h PATH_SUFFIXES libiberty)
 find_library(KSTAT_LIBIBERTY NAMES iberty_pic iberty)

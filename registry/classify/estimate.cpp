@@ -3,13 +3,16 @@
 #include <kstat/record.h>
 
 #include <algorithm>
+#include <vector>
 
 #include "classify/type_text.hpp"
 
 namespace kstat {
 namespace {
 
-constexpr std::uint64_t smallest_view = 24;
+// From this version a build may have either layout of Views. Those on mdspan are usual from the next.
+constexpr Version first_with_mdspan = 40699;
+constexpr Version first_with_view_tokens = 30600;
 constexpr std::uint64_t occupancy_bytes = 8;
 constexpr std::uint64_t usual_reducer = 32;
 constexpr std::uint32_t highest_rank = 6;
@@ -19,31 +22,69 @@ constexpr std::uint64_t other_version_bytes = 16;
 std::uint64_t round_up(std::uint64_t size, std::uint64_t align) { return (size + align - 1) / align * align; }
 std::uint64_t less(std::uint64_t size, std::uint64_t by) { return size - std::min(size, by); }
 
-// Host builds, and any compiler but nvcc, lay out Views as HIP builds do.
-const RuleSet& layout_of(const Site& site, Origin origin) {
-  const bool nvcc = origin.backend == Backend::cuda && !site.has_flag(KSTAT_FLAG_GENERIC);
-  return rules_for(nvcc ? Backend::cuda : Backend::hip, origin.version);
+bool is_nvcc(const Site& site, Origin origin) {
+  if (origin.backend != Backend::cuda) return false;
+  return site.compiler.empty() ? !site.has_flag(KSTAT_FLAG_GENERIC) : starts_with(site.compiler, "nvcc");
 }
 
-// How many Views a functor holds is not known, so the range allows for none and for nothing else. In Kokkos 4 a View
-// is never trivially copyable; in 5 an unmanaged one is.
-SizeRange with_views(std::uint64_t size, bool trivially_copyable, const RuleSet& from, const RuleSet& to) {
-  const std::uint64_t views = trivially_copyable && from.view_growth == 0 ? 0 : size / smallest_view;
-  return {size, less(size, views * less(from.view_growth, to.view_growth)),
-          size + views * less(to.view_growth, from.view_growth)};
+ViewLayout view_layout(bool mdspan, bool nvcc) {
+  if (!mdspan) return ViewLayout::legacy;
+  return nvcc ? ViewLayout::mdspan_under_nvcc : ViewLayout::mdspan;
 }
 
-SizeRange functor_range(const Site& site, const RuleSet& from, const RuleSet& to) {
-  std::uint64_t size = *site.functor_size;
-  const bool is_wrapped = starts_with(site.functor_type, "__nv_");
-  if (is_wrapped) size = less(size, from.lambda_bytes);
-  const bool gets_wrapped = site.has_trait(KSTAT_TRAIT_LAMBDA) == true && to.lambda_bytes != 0;
-  if (gets_wrapped) size = site.has_trait(KSTAT_TRAIT_EMPTY) == true ? 0 : round_up(size, 8);
-  SizeRange range = with_views(size, site.has_trait(KSTAT_TRAIT_TRIVIALLY_COPYABLE) == true, from, to);
-  const std::uint64_t wrapper = gets_wrapped ? to.lambda_bytes : 0;
-  range = {range.likely + wrapper, range.least + wrapper, range.most + wrapper};
-  if (!site.traits) range.most += less(to.lambda_bytes, from.lambda_bytes);
+// Whether the origin's Views are on mdspan: one answer, or both with the likelier first.
+std::vector<bool> mdspan_in(const Site& site, Origin origin) {
+  if (site.has_flag(KSTAT_FLAG_LEGACY_VIEWS)) return {false};
+  if (site.has_flag(KSTAT_FLAG_MDSPAN_VIEWS)) return {true};
+  if (origin.version && origin.version < first_with_mdspan) return {false};
+  const bool is_usual = origin.version > first_with_mdspan;
+  return {is_usual, !is_usual};
+}
+
+struct Builds {
+  BuildKind from;
+  BuildKind to;
+
+  bool changes_views() const { return (from.views == ViewLayout::legacy) != (to.views == ViewLayout::legacy); }
+};
+
+// Each pair of builds that the facts allow, with the likeliest first.
+std::vector<Builds> possible_builds(const Site& site, Origin origin, Target target) {
+  const RuleSet& rules = *target.rules;
+  Builds builds;
+  builds.from.is_nvcc = is_nvcc(site, origin);
+  builds.from.is_host = origin.backend == Backend::host || origin.backend == Backend::unknown;
+  builds.from.has_host_threads = builds.from.is_host && site.exec_space != "Serial";
+  builds.to.is_nvcc =
+      target.same_version && rules.backend == origin.backend ? builds.from.is_nvcc : rules.is_for_nvcc();
+  builds.to.has_old_tokens = rules.measured < first_with_view_tokens;
+  std::vector<Builds> all;
+  const auto add = [&](bool from_mdspan, bool to_mdspan) {
+    builds.from.views = view_layout(from_mdspan, builds.from.is_nvcc);
+    builds.to.views = view_layout(to_mdspan, builds.to.is_nvcc);
+    all.push_back(builds);
+  };
+  for (const bool mdspan : mdspan_in(site, origin)) {
+    add(mdspan, target.same_version ? mdspan : rules.has_mdspan_views);
+    // A build that chose the old layout may choose it again.
+    if (!target.same_version && !mdspan && origin.version >= first_with_mdspan) add(false, false);
+  }
+  return all;
+}
+
+template <class Size>
+SizeRange over_builds(const Site& site, Origin origin, Target target, const Size& size_for) {
+  const std::vector<Builds> all = possible_builds(site, origin, target);
+  SizeRange range = size_for(all.front());
+  for (std::size_t i = 1; i < all.size(); ++i) {
+    const SizeRange other = size_for(all[i]);
+    range = {range.likely, std::min(range.least, other.least), std::max(range.most, other.most)};
+  }
   return range;
+}
+
+SizeRange widened(SizeRange range, std::uint64_t by) {
+  return {range.likely, std::max<std::uint64_t>(less(range.least, by), 1), range.most + by};
 }
 
 SizeRange overhead_range(const Site& site, Pattern pattern, const Overheads& table) {
@@ -69,17 +110,17 @@ SizeRange overhead_range(const Site& site, Pattern pattern, const Overheads& tab
 }
 
 // A pair of reducers changed its size by 8 bytes between Kokkos 4 and 5.
-SizeRange reducer_range(const Site& site, Pattern pattern, const RuleSet& from, const RuleSet& to) {
+SizeRange reducer_range(const Site& site, Pattern pattern, const Builds& builds, const RuleSet& to) {
   if (pattern != Pattern::reduce) return {0, 0, 0};
   const std::uint64_t size = site.reducer_size ? round_up(*site.reducer_size, 8) : to.overheads.no_reducer;
   if (site.source != Source::record) return {size, size, size + usual_reducer};
-  const bool changes = size > usual_reducer && (from.view_growth == 0) != (to.view_growth == 0);
+  const bool changes = size > usual_reducer && builds.changes_views();
   return {size, size - (changes ? 8 : 0), size + (changes ? 8 : 0)};
 }
 
-SizeRange from_parts(const Site& site, Pattern pattern, const RuleSet& from, const RuleSet& to) {
-  const SizeRange functor = functor_range(site, from, to);
-  const SizeRange reducer = reducer_range(site, pattern, from, to);
+SizeRange from_parts(const Site& site, const Layout* layout, Pattern pattern, const Builds& builds, const RuleSet& to) {
+  const SizeRange functor = functor_size_in(builds.to, builds.from, site, site.functor_size.value_or(0), layout);
+  const SizeRange reducer = reducer_range(site, pattern, builds, to);
   const SizeRange overhead = overhead_range(site, pattern, to.overheads);
   const std::uint64_t align = std::max<std::uint64_t>(site.functor_align.value_or(8), 8);
   const auto total = [&](std::uint64_t SizeRange::*end) {
@@ -92,25 +133,58 @@ SizeRange from_parts(const Site& site, Pattern pattern, const RuleSet& from, con
   return {total(&SizeRange::likely), total(&SizeRange::least), total(&SizeRange::most)};
 }
 
+// For a closure whose functor's size is not known. Its overhead was that of any rule set that it may have been built
+// by.
+SizeRange from_whole(const Site& site, std::uint64_t size, Pattern pattern, Origin origin, Target target) {
+  SizeRange range = over_builds(site, origin, target, [&](const Builds& builds) {
+    return functor_size_in(builds.to, builds.from, site, size, nullptr);
+  });
+  const SizeRange after = overhead_range(site, pattern, target.rules->overheads);
+  std::uint64_t fewer = other_version_bytes;
+  std::uint64_t more = other_version_bytes;
+  for (const RuleSet& own : rule_sets()) {
+    if (own.backend != origin.backend || site.policy == Policy::unknown) continue;
+    if (origin.version && own.since != rules_for(own.backend, origin.version).since) continue;
+    const SizeRange before = overhead_range(site, pattern, own.overheads);
+    fewer = std::max(fewer, less(before.likely, after.likely));
+    more = std::max(more, less(after.likely, before.likely));
+  }
+  range.least = std::max<std::uint64_t>(less(range.least, fewer), 1);
+  range.most += more;
+  return range;
+}
+
 }  // namespace
 
-std::optional<SizeRange> estimate_closure(const Site& site, Pattern pattern, Origin origin, const RuleSet& rules,
-                                          bool same_version) {
-  const RuleSet& from = layout_of(site, origin);
-  SizeRange range{};
-  bool other_version = same_version && origin.version.value_or(0) / 100 != rules.measured / 100;
-  if (site.functor_size) {
-    range = from_parts(site, pattern, from, rules);
-  } else if (site.closure_size) {
-    range = with_views(*site.closure_size, false, origin.version ? from : rules_for(Backend::hip, 0), rules);
-    other_version = true;
-  } else {
-    return std::nullopt;
+std::optional<SizeRange> estimate_closure(const Site& site, const Layout* layout, Pattern pattern, Origin origin,
+                                          Target target) {
+  if (!site.functor_size) {
+    if (!site.closure_size) return std::nullopt;
+    return from_whole(site, *site.closure_size, pattern, origin, target);
   }
-  if (other_version && !site.is_outside_kokkos()) {
-    range = {range.likely, less(range.least, other_version_bytes), range.most + other_version_bytes};
+  SizeRange range = over_builds(site, origin, target, [&](const Builds& builds) {
+    return from_parts(site, layout, pattern, builds, *target.rules);
+  });
+  const bool other_version = target.same_version && origin.version.value_or(0) / 100 != target.rules->measured / 100;
+  if (!other_version || site.is_outside_kokkos()) return range;
+  // From 5.1 the closure of an MDRangePolicy's parallel_for has three more arrays of its rank, and may have the larger
+  // policy of 5.2.
+  const Version version = origin.version.value_or(0);
+  if (version >= 50099 && version < 50200 && target.rules->backend != Backend::sycl && pattern == Pattern::for_each &&
+      site.policy == Policy::mdrange) {
+    const std::uint64_t arrays = std::uint64_t{3} * 8 * site.rank.value_or(highest_rank);
+    range = {range.likely + arrays, range.least, range.most + arrays};
   }
-  return range;
+  return widened(range, other_version_bytes);
+}
+
+SizeBound estimate_bound(const Site& site, SizeBound built, Pattern pattern, Origin origin, Target target) {
+  const auto moved = [&](std::uint64_t size) { return from_whole(site, size, pattern, origin, target); };
+  return {moved(built.least).least, built.most ? std::optional(moved(*built.most).most) : std::nullopt};
+}
+
+ViewLayout own_view_layout(const Site& site, Origin origin) {
+  return view_layout(mdspan_in(site, origin).front(), is_nvcc(site, origin));
 }
 
 }  // namespace kstat

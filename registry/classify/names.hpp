@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "store/profile.hpp"
+#include "profile/profile.hpp"
 
 namespace kstat {
 

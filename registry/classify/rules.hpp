@@ -1,13 +1,21 @@
 // How each generation of Kokkos picks a launch mechanism on each backend. docs/mechanisms.md gives the sources.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "store/profile.hpp"
+#include "profile/profile.hpp"
 
 namespace kstat {
+
+// The sizes that a closure can have, both ends included.
+struct SizeBound {
+  std::uint64_t least;
+  std::optional<std::uint64_t> most;  // Empty if there is no limit.
+};
 
 // A closure takes the first mechanism whose limit it is below, or else global memory. A limit of zero skips one.
 struct Ladder {
@@ -15,6 +23,8 @@ struct Ladder {
   std::uint64_t constant_below;
 
   Mechanism mechanism(std::uint64_t closure_size) const;
+  // The sizes that take this mechanism. Empty if none does.
+  std::optional<SizeBound> sizes_of(Mechanism wanted) const;
   // The bytes that the closure may grow and still take the first mechanism; negative if it must shrink. Empty where
   // size makes no difference.
   std::optional<std::int64_t> headroom(std::uint64_t closure_size) const;
@@ -42,17 +52,26 @@ struct RuleSet {
   Ladder no_hint, light, heavy;
   bool copies_nontrivial;  // Whether a functor that is not trivially copyable goes through global memory.
   Overheads overheads;
-  std::uint32_t view_growth;   // The most that a View is larger than in Kokkos 4.
-  std::uint32_t lambda_bytes;  // What the compiler adds to a lambda.
+  bool can_force_global;  // Whether Hint::force_global has an effect.
+  bool has_mdspan_views;  // Unless a build sets KOKKOS_ENABLE_IMPL_VIEW_LEGACY.
   // With a user's thresholds: the rule set of rule_sets() that this one differs from in its name and ladders alone.
   const RuleSet* original = nullptr;
 
-  Ladder ladder(Hint hint) const;
+  // A graph node takes global memory where another kernel would take constant memory.
+  Ladder ladder(Hint hint, Route route = Route::dispatch) const;
+  Ladder ladder(const Site& site) const { return ladder(site.hint, site.linkage.route); }
+  // The sizes that Kokkos is able to launch with this mechanism, whatever it would choose. Empty if there are none.
+  std::optional<SizeBound> valid_sizes(Mechanism mechanism) const;
+  // Whether its sizes are those that nvcc gives, which wraps lambdas and pads Views.
+  bool is_for_nvcc() const { return backend == Backend::cuda && !generic; }
   const RuleSet& unchanged() const { return original != nullptr ? *original : *this; }
 };
 
 // The latest generation first.
 const std::vector<RuleSet>& rule_sets();
+
+// The releases that the hook and the rule sets know, as "3.4 to 5.2".
+std::string known_kokkos_versions();
 
 // With no version, the latest generation.
 const RuleSet& rules_for(Backend backend, std::optional<Version> version, bool generic = false);

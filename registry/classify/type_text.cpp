@@ -25,12 +25,6 @@ inline std::size_t false_bracket(std::string_view text, std::size_t i) {
 
 }  // namespace
 
-bool starts_with(std::string_view text, std::string_view prefix) { return text.substr(0, prefix.size()) == prefix; }
-
-bool ends_with(std::string_view text, std::string_view suffix) {
-  return text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
-}
-
 std::string_view trimmed(std::string_view text) {
   const std::size_t first = text.find_first_not_of(' ');
   return first == npos ? std::string_view() : text.substr(first, text.find_last_not_of(' ') + 1 - first);

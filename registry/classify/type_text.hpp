@@ -23,8 +23,12 @@ struct TemplateText {
 // Empty unless the whole text is `name<arguments>`.
 std::optional<TemplateText> split_template(std::string_view type);
 
-bool starts_with(std::string_view text, std::string_view prefix);
-bool ends_with(std::string_view text, std::string_view suffix);
+inline bool starts_with(std::string_view text, std::string_view prefix) {
+  return text.size() >= prefix.size() && std::string_view(text.data(), prefix.size()) == prefix;
+}
+inline bool ends_with(std::string_view text, std::string_view suffix) {
+  return text.size() >= suffix.size() && std::string_view(text.end() - suffix.size(), suffix.size()) == suffix;
+}
 std::string_view trimmed(std::string_view text);
 
 }  // namespace kstat

@@ -1,13 +1,8 @@
-#include "store/ids.hpp"
+#include "profile/ids.hpp"
 
 #include <kstat/detail/type_name.hpp>
 
 namespace kstat {
-namespace {
-
-constexpr std::string_view digits = "0123456789abcdef";
-
-}  // namespace
 
 // The finaliser of SplitMix64, which lets any bit of the input change the first digits of an ID.
 Hasher& Hasher::add(std::uint64_t number) {
@@ -31,22 +26,6 @@ Id kernel_id(const Kernel& kernel) {
   if (kernel.site) hasher.add(*kernel.site);
   if (kernel.label) hasher.add(*kernel.label);
   return hasher.add(word(kernel.pattern)).add(kernel.exec_space).id();
-}
-
-std::string id_text(Id id) {
-  std::string text(16, '0');
-  for (auto digit = text.rbegin(); id != 0; ++digit, id >>= 4U) *digit = digits[id & 15U];
-  return text;
-}
-
-std::string hex(std::string_view bytes) {
-  std::string text;
-  for (const char c : bytes) {
-    const auto byte = static_cast<unsigned char>(c);
-    text += digits[byte >> 4U];
-    text += digits[byte & 15U];
-  }
-  return text;
 }
 
 }  // namespace kstat

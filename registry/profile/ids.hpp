@@ -4,7 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "store/profile.hpp"
+#include "profile/profile.hpp"
+#include "support/hex.hpp"
 
 namespace kstat {
 
@@ -22,10 +23,5 @@ class Hasher {
 Id site_id(std::string_view bytes, std::uint64_t offset);
 
 Id kernel_id(const Kernel& kernel);
-
-// Sixteen hex digits.
-std::string id_text(Id id);
-
-std::string hex(std::string_view bytes);
 
 }  // namespace kstat

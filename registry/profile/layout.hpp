@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -22,9 +23,10 @@ struct Member {
   std::optional<std::uint32_t> bit_offset = std::nullopt;
   std::optional<std::uint32_t> bit_size = std::nullopt;
   bool size_is_bound = false;  // Its size is not known, and `size` is the room up to the next member.
+  std::optional<bool> is_public = std::nullopt;
 
   auto fields() const {
-    return std::tie(depth, is_base, name, type, offset, size, align, bit_offset, bit_size, size_is_bound);
+    return std::tie(depth, is_base, name, type, offset, size, align, bit_offset, bit_size, size_is_bound, is_public);
   }
   bool operator==(const Member& other) const { return fields() == other.fields(); }
   bool operator<(const Member& other) const { return fields() < other.fields(); }
@@ -35,8 +37,11 @@ struct Layout {
   std::optional<std::uint32_t> line;
   std::vector<Member> members;   // By offset, each followed by those inside it.
   bool from_debug_info = false;  // Else from reflection at compile time, which knows no names.
+  // For each type of array that holds classes: one element at depth zero, and then its members. Two types that
+  // share a name are both left out.
+  std::map<std::string, std::vector<Member>> elements = {};
 
-  auto fields() const { return std::tie(from_debug_info, members, file, line); }
+  auto fields() const { return std::tie(from_debug_info, members, file, line, elements); }
   bool operator==(const Layout& other) const { return fields() == other.fields(); }
 };
 

@@ -1,4 +1,4 @@
-#include "store/merge.hpp"
+#include "profile/merge.hpp"
 
 #include <tuple>
 
@@ -7,7 +7,34 @@ namespace {
 
 // The names settle it between two scans of copies of one binary.
 auto lateness(const Run& run) {
-  return std::tie(run.duration_ns, run.ending, run.start_ns, run.program, run.executable.path, run.host);
+  return std::tie(run.duration_ns, run.ending, run.start_ns, run.first_format, run.program, run.executable.path,
+                  run.host);
+}
+
+void merge_sites(Profile& into, Profile& from) {
+  for (auto& [id, site] : from.sites) {
+    const auto [entry, is_new] = into.sites.try_emplace(id, std::move(site));  // It moves only a new one.
+    if (is_new) continue;
+    // Equal IDs mean equal records, but the module may have been copied or rebuilt. What was read from a binary holds
+    // for that build alone.
+    Site& kept = entry->second;
+    const int order = site.module.build_id.compare(kept.module.build_id);
+    if (order != 0) {
+      Profile& other_build = order < 0 ? into : from;
+      other_build.layouts.erase(id);
+      other_build.device_code.erase(id);
+    }
+    if (order < 0 || (order == 0 && site.linkage.fields() > kept.linkage.fields())) {
+      kept.linkage = std::move(site.linkage);
+      kept.mechanism = site.mechanism;  // A symbol may have given what the record lacks.
+      kept.untuned_mechanism = site.untuned_mechanism;
+      kept.flags = site.flags;
+      kept.closure_size = site.closure_size;
+      kept.closure_min = site.closure_min;
+      kept.closure_max = site.closure_max;
+    }
+    if (order < 0 || (order == 0 && site.module.path < kept.module.path)) kept.module = std::move(site.module);
+  }
 }
 
 }  // namespace
@@ -19,22 +46,18 @@ std::size_t merge(Profile& into, Profile from) {
   }
   for (auto& [id, kernel] : from.kernels) into.kernels.try_emplace(id, std::move(kernel));
 
-  // Equal IDs mean equal facts, but the module may have been copied or rebuilt. A layout holds for its own build alone.
-  for (auto& [id, site] : from.sites) {
-    const auto [entry, is_new] = into.sites.try_emplace(id, std::move(site));  // It moves only a new one.
-    if (is_new) continue;
-    Module& kept = entry->second.module;
-    if (site.module.build_id != kept.build_id) (site.module.build_id < kept.build_id ? into : from).layouts.erase(id);
-    if (std::tie(site.module.build_id, site.module.path) < std::tie(kept.build_id, kept.path)) {
-      kept = std::move(site.module);
-    }
-  }
+  merge_sites(into, from);
   // std::map::merge leaves in `from` the entries that `into` already has.
   into.runs.merge(from.runs);
   into.layouts.merge(from.layouts);
   for (auto& [id, layout] : from.layouts) {
     Layout& kept = into.layouts.at(id);
     if (layout.fields() > kept.fields()) kept = std::move(layout);
+  }
+  into.device_code.merge(from.device_code);
+  for (auto& [id, code] : from.device_code) {
+    std::vector<DeviceCode>& kept = into.device_code.at(id);
+    if (kept < code) kept = std::move(code);
   }
   for (auto& [id, run] : from.runs) {
     Run& kept = into.runs.at(id);

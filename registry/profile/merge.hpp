@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/profile.hpp"
+#include "profile/profile.hpp"
 
 namespace kstat {
 

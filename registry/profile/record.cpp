@@ -1,10 +1,10 @@
-#include "store/record.hpp"
+#include "profile/record.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <kstat/detail/type_name.hpp>
 
-#include "store/limits.hpp"
+#include "profile/limits.hpp"
 
 namespace kstat {
 namespace {
@@ -103,7 +103,8 @@ std::optional<Site> decode_record(std::string_view bytes) {
   site.functor_size = record.functor_size;
   site.pattern = from_code<Pattern>(record.pattern);
   site.reducer_size = unless_zero(record.reducer_size);
-  site.flags = record.flags;
+  constexpr std::uint32_t view_flags = KSTAT_FLAG_LEGACY_VIEWS | KSTAT_FLAG_MDSPAN_VIEWS;
+  site.flags = filled(KSTAT_FILLED_VIEWS) ? record.flags : record.flags & ~view_flags;
   site.compiler = compiler_text(record);
   if (filled(KSTAT_FILLED_FUNCTOR)) {
     site.functor_type = name;
@@ -116,6 +117,9 @@ std::optional<Site> decode_record(std::string_view bytes) {
   if (filled(KSTAT_FILLED_CLOSURE)) site.closure_size = record.closure_size;
   if (filled(KSTAT_FILLED_MECHANISM) && record.mechanism <= KSTAT_MECHANISM_GLOBAL) {
     site.mechanism = from_code<Mechanism>(record.mechanism);
+  }
+  if (filled(KSTAT_FILLED_TUNED) && record.untuned_mechanism <= KSTAT_MECHANISM_GLOBAL) {
+    site.untuned_mechanism = from_code<Mechanism>(record.untuned_mechanism);
   }
   if (filled(KSTAT_FILLED_KOKKOS)) {
     site.kokkos_version = unless_zero(record.kokkos_version);

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "store/profile.hpp"
+#include "profile/profile.hpp"
 
 namespace kstat {
 

@@ -1,4 +1,4 @@
-#include "store/version.hpp"
+#include "profile/version.hpp"
 
 #include <charconv>
 

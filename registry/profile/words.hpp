@@ -20,11 +20,30 @@ enum class Source : std::uint8_t { unknown, record, functor_size, symbol };
 // How far a run had come when it was saved. A scan did not run.
 enum class Ending : std::uint8_t { unknown, running, exited, finalized, scanned };
 enum class RegionKind : std::uint8_t { unknown, region, section };
-enum class EventKind : std::uint8_t { unknown, kernel, region, section, fence, deep_copy, marker };
+enum class EventKind : std::uint8_t { unknown, kernel, region, section, fence, deep_copy, marker, allocation };
+// How a kernel is launched: through Kokkos's dispatch, where the hook is; as a node of a graph; by code that makes
+// Kokkos's closure itself, as Crs and a View's initialisation do; or without Kokkos.
+enum class Route : std::uint8_t { unknown, dispatch, graph, direct, foreign };
+enum class OperationKind : std::uint8_t { unknown, launch, fence, copy, allocation };
+inline constexpr std::array operation_kinds{OperationKind::launch, OperationKind::fence, OperationKind::copy,
+                                            OperationKind::allocation};
+enum class PointerKind : std::uint8_t { unknown, allocation, stack, host, nowhere };
 
 template <class Enum>
 struct WordsOf;
 
+template <>
+struct WordsOf<Route> {
+  static constexpr std::array all{"", "dispatch", "graph", "direct", "foreign"};
+};
+template <>
+struct WordsOf<OperationKind> {
+  static constexpr std::array all{"", "launch", "fence", "copy", "allocation"};
+};
+template <>
+struct WordsOf<PointerKind> {
+  static constexpr std::array all{"", "allocation", "stack", "host", "nowhere"};
+};
 template <>
 struct WordsOf<Pattern> {
   static constexpr std::array all{"", "for", "reduce", "scan"};
@@ -60,7 +79,7 @@ struct WordsOf<RegionKind> {
 
 template <>
 struct WordsOf<EventKind> {
-  static constexpr std::array all{"", "kernel", "region", "section", "fence", "deep_copy", "marker"};
+  static constexpr std::array all{"", "kernel", "region", "section", "fence", "deep_copy", "marker", "allocation"};
 };
 
 // Empty for `unknown`.

@@ -5,4 +5,4 @@ find_library(KSTAT_SQLITE_LIBRARY NAMES libsqlite3.so.0 libsqlite3.so HINTS "${S
 kstat_add_part(store)
 target_compile_definitions(kstat_store PRIVATE KSTAT_SQLITE_PATH="${KSTAT_SQLITE_LIBRARY}")
 target_include_directories(kstat_store SYSTEM PRIVATE ${SQLite3_INCLUDE_DIRS})
-target_link_libraries(kstat_store PUBLIC kstat::headers PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(kstat_store PUBLIC kstat_profile PRIVATE ${CMAKE_DL_LIBS})

@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <sys/sendfile.h>
 
-#include "store/error.hpp"
-#include "store/ids.hpp"
+#include "profile/ids.hpp"
 #include "store/write.hpp"
+#include "support/error.hpp"
 
 namespace kstat {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "store/file.hpp"
-#include "store/process.hpp"
-#include "store/profile.hpp"
+#include "profile/profile.hpp"
+#include "support/file.hpp"
+#include "support/process.hpp"
 
 namespace kstat {
 

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "store/file.hpp"
-#include "store/limits.hpp"
+#include "profile/limits.hpp"
 #include "store/read.hpp"
 #include "store/schema.hpp"
+#include "support/file.hpp"
 
 namespace kstat {
 namespace {
@@ -59,7 +59,7 @@ class Header {
 
 void check_header(const std::string& path, const Header& header) {
   if (header.application() != schema::application_id) throw Error(path + ": an SQLite database, but not kstat's");
-  if (header.format() > schema::format) {
+  if (header.format() > current_format) {
     throw Error(path + ": written by a newer kstat (format " + std::to_string(header.format()) +
                 "); upgrade to read it");
   }
@@ -75,9 +75,9 @@ std::string single_spaced(std::string text) {
 }
 
 // The statement that makes each table, by the table's name.
-std::map<std::string, std::string> table_definitions() {
+std::map<std::string, std::string> table_definitions(std::uint32_t format) {
   constexpr std::string_view opening = "CREATE TABLE ";
-  const std::string all = single_spaced(schema::tables);
+  const std::string all = single_spaced(schema::tables_by_format.at(format - 1));
   std::map<std::string, std::string> definitions;
   for (std::size_t start = all.find(opening); start != std::string::npos; start = all.find(opening, start + 1)) {
     const std::size_t name = start + opening.size();
@@ -133,17 +133,18 @@ void throw_damaged(const std::string& path, const std::string& cause) {
   throw Error(path + ": damaged (" + cause + ")");
 }
 
-Database open_checked(const std::string& path) {
-  static const std::map<std::string, std::string> definitions = table_definitions();
+Checked open_checked(const std::string& path) {
   const Header header(path);
   check_header(path, header);
+  const std::map<std::string, std::string> definitions = table_definitions(header.format());
   Database database = open_database(path);
   database.limit_work(header.file_size());
   try {
     check_definitions(database, definitions);
     if (!has_too_many_kernels(database, header.file_size())) {
-      for (const auto& [table, sql] : definitions) check_pages(database, table);
-      return database;
+      std::set<std::string> tables;
+      for (const auto& [table, sql] : definitions) check_pages(database, *tables.insert(table).first);
+      return {std::move(database), std::move(tables)};
     }
   } catch (const Error& error) {
     throw_damaged(path, error.what());

@@ -1,12 +1,20 @@
 // Opens a file that may be anything, and makes sure that reading its tables will end.
 #pragma once
 
+#include <set>
+#include <string>
+
 #include "store/sqlite.hpp"
 
 namespace kstat {
 
+struct Checked {
+  Database database;
+  std::set<std::string> tables;  // Those of its format. A user's own table may have the name of a later format's.
+};
+
 // Throws an Error that names the file and says why it is not a database that this kstat can read.
-Database open_checked(const std::string& path);
+Checked open_checked(const std::string& path);
 
 [[noreturn]] void throw_damaged(const std::string& path, const std::string& cause);
 

@@ -6,8 +6,8 @@
 #include <cstdio>
 
 #include "store/draft.hpp"
-#include "store/error.hpp"
 #include "store/read.hpp"
+#include "support/error.hpp"
 
 namespace kstat {
 namespace {
@@ -59,6 +59,10 @@ void Output::save(const Profile& profile) {
     claim_name(draft.path());
   }
   saved_ = identity_of(path_);
+}
+
+void Output::retire_earlier() {
+  if (looks_like_profile(path_) && !belongs_to_peer()) move_aside();
 }
 
 std::optional<Output::Identity> Output::identity_of(const fs::path& path) {

@@ -4,8 +4,8 @@
 #include <functional>
 #include <tuple>
 
-#include "store/process.hpp"
-#include "store/profile.hpp"
+#include "profile/profile.hpp"
+#include "support/process.hpp"
 
 namespace kstat {
 
@@ -23,6 +23,9 @@ class Output {
 
   // Throws Error, and then leaves the last save as it was.
   void save(const Profile& profile);
+
+  // Moves an earlier run's database aside now, so that it cannot pass for this one's if nothing is ever saved.
+  void retire_earlier();
 
   const std::filesystem::path& path() const { return path_; }
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "store/profile.hpp"
+#include "profile/profile.hpp"
 
 namespace kstat {
 

@@ -1,117 +1,199 @@
-// The database's format. docs/database.md describes it.
+// The database's formats, and which column holds each field of a profile.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
-#include "store/profile.hpp"
+#include "profile/profile.hpp"
+#include "store/format_1.hpp"
+#include "store/format_2.hpp"
 #include "store/sqlite.hpp"
 
 namespace kstat::schema {
 
 inline constexpr std::uint32_t application_id = 0x4B535441;  // "KSTA"
-inline constexpr std::uint32_t format = 1;
 
-// A file is read only if its tables were made by these same statements, white space aside. The view treats scans as
-// kernel_rows does.
-inline constexpr const char* tables = R"(
-CREATE TABLE runs (
-  id INTEGER PRIMARY KEY, uid INTEGER NOT NULL, ending TEXT NOT NULL, program TEXT, path TEXT, build_id TEXT,
-  host TEXT, pid INTEGER, rank INTEGER, start_ns INTEGER, duration_ns INTEGER, kokkos_version INTEGER, mode TEXT,
-  fenced INTEGER);
-CREATE TABLE sites (
-  id INTEGER PRIMARY KEY, source TEXT NOT NULL, functor_type TEXT, functor_size INTEGER, functor_align INTEGER,
-  traits INTEGER, pattern TEXT, policy TEXT, rank INTEGER, index_size INTEGER, work_tag TEXT, hint TEXT,
-  max_threads INTEGER, min_blocks INTEGER, reducer_size INTEGER, exec_space TEXT, backend TEXT, closure_size INTEGER,
-  mechanism TEXT, flags INTEGER NOT NULL, kokkos_version INTEGER, compiler TEXT, module TEXT, build_id TEXT,
-  record_offset INTEGER);
-CREATE TABLE labels (
-  id INTEGER PRIMARY KEY, site INTEGER REFERENCES sites, label TEXT, pattern TEXT, exec_space TEXT);
-CREATE TABLE regions (
-  run INTEGER NOT NULL REFERENCES runs, id INTEGER NOT NULL, parent INTEGER, kind TEXT NOT NULL, name TEXT NOT NULL,
-  entries INTEGER NOT NULL, total_ns INTEGER NOT NULL, left_open INTEGER NOT NULL);
-CREATE TABLE counts (
-  run INTEGER NOT NULL REFERENCES runs, kernel INTEGER NOT NULL REFERENCES labels, region INTEGER, launches INTEGER,
-  total_ns INTEGER);
-CREATE TABLE notes (
-  run INTEGER NOT NULL REFERENCES runs, name TEXT NOT NULL, value INTEGER NOT NULL);
-CREATE TABLE event_names (
-  run INTEGER NOT NULL REFERENCES runs, id INTEGER NOT NULL, name TEXT NOT NULL);
-CREATE TABLE events (
-  run INTEGER NOT NULL REFERENCES runs, thread INTEGER NOT NULL, kind TEXT NOT NULL, subject INTEGER NOT NULL,
-  start_ns INTEGER NOT NULL, duration_ns INTEGER NOT NULL, amount INTEGER, is_first INTEGER NOT NULL,
-  left_open INTEGER NOT NULL);
-CREATE TABLE layouts (
-  site INTEGER PRIMARY KEY REFERENCES sites, file TEXT, line INTEGER, from_debug_info INTEGER NOT NULL);
-CREATE TABLE members (
-  site INTEGER NOT NULL REFERENCES layouts, position INTEGER NOT NULL, depth INTEGER NOT NULL, is_base INTEGER NOT NULL,
-  name TEXT, type TEXT, byte_offset INTEGER NOT NULL, size INTEGER NOT NULL, align INTEGER, bit_offset INTEGER,
-  bit_size INTEGER, size_is_bound INTEGER NOT NULL);
+// From format 1 on. A file is read only if its tables were made by its format's statements, white space aside.
+inline constexpr std::array tables_by_format{format_1, format_2};
+inline constexpr const char* view = format_2_view;
+static_assert(tables_by_format.size() == current_format);
 
-CREATE VIEW kernels AS
-SELECT r.program AS program,
-       printf('%016x', k.id) AS kernel_id,
-       CASE WHEN s.source <> 'functor-size' THEN printf('%016x', s.id) END AS site_id,
-       k.label AS label, k.pattern AS pattern, s.policy AS policy, k.exec_space AS exec_space,
-       s.work_tag AS work_tag, s.hint AS hint, s.max_threads || ',' || s.min_blocks AS launch_bounds,
-       s.functor_type AS functor_type, s.functor_size AS functor_size, s.functor_align AS functor_align,
-       s.traits & 1 AS trivially_copyable, s.traits >> 1 & 1 AS trivially_destructible,
-       s.traits >> 2 & 1 AS standard_layout, s.traits >> 3 & 1 AS is_empty, s.traits >> 4 & 1 AS is_lambda,
-       CASE WHEN min(r.ending = 'scanned') = 0 THEN sum(c.launches)
-            WHEN s.source = 'record' AND coalesce(s.build_id, s.module, '') IN (
-              SELECT coalesce(build_id, path, '') FROM runs WHERE ending <> 'scanned' UNION
-              SELECT coalesce(build_id, module, '') FROM sites WHERE id IN (
-                SELECT site FROM labels WHERE id IN (SELECT kernel FROM counts WHERE launches > 0))) THEN 0
-       END AS launches,
-       sum(c.total_ns) AS total_ns,
-       CASE WHEN s.source = 'record' AND s.backend IS NULL THEN min(r.fenced) * 0
-            WHEN min(r.fenced) = max(coalesce(r.fenced, 2)) THEN min(r.fenced) END AS fenced
-FROM counts c JOIN runs r ON r.id = c.run JOIN labels k ON k.id = c.kernel LEFT JOIN sites s ON s.id = k.site
-WHERE r.ending <> 'scanned' OR (k.site, c.run) IN (
-  SELECT site, min(run) FROM counts JOIN labels ON labels.id = kernel GROUP BY site HAVING count(launches) = 0)
-GROUP BY r.program, k.id;
-)";
+// Each of these calls `use(column, field)` for the fields of one struct. The reader and the writer share them, and so
+// cannot disagree. A column that a file's format lacks reads as unknown.
+inline constexpr auto run_fields = [](auto& run, auto use) {
+  use("ending", run.ending);
+  use("program", run.program);
+  use("path", run.executable.path);
+  use("build_id", run.executable.build_id);
+  use("host", run.host);
+  use("pid", run.pid);
+  use("rank", run.rank);
+  use("start_ns", run.start_ns);
+  use("duration_ns", run.duration_ns);
+  use("kokkos_version", run.kokkos_version);
+  use("mode", run.mode);
+  use("fenced", run.fenced);
+  use("first_format", run.first_format);
+};
 
-// Each of these calls `use` with its struct's fields in the order of its table's columns, after the keys. The reader
-// and the writer share them, and so cannot disagree.
-template <class R, class Use>
-void run_fields(R& run, Use use) {
-  use(run.ending, run.program, run.executable.path, run.executable.build_id, run.host, run.pid, run.rank, run.start_ns,
-      run.duration_ns, run.kokkos_version, run.mode, run.fenced);
-}
+inline constexpr auto site_fields = [](auto& site, auto use) {
+  use("source", site.source);
+  use("functor_type", site.functor_type);
+  use("functor_size", site.functor_size);
+  use("functor_align", site.functor_align);
+  use("traits", site.traits);
+  use("pattern", site.pattern);
+  use("policy", site.policy);
+  use("rank", site.rank);
+  use("index_size", site.index_size);
+  use("work_tag", site.work_tag);
+  use("hint", site.hint);
+  use("max_threads", site.max_threads);
+  use("min_blocks", site.min_blocks);
+  use("reducer_size", site.reducer_size);
+  use("exec_space", site.exec_space);
+  use("backend", site.backend);
+  use("closure_size", site.closure_size);
+  use("mechanism", site.mechanism);
+  use("flags", site.flags);
+  use("kokkos_version", site.kokkos_version);
+  use("compiler", site.compiler);
+  use("module", site.module.path);
+  use("build_id", site.module.build_id);
+  use("record_offset", Bits{site.record_offset});
+  use("untuned_mechanism", site.untuned_mechanism);
+  use("symbol", site.linkage.symbol);
+  use("linker_type", site.linkage.functor_type);
+  use("linker_tag", site.linkage.work_tag);
+  use("source_file", site.linkage.source_file);
+  use("route", site.linkage.route);
+  use("closure_min", site.closure_min);
+  use("closure_max", site.closure_max);
+};
 
-template <class S, class Use>
-void site_fields(S& site, Use use) {
-  use(site.source, site.functor_type, site.functor_size, site.functor_align, site.traits, site.pattern, site.policy,
-      site.rank, site.index_size, site.work_tag, site.hint, site.max_threads, site.min_blocks, site.reducer_size,
-      site.exec_space, site.backend, site.closure_size, site.mechanism, site.flags, site.kokkos_version, site.compiler,
-      site.module.path, site.module.build_id, Bits{site.record_offset});
-}
+inline constexpr auto kernel_fields = [](auto& kernel, auto use) {
+  use("site", Bits{kernel.site});
+  use("label", Verbatim{kernel.label});
+  use("pattern", kernel.pattern);
+  use("exec_space", kernel.exec_space);
+};
 
-template <class K, class Use>
-void kernel_fields(K& kernel, Use use) {
-  use(Bits{kernel.site}, Verbatim{kernel.label}, kernel.pattern, kernel.exec_space);
-}
+inline constexpr auto region_fields = [](auto& region, auto use) {
+  use("kind", region.kind);
+  use("name", Verbatim{region.name});
+  use("entries", region.entries);
+  use("total_ns", region.total_ns);
+  use("left_open", region.left_open);
+  use("later_entries", region.later_entries);
+  use("first_entries", ZeroIfNull{region.first_entries});
+  use("paused_ns", ZeroIfNull{region.paused_ns});
+  use("first_ns", ZeroIfNull{region.first_ns});
+  use("first_timed_ns", ZeroIfNull{region.first_timed_ns});
+};
 
-template <class R, class Use>
-void region_fields(R& region, Use use) {
-  use(region.kind, Verbatim{region.name}, region.entries, region.total_ns, region.left_open);
-}
+inline constexpr auto amounts_and_period = [](auto& amounts, auto& period, auto use) {
+  use("total_amount", PartOf{amounts, &Amounts::total});
+  use("least_amount", PartOf{amounts, &Amounts::least});
+  use("most_amount", PartOf{amounts, &Amounts::most});
+  use("first_ns", ZeroIfNull{period.first_ns});
+  use("last_ns", ZeroIfNull{period.last_ns});
+};
 
-template <class E, class Use>
-void event_fields(E& event, Use use) {
-  use(event.thread, event.kind, Bits{event.subject}, event.start_ns, event.duration_ns, event.amount, event.is_first,
-      event.left_open);
-}
+inline constexpr auto count_fields = [](auto& count, auto use) {
+  use("total_ns", count.total_ns);
+  use("instance", count.instance);
+  amounts_and_period(count.iterations, count.period, use);
+};
 
-template <class L, class Use>
-void layout_fields(L& layout, Use use) {
-  use(layout.file, layout.line, layout.from_debug_info);
-}
+inline constexpr auto event_fields = [](auto& event, auto use) {
+  use("thread", event.thread);
+  use("kind", event.kind);
+  use("subject", Bits{event.subject});
+  use("start_ns", event.start_ns);
+  use("duration_ns", event.duration_ns);
+  use("amount", event.amount);
+  use("is_first", event.is_first);
+  use("left_open", event.left_open);
+  use("instance", event.instance);
+};
 
-template <class M, class Use>
-void member_fields(M& member, Use use) {
-  use(member.depth, member.is_base, member.name, member.type, member.offset, member.size, member.align,
-      member.bit_offset, member.bit_size, member.size_is_bound);
-}
+inline constexpr auto layout_fields = [](auto& layout, auto use) {
+  use("file", layout.file);
+  use("line", layout.line);
+  use("from_debug_info", layout.from_debug_info);
+};
+
+inline constexpr auto member_fields = [](auto& member, auto use) {
+  use("depth", member.depth);
+  use("is_base", member.is_base);
+  use("name", member.name);
+  use("type", member.type);
+  use("byte_offset", member.offset);
+  use("size", member.size);
+  use("align", member.align);
+  use("bit_offset", member.bit_offset);
+  use("bit_size", member.bit_size);
+  use("size_is_bound", member.size_is_bound);
+  use("is_public", member.is_public);
+};
+
+inline constexpr auto source_file_fields = [](auto& file, auto use) {
+  use("name", Verbatim{file.name});
+  use("is_hooked", file.is_hooked);
+};
+
+inline constexpr auto device_code_fields = [](auto& code, auto use) {
+  use("arch", code.arch);
+  use("registers", code.registers);
+  use("scalar_registers", code.scalar_registers);
+  use("stack_bytes", code.stack_bytes);
+  use("shared_bytes", code.shared_bytes);
+  use("spills", code.spills);
+  use("closure_on_stack", code.reads.copies_to_stack);
+  use("reading", code.reads.reading);
+  use("warps", code.warps);
+  use("most_warps", code.most_warps);
+};
+
+inline constexpr auto read_fields = [](auto& span, auto use) {
+  use("byte_offset", span.offset);
+  use("size", span.size);
+  use("access", span.access);
+};
+
+inline constexpr auto pointer_fields = [](auto& pointer, auto use) {
+  use("kernel", Bits{pointer.kernel});
+  use("byte_offset", pointer.offset);
+  use("kind", pointer.kind);
+  use("space", pointer.space);
+};
+
+inline constexpr auto operation_fields = [](auto& operation, auto use) {
+  use("kind", operation.kind);
+  use("name", Verbatim{operation.name});
+  use("space", operation.space);
+  use("source_name", operation.source_name);
+  use("source_space", operation.source_space);
+  use("instance", operation.instance);
+  use("is_nested", operation.is_nested);
+  use("is_in_place", operation.is_in_place);
+  use("count", operation.count);
+  use("total_ns", operation.total_ns);
+  amounts_and_period(operation.bytes, operation.period, use);
+  use("when_idle", operation.when_idle);
+  use("longest_run", operation.longest_run);
+};
+
+inline constexpr auto unevenness_fields = [](auto& uneven, auto use) {
+  use("region", uneven.region);
+  use("kind", uneven.kind);
+  use("item", uneven.item);
+  use("in_first", uneven.in_first);
+  use("bytes_in_first", uneven.bytes_in_first);
+  use("in_later", uneven.in_later);
+  use("least", uneven.least);
+  use("most", uneven.most);
+  use("last_entry", uneven.last_entry);
+};
 
 }  // namespace kstat::schema

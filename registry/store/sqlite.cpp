@@ -1,6 +1,6 @@
 #include "store/sqlite.hpp"
 
-#include "store/ids.hpp"
+#include "profile/ids.hpp"
 #include "store/sqlite_library.hpp"
 
 namespace kstat {
@@ -66,7 +66,15 @@ bool Statement::next() {
   return status == SQLITE_ROW;
 }
 
-void Statement::finish() {
+std::vector<std::string> Statement::column_names() const {
+  std::vector<std::string> names;
+  while (const char* const name = sqlite_.column_name(handle_.get(), static_cast<int>(names.size()))) {
+    names.emplace_back(name);
+  }
+  return names;
+}
+
+void Statement::run() {
   next();
   sqlite_.reset(handle_.get());
 }

@@ -8,9 +8,10 @@
 #include <optional>
 #include <string>
 #include <type_traits>
+#include <vector>
 
-#include "store/error.hpp"
-#include "store/words.hpp"
+#include "profile/words.hpp"
+#include "support/error.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -58,17 +59,37 @@ struct Verbatim {
 template <class T>
 Verbatim(T&) -> Verbatim<T>;
 
+// A number whose zero is stored as NULL.
+template <class T>
+struct ZeroIfNull {
+  T& value;
+};
+template <class T>
+ZeroIfNull(T&) -> ZeroIfNull<T>;
+
+// One number of a struct that is known or unknown as a whole.
+template <class Optional>
+struct PartOf {
+  Optional& whole;
+  std::uint64_t Optional::value_type::*part;
+};
+template <class Optional, class Member>
+PartOf(Optional&, Member) -> PartOf<Optional>;
+
 class Statement {
  public:
   Statement(Database& database, const std::string& sql);
 
-  // Runs the statement once with these parameters.
-  template <class... T>
-  void run(const T&... values) {
-    column_ = 0;
-    ((++column_, bind(values)), ...);
-    finish();
+  // Gives the next parameter its value. A text must live until `run`.
+  template <class T>
+  void add(const T& value) {
+    ++column_;
+    bind(value);
   }
+  // Runs the statement once, and readies it for new parameters.
+  void run();
+
+  std::vector<std::string> column_names() const;
 
   // Moves to the next row of the result.
   bool next();
@@ -80,7 +101,6 @@ class Statement {
   }
 
  private:
-  void finish();
   void bind_null();
   void bind_number(std::int64_t number);
   void bind_text(std::string_view text);
@@ -107,9 +127,15 @@ class Statement {
   void bind(const std::optional<T>& value) {
     value ? bind(*value) : bind_null();
   }
+  void bind(std::int64_t value) { bind_number(value); }
   void bind(const Bits<const std::uint64_t>& bits) { bind_number(static_cast<std::int64_t>(bits.value)); }
   void bind(const Bits<const std::optional<std::uint64_t>>& bits) {
     bits.value ? bind(Bits{*bits.value}) : bind_null();
+  }
+  void bind(const ZeroIfNull<const std::uint64_t>& number) { number.value != 0 ? bind(number.value) : bind_null(); }
+  template <class T>
+  void bind(const PartOf<T>& number) {
+    number.whole ? bind((*number.whole).*number.part) : bind_null();
   }
   void bind(const Verbatim<const std::string>& verbatim) { bind_text(verbatim.value); }
   void bind(const Verbatim<const std::optional<std::string>>& verbatim) {
@@ -132,11 +158,21 @@ class Statement {
   }
   template <class T>
   void get(std::optional<T>& value) {
-    if (!is_null()) get(value.emplace());
+    is_null() ? value.reset() : get(value.emplace());
   }
+  void get(std::int64_t& value) { value = number(); }
   void get(Bits<std::uint64_t> bits) { bits.value = static_cast<std::uint64_t>(number()); }
   void get(Bits<std::optional<std::uint64_t>> bits) {
     if (!is_null()) bits.value = static_cast<std::uint64_t>(number());
+  }
+  void get(ZeroIfNull<std::uint64_t> number) {
+    if (!is_null()) get(number.value);
+  }
+  template <class T>
+  void get(PartOf<T> number) {
+    if (is_null()) return;
+    if (!number.whole) number.whole.emplace();
+    get((*number.whole).*number.part);
   }
   template <class T>
   void get(Verbatim<T> verbatim) {

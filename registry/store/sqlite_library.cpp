@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "store/error.hpp"
+#include "support/error.hpp"
 
 namespace kstat {
 namespace {

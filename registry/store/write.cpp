@@ -1,29 +1,45 @@
 #include "store/write.hpp"
 
-#include "store/limits.hpp"
+#include <algorithm>
+
+#include "profile/limits.hpp"
 #include "store/schema.hpp"
 
 namespace kstat {
 namespace {
 
-// Prepares its statement at the first row, which tells how many columns there are.
+// Prepares its statement at the first row, whose fields name their columns.
 class Inserter {
  public:
-  Inserter(Database& database, const char* table) : database_(database), table_(table) {}
+  Inserter(Database& database, const char* table, const char* keys) : database_(database), table_(table), keys_(keys) {}
 
-  template <class... T>
-  void operator()(const T&... values) {
+  template <class T, class Fields, class... Keys>
+  void with_fields(const T& row, Fields fields, const Keys&... keys) {
     if (!statement_) {
-      std::string sql = "INSERT INTO " + table_ + " VALUES (?";
-      for (std::size_t i = 1; i < sizeof...(T); ++i) sql += ", ?";
-      statement_.emplace(database_, sql + ")");
+      std::string columns = keys_;
+      std::string values = "?";
+      for (std::size_t i = 1; i < sizeof...(Keys); ++i) values += ", ?";
+      fields(row, [&](const char* column, const auto& /*field*/) {
+        columns.append(", ").append(column);
+        values += ", ?";
+      });
+      statement_.emplace(database_, "INSERT INTO " + table_ + " (" + columns + ") VALUES (" + values + ")");
     }
-    statement_->run(values...);
+    (statement_->add(keys), ...);
+    fields(row, [&](const char* /*column*/, const auto& field) { statement_->add(field); });
+    statement_->run();
+  }
+
+  template <class... Keys>
+  void operator()(const Keys&... keys) {
+    const auto no_fields = [](int /*row*/, auto /*use*/) {};
+    with_fields(0, no_fields, keys...);
   }
 
  private:
   Database& database_;
   std::string table_;
+  const char* keys_;
   std::optional<Statement> statement_;
 };
 
@@ -44,42 +60,62 @@ std::optional<RegionIndex> or_null(RegionIndex region) {
 }
 
 void write_runs(const Profile& profile, Database& database) {
-  Inserter runs(database, "runs");
-  Inserter regions(database, "regions");
-  Inserter counts(database, "counts");
-  Inserter notes(database, "notes");
-  Inserter event_names(database, "event_names");
-  Inserter events(database, "events");
+  Inserter runs(database, "runs", "id, uid");
+  Inserter regions(database, "regions", "run, id, parent");
+  Inserter counts(database, "counts", "run, kernel, region, launches");
+  Inserter notes(database, "notes", "run, name, value");
+  Inserter event_names(database, "event_names", "run, id, name");
+  Inserter events(database, "events", "run");
+  Inserter operations(database, "operations", "run, id, region");
+  Inserter unevenness(database, "unevenness", "run");
+  Inserter pointers(database, "pointers", "run");
+  Inserter files(database, "source_files", "run");
   std::size_t number = 0;
-  for (const auto& entry : profile.runs) {
-    const Run& run = entry.second;
-    ++number;
-    schema::run_fields(run, [&](const auto&... fields) { runs(number, Bits{entry.first}, fields...); });
+  for (const auto& [id, run] : profile.runs) {
+    runs.with_fields(run, schema::run_fields, ++number, Bits{id});
     for (std::size_t i = 0; i < run.regions.size(); ++i) {
-      const Region& region = run.regions[i];
-      schema::region_fields(region,
-                            [&](const auto&... fields) { regions(number, i, or_null(region.parent), fields...); });
+      regions.with_fields(run.regions[i], schema::region_fields, number, i, or_null(run.regions[i].parent));
     }
     for (const Count& count : run.counts) {
       const auto launches = run.is_scan() ? std::nullopt : std::optional(count.launches);
-      counts(number, Bits{count.kernel}, or_null(count.region), launches, count.total_ns);
+      counts.with_fields(count, schema::count_fields, number, Bits{count.kernel}, or_null(count.region), launches);
     }
     for (const auto& [name, value] : run.notes) notes(number, name, value);
     for (std::size_t i = 0; i < run.event_names.size(); ++i) event_names(number, i, Verbatim{run.event_names[i]});
-    for (const Event& event : run.events)
-      schema::event_fields(event, [&](const auto&... fields) { events(number, fields...); });
+    for (const Event& event : run.events) events.with_fields(event, schema::event_fields, number);
+    for (std::size_t i = 0; i < run.operations.size(); ++i) {
+      operations.with_fields(run.operations[i], schema::operation_fields, number, i, or_null(run.operations[i].region));
+    }
+    for (const Unevenness& one : run.unevenness) unevenness.with_fields(one, schema::unevenness_fields, number);
+    for (const Pointer& pointer : run.pointers) pointers.with_fields(pointer, schema::pointer_fields, number);
+    for (const SourceFile& file : run.source_files) files.with_fields(file, schema::source_file_fields, number);
   }
 }
 
 void write_layouts(const Profile& profile, Database& database) {
-  Inserter layouts(database, "layouts");
-  Inserter members(database, "members");
-  for (const auto& entry : profile.layouts) {
-    const Layout& layout = entry.second;
-    schema::layout_fields(layout, [&](const auto&... fields) { layouts(Bits{entry.first}, fields...); });
+  Inserter layouts(database, "layouts", "site");
+  Inserter members(database, "members", "site, position");
+  Inserter elements(database, "elements", "site, array_type, position");
+  for (const auto& [site, layout] : profile.layouts) {
+    layouts.with_fields(layout, schema::layout_fields, Bits{site});
     for (std::size_t i = 0; i < layout.members.size(); ++i) {
-      schema::member_fields(layout.members[i],
-                            [&](const auto&... fields) { members(Bits{entry.first}, i, fields...); });
+      members.with_fields(layout.members[i], schema::member_fields, Bits{site}, i);
+    }
+    for (const auto& [type, element] : layout.elements) {
+      for (std::size_t i = 0; i < element.size(); ++i) {
+        elements.with_fields(element[i], schema::member_fields, Bits{site}, Verbatim{type}, i);
+      }
+    }
+  }
+}
+
+void write_device_code(const Profile& profile, Database& database) {
+  Inserter device_code(database, "device_code", "site, position");
+  Inserter reads(database, "reads", "site, device_code");
+  for (const auto& [site, all] : profile.device_code) {
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      device_code.with_fields(all[i], schema::device_code_fields, Bits{site}, i);
+      for (const ReadSpan& span : all[i].reads.spans) reads.with_fields(span, schema::read_fields, Bits{site}, i);
     }
   }
 }
@@ -91,17 +127,18 @@ void write_profile(const Profile& profile, const std::filesystem::path& path, co
   Database database(path, Database::Mode::write);
   if (opened) opened();
   database.execute("BEGIN; PRAGMA application_id = " + std::to_string(schema::application_id) +
-                   "; PRAGMA user_version = " + std::to_string(schema::format) + ";" + schema::tables);
-  Inserter sites(database, "sites");
-  for (const auto* site : sorted(profile.sites)) {
-    schema::site_fields(site->second, [&](const auto&... fields) { sites(Bits{site->first}, fields...); });
-  }
-  Inserter labels(database, "labels");
+                   "; PRAGMA user_version = " + std::to_string(current_format) + ";" + schema::tables_by_format.back() +
+                   schema::view);
+  Inserter sites(database, "sites", "id");
+  for (const auto* site : sorted(profile.sites))
+    sites.with_fields(site->second, schema::site_fields, Bits{site->first});
+  Inserter labels(database, "labels", "id");
   for (const auto* kernel : sorted(profile.kernels)) {
-    schema::kernel_fields(kernel->second, [&](const auto&... fields) { labels(Bits{kernel->first}, fields...); });
+    labels.with_fields(kernel->second, schema::kernel_fields, Bits{kernel->first});
   }
   write_runs(profile, database);
   write_layouts(profile, database);
+  write_device_code(profile, database);
   database.execute("COMMIT");
   Statement size(database, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
   std::uint64_t bytes = 0;

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "store/profile.hpp"
+#include "profile/profile.hpp"
 
 namespace kstat {
 

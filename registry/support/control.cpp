@@ -1,4 +1,4 @@
-#include "store/control.hpp"
+#include "support/control.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "store/file.hpp"
+#include "support/file.hpp"
 
 namespace kstat {
 

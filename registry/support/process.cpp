@@ -1,4 +1,4 @@
-#include "store/process.hpp"
+#include "support/process.hpp"
 
 #include <unistd.h>
 
@@ -37,6 +37,15 @@ bool in_batch_script(const Launcher& launcher) {
          !environment("SLURM_JOB_ID").empty() && environment("SLURM_STEP_ID").empty();
 }
 
+// PMIx gives no size. Slurm's is that of the same job only if Slurm started the ranks, and not a launcher within a
+// step.
+std::optional<std::uint32_t> size_from(const Launcher& launcher) {
+  const bool is_pmix = std::string_view(launcher.rank) == "PMIX_RANK";
+  const std::string_view job = environment("PMIX_NAMESPACE");
+  const bool is_of_slurm = job.empty() || job.rfind("slurm.", 0) == 0;
+  return !is_pmix || is_of_slurm ? number_in(launcher.size) : std::nullopt;
+}
+
 struct Expansion {
   std::string name;
   bool has_pid = false;
@@ -70,7 +79,7 @@ std::string_view environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
-bool names_kstat(std::string_view tool) { return tool.find("libkstat") != std::string_view::npos; }
+bool names_kstat(std::string_view tool) { return tool.substr(tool.rfind('/') + 1).rfind("libkstat.so", 0) == 0; }
 
 std::uint64_t nanoseconds_since_1970() {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
@@ -100,7 +109,7 @@ Process this_process() {
   for (const Launcher& launcher : launchers) {
     if (!number_in(launcher.rank) || in_batch_script(launcher)) continue;
     process.rank = number_in(launcher.rank);
-    process.has_peers = number_in(launcher.size) != 1U;
+    process.has_peers = process.rank != 0U || size_from(launcher) != 1U;
     break;
   }
   return process;

@@ -11,6 +11,7 @@
 namespace kstat {
 
 inline constexpr const char* default_output = "kstat.%e.%h.%p.db";
+inline constexpr const char* no_stderr_variable = "KSTAT_NO_STDERR";
 
 struct Process {
   std::string program;
@@ -30,7 +31,7 @@ std::filesystem::path this_executable();
 // Empty for a variable that is not set.
 std::string_view environment(const char* name);
 
-// Whether an entry of KOKKOS_TOOLS_LIBS is some libkstat.so, by its path alone.
+// Whether an entry of KOKKOS_TOOLS_LIBS is some libkstat.so, by its file's name alone.
 bool names_kstat(std::string_view tool);
 
 std::uint64_t nanoseconds_since_1970();

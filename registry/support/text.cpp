@@ -1,9 +1,10 @@
-#include "store/text.hpp"
+#include "support/text.hpp"
+
+#include <utf8/unchecked.h>
 
 #include <algorithm>
-#include <array>
 
-#include "store/ids.hpp"
+#include "support/hex.hpp"
 
 namespace kstat {
 namespace {
@@ -17,21 +18,12 @@ std::string_view stripped(std::string_view text) {
 }  // namespace
 
 Character first_character(std::string_view text) {
-  constexpr Character bad{0xFFFD, 1, false};
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return {lead, 1, true};
-  if (lead < 0xC0 || lead > 0xF4) return bad;
-  const std::size_t size = 2U + (lead >= 0xE0 ? 1U : 0U) + (lead >= 0xF0 ? 1U : 0U);
-  if (text.size() < size) return bad;
-  char32_t code = lead & 0x7FU >> size;
-  for (const char c : text.substr(1, size - 1)) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte >> 6U != 2) return bad;
-    code = code << 6U | (byte & 0x3FU);
-  }
-  constexpr std::array<char32_t, 3> smallest{0x80, 0x800, 0x10000};
-  if (code < smallest.at(size - 2) || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) return bad;
-  return {code, size, true};
+  constexpr std::size_t longest = 4;
+  if (static_cast<unsigned char>(text.front()) < 0x80) return {static_cast<char32_t>(text.front()), 1, true};
+  const char* next = text.data();
+  if (utf8::find_invalid(next, next + std::min(text.size(), longest)) == next) return {0xFFFD, 1, false};
+  const char32_t code = utf8::unchecked::next(next);
+  return {code, static_cast<std::size_t>(next - text.data()), true};
 }
 
 bool is_control(char32_t code) {
@@ -39,23 +31,17 @@ bool is_control(char32_t code) {
          (code >= 0x2066 && code <= 0x2069);
 }
 
+// utf8::replace_invalid would put one mark for a whole broken sequence, and stored labels have one for each byte.
 std::string valid_utf8(std::string_view text) {
   std::string result;
-  std::size_t copied = 0;
-  for (std::size_t i = 0; i < text.size();) {
-    if (static_cast<unsigned char>(text[i]) < 0x80) {
-      ++i;
-      continue;
-    }
-    const Character character = first_character(text.substr(i));
-    if (!character.valid) {
-      result.append(text, copied, i - copied).append("\uFFFD");
-      copied = i + 1;
-    }
-    i += character.size;
+  const char* const end = text.data() + text.size();
+  for (const char* from = text.data();;) {
+    const char* const bad = utf8::find_invalid(from, end);
+    result.append(from, bad);
+    if (bad == end) return result;
+    result += "\uFFFD";
+    from = bad + 1;
   }
-  result.append(text, copied);
-  return result;
 }
 
 std::string printable(std::string_view text) {

@@ -1,6 +1,7 @@
 // Makes users' text safe to show.
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>

@@ -1,9 +1,9 @@
 find_package(Threads REQUIRED)
 
-kstat_add_part(tool EXCEPT callbacks.cpp entry_points.cpp events.cpp lifecycle.cpp)
-target_link_libraries(kstat_tool PUBLIC kstat_bridge kstat_classify Threads::Threads PRIVATE fmt::fmt-header-only)
+kstat_add_part(tool EXCEPT callbacks.cpp entry_points.cpp events.cpp launch_callbacks.cpp lifecycle.cpp optional_callbacks.cpp)
+target_link_libraries(kstat_tool PUBLIC kstat_bridge kstat_classify kstat_store Threads::Threads PRIVATE fmt::fmt-header-only)
 
-add_library(kstat_library SHARED callbacks.cpp entry_points.cpp events.cpp lifecycle.cpp)
+add_library(kstat_library SHARED callbacks.cpp entry_points.cpp events.cpp launch_callbacks.cpp lifecycle.cpp optional_callbacks.cpp)
 kstat_configure(kstat_library)
 target_link_libraries(kstat_library PRIVATE kstat_tool INTERFACE kstat::headers)
 add_library(kstat::library ALIAS kstat_library)

@@ -5,18 +5,21 @@
 #include <cstring>
 
 #include "tool/callbacks.hpp"
-#include "tool/chain.hpp"
 #include "tool/events.hpp"
+#include "tool/optional_callbacks.hpp"
 
 namespace kstat::tool {
 
 std::uint64_t kstat_begin_launch(const char* label, const void* record) noexcept {
-  constexpr std::uint8_t no_device = 0xFF;
   const auto* const known = static_cast<const kstat_record*>(record);
   const Pattern pattern = known != nullptr ? from_code<Pattern>(known->pattern) : Pattern::unknown;
   const std::uint64_t id = events::begin(label, {pattern, no_device}, true);
-  events::mark(id, events::info_of_record(record), 0);
+  events::mark(id, events::info_of_record(record), unknown_amount);
   return id;
+}
+
+void kstat_show_functor(std::uint64_t id, const void* record, const void* functor) noexcept {
+  events::examine_functor(id, events::info_of_record(record), functor);
 }
 
 void kstat_end_launch(std::uint64_t id) noexcept { events::end(id); }
@@ -35,12 +38,9 @@ void kstat_control(int request, const char* text) noexcept {
 void kstat_fill_event_set(void* set, bool kokkos_will_init) {
   EventSet ours{};
 #define KSTAT_SET(name, ...) ours.name = &kokkosp_##name;
-  KSTAT_PROFILING_CALLBACKS(KSTAT_SET)
-  // With these, Kokkos takes it that a tuner is there.
-  if (Chain::get() != nullptr) {
-    KSTAT_TUNING_CALLBACKS(KSTAT_SET)
-  }
+  KSTAT_OWN_CALLBACKS(KSTAT_SET)
 #undef KSTAT_SET
+  fill_optional_callbacks(ours);
   std::memcpy(set, &ours, offsetof(EventSet, mark_kernel_static_info));
   if (kokkos_will_init) return;
   // Kokkos 3.4 neither starts such a tool nor fences for it.

@@ -27,11 +27,13 @@ struct TuningGoal {
 
 // Each callback is kokkosp_NAME. They are in the order of Kokkos_Profiling_EventSet.
 // clang-format off
-#define KSTAT_PROFILING_CALLBACKS(X) \
+#define KSTAT_LIFE_CALLBACKS(X) \
   X(init_library, int, std::uint64_t, std::uint32_t, void*) \
-  X(finalize_library, void) \
+  X(finalize_library, void)
+#define KSTAT_ARGUMENT_CALLBACKS(X) \
   X(parse_args, int, char**) \
-  X(print_help, char*) \
+  X(print_help, char*)
+#define KSTAT_EVENT_CALLBACKS(X) \
   X(begin_parallel_for, const char*, std::uint32_t, std::uint64_t*) \
   X(end_parallel_for, std::uint64_t) \
   X(begin_parallel_reduce, const char*, std::uint32_t, std::uint64_t*) \
@@ -63,6 +65,11 @@ struct TuningGoal {
   X(begin_context, std::size_t) \
   X(end_context, std::size_t, TuningValue) \
   X(declare_optimization_goal, std::size_t, TuningGoal)
+#define KSTAT_PROFILING_CALLBACKS(X) KSTAT_LIFE_CALLBACKS(X) KSTAT_ARGUMENT_CALLBACKS(X) KSTAT_EVENT_CALLBACKS(X)
+
+// Those that kstat always has, and those of optional_callbacks.hpp.
+#define KSTAT_OWN_CALLBACKS(X) KSTAT_LIFE_CALLBACKS(X) KSTAT_EVENT_CALLBACKS(X)
+#define KSTAT_OPTIONAL_CALLBACKS(X) KSTAT_ARGUMENT_CALLBACKS(X) KSTAT_TUNING_CALLBACKS(X)
 // clang-format on
 
 struct EventSet {

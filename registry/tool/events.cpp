@@ -2,15 +2,10 @@
 
 #include <cstring>
 
-#include "store/limits.hpp"
+#include "profile/limits.hpp"
 
 namespace kstat::tool::events {
 namespace {
-
-// The IDs of launches that are not recorded have this bit, which a recorder's never reach.
-constexpr std::uint64_t skipped_bit = std::uint64_t{1} << 62U;
-
-bool is_skipped(std::uint64_t id) { return id / skipped_bit == 1; }
 
 bool is_wanted(const Recorder& mine) {
   const std::uint8_t bits = state::now();
@@ -28,6 +23,29 @@ void with_ranges(Action action) noexcept {
 template <class Action>
 void with_session(Action action) noexcept {
   if (Session* const session = start_session()) guarded([&] { action(*session); });
+}
+
+template <class Action>
+void with_pointers(Action action) noexcept {
+  Session* const session = (state::now() & state::pointing) != 0 ? current_session() : nullptr;
+  if (session != nullptr && session->pointers() != nullptr) guarded([&] { action(*session->pointers()); });
+}
+
+// Counts an operation, unless it is not wanted.
+template <class Action>
+void with_operations(Action action) noexcept {
+  guarded([&] {
+    Recorder* const mine = recorder();
+    if (mine != nullptr) is_wanted(*mine) ? action(mine->operations(), mine->launching()) : mine->operations().skip();
+  });
+}
+
+void push(EventKind kind, const char* name) noexcept {
+  with_ranges([&](Ranges& open) { open.push(kind, or_empty(name), 0, is_wanted(*recorder())); });
+}
+
+void pop(EventKind kind) noexcept {
+  with_ranges([&](Ranges& open) { open.pop(kind); });
 }
 
 void count_unknown_id(std::uint64_t id) noexcept {
@@ -69,7 +87,7 @@ std::uint64_t begin(const char* label, LaunchKind kind, bool record_follows) noe
     if (mine == nullptr) return;
     const bool wanted = is_wanted(*mine);
     Ranges* const open = ranges();
-    if (!wanted) mine->skip();
+    wanted ? current_session()->expect_launch() : void(mine->skip());
     if (!wanted && open == nullptr) return;
     Label& known = mine->kernels().label(or_empty(label), kind);
     id = wanted ? mine->begin(known) : skipped_id();
@@ -80,11 +98,16 @@ std::uint64_t begin(const char* label, LaunchKind kind, bool record_follows) noe
 
 void mark(std::uint64_t id, Info info, std::uint64_t iterations) noexcept {
   if (info == Info{}) return;
-  with_ranges([&](Ranges& open) { open.mark_kernel(id, info, iterations); });
+  with_ranges([&](Ranges& open) { open.mark_kernel(id, info, iterations != unknown_amount ? iterations : 0); });
   guarded([&] {
     Recorder* const mine = existing_recorder();
-    if (mine == nullptr || !mine->mark(id, info)) count_unknown_id(id);
+    if (mine == nullptr || !mine->mark(id, info, iterations)) count_unknown_id(id);
   });
+}
+
+std::optional<std::uint64_t> unmarked_launch() noexcept {
+  const Recorder* const mine = existing_recorder();
+  return mine != nullptr ? mine->newest_unmarked() : std::nullopt;
 }
 
 void end(std::uint64_t id) noexcept {
@@ -95,33 +118,74 @@ void end(std::uint64_t id) noexcept {
   with_ranges([&](Ranges& open) { open.end_kernel(id); });
 }
 
+void examine_functor(std::uint64_t id, Info info, const void* functor) noexcept {
+  with_pointers([&](Pointers& pointers) {
+    const Recorder* const mine = info.record != nullptr && functor != nullptr ? existing_recorder() : nullptr;
+    const LaunchCounter* const kernel = mine != nullptr ? mine->marked(id) : nullptr;
+    if (kernel != nullptr && kernel->site != nullptr)
+      pointers.examine(*kernel, functor, static_cast<const kstat_record*>(info.record)->functor_size);
+  });
+}
+
+void begin_fence(const char* name, Device device) noexcept {
+  with_operations(
+      [&](OperationRecorder& mine, const Launching& launching) { mine.begin_fence(name, device, launching); });
+  push(EventKind::fence, name);
+}
+
+void end_fence() noexcept {
+  pop(EventKind::fence);
+  if (Recorder* const mine = existing_recorder()) mine->operations().end_fence();
+}
+
+void begin_copy(const Place& to, const Place& from, std::uint64_t bytes) noexcept {
+  with_operations([&](OperationRecorder& mine, const Launching& launching) {
+    mine.begin_copy(to.space, to.label, from.space, from.label, to.data == from.data, bytes, launching);
+  });
+  with_ranges([&](Ranges& open) {
+    const std::string name = std::string("deep_copy ") + from.label + " → " + to.label;
+    open.push(EventKind::deep_copy, name, bytes, is_wanted(*recorder()));
+  });
+}
+
+void end_copy() noexcept {
+  pop(EventKind::deep_copy);
+  if (Recorder* const mine = existing_recorder()) mine->operations().end_copy();
+}
+
+void allocate(const Place& place, std::uint64_t bytes) noexcept {
+  with_operations([&](OperationRecorder& mine, const Launching& launching) {
+    mine.allocate(place.space, place.label, bytes, launching);
+  });
+  with_pointers([&](Pointers& pointers) { pointers.allocate(place.data, bytes, place.space); });
+  with_ranges([&](Ranges& open) {
+    if (!is_wanted(*recorder())) return;
+    open.add_moment(EventKind::allocation, std::string("allocate ") + place.label + " in " + place.space, bytes);
+  });
+}
+
+void deallocate(const void* data) noexcept {
+  with_pointers([&](Pointers& pointers) { pointers.deallocate(data); });
+}
+
 void push_region(const char* name) noexcept {
   guarded([&] {
-    if (Recorder* const mine = recorder()) mine->regions().push(or_empty(name), mine->now());
+    Recorder* const mine = recorder();
+    if (mine == nullptr) return;
+    mine->operations().forget_open_copies();
+    mine->regions().push(or_empty(name), mine->now());
   });
-  push(EventKind::region, name, 0);
+  push(EventKind::region, name);
 }
 
 void pop_region() noexcept {
   pop(EventKind::region);
   guarded([] {
-    if (Recorder* const mine = recorder()) mine->regions().pop(mine->now());
+    Recorder* const mine = recorder();
+    if (mine == nullptr) return;
+    mine->operations().forget_open_copies();
+    mine->regions().pop(mine->now());
   });
-}
-
-void push(EventKind kind, const char* name, std::uint64_t amount) noexcept {
-  with_ranges([&](Ranges& open) { open.push(kind, or_empty(name), amount, is_wanted(*recorder())); });
-}
-
-void push_deep_copy(const char* from, const char* to, std::uint64_t bytes) noexcept {
-  with_ranges([&](Ranges& open) {
-    const std::string name = std::string("deep_copy ") + or_empty(from) + " → " + or_empty(to);
-    open.push(EventKind::deep_copy, name, bytes, is_wanted(*recorder()));
-  });
-}
-
-void pop(EventKind kind) noexcept {
-  with_ranges([&](Ranges& open) { open.pop(kind); });
 }
 
 void marker(const char* name) noexcept {

@@ -4,9 +4,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <utility>
 
-#include "store/control.hpp"
+#include "support/control.hpp"
+#include "tool/program.hpp"
 #include "tool/say.hpp"
 
 namespace kstat::tool {
@@ -20,13 +22,11 @@ std::atomic<bool> tried{false};  // Set once `session` is.
 std::atomic<Session*> session{nullptr};
 Session* parent_session = nullptr;  // In the child of a fork.
 pthread_key_t recorder_key;
-// A signal handler may call exit while its thread is saving.
-__thread bool finishing = false;
 __thread Ranges* this_threads_ranges = nullptr;
 
 // After pthread_exit in main the process ends with its last thread, which must not be one of the library's.
 void release_recorder(void* entry) {
-  delete std::exchange(this_threads_ranges, nullptr);
+  if (Ranges* const open = std::exchange(this_threads_ranges, nullptr)) open->close_all();
   this_threads_recorder = nullptr;
   recorders_by_thread.leave();
   static_cast<RecorderPool::Entry*>(entry)->release();
@@ -74,6 +74,17 @@ std::string answer(const std::string& request) {
   return file ? reply_done + file->string() : reply_failed + std::string("it could not save; see its stderr");
 }
 
+// Once a process has a second thread, malloc takes locks, and exit itself frees memory. So if the signal came during
+// malloc, the process hangs before the library's destructor can save.
+void before_exit_frees() {
+  const Session* const current = session;
+  if (current == nullptr || !current->has_had_threads() || !is_in_signal_handler()) return;
+  finish_session(Ending::exited);
+  write_line(
+      "kstat: exit was called from a signal handler, which can hang beside kstat's threads; KSTAT_FLUSH=0 "
+      "KSTAT_CONTROL=0 starts none\n");
+}
+
 // It is not safe to start a thread in a child, so it has no snapshots. Nor do the profilers' clients work there.
 Session* make_session() {
   if (parent_session != nullptr) {
@@ -82,9 +93,12 @@ Session* make_session() {
     process.is_fork = true;
     Settings settings = parent_session->settings();
     settings.bridges.clear();
+    settings.notes_pointers = false;  // It would take its parent's allocations for other memory.
     auto* const child = new Session(std::move(settings), std::move(process));
     child->kokkos_version = parent_session->kokkos_version.load();
     child->fenced = parent_session->fenced.load();
+    child->hears_fences = parent_session->hears_fences.load();
+    child->is_behind_tool = parent_session->is_behind_tool.load();
     return child;
   }
   Settings settings = read_settings(notify);
@@ -95,8 +109,10 @@ Session* make_session() {
   auto* const first = new Session(std::move(settings), this_process());
   if (first->observers() != nullptr) state::bits |= state::relayed;
   if (!first->settings().regions.empty()) state::bits |= state::selective;
+  if (first->pointers() != nullptr) state::bits |= state::pointing;
   if (first->settings().starts_paused) pause(*first, true);
   first->start_threads(answer);
+  static_cast<void>(std::atexit(before_exit_frees));
   return first;
 }
 
@@ -106,8 +122,9 @@ __attribute__((destructor)) void at_exit() { finish_session(Ending::exited); }
 }  // namespace
 
 Session* start_session() noexcept {
-  if (tried) return session;
+  if (tried || is_static_program()) return session;
   const QuietScope quiet;
+  has_stderr();  // Before the program can open more files.
   const std::lock_guard lock(starting);
   try {
     if (!tried) session = make_session();
@@ -124,10 +141,22 @@ void finish_session(Ending ending) noexcept {
   Session* const current = session;
   // A child made by clone or _Fork ran no fork handler, and still holds its parent's session.
   if (current == nullptr || current->process().pid != static_cast<std::uint32_t>(getpid())) return;
-  if (std::exchange(finishing, true)) return;
+  if (is_in_signal_handler()) return current->finish_from_handler(ending);
   if (this_threads_ranges != nullptr && ending == Ending::finalized) this_threads_ranges->close_all();
   current->finish(ending);
-  finishing = false;
+}
+
+// Its file says that it has ended, which is no longer so.
+void reopen_session() noexcept {
+  Session* const current = session;
+  if (current == nullptr || !current->reopen()) return;
+  current->flush();
+  current->stop_threads();
+  try {
+    if (!current->process().is_fork) current->start_threads(answer);
+  } catch (const std::exception& error) {
+    say("there will be no snapshots: ", error.what());
+  }
 }
 
 void set_paused(bool paused) noexcept {
@@ -139,7 +168,10 @@ Ranges* ranges() {
   if (this_threads_ranges != nullptr) return this_threads_ranges;
   Session* const current = start_session();
   if (current == nullptr || current->observers() == nullptr) return nullptr;
-  return this_threads_ranges = new Ranges(*current->observers(), *recorder());
+  Recorder& mine = *recorder();
+  Ranges*& kept = static_cast<RecorderPool::Entry*>(pthread_getspecific(recorder_key))->ranges;
+  if (kept == nullptr) kept = new Ranges(*current->observers(), mine);
+  return this_threads_ranges = kept;
 }
 
 Recorder* acquire_recorder() {
@@ -147,7 +179,7 @@ Recorder* acquire_recorder() {
   if (current == nullptr) return nullptr;
   RecorderPool::Entry& entry = current->recorders().acquire(current->clock());
   pthread_setspecific(recorder_key, &entry);
-  if (current->clock().is_usual()) recorders_by_thread.claim(entry.recorder);
+  if (current->clock().is_fast()) recorders_by_thread.claim(entry.recorder);
   return this_threads_recorder = &entry.recorder;
 }
 

@@ -4,18 +4,21 @@
 
 #include <atomic>
 
-#include "tool/ranges.hpp"
+#include "tool/counting/thread_index.hpp"
 #include "tool/session.hpp"
-#include "tool/thread_index.hpp"
+#include "tool/tracing/ranges.hpp"
 
 namespace kstat::tool {
 
 // One byte says what a callback has to do, so that the usual launch tests no more than that.
 namespace state {
 inline constexpr std::uint8_t listening = 1;  // Between Kokkos's init and finalize, and only with a session.
-inline constexpr std::uint8_t relayed = 2;    // There are observers, or a chained tool.
+inline constexpr std::uint8_t relayed = 2;    // There are observers.
 inline constexpr std::uint8_t paused = 4;
 inline constexpr std::uint8_t selective = 8;  // KSTAT_REGIONS is set.
+inline constexpr std::uint8_t pointing = 16;  // KSTAT_POINTERS is set.
+inline constexpr std::uint8_t chained = 32;   // Another tool gets every event.
+inline constexpr std::uint8_t behind = 64;    // Another tool passes events on, and Kokkos holds that one's IDs.
 
 inline std::atomic<std::uint8_t> bits{0};
 inline std::uint8_t now() noexcept { return bits.load(std::memory_order_relaxed); }
@@ -33,6 +36,8 @@ Session* start_session() noexcept;
 Session* current_session() noexcept;
 
 void finish_session(Ending ending) noexcept;
+// Undoes that, if it was done.
+void reopen_session() noexcept;
 
 void set_paused(bool paused) noexcept;
 

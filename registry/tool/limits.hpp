@@ -8,9 +8,15 @@ namespace kstat::tool::limits {
 
 inline constexpr std::size_t labels = 131'072;
 inline constexpr std::size_t label_bytes = 64UL << 20U;  // All labels together; and again for all regions' names.
-inline constexpr std::size_t tallies = 524'288;          // Combinations of label, site and region.
+inline constexpr std::size_t counters = 524'288;         // Combinations of label, site and region.
 inline constexpr std::size_t regions = 65'536;           // Places in the tree, at any depth; and again for sections.
 inline constexpr std::size_t open_launches = 256;
+inline constexpr std::size_t instances = 256;
+inline constexpr std::size_t operations = 65'536;  // Fences, copies and allocations, by name and region.
+inline constexpr std::size_t operation_bytes = 16UL << 20U;
+// For the counts of a region's single entries: how deep it may lie, and pairs of a counter and a region around it.
+inline constexpr std::size_t followed_depth = 16;
+inline constexpr std::size_t followed_counters = 262'144;
 
 // These are for the whole process, and only for the timeline and the bridges.
 inline constexpr std::size_t events = 1'048'576;

@@ -6,7 +6,7 @@
 #include <atomic>
 #include <thread>
 
-#include "store/control.hpp"
+#include "support/control.hpp"
 #include "tool/say.hpp"
 
 namespace kstat::tool {

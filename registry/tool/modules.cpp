@@ -7,8 +7,8 @@
 #include <cstring>
 #include <exception>
 
-#include "store/ids.hpp"
-#include "store/process.hpp"
+#include "profile/ids.hpp"
+#include "support/process.hpp"
 
 namespace kstat::tool {
 namespace {

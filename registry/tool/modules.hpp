@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "store/profile.hpp"
+#include "profile/profile.hpp"
 
 namespace kstat::tool {
 

@@ -1,20 +1,28 @@
 #include "tool/say.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <ctime>
 
-#include "store/text.hpp"
+#include "support/text.hpp"
+#include "tool/program.hpp"
 
 namespace kstat::tool {
 
 // One write, so that the lines of ranks do not mix, and none through the application's stdio.
+void write_line(std::string_view line) noexcept {
+  const QuietScope quiet;
+  pollfd room{STDERR_FILENO, POLLOUT, 0};
+  if (!has_stderr() || poll(&room, 1, 2000) == 0) return;
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line.data(), line.size());
+}
+
 void say(std::string_view message, std::string_view more) noexcept {
   const QuietScope quiet;
   try {
-    const std::string line = "kstat: " + printable(message) + printable(more) + '\n';
-    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line.data(), line.size());
+    write_line("kstat: " + printable(message) + printable(more) + '\n');
   } catch (const std::exception&) {
     // With no memory left for the line, the run still goes on.
   }

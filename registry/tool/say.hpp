@@ -7,10 +7,13 @@
 
 namespace kstat::tool {
 
-// One line on stderr.
+// One line on stderr. It is dropped if there is none, or if that has been full for two seconds.
 void say(std::string_view message, std::string_view more = {}) noexcept;
 
-// The same, as a Notify.
+// A whole line, for where nothing may be allocated.
+void write_line(std::string_view line) noexcept;
+
+// `say`, as a Notify.
 inline void notify(const std::string& message) { say(message); }
 
 // While this lives, a write to a closed pipe or past a file-size limit fails instead of ending the process. It also
@@ -27,7 +30,8 @@ class QuietScope {
   int errno_;
 };
 
-// A new thread inherits its parent's mask, and so has no moment in which it could take the application's signals.
+// While this lives, no handler of the application's runs on this thread, or on one that it starts. A handler that calls
+// exit or fork would wait for the locks that the library holds.
 class AllSignalsBlocked {
  public:
   AllSignalsBlocked() {

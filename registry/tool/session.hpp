@@ -4,13 +4,14 @@
 #include <mutex>
 #include <set>
 
+#include "tool/counting/recorder_pool.hpp"
+#include "tool/counting/sections.hpp"
 #include "tool/listener.hpp"
-#include "tool/observers.hpp"
-#include "tool/recorder_pool.hpp"
-#include "tool/saver.hpp"
-#include "tool/sections.hpp"
+#include "tool/pointers.hpp"
+#include "tool/saving/saver.hpp"
+#include "tool/saving/snapshots.hpp"
 #include "tool/settings.hpp"
-#include "tool/snapshots.hpp"
+#include "tool/tracing/observers.hpp"
 
 namespace kstat::tool {
 
@@ -22,10 +23,21 @@ class Session {
   // `answer` is for the requests of `kstat ctl`.
   void start_threads(std::function<std::string(const std::string&)> answer);
   void stop_threads();
+  bool has_had_threads() const noexcept {
+    return !process_.is_fork && (settings_.takes_control || settings_.flush != std::chrono::milliseconds(0));
+  }
   // Saves a snapshot now. Returns the file, or nothing if that failed.
   std::optional<std::filesystem::path> flush() noexcept { return save(Ending::running); }
   // Stops the threads and saves, unless nothing has been launched since the last call.
   void finish(Ending ending);
+  // The same for a signal handler, whose own thread can neither allocate nor wait for ever. The threads stay.
+  void finish_from_handler(Ending ending) noexcept;
+  // For a Kokkos that starts after another has finalized. False if the session had not finished.
+  bool reopen();
+  // Comes before a launch is recorded. The first leaves a file, by which a process that never saves again is missed.
+  void expect_launch() noexcept {
+    if (!has_launched_.load(std::memory_order_relaxed) && !has_launched_.exchange(true)) save_first();
+  }
 
   // Held by whoever saves. A fork takes it, so that the child finds no lock of SQLite's taken.
   std::mutex& saving() noexcept { return saving_; }
@@ -36,14 +48,19 @@ class Session {
   RecorderPool& recorders() noexcept { return recorders_; }
   // Null if there is neither a timeline nor a bridge.
   Observers* observers() const noexcept { return observers_.get(); }
+  // Null unless KSTAT_POINTERS is set.
+  Pointers* pointers() const noexcept { return pointers_.get(); }
   Sections& sections() noexcept { return sections_; }
 
   std::atomic<Version> kokkos_version{0};
   std::atomic<bool> fenced{false};
+  std::atomic<bool> hears_fences{true};
+  std::atomic<bool> is_behind_tool{false};
   std::atomic<std::uint64_t> unknown_ids{0};
   std::atomic<std::uint64_t> lost_events{0};
 
  private:
+  void save_first() noexcept;
   std::uint64_t launches() const;
   void say_limits(const Run& run);
   Profile collect(Ending ending) const;
@@ -58,12 +75,17 @@ class Session {
   RecorderPool recorders_;
   Sections sections_;
   std::unique_ptr<Observers> observers_;
+  std::unique_ptr<Pointers> pointers_;
   std::mutex saving_;
   Saver saver_;
   Ending ending_ = Ending::running;
+  std::atomic<Ending> ending_of_snapshots_{Ending::running};
+  std::atomic<bool> was_saved_by_copy_{false};  // The file is then no longer known as this session's own.
+  std::atomic<bool> has_launched_{false};
   std::uint64_t launches_at_end_ = 0;
   std::set<std::string_view> said_limits_;
   std::atomic<bool> said_failure_{false};
+  std::mutex stopping_;  // Held to end the snapshot thread, or to keep it.
   std::atomic<Snapshots*> snapshots_{nullptr};
   std::atomic<Listener*> listener_{nullptr};
 };

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "store/text.hpp"
+#include "support/text.hpp"
 #include "tool/limits.hpp"
 
 namespace kstat::tool {
@@ -71,6 +71,7 @@ Settings read_settings(const Notify& notify) {
   read_variable("KOKKOS_TOOLS_GLOBALFENCES", "0 or 1", parse_switch, settings.fence, notify);
   read_variable("KSTAT_FENCE", "0 or 1", parse_switch, settings.fence, notify);
   read_variable("KSTAT_FLUSH", "a number of seconds, or 0 for no snapshots", parse_seconds, settings.flush, notify);
+  read_variable("KSTAT_POINTERS", "0 or 1", parse_switch, settings.notes_pointers, notify);
   read_variable("KSTAT_PAUSED", "0 or 1", parse_switch, settings.starts_paused, notify);
   read_variable("KSTAT_CONTROL", "0 or 1", parse_switch, settings.takes_control, notify);
   settings.regions = list_of(environment("KSTAT_REGIONS"), ',');

@@ -15,6 +15,7 @@ struct Settings {
   Mode mode = Mode::fast;
   bool fence = false;
   std::optional<std::chrono::milliseconds> flush;  // Zero for no snapshots; empty for the growing default.
+  bool notes_pointers = false;
   bool starts_paused = false;
   bool takes_control = true;
   std::vector<std::string> regions;  // If there are any, only what happens inside them is recorded.

@@ -1,2 +1,2 @@
 kstat_add_part(analysis)
-target_link_libraries(kstat_analysis PUBLIC kstat_classify PRIVATE fmt::fmt)
+target_link_libraries(kstat_analysis PUBLIC kstat_match PRIVATE fmt::fmt)

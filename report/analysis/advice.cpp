@@ -3,7 +3,9 @@
 #include <kstat/record.h>
 
 #include <algorithm>
+#include <array>
 #include <tuple>
+#include <utility>
 
 #include "analysis/what_if.hpp"
 
@@ -19,6 +21,7 @@ struct Case {
   const KernelRow& row;
   std::optional<WhatIf> what_if;
   std::optional<Part> functor;
+  std::optional<Usage> usage;
 };
 
 Subject subject_of(const Part& part) { return {part.path, part.type, part.size}; }
@@ -27,21 +30,24 @@ void sort_largest_first(std::vector<Part*>& parts) {
   std::stable_sort(parts.begin(), parts.end(), [](const Part* a, const Part* b) { return a->size > b->size; });
 }
 
-void set_outcome(Advice& advice, const Case& kernel, Placement (WhatIf::*with)(Extent) const) {
+using Change = Placement (WhatIf::*)(const Part&) const;
+
+void set_outcome(Advice& advice, const Case& kernel, Change with) {
   const Extent now = extent(kernel.functor.value());
   advice.saved = kernel.functor->size - std::min(now.size, kernel.functor->size);
-  advice.result = (kernel.what_if.value().*with)(now);
+  advice.result = (kernel.what_if.value().*with)(*kernel.functor);
 }
 
 // Replaces the largest parts one by one, and stops the advice at the fewest that do as well as all of them.
-std::optional<Advice> replace_fewest(const Case& kernel, std::vector<Part*>& parts, Extent by,
-                                     Placement (WhatIf::*with)(Extent) const) {
+template <class Replace>
+std::optional<Advice> replace_fewest(const Case& kernel, std::vector<Part*>& parts, const Replace& replace,
+                                     Change with) {
   sort_largest_first(parts);
   std::optional<Advice> best;
   Advice next;
   for (Part* part : parts) {
     next.subjects.push_back(subject_of(*part));
-    part->replace(by.size, by.align);
+    replace(*part);
     set_outcome(next, kernel, with);
     if (!best || is_better(next.result.value(), best->result.value())) best = next;
   }
@@ -66,10 +72,35 @@ std::vector<Part*> whole_objects(Part& functor) {
   return objects;
 }
 
+Advice keep_what_is_read(const Case& kernel, bool splits_arrays) {
+  Slimming slimming = slimmed(kernel.row, kernel.functor.value(), kernel.usage.value(), splits_arrays);
+  Advice advice;
+  for (const Part* part : slimming.replaced) advice.subjects.push_back(subject_of(*part));
+  advice.kept = std::move(slimming.kept);
+  advice.unread = std::move(slimming.unread);
+  advice.names_in_use = std::move(slimming.names_in_use);
+  advice.is_for_class = slimming.is_for_class;
+  if (!advice.subjects.empty() && advice.subjects[0].type.empty())
+    advice.subjects[0].type = kernel.row.site->functor_type;
+  advice.saved = kernel.functor->size - std::min(extent(slimming.likely).size, kernel.functor->size);
+  Placement& result = advice.result.emplace(kernel.what_if.value().with_functor(slimming.likely));
+  const Placement worst = kernel.what_if->with_functor(slimming.largest);
+  result.closure_max = std::max(result.closure_max, worst.closure_max);
+  result.at_worst = std::max(result.at_worst, worst.at_worst);
+  return advice;
+}
+
 std::optional<Advice> capture_members(Case kernel) {
+  if (kernel.usage) {
+    // Taking an array apart is more work, so it has to gain more.
+    Advice whole = keep_what_is_read(kernel, false);
+    Advice split = keep_what_is_read(kernel, true);
+    return is_better(split.result.value(), whole.result.value()) ? split : whole;
+  }
   Case trial = kernel;
   std::vector<Part*> objects = whole_objects(trial.functor.value());
-  std::optional<Advice> advice = replace_fewest(trial, objects, {word_bytes, word_bytes}, &WhatIf::with_functor);
+  const auto keep_a_word = [](Part& part) { part.replace(word_bytes, word_bytes); };
+  std::optional<Advice> advice = replace_fewest(trial, objects, keep_a_word, &WhatIf::with_functor);
   if (!advice) return std::nullopt;
 
   objects = whole_objects(kernel.functor.value());
@@ -104,6 +135,11 @@ void reorder(Part& outer, std::vector<Subject>& subjects) {
   std::stable_sort(sorted.parts.begin(), sorted.parts.end(), [](const Part& a, const Part& b) {
     return a.is_base || b.is_base ? a.is_base && !b.is_base : extent(a).align > extent(b).align;
   });
+  // After a base that ends early, the small members fill the gap.
+  Part rising = sorted;
+  std::reverse(std::find_if(rising.parts.begin(), rising.parts.end(), [](const Part& part) { return !part.is_base; }),
+               rising.parts.end());
+  if (extent(rising).size < extent(sorted).size) sorted = std::move(rising);
   if (extent(sorted).size >= extent(outer).size) return;
   outer = std::move(sorted);
   if (std::any_of(subjects.begin(), subjects.end(), [&](const Subject& s) { return s.type == outer.type; })) return;
@@ -120,13 +156,12 @@ std::optional<Advice> reorder_members(Case kernel) {
   return advice.subjects.empty() ? std::nullopt : std::optional(advice);
 }
 
-// The outermost arrays and blocks of plain data. An opaque type is known to be plain only if the whole functor is.
+// The outermost arrays and blocks of plain data.
 void find_plain_data(Part& outer, bool all_plain, std::vector<Part*>& found) {
   for (Part& part : outer.parts) {
     if (part.size < least_for_a_view) continue;
     const bool is_object = part.is_base || part.is_lambda() || part.name == "this" || part.name == "*this";
-    const bool is_known = all_plain || part.is_array() || !part.parts.empty();
-    if (!is_object && is_known && !part.holds_handle()) {
+    if (!is_object && part.is_plain(all_plain)) {
       found.push_back(&part);
     } else {
       find_plain_data(part, all_plain, found);
@@ -137,7 +172,8 @@ void find_plain_data(Part& outer, bool all_plain, std::vector<Part*>& found) {
 std::optional<Advice> move_into_view(Case kernel) {
   std::vector<Part*> parts;
   find_plain_data(kernel.functor.value(), kernel.row.site->has_trait(KSTAT_TRAIT_TRIVIALLY_COPYABLE) == true, parts);
-  return replace_fewest(kernel, parts, kernel.what_if.value().view(), &WhatIf::with_view_in);
+  const auto make_view = [&](Part& part) { kernel.what_if.value().make_view(part); };
+  return replace_fewest(kernel, parts, make_view, &WhatIf::with_view_in);
 }
 
 std::optional<Advice> change_hint(Case kernel) {
@@ -184,21 +220,34 @@ constexpr std::array kinds{
 
 std::vector<Advice> advise(const KernelRow& row, const Layout* layout) {
   if (row.site == nullptr || row.placement.mechanism == Mechanism::host) return {};
-  Case kernel{row, WhatIf::of(row), std::nullopt};
-  if (layout != nullptr && row.site->functor_size) {
-    kernel.functor = functor_parts(*layout, *row.site->functor_size, row.site->functor_align.value_or(1));
-  }
-  const bool can_improve =
-      kernel.what_if && (row.placement.is_affected() || row.placement.evidence == Evidence::borderline);
+  const Case kernel{row, WhatIf::of(row, layout), parts_of(row, layout), Usage::of(row, layout)};
+  const Placement now = kernel.what_if ? kernel.what_if->as_it_is() : Placement{};
+  const bool can_improve = now.is_affected() || now.evidence == Evidence::borderline;
   std::vector<Advice> all;
   for (const Kind& kind : kinds) {
     if ((kind.needs_layout && !kernel.functor) || (!kind.is_warning && !can_improve)) continue;
     std::optional<Advice> advice = kind.find(kernel);
-    if (!advice || (advice->result && !is_better(*advice->result, row.placement))) continue;
+    if (!advice || (advice->result && !is_better(*advice->result, now))) continue;
     advice->remedy = kind.remedy;
     all.push_back(std::move(*advice));
   }
   return all;
+}
+
+const RuleSet* helpful_release(const KernelRow& row, const Layout* layout) {
+  const RuleSet* const own = row.placement.rules;
+  // Kokkos 5 passes large arguments only from Volta on.
+  const bool is_old_gpu = row.resources().arch.size() == 5 && row.resources().arch < "sm_70";
+  if (row.placement.untuned != Mechanism::unknown) return nullptr;
+  if (!row.placement.is_affected() || own == nullptr || own->original != nullptr || is_old_gpu) return nullptr;
+  const RuleSet* first = nullptr;
+  for (const RuleSet& rules : rule_sets()) {
+    if (rules.backend != own->backend || rules.since <= own->since) continue;
+    if (&rules != &rules_for(rules.backend, rules.since, row.site->has_flag(KSTAT_FLAG_GENERIC))) continue;
+    if (!is_better(place(*row.kernel, row.site, layout, std::nullopt, {rules.backend, &rules}), row.placement)) break;
+    first = &rules;
+  }
+  return first;
 }
 
 std::vector<KernelAdvice> ranked_advice(const std::vector<KernelRow>& rows, const std::map<Id, Layout>& layouts) {

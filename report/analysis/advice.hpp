@@ -1,8 +1,7 @@
 // Changes to try on a kernel, each with the sizes and the mechanism that it would give. None of them claims a time.
 #pragma once
 
-#include "analysis/rows.hpp"
-#include "store/layout.hpp"
+#include "analysis/slimming.hpp"
 
 namespace kstat {
 
@@ -24,16 +23,25 @@ struct Subject {
 struct Advice {
   Remedy remedy = Remedy::capture;
   std::vector<Subject> subjects;
-  // For `capture`. Which members a kernel uses is not known, so this is the most bytes of them that it can keep. The
+  // For `capture`, where it is not known which members the kernel reads: the most bytes of them that it can keep. The
   // other figures are for keeping just so many.
   std::optional<std::uint64_t> budget;
+  // Where that is known, these are as in Slimming.
+  std::vector<Piece> kept;
+  std::vector<std::string> unread;
+  std::vector<std::string> names_in_use;
+  bool is_for_class = false;
   Hint hint = Hint::unknown;           // For `hint`: the one to use, or `none`.
   std::optional<std::uint64_t> saved;  // Bytes of the functor. Empty for a hint or a warning.
   std::optional<Placement> result;     // Empty for a warning.
 };
 
-// Alternatives, each of which alone gives a better mechanism; then warnings. `layout` may be null.
+// Alternatives, each of which alone gives a better mechanism even at the top of an estimate's range; then warnings.
+// `layout` may be null.
 std::vector<Advice> advise(const KernelRow& row, const Layout* layout);
+
+// The first later release from which on the kernel has a better mechanism, as its rules. Null if there is none.
+const RuleSet* helpful_release(const KernelRow& row, const Layout* layout);
 
 // It points into the rows.
 struct KernelAdvice {

@@ -1,7 +1,7 @@
 // The time that a kernel's mechanism costs, from launches that were timed on the user's device.
 #pragma once
 
-#include "analysis/rows.hpp"
+#include "kernels/rows.hpp"
 
 namespace kstat {
 

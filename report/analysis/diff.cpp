@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 #include <tuple>
 
-#include "analysis/matching.hpp"
 #include "analysis/member_changes.hpp"
+#include "match/matching.hpp"
 
 namespace kstat {
 namespace {
@@ -19,18 +20,62 @@ bool has_labels(const Side& side) {
   return side.rows.empty() || std::any_of(side.rows.begin(), side.rows.end(), is_labelled);
 }
 
+// What the scans of format 1 did not list: a hooked GPU build's kernels that have no record, and the libraries that a
+// program loads.
+class BlindSpots {
+ public:
+  BlindSpots(const Side& side, const Side& other) {
+    for (const auto& [id, run] : side.profile.runs) {
+      programs_.insert(run.program);
+      if (!run.is_scan() || run.first_format) continue;
+      has_old_scan_ = true;
+      const auto is_gpu_record = [&](const Count& count) {
+        const Site* const site = side.profile.site_of(side.profile.kernels.at(count.kernel));
+        return site != nullptr && site->source == Source::record && site->backend > Backend::host;
+      };
+      if (std::any_of(run.counts.begin(), run.counts.end(), is_gpu_record)) hooked_programs_.insert(run.program);
+    }
+    for (const auto& [id, run] : other.profile.runs) {
+      if (run.notes.count(note::followed) != 0) followed_.insert(run.program);
+    }
+  }
+
+  // `row` is of the other side.
+  bool hide(const KernelRow& row) const {
+    if (!has_old_scan_ || row.site == nullptr) return false;
+    const bool is_renamed = programs_.count(row.program) == 0;
+    if (is_renamed && followed_.count(row.program) != 0) return true;
+    if (row.site->source != Source::symbol) return false;
+    const bool has_unread_name = row.site->linkage.symbol.find('.') != std::string::npos;
+    return has_unread_name || (is_renamed ? !hooked_programs_.empty() : hooked_programs_.count(row.program) != 0);
+  }
+
+ private:
+  bool has_old_scan_ = false;
+  std::set<std::string_view> programs_;
+  std::set<std::string_view> hooked_programs_;
+  std::set<std::string_view> followed_;
+};
+
 // A kernel with no static info is in no scan. If it is Kokkos's own, it only says that some View was made.
-Change change_of_lone(const KernelRow& row, bool other_has_labels, Change change) {
-  return row.site == nullptr && (!other_has_labels || !row.lacks_hook()) ? Change::unknown : change;
+Change change_of_lone(const KernelRow& row, bool other_has_labels, const BlindSpots& blind_spots, Change change) {
+  const bool is_unseen = row.site == nullptr ? !other_has_labels || row.is_kokkos_own() : blind_spots.hide(row);
+  return is_unseen ? Change::unknown : change;
 }
 
 Change change_of_pair(const KernelChange& pair) {
+  if (pair.mechanism_steps() < 0 && pair.has_worse_resources()) return Change::mixed;
   const std::int64_t growth = pair.growth().value_or(0);
   if (growth != 0) return growth > 0 ? Change::grown : Change::shrunk;
   const Mechanism before = pair.before->placement.mechanism;
   const Mechanism after = pair.after->placement.mechanism;
   if (before == Mechanism::unknown || after == Mechanism::unknown) return Change::unknown;
-  return before == after ? Change::same : Change::mechanism;
+  if (before != after) return Change::mechanism;
+  const auto used = [](const DeviceCode& code) {
+    return std::tie(code.registers, code.stack_bytes, code.spills, code.warps);
+  };
+  return pair.compares_resources() && used(*pair.before->code) != used(*pair.after->code) ? Change::resources
+                                                                                          : Change::same;
 }
 
 std::optional<Part> parts_of(const KernelRow& row, const Profile& profile, const Layout& other) {
@@ -51,7 +96,7 @@ std::vector<MemberChange> changed_members(const KernelChange& pair, const Profil
 
 auto order_of(const KernelChange& change) {
   const int steps = change.mechanism_steps();
-  const int urgency = steps > 0 ? 0 : (steps < 0 ? 1 : 2);
+  const int urgency = steps > 0 || change.has_worse_resources() ? 0 : (steps < 0 ? 1 : 2);
   const KernelRow& row = change.row();
   const std::int64_t bytes =
       std::abs(change.growth().value_or(static_cast<std::int64_t>(row.placement.closure_size.value_or(0))));
@@ -68,6 +113,10 @@ std::optional<std::int64_t> KernelChange::growth() const {
   return closure.value_or(0) == 0 && functor ? functor : closure;
 }
 
+bool KernelChange::has_sure_baseline() const {
+  return before != nullptr && !guessed && step_of(before->placement.mechanism) != 0;
+}
+
 int KernelChange::mechanism_steps() const {
   if (before == nullptr || after == nullptr) return 0;
   const int from = step_of(before->placement.mechanism);
@@ -75,20 +124,42 @@ int KernelChange::mechanism_steps() const {
   return from != 0 && to != 0 ? to - from : 0;
 }
 
+bool KernelChange::compares_resources() const {
+  return before != nullptr && after != nullptr && before->code != nullptr && after->code != nullptr &&
+         before->code->arch == after->code->arch;
+}
+
+bool KernelChange::has_lower_occupancy() const {
+  return compares_resources() && after->code->occupancy() && after->code->occupancy() < before->code->occupancy();
+}
+
+bool KernelChange::has_larger_stack() const {
+  return compares_resources() && before->code->stack_bytes && after->code->stack_bytes > before->code->stack_bytes;
+}
+
+bool KernelChange::has_new_spills() const {
+  return compares_resources() && before->code->spills == false && after->code->spills == true;
+}
+
 int step_of(Mechanism mechanism) { return mechanism == Mechanism::host ? 0 : static_cast<int>(mechanism); }
 
 std::vector<KernelChange> diff(const Side& before, const Side& after) {
-  std::vector<KernelChange> changes = match_kernels(before, after);
+  std::vector<KernelChange> changes;
+  for (const Match& match : match_kernels(before, after, Sources::may_differ)) {
+    changes.push_back({match.before, match.after, Change::same, match.is_doubtful, {}});
+  }
+  const BlindSpots old_blind_spots(before, after);
+  const BlindSpots new_blind_spots(after, before);
   const bool old_labels = has_labels(before);
   const bool new_labels = has_labels(after);
   for (KernelChange& pair : changes) {
     if (pair.before == nullptr) {
-      pair.change = change_of_lone(*pair.after, old_labels, Change::added);
+      pair.change = change_of_lone(*pair.after, old_labels, old_blind_spots, Change::added);
     } else if (pair.after == nullptr) {
-      pair.change = change_of_lone(*pair.before, new_labels, Change::gone);
+      pair.change = change_of_lone(*pair.before, new_labels, new_blind_spots, Change::gone);
     } else {
       pair.change = change_of_pair(pair);
-      if (pair.is_listed()) pair.members = changed_members(pair, before.profile, after.profile);
+      if (pair.is_listed() && !pair.guessed) pair.members = changed_members(pair, before.profile, after.profile);
     }
   }
   std::sort(changes.begin(), changes.end(),

@@ -1,16 +1,18 @@
 // What changed between two builds.
 #pragma once
 
-#include "analysis/rows.hpp"
+#include "kernels/rows.hpp"
 
 namespace kstat {
 
-// `mechanism` is a change of that alone. A kernel that grew into another mechanism is `grown`.
-enum class Change : std::uint8_t { grown, shrunk, mechanism, added, gone, same, unknown };
+// `mechanism` is a change of that alone. A kernel that grew into another mechanism is `grown`. `mixed` is a better
+// mechanism with worse resources, and `resources` a change of those alone.
+enum class Change : std::uint8_t { mixed, grown, shrunk, mechanism, resources, added, gone, same, unknown };
 
 template <>
 struct WordsOf<Change> {
-  static constexpr std::array all{"grown", "shrunk", "mechanism", "new", "gone", "same", "unknown"};
+  static constexpr std::array all{"mixed", "grown", "shrunk", "mechanism", "resources",
+                                  "new",   "gone",  "same",   "unknown"};
 };
 
 // A member that came, went or changed its size. A functor's padding is one too, with no type.
@@ -25,27 +27,30 @@ struct MemberChange {
 struct KernelChange {
   const KernelRow* before = nullptr;  // Null for a new kernel.
   const KernelRow* after = nullptr;   // Null for one that is gone.
-  Change change = Change::same;       // `unknown` where a side has no static info.
-  bool guessed = false;               // Only its place and size tell it from others that are spelled alike.
+  Change change = Change::same;       // `unknown` where a side has no static info, or could not have seen it.
+  bool guessed = false;               // The match is doubtful.
   std::vector<MemberChange> members;  // Empty unless both layouts are known.
 
   const KernelRow& row() const { return after != nullptr ? *after : *before; }
-  bool is_listed() const { return change != Change::same && change != Change::unknown; }
+  bool is_listed() const { return change != Change::unknown && (change != Change::same || guessed); }
+  // Whether it surely is a kernel that had a GPU launch mechanism before.
+  bool has_sure_baseline() const;
   // Of the closure, or of the functor where the closure's did not change or is not known.
   std::optional<std::int64_t> growth() const;
   // Above zero for a step from argument towards global, and below zero for one back.
   int mechanism_steps() const;
+
+  // Whether both have device code for one architecture. The three after it are false unless they do.
+  bool compares_resources() const;
+  bool has_lower_occupancy() const;
+  bool has_larger_stack() const;
+  bool has_new_spills() const;
+  // More registers cost nothing until they lower the occupancy.
+  bool has_worse_resources() const { return has_lower_occupancy() || has_larger_stack() || has_new_spills(); }
 };
 
 // From 1 for argument to 3 for global. Zero for a kernel on the host, or with no known mechanism.
 int step_of(Mechanism mechanism);
-
-// One input. The rows point into the profile.
-struct Side {
-  std::string name;  // As the user gave it.
-  const Profile& profile;
-  std::vector<KernelRow> rows;
-};
 
 // Every kernel of both sides: those on a worse mechanism first, then those on a better one, then by `Change`.
 std::vector<KernelChange> diff(const Side& before, const Side& after);

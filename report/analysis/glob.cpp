@@ -1,8 +1,8 @@
-#include "analysis/pattern.hpp"
+#include "analysis/glob.hpp"
 
-#include "analysis/spelling.hpp"
 #include "classify/names.hpp"
-#include "store/text.hpp"
+#include "kernels/spelling.hpp"
+#include "support/text.hpp"
 
 namespace kstat {
 namespace {
@@ -14,7 +14,7 @@ char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + '
 }  // namespace
 
 // Not fnmatch: that reads the brackets of `View [x]` as a set, and its `?` depends on the locale.
-bool matches(std::string_view pattern, std::string_view text) {
+bool glob_matches(std::string_view pattern, std::string_view text) {
   std::size_t after_star = npos;
   std::size_t star_end = 0;
   std::size_t p = 0;
@@ -40,15 +40,19 @@ bool matches(std::string_view pattern, std::string_view text) {
   return pattern.find_first_not_of('*', p) == npos;
 }
 
-std::vector<std::string> names_of(const KernelRow& row, const Profile& profile) {
+std::vector<std::string> names_of(const KernelRow& row) {
   std::vector<std::string> names{row.name};
   if (row.kernel->label && row.kernel->label != row.name) names.push_back(*row.kernel->label);
+  names.push_back(display_name(*row.kernel, row.site));
   if (row.site == nullptr || row.site->functor_type.empty()) return names;
 
   const std::string& type = row.site->functor_type;
   const std::string outline = outline_of(type);
   names.insert(names.end(), {type, display_name({}, row.site), outline.substr(0, outline.find("::lambda"))});
-  const Layout* const layout = profile.layout_of(*row.kernel);
+  const TypeName whole = parse_type(fullest_functor_type(*row.site));
+  const std::string authored = canonical(*authored_functor(whole).functor, {.arguments = false});
+  names.push_back(authored.substr(0, authored.find("::lambda")));
+  const Layout* const layout = row.layout;
   const std::string file = layout != nullptr && !layout->file.empty() ? layout->file : spelling_of(type).file;
   if (!file.empty()) names.emplace_back(without_folder(file));
   return names;

@@ -41,10 +41,15 @@ class RegionForest {
       place.seen.insert(row->second);
       place.group.kernels = place.seen.size();
     }
+    for (const Operation& one : run.operations) nodes_[node(one.region)].group.operations[one.kind] += one.count;
+    for (const OperationKind kind : operation_kinds) {
+      if (!run.hears(kind)) unheard_.insert(kind);
+    }
   }
 
   // With a stack of its own, since regions may nest deeper than calls can.
   std::vector<RegionGroup> flattened() && {
+    add_nested();
     std::vector<RegionGroup> groups;
     groups.reserve(nodes_.size());  // Parents are held by address.
     std::vector<std::pair<std::size_t, const RegionGroup*>> pending;
@@ -77,6 +82,23 @@ class RegionForest {
     std::unordered_set<const KernelRow*> seen;
   };
 
+  // A node comes after its parent. The outside of all regions has none nested in it.
+  void add_nested() {
+    for (std::size_t i = nodes_.size(); i-- > 0;) {
+      RegionGroup& group = nodes_[i].group;
+      if (group.kind == RegionKind::section) continue;
+      group.inclusive = group.totals;
+      group.inclusive.add({0, std::nullopt});
+      for (const OperationKind kind : {OperationKind::fence, OperationKind::copy, OperationKind::allocation})
+        unheard_.count(kind) != 0 ? void(group.operations.erase(kind)) : void(group.operations[kind]);
+      if (i == 0) break;
+      for (const std::size_t index : nodes_[i].children) {
+        group.inclusive.add(nodes_[index].group.inclusive);
+        for (const auto& [kind, count] : nodes_[index].group.operations) group.operations[kind] += count;
+      }
+    }
+  }
+
   std::size_t child(std::size_t parent, const Region& region) {
     const auto [entry, is_new] = index_.try_emplace({parent, region.kind, region.name}, nodes_.size());
     if (is_new) {
@@ -90,6 +112,7 @@ class RegionForest {
 
   std::map<std::string_view, std::unordered_map<Id, const KernelRow*>> rows_;
   std::vector<Node> nodes_{1};
+  std::set<OperationKind> unheard_;
   std::map<std::tuple<std::size_t, RegionKind, std::string_view>, std::size_t> index_;
 };
 
@@ -105,10 +128,18 @@ void Group::add(const KernelRow& row, const Totals& more) {
   }
 }
 
+std::optional<std::uint64_t> RegionGroup::count_of(OperationKind operation) const {
+  const auto found = operations.find(operation);
+  return found != operations.end() ? std::optional(found->second) : std::nullopt;
+}
+
 std::string RegionGroup::path() const {
+  constexpr std::size_t most_names = 32;
   std::vector<std::string_view> names;
-  for (const RegionGroup* group = this; group != nullptr; group = group->parent) names.push_back(group->name);
-  std::string text(names.back());
+  for (const RegionGroup* group = this; group != nullptr && names.size() < most_names; group = group->parent)
+    names.push_back(group->name);
+  std::string text = depth < most_names ? "" : "[" + std::to_string(depth + 1 - most_names) + " more] / ";
+  text += names.back();
   for (auto next = names.rbegin() + 1; next != names.rend(); ++next) text.append(" / ").append(*next);
   return text;
 }

@@ -1,7 +1,7 @@
 // Kernels summed by their size, their mechanism or the region that they were launched in.
 #pragma once
 
-#include "analysis/rows.hpp"
+#include "kernels/rows.hpp"
 
 namespace kstat {
 
@@ -37,8 +37,12 @@ struct RegionGroup : Group {
   const RegionGroup* parent = nullptr;
   Totals own;  // How often the region was entered, and the time inside it.
   bool left_open = false;
+  // With all that is nested in it. A kind is empty if some run would not have counted it, and for a section.
+  Totals inclusive;
+  std::map<OperationKind, std::uint64_t> operations;
 
-  // The names from the outermost region to this one, joined by " / ".
+  std::optional<std::uint64_t> count_of(OperationKind operation) const;
+  // The names from the outermost region to this one, joined by " / ". Of more than 32, only the innermost are given.
   std::string path() const;
 };
 

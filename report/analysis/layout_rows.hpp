@@ -1,7 +1,7 @@
 // A layout with the bytes that no member uses put in.
 #pragma once
 
-#include "store/layout.hpp"
+#include "kernels/usage.hpp"
 
 namespace kstat {
 
@@ -18,6 +18,11 @@ struct LayoutRow {
 };
 
 std::vector<LayoutRow> layout_rows(const Layout& layout, std::uint64_t functor_size);
+
+// Unknown for a hole.
+inline Use use_of(const LayoutRow& row, const std::optional<Usage>& usage) {
+  return usage && row.member != nullptr ? usage->use(row.offset, row.size) : Use::unknown;
+}
 
 // The bytes of the functor that lie in no innermost member.
 std::uint64_t unused_bytes(const Layout& layout, std::uint64_t functor_size);

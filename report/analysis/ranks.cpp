@@ -11,7 +11,7 @@ namespace {
 using Ranks = std::map<std::pair<std::optional<std::uint32_t>, Id>, std::vector<const Run*>>;
 
 // Takes the ranks one at a time, so that memory grows with kernels alone.
-class Tally {
+class RankSums {
  public:
   // Whether this is the first in the current rank.
   bool add(const Count& count) {
@@ -63,11 +63,11 @@ class Tally {
 
 struct Program {
   Ranks ranks;
-  std::unordered_map<Id, Tally> kernels;
-  Tally total;
+  std::unordered_map<Id, RankSums> kernels;
+  RankSums total;
 
   void add_rank(std::optional<std::uint32_t> rank, const std::vector<const Run*>& runs) {
-    std::vector<Tally*> touched{&total};
+    std::vector<RankSums*> touched{&total};
     for (const Run* run : runs) {
       for (const Count& count : run->counts) {
         const auto kernel = kernels.find(count.kernel);
@@ -76,7 +76,7 @@ struct Program {
         total.add(count);
       }
     }
-    for (Tally* tally : touched) tally->end_rank(rank);
+    for (RankSums* sums : touched) sums->end_rank(rank);
   }
 };
 
@@ -101,8 +101,8 @@ std::vector<RankGroup> by_rank(const Profile& profile, const std::vector<KernelR
   }
   for (const KernelRow& row : rows) {
     const Program& program = programs.at(row.program);
-    const Tally& tally = program.kernels.at(row.id);
-    if (tally.ran()) groups.push_back(tally.group(row.program, &row, program.ranks.size()));
+    const RankSums& sums = program.kernels.at(row.id);
+    if (sums.ran()) groups.push_back(sums.group(row.program, &row, program.ranks.size()));
   }
   return groups;
 }

@@ -1,7 +1,7 @@
 // How a kernel's launches and time are spread over the ranks of its program.
 #pragma once
 
-#include "analysis/rows.hpp"
+#include "kernels/rows.hpp"
 
 namespace kstat {
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 
 #include "classify/demangle.hpp"
 #include "classify/names.hpp"
@@ -61,9 +62,9 @@ Hint hint_of(std::uint32_t property) {
 }
 
 bool is_neutral_trait(std::string_view name) {
-  constexpr std::array<std::string_view, 8> names{
-      "Cuda",  "HIP", "Schedule", "StaticBatchSize", "MaximizeOccupancy", "IsGraphKernelTag", "DesiredOccupancy",
-      "Device"};
+  constexpr std::array<std::string_view, 14> names{
+      "Cuda",    "HIP", "SYCL",     "OpenMPTarget",    "OpenACC",           "Serial",           "OpenMP",
+      "Threads", "HPX", "Schedule", "StaticBatchSize", "MaximizeOccupancy", "DesiredOccupancy", "Device"};
   return starts_with(name, "Kokkos::") && std::count(names.begin(), names.end(), name.substr(name.rfind(':') + 1)) != 0;
 }
 
@@ -76,6 +77,8 @@ void read_trait(std::string_view trait, Site& site) {
     site.min_blocks = number_in(arguments, 1);
   } else if (name == "Kokkos::Rank") {
     site.rank = number_in(arguments, 0);
+  } else if (name == "Kokkos::Impl::IsGraphKernelTag") {
+    site.linkage.route = Route::graph;
   } else if (ends_with(name, "::ImplWorkItemProperty")) {
     site.hint = hint_of(number_in(arguments, 0));
   } else if (name == "Kokkos::IndexType" && !arguments.empty()) {
@@ -92,7 +95,7 @@ void read_policy(const TemplateText& policy, Site& site) {
   if (policy.name == "Kokkos::RangePolicy") site.policy = Policy::range;
   if (policy.name == "Kokkos::MDRangePolicy") site.policy = Policy::mdrange;
   if (policy.name == "Kokkos::TeamPolicy") site.policy = Policy::team;
-  if (site.policy == Policy::other) return;
+  if (site.policy == Policy::other && policy.name != "Kokkos::WorkGraphPolicy") return;
   site.hint = Hint::none;
   for (const std::string_view trait : policy.arguments) {
     if (!trait.empty()) read_trait(trait, site);
@@ -107,6 +110,32 @@ void read_hip_scan(const Arguments& arguments, bool has_result, Site& site) {
   if (has_result && arguments.size() > 1 && arguments[1] != "void") site.flags |= KSTAT_FLAG_SCAN_TOTAL;
 }
 
+// Kokkos makes the closures of these functors itself, and so passes by its own dispatch.
+bool is_launched_directly(std::string_view functor) {
+  constexpr std::array names{"Kokkos::Impl::ViewValueFunctor", "Kokkos::CountAndFill<",
+                             "Kokkos::Impl::GetCrsTransposeCounts<", "Kokkos::Impl::CrsRowMapFromCounts<",
+                             "Kokkos::Impl::FillCrsTransposeEntries<"};
+  return std::any_of(names.begin(), names.end(), [&](const char* name) { return starts_with(functor, name); });
+}
+
+// Whether a `Z` that starts a local name is followed by a static function: `L` before its name, in any namespaces.
+bool has_static_function(std::string_view name) {
+  for (std::size_t at = 2; (at = name.find('Z', at)) != npos;) {
+    std::size_t i = ++at;
+    if (i < name.size() && name[i] == 'N') {
+      for (++i; i < name.size() && name[i] != 'L';) {
+        std::size_t length = 0;
+        const char* const end = std::from_chars(name.data() + i, name.data() + name.size(), length).ptr;
+        if (name[i] == 'S' && name.find('_', i) <= i + 3) length = name.find('_', i) + 1 - i;
+        if (length == 0 || length > name.size()) break;
+        i = static_cast<std::size_t>(end - name.data()) + length;
+      }
+    }
+    if (i + 1 < name.size() && name[i] == 'L' && name[i + 1] >= '1' && name[i + 1] <= '9') return true;
+  }
+  return false;
+}
+
 // A class that is none of Kokkos's drivers is its own functor.
 void read_driver(std::string_view text, bool is_experimental, Launch& launch) {
   Site& site = launch.site;
@@ -115,8 +144,10 @@ void read_driver(std::string_view text, bool is_experimental, Launch& launch) {
   if (starts_with(name, "Kokkos::Impl::ParallelFor")) site.pattern = Pattern::for_each;
   if (starts_with(name, "Kokkos::Impl::ParallelReduce")) site.pattern = Pattern::reduce;
   if (starts_with(name, "Kokkos::Impl::ParallelScan")) site.pattern = Pattern::scan;
+  site.linkage.route = Route::direct;
   if (site.pattern == Pattern::unknown) return;
   site.functor_type = without_wrappers(arguments.front());
+  if (!is_launched_directly(site.functor_type)) site.linkage.route = Route::dispatch;
   if (ends_with(name, "HIPBase")) return read_hip_scan(arguments, !is_experimental, site);
   if (ends_with(name, "WithTotal")) site.flags |= KSTAT_FLAG_SCAN_TOTAL;
   // Its second argument is the choice that Kokkos makes at run time.
@@ -141,12 +172,43 @@ std::string without_file_scopes(std::string_view text) {
 
 std::optional<std::string> launch_name(std::string_view symbol) {
   if (starts_with(symbol, "__nv_static_")) symbol.remove_prefix(std::min(symbol.find("_ZN6Kokkos"), symbol.size()));
+  for (const char* suffix : {".intern.", ".static."}) {
+    const std::size_t at = symbol.find(suffix);
+    if (at != npos && symbol.find('.', at + std::strlen(suffix)) == npos) symbol = symbol.substr(0, at);
+  }
   for (const std::string_view scope : scopes) {
     if (!starts_with(symbol, scope)) continue;
     const std::string_view rest = symbol.substr(scope.size() + (starts_with(symbol.substr(scope.size()), "L") ? 1 : 0));
     if (function_at(rest) != nullptr && rest.find('.') == npos) return std::string(scope).append(rest);
   }
   return std::nullopt;
+}
+
+Mechanism launch_mechanism(std::string_view name) {
+  return function_at(name.substr(scopes.at(starts_with(name, scopes[1]) ? 1 : 0).size()))->mechanism;
+}
+
+bool is_file_local(std::string_view name) {
+  return name.find("_GLOBAL__N_") != npos || name.find("_INTERNAL_") != npos || name.find("$_") != npos ||
+         has_static_function(name);
+}
+
+std::string_view file_mark(std::string_view symbol) {
+  if (const std::size_t dot = symbol.rfind('.'); dot != npos) return symbol.substr(dot + 1);
+  // nvcc's namespaces go on with the file's hash and name. The last two digits of their length cover those.
+  for (const std::string_view scope : {"_GLOBAL__N__", "_INTERNAL_"}) {
+    const std::size_t at = symbol.find(scope);
+    if (at == npos || at < 2) continue;
+    const std::size_t length = std::max<std::size_t>(number_in({symbol.substr(at - 2, 2)}, 0), 2 * scope.size());
+    return symbol.substr(at + scope.size(), length - scope.size());
+  }
+  return {};
+}
+
+std::string work_tag_of(std::string_view policy) {
+  Site site;
+  read_policy(split_template(policy).value_or(TemplateText{}), site);
+  return site.work_tag;
 }
 
 Launch describe_launch(const std::string& name) {
@@ -160,18 +222,25 @@ Launch describe_launch(const std::string& name) {
   site.exec_space = function.backend == Backend::cuda ? "Cuda" : "HIP";
   site.mechanism = function.mechanism;
 
-  const std::string text = without_file_scopes(demangled(name).value_or(""));
+  // Its parameter only repeats the closure's type, and can nest one name more deeply than the demangler allows.
+  const std::string text = without_file_scopes(demangled(name.substr(0, name.rfind("Ev")) + "Evv").value_or(""));
   const std::size_t open = text.find('<');
   const std::size_t close = open != npos ? closing_bracket(text, open) : npos;
   if (close == npos) return launch;
   read_driver(split_outside_brackets(std::string_view(text).substr(open + 1, close - open - 1), ',').front(),
               is_experimental, launch);
+  // One call counts a Crs's entries and then fills them in, with one closure under two work tags.
+  if (starts_with(site.functor_type, "Kokkos::CountAndFill<")) {
+    launch.dispatch = site.functor_type;
+    site.work_tag.clear();
+  }
   // HIP compiles a scan both as its driver and as that driver's base.
   if (site.backend == Backend::hip && site.pattern == Pattern::scan) {
     launch.dispatch = site.functor_type + site.work_tag + std::string(word(site.hint));
     for (const auto number : {site.flags, site.index_size.value_or(0), site.max_threads.value_or(0)}) {
       launch.dispatch += ' ' + std::to_string(number);
     }
+    launch.dispatch += word(site.linkage.route);
   }
   return launch;
 }

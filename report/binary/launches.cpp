@@ -1,93 +1,70 @@
 #include "binary/launches.hpp"
 
 #include <algorithm>
-#include <set>
 #include <unordered_set>
 
-#include "binary/bytes.hpp"
-#include "binary/fat_binary.hpp"
-#include "binary/launch_name.hpp"
-#include "binary/launch_sizes.hpp"
-#include "classify/type_text.hpp"
-#include "store/ids.hpp"
+#include "binary/device_launches.hpp"
+#include "binary/linking.hpp"
+#include "kernels/authorship.hpp"
+#include "profile/site_flags.hpp"
 
 namespace kstat::binary {
 namespace {
 
-using Names = std::set<std::string>;
-
-void add_name(std::string_view text, Names& names) {
-  if (std::optional<std::string> name = launch_name(text)) names.insert(std::move(*name));
+// Up to Kokkos 4.4 the hook is not told a scan's closure.
+void take_facts(Found& record, const Found& launch) {
+  record.site.linkage.symbol = launch.site.linkage.symbol;
+  record.device_code = launch.device_code;
+  record.site.flags |= launch.site.flags & (site_flag::access_fault | site_flag::no_access_fault);
+  record.site.mechanism = launch.site.mechanism;
+  if (!record.site.closure_size) record.site.closure_size = launch.site.closure_size;
 }
 
-Names symbol_names(const ElfFile& elf) {
-  Names names;
-  for (const Symbol& symbol : elf.symbols) add_name(symbol.name, names);
-  return names;
-}
-
-// The names under which the file registers its kernels with the GPU's runtime. Stripping leaves them.
-Names registered_names(const ElfFile& elf) {
-  Names names;
-  if (std::none_of(elf.sections.begin(), elf.sections.end(), is_device_code)) return names;
-  for (const Section& section : elf.sections) {
-    if (!section.is_data || is_device_code(section)) continue;
-    for (std::size_t at = 0; (at = search(section.bytes, "_ZN6Kokkos", at)) != std::string_view::npos;) {
-      const std::string_view text = text_at(section.bytes, at);
-      add_name(text, names);
-      at += text.size();
-    }
-  }
-  return names;
-}
-
-// nvcc gives a lambda one name on the host and another on the device. So the names come from the side that has the
-// sizes: the host if its debug info describes every kernel.
-Names read_names_and_sizes(const ElfFile& elf, const Input& input, LaunchSizes& sizes) {
-  Names on_host = symbol_names(elf);
-  if (!on_host.empty()) add_debug_sizes(elf, input.bytes, input.file, sizes);
-  if (!on_host.empty() && sizes.size() == on_host.size()) return on_host;
-  Names on_device = registered_names(elf);
-  if (on_device.empty()) return on_host;
-  for (const Section& section : elf.sections) {
-    if (is_device_code(section)) for_each_image(section.bytes, [&](auto image) { add_device_sizes(image, sizes); });
-  }
-  return on_device;
-}
-
-bool runs_on_gpu(const Found& found) { return found.site.exec_space == "Cuda" || found.site.exec_space == "HIP"; }
-
-// Kokkos's own kernels are left out, since many of them never pass the hook.
-std::ptrdiff_t count_users(const std::vector<Found>& kernels) {
-  return std::count_if(kernels.begin(), kernels.end(), [](const Found& found) {
-    return runs_on_gpu(found) && !starts_with(found.site.functor_type, "Kokkos::");
-  });
+// Kokkos's own library launches none of the application's kernels.
+bool is_wholly_hooked(const ElfFile& elf, const Contents& contents, bool has_records) {
+  const std::vector<SourceFile>& files = contents.source_files;
+  if (!elf.is_linked && files.size() == 1 && has_records) return true;
+  return std::any_of(files.begin(), files.end(), [](const SourceFile& file) { return file.is_hooked; }) &&
+         std::all_of(files.begin(), files.end(),
+                     [](const SourceFile& file) { return file.is_hooked || is_kokkos_source(file.name); });
 }
 
 }  // namespace
 
 void add_launches(const ElfFile& elf, const Input& input, Contents& contents) {
-  const bool is_hooked = std::any_of(contents.kernels.begin(), contents.kernels.end(), runs_on_gpu);
-  LaunchSizes sizes;
-  const Names names = is_hooked ? registered_names(elf) : read_names_and_sizes(elf, input, sizes);
-  std::vector<Found> kernels;
-  std::unordered_set<Id> dispatches;
-  for (const std::string& name : names) {
-    auto [site, dispatch] = describe_launch(name);
-    if (!dispatches.insert(Hasher().add(dispatch).add(word(site.mechanism)).id()).second) continue;
-    const dwarf::Closure& closure = sizes[name];
-    site.closure_size = closure.size;
-    site.functor_size = closure.functor_size;
-    site.functor_align = closure.functor_align;
-    const Id likeness = Hasher().add(name).id();
-    const Id id = Hasher().add(likeness).add(closure.size.value_or(0)).add(closure.functor_size.value_or(0)).id();
-    kernels.push_back({id, likeness, std::move(site), std::nullopt});
+  std::vector<Found> launches = device_launches(elf, input, contents.notices);
+  std::vector<Found*> records;
+  std::vector<const Site*> host;
+  std::vector<const Site*> device;
+  for (Found& found : contents.kernels) {
+    if (found.site.exec_space != "Cuda" && found.site.exec_space != "HIP") continue;
+    records.push_back(&found);
+    host.push_back(&found.site);
   }
-  if (!is_hooked) {
-    std::move(kernels.begin(), kernels.end(), std::back_inserter(contents.kernels));
-  } else if (const std::ptrdiff_t more = count_users(kernels) - count_users(contents.kernels); more > 0) {
-    contents.notices.push_back("GPU kernels that are not listed, since they have no record: at least " +
-                               std::to_string(more) + "; compile every file with the hook, or scan the objects");
+  device.reserve(launches.size());
+  for (const Found& launch : launches) device.push_back(&launch.site);
+
+  std::vector<bool> has_record(launches.size());
+  std::unordered_set<Id> recorded_uses;
+  const std::vector<std::optional<Link>> links = link_sites(host, device);
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    if (!links[i]) continue;
+    const Found& launch = launches[links[i]->device];
+    has_record[links[i]->device] = true;
+    recorded_uses.insert(launch.team_use);
+    records[i]->device_likeness = launch.likeness;
+    if (links[i]->is_certain) take_facts(*records[i], launch);
+  }
+  recorded_uses.erase(0);
+
+  // On a Kokkos that it does not know, the hook may have stood down.
+  const bool is_hooked = !contents.unknown_kokkos && is_wholly_hooked(elf, contents, !records.empty());
+  for (std::size_t i = 0; i < launches.size(); ++i) {
+    Found& launch = launches[i];
+    // With the hook in every file, a team's kernel that has no record was only asked about.
+    if (has_record[i] || recorded_uses.count(launch.team_use) != 0 || (is_hooked && launch.team_use != 0)) continue;
+    if (is_hooked && launch.site.linkage.route == Route::dispatch) launch.site.linkage.route = Route::direct;
+    contents.kernels.push_back(std::move(launch));
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "binary/contents.hpp"
-#include "binary/elf_file.hpp"
+#include "elf/elf_file.hpp"
 
 namespace kstat::binary {
 

@@ -1,12 +1,15 @@
 #include "binary/scan.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "binary/catalog.hpp"
-#include "binary/elf_file.hpp"
-#include "binary/mapped_file.hpp"
-#include "store/error.hpp"
+#include "binary/libraries.hpp"
+#include "classify/type_text.hpp"
+#include "elf/elf_file.hpp"
+#include "elf/mapped_file.hpp"
+#include "support/error.hpp"
 
 namespace kstat::binary {
 namespace {
@@ -17,7 +20,17 @@ struct Listed {
   fs::path path;
   fs::path real_path;
   bool was_named = false;
+  bool was_followed = false;
 };
+
+// A machine with no GPU lacks its vendor's libraries, and they hold no kernel of Kokkos.
+bool is_gpu_vendors(std::string_view library) {
+  constexpr std::array prefixes{"libcuda", "libcublas", "libcufft", "libcurand", "libcusolver", "libcusparse",
+                                "libnv",   "libnccl",   "libamd",   "libhip",    "libhsa",      "libroc",
+                                "librccl", "libze_",    "libsycl",  "libOpenCL"};
+  return std::any_of(prefixes.begin(), prefixes.end(),
+                     [&](const char* prefix) { return starts_with(library, prefix); });
+}
 
 class Scanner {
  public:
@@ -29,7 +42,9 @@ class Scanner {
   }
 
   Profile read_all(const fs::path& first) && {
-    for (const Listed& input : inputs_) {
+    // Reading a file adds its libraries to the list.
+    for (std::size_t i = 0; i < inputs_.size(); ++i) {  // NOLINT(modernize-loop-convert)
+      const Listed input = inputs_[i];
       try {
         read_file(input);
       } catch (const Error& error) {
@@ -37,7 +52,7 @@ class Scanner {
       }
       options_.advance(inputs_.size());
     }
-    if (binaries_ == 0) throw Error(first.string() + ": no executable, library or object that can be read");
+    if (binaries_ == 0) throw NoBinary(first.string() + ": no executable, library or object that can be read");
     return std::move(catalog_).profile(fs::weakly_canonical(first));
   }
 
@@ -47,11 +62,12 @@ class Scanner {
     options_.notify(name + ": " + cause + "; passed over");
   }
 
-  void list_file(const fs::path& path, bool was_named) {
+  void list_file(const fs::path& path, bool was_named, bool was_followed = false) {
     std::error_code error;
     const fs::path real_path = fs::canonical(path, error);
     if (error) return pass_over(path, error.message(), was_named);
-    if (seen_.insert(real_path).second) inputs_.push_back({path, real_path, was_named});
+    if (!was_followed) given_names_.insert({path.filename(), real_path.filename()});
+    if (seen_.insert(real_path).second) inputs_.push_back({path, real_path, was_named, was_followed});
   }
 
   // Links to folders are not followed, since they may lead out of the build or in a circle.
@@ -85,16 +101,34 @@ class Scanner {
     }
   }
 
-  void add(const Listed& input, const std::string& name, const Input& elf) {
+  void add(const Listed& input, const std::string& name, Input elf) {
+    // A vendor's library has thousands of kernels, and none is the user's.
+    elf.wants_all_kernels =
+        options_.all_kernels && !(input.was_followed && is_gpu_vendors(input.path.filename().native()));
     Contents contents = read_contents(elf);
     for (const std::string& notice : contents.notices) options_.notify(name + ": " + notice);
-    catalog_.add(input.real_path, std::move(contents));
+    if (contents.is_dynamic && !elf.file.empty() && !input.was_followed) follow_libraries(input.real_path);
+    catalog_.add(input.real_path, std::move(contents), input.was_followed);
     ++binaries_;
+  }
+
+  // A library that was given stands for any of its name. In a copy of a build, the loader would find the original's.
+  void follow_libraries(const fs::path& file) {
+    const auto was_given = [&](const fs::path& library) { return given_names_.count(library.filename()) != 0; };
+    const Libraries libraries = libraries_of(file);
+    for (const std::string& path : libraries.found) {
+      std::error_code ignored;
+      if (!was_given(path) && !was_given(fs::canonical(path, ignored))) list_file(path, false, true);
+    }
+    for (const std::string& name : libraries.missing) {
+      if (!is_gpu_vendors(name) && !was_given(name)) catalog_.add_missing_library(name);
+    }
   }
 
   const ScanOptions& options_;
   std::vector<Listed> inputs_;
   std::set<fs::path> seen_;
+  std::set<fs::path> given_names_;
   Catalog catalog_;
   std::size_t binaries_ = 0;
 };
@@ -108,6 +142,22 @@ bool is_binary(const std::string& path) {
   } catch (const Error&) {
     return false;
   }
+}
+
+bool is_build_folder(const fs::path& folder) {
+  constexpr std::size_t most_entries = 2000;
+  std::vector<fs::path> folders{folder};
+  for (std::size_t next = 0, entries = 0; next < folders.size() && entries < most_entries; ++next) {
+    std::error_code error;
+    for (fs::directory_iterator entry(folders[next], error); entry != fs::directory_iterator();
+         entry.increment(error)) {
+      if (entry->path().extension() == ".db") continue;
+      if (entry->path().filename() == "CMakeCache.txt" || is_binary(entry->path())) return true;
+      if (entry->is_directory(error) && !entry->is_symlink(error)) folders.push_back(entry->path());
+      if (++entries == most_entries) break;
+    }
+  }
+  return false;
 }
 
 Profile scan(const std::vector<std::string>& paths, const ScanOptions& options) {

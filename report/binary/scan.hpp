@@ -3,22 +3,34 @@
 
 #include <functional>
 
+#include "profile/profile.hpp"
 #include "store/output.hpp"
-#include "store/profile.hpp"
+#include "support/error.hpp"
 
 namespace kstat::binary {
+
+// None of the paths gave a binary that could be read.
+class NoBinary : public Error {
+ public:
+  using Error::Error;
+};
 
 struct ScanOptions {
   bool keep_going = false;  // Pass over a bad file that was named, as over one that was found in a folder.
   Notify notify = [](const std::string& /*line*/) {};
   // Called after each file, with the number that there are in all.
   std::function<void(std::size_t files)> advance = [](std::size_t /*files*/) {};
+  bool all_kernels = false;  // Also those that Kokkos does not launch.
 };
 
 // Whether it is a file that begins as ELF or an archive does.
 bool is_binary(const std::string& path);
 
-// `paths` are executables, shared libraries, objects, archives, or folders of them. Throws an Error that names the
+// Whether it has a binary or a CMake cache in it or below it. It looks only at the nearest few thousand files.
+bool is_build_folder(const std::filesystem::path& folder);
+
+// `paths` are executables, shared libraries, objects, archives, or folders of them. The shared libraries that they load
+// are read too. Throws an Error that names the
 // file.
 Profile scan(const std::vector<std::string>& paths, const ScanOptions& options);
 

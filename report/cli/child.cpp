@@ -1,4 +1,4 @@
-#include "commands/child.hpp"
+#include "cli/child.hpp"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -8,9 +8,11 @@
 
 #include <array>
 #include <csignal>
+#include <deque>
 
-#include "store/error.hpp"
-#include "store/file.hpp"
+#include "cli/witness.hpp"
+#include "support/error.hpp"
+#include "support/file.hpp"
 
 namespace kstat::commands {
 namespace {
@@ -24,17 +26,26 @@ sigset_t watched_signals() {
   return signals;
 }
 
-// A terminal's keys reach the whole foreground group, so the child has those signals already.
-bool child_has_it(const siginfo_t& info) {
-  return info.si_code == SI_KERNEL && (info.si_signo == SIGINT || info.si_signo == SIGQUIT);
+// A signal to this process's group does not reach a child that has left it.
+bool child_has_it(pid_t child, const Arrival& arrival, Witness& witness) {
+  return (witness.also_got(arrival) && getpgid(child) == getpgrp()) || arrival.sender == child;
 }
 
-Outcome wait_for(pid_t child, const sigset_t& signals) {
-  for (;;) {
+Outcome wait_for(pid_t child, const sigset_t& signals, Witness& witness) {
+  using Clock = std::chrono::steady_clock;
+  for (std::deque<Arrival> held;;) {
+    const std::chrono::nanoseconds left =
+        held.empty() ? Witness::delay : held.front().time + Witness::delay - Clock::now();
+    if (left.count() <= 0) {
+      if (!child_has_it(child, held.front(), witness)) kill(child, held.front().signal);
+      held.pop_front();
+      continue;
+    }
+    const timespec wait{0, left.count()};
     siginfo_t info{};
-    if (sigwaitinfo(&signals, &info) < 0) continue;
+    if (sigtimedwait(&signals, &info, held.empty() ? nullptr : &wait) < 0) continue;
     if (info.si_signo != SIGCHLD) {
-      if (!child_has_it(info) && info.si_pid != child) kill(child, info.si_signo);
+      held.push_back({info.si_signo, info.si_pid, Clock::now()});
       continue;
     }
     int status = 0;
@@ -77,9 +88,10 @@ Outcome run_child(std::vector<std::string> words) {
     _exit(cause == ENOENT ? 127 : 126);
   }
   failure_out = File();
+  Witness witness(words);
   int cause = 0;
   [[maybe_unused]] const ssize_t received = read(failure_in.descriptor(), &cause, sizeof(cause));
-  Outcome outcome = wait_for(child, signals);
+  Outcome outcome = wait_for(child, signals, witness);
   outcome.start_error = cause;
   return outcome;
 }

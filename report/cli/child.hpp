@@ -12,8 +12,8 @@ struct Outcome {
   int signal = 0;  // The signal that ended it, if one did.
 };
 
-// The child shares this process's streams and environment, and gets the signals that are sent to this process. Those
-// signals stay blocked afterwards, so that the caller can finish its work.
+// The child shares this process's streams and environment, and gets once each signal that is sent to this process
+// or its group. Those signals stay blocked afterwards, so that the caller can finish its work.
 Outcome run_child(std::vector<std::string> words);
 
 // Ends this process by the child's signal, if there was one. Otherwise returns the status that a shell would give.

@@ -1,17 +1,17 @@
-#include "commands/commands.hpp"
+#include "cli/commands.hpp"
 
 #include <iostream>
 
-#include "commands/progress.hpp"
-#include "store/text.hpp"
+#include "cli/progress.hpp"
+#include "support/text.hpp"
 
 namespace kstat::commands {
 
 std::vector<Command> all_commands() {
   return {
-      flags_command(),   run_command(),    report_command(),   export_command(), scan_command(),
-      explain_command(), diff_command(),   check_command(),    study_command(),  merge_command(),
-      ctl_command(),     doctor_command(), generate_command(),
+      flags_command(), run_command(),   report_command(), export_command(),   scan_command(), explain_command(),
+      diff_command(),  check_command(), lint_command(),   steps_command(),    tune_command(), study_command(),
+      merge_command(), ctl_command(),   doctor_command(), generate_command(),
   };
 }
 

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "store/words.hpp"
+#include "profile/words.hpp"
 
 namespace kstat::commands {
 
@@ -54,6 +54,9 @@ Command explain_command();
 Command diff_command();
 Command check_command();
 Command study_command();
+Command tune_command();
+Command lint_command();
+Command steps_command();
 
 template <class Enum>
 std::vector<std::string> choices_of() {

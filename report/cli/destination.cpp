@@ -1,13 +1,13 @@
-#include "commands/destination.hpp"
+#include "cli/destination.hpp"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <iostream>
 
-#include "store/error.hpp"
-#include "store/process.hpp"
 #include "store/read.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
 
 namespace kstat::commands {
 namespace {

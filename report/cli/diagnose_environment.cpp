@@ -2,11 +2,12 @@
 
 #include <memory>
 
-#include "commands/diagnosis.hpp"
-#include "commands/installation.hpp"
+#include "cli/diagnosis.hpp"
+#include "cli/installation.hpp"
+#include "cli/tool_variables.hpp"
 #include "store/output.hpp"
 #include "store/sqlite.hpp"
-#include "store/text.hpp"
+#include "support/text.hpp"
 
 namespace kstat::commands {
 namespace {
@@ -39,6 +40,10 @@ Diagnosis of_tool_list() {
   const std::string variable = now.empty() ? "KOKKOS_PROFILE_LIBRARY" : "KOKKOS_TOOLS_LIBS";
   const std::vector<std::string> tools = list_of(now.empty() ? old : now, ';');
   if (tools.empty()) return {"KOKKOS_TOOLS_LIBS is not set, so only kstat run will record"};
+  if (const std::string front = tool_in_front(); !front.empty()) {
+    return {front + " comes before kstat in " + variable + ", so kstat hears only what that passes on, if anything",
+            "For whole counts, put libkstat.so first."};
+  }
   if (!names_kstat(tools.front())) {
     return {"Kokkos loads only the first tool of " + variable + ", which is " + tools.front(),
             "Use kstat run, which chains that tool; or put libkstat.so first, and that tool in KSTAT_CHAIN."};

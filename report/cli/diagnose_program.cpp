@@ -2,40 +2,20 @@
 #include <cstdio>
 #include <memory>
 
-#include "binary/bytes.hpp"
-#include "binary/mapped_file.hpp"
+#include "binary/libraries.hpp"
 #include "binary/scan.hpp"
-#include "commands/diagnosis.hpp"
+#include "cli/diagnosis.hpp"
+#include "elf/bytes.hpp"
+#include "elf/elf_file.hpp"
+#include "elf/mapped_file.hpp"
 #include "render/units.hpp"
-#include "store/error.hpp"
-#include "store/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 #include "views/notices.hpp"
 #include "views/summary.hpp"
 
 namespace kstat::commands {
 namespace {
-
-struct Linked {
-  std::vector<std::string> files;  // The program first.
-  std::vector<std::string> missing;
-};
-
-// Only the system's loader knows where it would look.
-Linked linked_files(const std::string& program) {
-  Linked linked{{program}, {}};
-  const std::string command =
-      "LC_ALL=C ldd " + shell_quoted(std::filesystem::absolute(program).string()) + " 2>/dev/null";
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen(command.c_str(), "r"), pclose);
-  std::string text;
-  for (int byte = 0; pipe && (byte = std::fgetc(pipe.get())) != EOF;) text += static_cast<char>(byte);
-  for (const std::string& line : list_of(text, '\n')) {
-    const std::size_t arrow = line.find(" => ");
-    if (arrow == std::string::npos) continue;
-    const std::string target = line.substr(arrow + 4, line.rfind(" (0x") - arrow - 4);
-    target == "not found" ? linked.missing.push_back(line.substr(0, arrow)) : linked.files.push_back(target);
-  }
-  return linked;
-}
 
 Diagnosis of_hook(const Profile& profile) {
   const auto records =
@@ -44,7 +24,8 @@ Diagnosis of_hook(const Profile& profile) {
   if (const std::optional<Version> version = views::unknown_kokkos(profile)) {
     return {"the hook does not know Kokkos " + version_text(*version) +
                 (records == 0 ? ", and stood down" : ", so mechanisms are estimates"),
-            "It knows Kokkos 3.4 to 5.2. Look for a later kstat; counts and times are right meanwhile."};
+            "It knows Kokkos " + known_kokkos_versions() +
+                ". Look for a later kstat; counts and times are right meanwhile."};
   }
   if (records != 0) return {"the hook made " + render::counted(records, "record")};
   return {"it has no record of the hook, so functors' sizes will be unknown",
@@ -78,18 +59,30 @@ Diagnosis of_kokkos(const std::vector<std::string>& files, const Profile& profil
           "If it loads Kokkos later, as Python does, give doctor that library."};
 }
 
+bool is_static(const std::string& path, const binary::Libraries& libraries) {
+  const binary::MappedFile file(path);
+  if (!binary::is_elf(file.bytes()) || libraries.found.size() > 1 || !libraries.missing.empty()) return false;
+  const binary::ElfFile elf = binary::read_elf(file.bytes());
+  return elf.is_linked && elf.section(".interp") == nullptr;
+}
+
 }  // namespace
 
 std::vector<Diagnosis> diagnose_program(const std::string& path) {
-  binary::scan({path}, {});  // Refuses what is no binary, before ldd sees it.
-  const Linked linked = linked_files(path);
+  const Profile profile = binary::scan({path}, {});
+  binary::Libraries libraries = binary::libraries_of(path);
+  libraries.found.insert(libraries.found.begin(), path);
   std::vector<Diagnosis> all;
-  all.reserve(linked.missing.size() + 2);
-  for (const std::string& name : linked.missing)
+  all.reserve(libraries.missing.size() + 2);
+  for (const std::string& name : libraries.missing) {
     all.push_back({name + " is not found", "Load its module, or add its folder to LD_LIBRARY_PATH."});
-  const Profile profile = binary::scan(linked.files, {true});
+  }
+  if (is_static(path, libraries)) {
+    all.push_back({"it is linked with -static, so the library will stand down, and record nothing",
+                   "Link it without -static. Its libraries, Kokkos too, may stay static. kstat scan works as it is."});
+  }
   all.push_back(of_hook(profile));
-  all.push_back(of_kokkos(linked.files, profile));
+  all.push_back(of_kokkos(libraries.found, profile));
   return all;
 }
 

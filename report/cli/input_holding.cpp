@@ -1,15 +1,16 @@
-#include "commands/input_holding.hpp"
+#include "cli/input_holding.hpp"
 
-#include "commands/inputs.hpp"
-#include "store/error.hpp"
+#include "support/error.hpp"
 
 namespace kstat::commands {
 
-std::string input_holding(const KernelRow* row, const std::vector<std::string>& paths) {
+std::string input_holding(const KernelRow* row, const Inputs& inputs) {
   if (row == nullptr) return {};
-  for (const std::string& path : paths) {
+  for (const std::string& path : inputs.paths) {
+    // `explain` would read that folder's databases.
+    if (inputs.prefers_binaries && load::hides_binaries(path)) return row->site->module.path;
     try {
-      if (paths.size() == 1 || Inputs{{path}}.load().kernels.contains(row->id)) return path;
+      if (inputs.paths.size() == 1 || load::profile_of({{path}}).kernels.contains(row->id)) return path;
     } catch (const Error&) {
       continue;  // --keep-going has named it already.
     }

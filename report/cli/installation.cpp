@@ -1,7 +1,7 @@
-#include "commands/installation.hpp"
+#include "cli/installation.hpp"
 
-#include "store/error.hpp"
-#include "store/process.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
 
 namespace kstat::commands {
 namespace {

@@ -1,12 +1,17 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
 #include <iostream>
 
-#include "analysis/kernel_choice.hpp"
-#include "commands/commands.hpp"
-#include "commands/installation.hpp"
-#include "store/error.hpp"
-#include "store/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/installation.hpp"
+#include "cli/overwriting.hpp"
+#include "kernels/kernel_choice.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace {
 
@@ -36,12 +41,12 @@ void add_option(CLI::App& parser, const Option& option) {
     return;
   }
   const bool is_optional = option.names.front() == '[';
+  const std::string names = is_optional ? option.names.substr(1, option.names.size() - 2) : option.names;
   CLI::Option* added = nullptr;
   if (const auto* text = std::get_if<std::string*>(&option.value)) {
-    added = parser.add_option(is_optional ? option.names.substr(1, option.names.size() - 2) : option.names, **text,
-                              option.help);
+    added = parser.add_option(names, **text, option.help);
   } else if (const auto* texts = std::get_if<std::vector<std::string>*>(&option.value)) {
-    added = parser.add_option(option.names, **texts, option.help);
+    added = parser.add_option(names, **texts, option.help);
     added->allow_extra_args(added->get_positional());
   } else {
     const auto store = [option](const std::string& value) {
@@ -124,12 +129,21 @@ int dispatch(std::vector<std::string> words) {
   if (chosen == nullptr) throw kstat::Error("the command comes first" + help);
   const CommandLine* const line = command_line_of(*chosen);
   if (line != nullptr && line->words.empty()) throw kstat::Error("no command to run" + help);
+  refuse_output_among_inputs(*chosen);
   return chosen->run();
+}
+
+// Else a file that kstat opens would take the number, and its messages. A child still finds the stream closed.
+void hold_closed_streams() {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_PATH | O_CLOEXEC);
+  }
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
+  hold_closed_streams();
   std::ios::sync_with_stdio(false);
   try {
     return dispatch({argv + 1, argv + argc});

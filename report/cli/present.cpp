@@ -1,19 +1,19 @@
-#include "commands/present.hpp"
+#include "cli/present.hpp"
 
-#include "commands/cost_file.hpp"
-#include "commands/destination.hpp"
-#include "commands/input_holding.hpp"
-#include "commands/layouts.hpp"
-#include "commands/rule_file.hpp"
+#include "cli/destination.hpp"
+#include "cli/input_holding.hpp"
 #include "html/pages.hpp"
+#include "load/cost_file.hpp"
+#include "load/rule_file.hpp"
 #include "render/csv.hpp"
 #include "render/json.hpp"
-#include "store/error.hpp"
-#include "store/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 #include "views/columns.hpp"
 #include "views/costs.hpp"
 #include "views/notices.hpp"
 #include "views/ranks.hpp"
+#include "views/steps.hpp"
 #include "views/summary.hpp"
 #include "views/tables.hpp"
 
@@ -24,15 +24,17 @@ constexpr std::uint64_t default_top = 20;
 
 class Presenter {
  public:
-  Presenter(const Profile& profile, const Presentation& how)
-      : profile_(profile),
+  Presenter(load::Build& build, const Inputs& inputs, const Presentation& how)
+      : profile_(build.profile()),
+        inputs_(inputs),
         how_(how),
-        times_(how.costs.empty() ? std::vector<LaunchTime>() : read_costs(how.costs)),
-        rows_(selected_rows(profile, how)),
+        times_(how.costs.empty() ? std::vector<LaunchTime>() : load::read_costs(how.costs)),
+        rows_(selected_rows(std::move(build.side().rows), how)),
         destination_(how.output) {}
 
   void present() {
-    how_.format == "html" ? html::write_report(destination_.page_stream(), profile_, rows_) : write_groups();
+    how_.format == "html" ? html::write_report(destination_.page_stream(), profile_, rows_, how_.folds_kokkos())
+                          : write_groups();
     destination_.close();
   }
 
@@ -58,30 +60,34 @@ class Presenter {
     }
   }
 
-  std::vector<KernelRow> selected_rows(const Profile& profile, const Presentation& how) const {
+  std::vector<KernelRow> selected_rows(std::vector<KernelRow> rows, const Presentation& how) const {
     const bool lists_kernels = how.by == "kernel" || how.by == "rank";
-    if (!lists_kernels && how.sort != Presentation().sort) throw Error("--sort orders kernels, not --by " + how.by);
+    if (!lists_kernels && !how.sort.empty() && how.sort != "mechanism")
+      throw Error("--sort orders kernels, not --by " + how.by);
     if (how.sort == "cost" && times_.empty()) throw Error("--sort cost needs --costs FILE");
     if (how.format == "html" && (how.by != "kernel" || how.top.value_or(0) != 0)) {
       throw Error("--format html shows every kernel; leave out --by and --top");
     }
-    std::vector<KernelRow> rows = kernel_rows(profile, load_rules(how.rules));
     filter_rows(rows, how.filter);
     if (!times_.empty()) add_costs(rows, times_);
-    sort_rows(rows, from_word<Order>(how.sort).value());
+    sort_rows(rows, from_word<Order>(how.sort).value_or(Order::mechanism));
     return rows;
   }
 
   std::vector<RankGroup> rank_groups() const {
     std::vector<RankGroup> groups = by_rank(profile_, rows_);
-    if (how_.sort == Presentation().sort) sort_by_excess(groups);
+    if (how_.sort.empty()) sort_by_excess(groups);
     return groups;
   }
 
   template <class Row>
   void write(const std::vector<Row>& rows, std::vector<render::Column<Row>> columns) {
-    how_.format == "table" ? write_text(views::text_table(rows, how_.rows_shown()))
-                           : write_data(rows, std::move(columns));
+    if (how_.format != "table") return write_data(rows, std::move(columns));
+    if constexpr (std::is_same_v<Row, KernelRow> || std::is_same_v<Row, RankGroup>) {
+      write_text(views::text_table(rows, how_.rows_shown(), how_.folds_kokkos()));
+    } else {
+      write_text(views::text_table(rows, how_.rows_shown()));
+    }
   }
 
   void write_text(render::TextTable table) {
@@ -92,12 +98,22 @@ class Presenter {
     if (!how_.filter.empty())
       page.headings.push_back("Only the kernels that match --filter " + shell_quoted(how_.filter));
     if (rows_.empty() && how_.by != "region") page.table = render::TextTable({{"KERNEL"}});
+    if (how_.by == "region")
+      page.notices.emplace_back("From REGION TIME on, the columns include the regions that are nested in a row's.");
     for (const std::string& line : views::notices(profile_, rows_)) page.notices.push_back(line);
     const std::vector<std::string> next =
-        views::next_step(rows_, input_holding(views::most_pressing(rows_), how_.inputs), how_.rules);
+        views::next_step(rows_, input_holding(views::most_pressing(rows_), inputs_), explain_options());
     if (!next.empty() && !page.notices.empty()) page.notices.emplace_back();
     page.notices.insert(page.notices.end(), next.begin(), next.end());
     views::write_text(destination_.stream(), page, destination_.terminal());
+  }
+
+  // What `kstat explain` needs to show the same kernel.
+  std::string explain_options() const {
+    std::string options = how_.rules.empty() ? "" : " --rules " + shell_quoted(how_.rules);
+    if (!inputs_.arch.empty()) options += " --arch " + shell_quoted(inputs_.arch);
+    for (const std::string& target : inputs_.targets) options += " --target " + shell_quoted(target);
+    return options;
   }
 
   // Data stays alone on stdout, so what a reader must know goes to stderr.
@@ -109,9 +125,10 @@ class Presenter {
     } else {
       render::write_csv(destination_.stream(), table, {how_.raw, destination_.is_terminal()});
     }
-    if (!views::has_static_info(rows_)) {
-      for (const std::string& line : views::verdict(profile_, rows_).lines) notify(line);
-    }
+    const bool is_hooked = views::has_static_info(rows_);
+    for (const std::string& line :
+         is_hooked ? views::blind_lines(profile_, rows_) : views::verdict(profile_, rows_).lines)
+      notify(line);
     for (const std::string& line : views::cost_lines(rows_, times_)) notify(line);
     for (const std::string& line : views::notices(profile_, rows_)) notify(line);
   }
@@ -125,6 +142,7 @@ class Presenter {
   }
 
   const Profile& profile_;
+  const Inputs& inputs_;
   const Presentation& how_;
   std::vector<LaunchTime> times_;
   std::vector<KernelRow> rows_;
@@ -138,7 +156,7 @@ Option Presentation::format_option(std::vector<std::string> choices) {
   return {"--format", "FORMAT", "The output's format; " + format + " by default", &format, std::move(choices)};
 }
 
-Option Presentation::rules_option() { return {"--rules", "NAME", rules_help, &rules}; }
+Option Presentation::rules_option() { return {"--rules", "NAME", load::rules_help, &rules}; }
 
 Option Presentation::costs_option() {
   return {"--costs", "FILE", "Launch times from examples/launch_sweep, to show what each mechanism costs", &costs};
@@ -154,6 +172,11 @@ Option Presentation::top_option() {
   return {"--top", "N", "Show this many rows, or 0 for all; a table has 20 by default", &top};
 }
 
+Option Presentation::kokkos_kernels_option() {
+  return {"--kokkos-kernels", "", "List Kokkos's own kernels, which tables and pages fold into one line",
+          &kokkos_kernels};
+}
+
 std::size_t Presentation::rows_shown() const {
   const std::uint64_t count = top.value_or(is_for_people() ? default_top : 0);
   return count == 0 ? std::numeric_limits<std::size_t>::max() : count;
@@ -163,7 +186,8 @@ std::vector<Option> Presentation::selection_options() {
   return {{"--by", "WHAT", "What a row stands for; kernel by default", &by, choices_of<Grouping>()},
           {"--sort", "KEY", "The order of kernels; by default the affected ones first", &sort, choices_of<Order>()},
           top_option(),
-          {"--filter", "TEXT", "Keep the kernels whose label, functor type or work tag holds this text", &filter}};
+          {"--filter", "TEXT", "Keep the kernels whose label, functor type or work tag holds this text", &filter},
+          kokkos_kernels_option()};
 }
 
 void write_tables(Destination& destination, const Presentation& how, const std::vector<render::NamedTable>& tables) {
@@ -181,12 +205,12 @@ void write_page(Destination& destination, const Presentation& how, const views::
   for (const std::string& line : page.notices) notify(line);
 }
 
-void present(Profile profile, const Presentation& how) {
-  if (how.format == "html") add_layouts(profile);
+void present(Profile profile, const Inputs& inputs, const Presentation& how) {
+  const Members members = how.format == "html" ? Members::from_binaries : Members::as_saved;
   // The process ends after this. Freeing a large profile piece by piece would take a tenth of its time.
-  static const Profile* volatile kept = nullptr;
-  kept = new Profile(std::move(profile));
-  Presenter(*kept, how).present();
+  static load::Build* volatile kept = nullptr;
+  kept = inputs.build(std::move(profile), load::load_rules(how.rules), members).release();
+  Presenter(*kept, inputs, how).present();
 }
 
 }  // namespace kstat::commands

@@ -1,8 +1,9 @@
 // Shows a profile in any format. `report`, `export` and `scan` differ only in the choices that they offer.
 #pragma once
 
-#include "commands/commands.hpp"
-#include "commands/destination.hpp"
+#include "cli/commands.hpp"
+#include "cli/destination.hpp"
+#include "cli/inputs.hpp"
 #include "render/json.hpp"
 #include "views/page.hpp"
 
@@ -14,11 +15,11 @@ struct Presentation {
   std::string costs;
   std::string output;
   std::string by = "kernel";
-  std::string sort = "mechanism";
+  std::string sort;  // Empty unless it was asked for.
   std::string filter;
   std::optional<std::uint64_t> top;  // Zero for all. The default is 20 in a table, and otherwise all.
   bool raw = false;
-  std::vector<std::string> inputs;  // The databases that hold the profile, for the command that a table ends with.
+  bool kokkos_kernels = false;
 
   // The first choice is the default.
   Option format_option(std::vector<std::string> choices);
@@ -27,11 +28,14 @@ struct Presentation {
   Option output_option();
   Option raw_option();
   Option top_option();
-  // --by, --sort, --top and --filter.
+  Option kokkos_kernels_option();
+  // --by, --sort, --top, --filter and --kokkos-kernels.
   std::vector<Option> selection_options();
 
   bool is_for_people() const { return format == "table" || format == "markdown"; }
   std::size_t rows_shown() const;
+  // A filter asks for whatever matches it.
+  bool folds_kokkos() const { return !kokkos_kernels && filter.empty(); }
 };
 
 // As JSON, or the first alone as CSV.
@@ -41,6 +45,7 @@ void write_tables(Destination& destination, const Presentation& how, const std::
 void write_page(Destination& destination, const Presentation& how, const views::Page& page,
                 const std::vector<render::NamedTable>& tables);
 
-void present(Profile profile, const Presentation& how);
+// `profile` is what the inputs hold.
+void present(Profile profile, const Inputs& inputs, const Presentation& how);
 
 }  // namespace kstat::commands

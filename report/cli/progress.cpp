@@ -1,4 +1,4 @@
-#include "commands/progress.hpp"
+#include "cli/progress.hpp"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "render/units.hpp"
-#include "store/process.hpp"
+#include "support/process.hpp"
 
 namespace kstat::commands {
 namespace {

@@ -6,11 +6,11 @@
 #include <map>
 #include <memory>
 
-#include "commands/commands.hpp"
-#include "commands/destination.hpp"
-#include "store/control.hpp"
-#include "store/error.hpp"
-#include "store/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/destination.hpp"
+#include "support/control.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace kstat::commands {
 namespace {

@@ -1,8 +1,8 @@
 #include <memory>
 
-#include "commands/commands.hpp"
-#include "commands/destination.hpp"
-#include "commands/diagnosis.hpp"
+#include "cli/commands.hpp"
+#include "cli/destination.hpp"
+#include "cli/diagnosis.hpp"
 
 namespace kstat::commands {
 namespace {

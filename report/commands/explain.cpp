@@ -3,25 +3,29 @@
 #include <iostream>
 #include <memory>
 
-#include "analysis/kernel_choice.hpp"
-#include "commands/destination.hpp"
-#include "commands/inputs.hpp"
-#include "commands/layouts.hpp"
-#include "commands/present.hpp"
-#include "commands/rule_file.hpp"
+#include "cli/destination.hpp"
+#include "cli/inputs.hpp"
+#include "cli/present.hpp"
 #include "dwarf/layouts.hpp"
+#include "kernels/kernel_choice.hpp"
+#include "kernels/usage.hpp"
+#include "load/binary_facts.hpp"
+#include "load/rule_file.hpp"
 #include "render/csv.hpp"
 #include "render/json.hpp"
 #include "views/advice.hpp"
 #include "views/columns.hpp"
 #include "views/explanation.hpp"
 #include "views/explanation_columns.hpp"
+#include "views/lint.hpp"
+#include "views/reads.hpp"
 
 namespace kstat::commands {
 namespace {
 
 struct ExplainOptions {
   std::string database;
+  Inputs inputs;  // With no paths of its own.
   std::string kernel;
   std::string binary;
   std::vector<std::string> debug_folders;
@@ -40,9 +44,16 @@ void list_choices(const KernelChoice& choice, const Profile& profile, const Expl
 
 // Returns why the debug info gave none, or nothing if it did. A wrong --binary is an error.
 std::string find_layout(Profile& profile, const KernelRow& row, const ExplainOptions& options) {
-  if (!row.kernel->site || row.site->source != Source::record || !row.site->record_offset) {
-    return "this kernel did not pass the hook. If it is your own, add $(kstat flags) and -g to its compiler's flags";
+  if (row.lacks_hook()) return "this kernel did not pass the hook. Add $(kstat flags) and -g to its compiler's flags";
+  if (row.site != nullptr && row.site->linkage.route == Route::foreign) {
+    return row.layout != nullptr ? "" : "no debug info describes its parameters. Add -g to its compiler's flags";
   }
+  if (row.site == nullptr || row.site->source == Source::symbol) {
+    return "Kokkos launches this kernel itself, so it has no record to find its functor by";
+  }
+  if (row.site->source != Source::record) return "only its functor's size was recorded";
+  if (!row.site->record_offset)
+    return "it is in an archive, whose debug info is not read. Give the object or the program";
   const Id id = *row.kernel->site;
   const Layout* const saved = profile.layout_of(*row.kernel);
   if (saved != nullptr && saved->from_debug_info && options.binary.empty()) return {};
@@ -66,7 +77,7 @@ void write_data(Destination& destination, const KernelRow& row, const Layout* la
     members = layout_rows(*layout, row.site->functor_size.value_or(0));
     layouts = {layout};
   }
-  const render::RowTable member_table(views::member_columns(), members);
+  const render::RowTable member_table(views::member_columns(Usage::of(row, layout)), members);
   if (how.format == "csv")
     return render::write_csv(destination.stream(), member_table, {how.raw, destination.is_terminal()});
   const std::vector<KernelRow> kernels{row};
@@ -78,10 +89,14 @@ void write_data(Destination& destination, const KernelRow& row, const Layout* la
                                             {"advice", render::RowTable(views::advice_columns(), advice)}});
 }
 
-int advise_all(Profile& profile, const std::vector<KernelRow>& rows, const ExplainOptions& options) {
+int advise_all(load::Build& build, const ExplainOptions& options) {
+  Profile& profile = build.profile();
+  const std::vector<KernelRow>& rows = build.side().rows;
   if (!options.binary.empty() || !options.debug_folders.empty()) throw Error("--binary and --debug-dir need a KERNEL");
   if (!views::has_static_info(rows)) throw Error(options.database + ": no static info; see kstat report");
-  add_layouts(profile);
+  load::add_binary_facts(profile);
+  load::add_missing_reads(profile);
+  build.take_new_facts();
   Destination destination(options.how.output);
   if (options.how.format == "table") {
     views::write_ranked_advice(destination.stream(), profile, rows, options.how.rows_shown(), destination.terminal());
@@ -97,10 +112,14 @@ int advise_all(Profile& profile, const std::vector<KernelRow>& rows, const Expla
 }
 
 int explain(const ExplainOptions& options) {
-  Profile profile = Inputs{{options.database}}.load();
-  std::vector<KernelRow> rows = kernel_rows(profile, load_rules(options.how.rules));
+  Inputs inputs = options.inputs;
+  inputs.paths = {options.database};
+  // With no more facts than `report` has, so that the names are those that it shows.
+  const auto build = inputs.build(load::load_rules(options.how.rules), Members::as_saved);
+  Profile& profile = build->profile();
+  std::vector<KernelRow>& rows = build->side().rows;
   sort_rows(rows, Order::launches);
-  if (options.kernel.empty()) return advise_all(profile, rows, options);
+  if (options.kernel.empty()) return advise_all(*build, options);
   const KernelChoice choice = choose_kernel(rows, options.kernel);
   if (choice.matches.size() != 1) {
     list_choices(choice, profile, options);
@@ -108,16 +127,22 @@ int explain(const ExplainOptions& options) {
   }
   const KernelRow& row = *choice.matches.front();
   const std::string failure = find_layout(profile, row, options);
-  const Layout* const layout = profile.layout_of(*row.kernel);
+  if (row.site != nullptr && row.site->backend > Backend::host) load::add_missing_reads(profile);
+  build->take_new_facts();
+  const Layout* const layout = row.layout;
 
   Destination destination(options.how.output);
   if (options.how.format == "table") {
     views::write_explanation(destination.stream(), {row, layout, options.depth}, destination.terminal());
+    views::write_findings(destination.stream(), profile, row, destination.terminal());
     views::write_advice(destination.stream(), row, layout, destination.terminal());
   } else {
     write_data(destination, row, layout, options.how);
   }
   destination.close();
+  if (options.how.format != "table" && row.code != nullptr && !row.code->reads.are_known()) {
+    notify("no reads: " + why_unread(*row.code));
+  }
   if (!failure.empty()) notify((layout != nullptr ? "no names of members: " : "no members: ") + failure);
   return exit_done;
 }
@@ -129,9 +154,9 @@ Command explain_command() {
   Presentation& how = options->how;
   return {"explain",
           "Show one kernel's bytes, and what to try",
-          {"kstat explain app.db hydro::flux", "kstat explain app.db",
+          {"kstat explain app.db hydro::flux", "kstat explain ./app",
            "kstat explain app.db 3fa2c1 --binary build/app --rules hip"},
-          {{"DB", "", "A database, or a folder of them", &options->database},
+          {{"INPUT", "", "A database, a binary, or a folder of either", &options->database},
            {"[KERNEL]", "", "A label, or the first digits of an ID; without it, the advice for all kernels",
             &options->kernel},
            {"--binary", "FILE", "The program or library that holds the kernel, if it has moved", &options->binary},
@@ -139,6 +164,9 @@ Command explain_command() {
            {"--depth", "N", "Show this many levels of members in a table, or 0 for all", &options->depth},
            how.top_option(),
            how.rules_option(),
+           options->inputs.target_option(),
+           options->inputs.arch_option(),
+           options->inputs.all_kernels_option(),
            how.format_option({"table", "csv", "json"}),
            how.output_option(),
            how.raw_option()},

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <memory>
 
-#include "commands/inputs.hpp"
-#include "commands/present.hpp"
-#include "commands/rule_file.hpp"
-#include "store/error.hpp"
+#include "cli/inputs.hpp"
+#include "cli/present.hpp"
+#include "load/rule_file.hpp"
+#include "support/error.hpp"
 #include "views/notices.hpp"
 #include "views/trace.hpp"
 
@@ -13,14 +13,14 @@ namespace {
 
 void export_trace(Inputs inputs, const Presentation& how) {
   inputs.timelines = Timelines::read;
-  const Profile profile = inputs.load();
+  const auto build = inputs.build(load::load_rules(how.rules), Members::as_saved);
+  const Profile& profile = build->profile();
   const auto has_events = [](const auto& run) { return !run.second.events.empty(); };
   if (std::none_of(profile.runs.begin(), profile.runs.end(), has_events)) {
     throw Error(inputs.paths.front() + ": no timeline in it; record with KSTAT_MODE=full");
   }
-  const std::vector<KernelRow> rows = kernel_rows(profile, load_rules(how.rules));
   Destination destination(how.output);
-  views::write_trace(destination.stream(), profile, rows);
+  views::write_trace(destination.stream(), profile, build->side().rows);
   destination.close();
   for (const std::string& line : views::run_notices(profile)) notify(line);
 }
@@ -35,9 +35,10 @@ Command export_command() {
           {"kstat export app.db -o app.csv", "kstat export app.db --format json",
            "kstat export app.db --format trace -o trace.json"},
           inputs->options({how->format_option({"csv", "json", "functor-size", "trace"}), how->rules_option(),
-                           how->costs_option(), how->output_option(), how->raw_option()}),
+                           inputs->target_option(), inputs->arch_option(), how->costs_option(), how->output_option(),
+                           how->raw_option()}),
           [=] {
-            how->format == "trace" ? export_trace(*inputs, *how) : present(inputs->load(), *how);
+            how->format == "trace" ? export_trace(*inputs, *how) : present(inputs->load(), *inputs, *how);
             return exit_done;
           }};
 }

@@ -4,10 +4,10 @@
 
 #include <memory>
 
-#include "commands/commands.hpp"
-#include "commands/destination.hpp"
-#include "commands/installation.hpp"
-#include "store/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/destination.hpp"
+#include "cli/installation.hpp"
+#include "support/text.hpp"
 
 namespace kstat::commands {
 namespace {

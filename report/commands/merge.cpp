@@ -2,12 +2,12 @@
 
 #include <memory>
 
-#include "commands/inputs.hpp"
-#include "commands/layouts.hpp"
+#include "cli/inputs.hpp"
+#include "load/binary_facts.hpp"
 #include "render/units.hpp"
-#include "store/error.hpp"
 #include "store/output.hpp"
-#include "store/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 #include "views/notices.hpp"
 
 namespace kstat::commands {
@@ -18,7 +18,7 @@ int merge_files(const Inputs& inputs, const std::string& path) {
   // Made first, so that a place that cannot be written is found before the long part.
   Output output(std::filesystem::absolute(path), this_process(), std::nullopt, notify);
   Profile profile = inputs.load();
-  add_layouts(profile);
+  load::add_binary_facts(profile);
   output.save(profile);
   for (const std::string& line : views::run_notices(profile)) notify(line);
   notify(fmt::format("saved {} with {}; next: kstat report {}", render::counted(profile.runs.size(), "run"),

@@ -1,20 +1,25 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
-#include "commands/child.hpp"
-#include "commands/inputs.hpp"
-#include "commands/installation.hpp"
-#include "commands/layouts.hpp"
-#include "commands/progress.hpp"
-#include "commands/tool_variables.hpp"
+#include "cli/child.hpp"
+#include "cli/inputs.hpp"
+#include "cli/installation.hpp"
+#include "cli/overwriting.hpp"
+#include "cli/progress.hpp"
+#include "cli/tool_variables.hpp"
+#include "load/binary_facts.hpp"
+#include "profile/merge.hpp"
 #include "render/units.hpp"
-#include "store/error.hpp"
-#include "store/merge.hpp"
+#include "steps/step.hpp"
+#include "store/draft.hpp"
 #include "store/output.hpp"
 #include "store/read.hpp"
-#include "store/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "views/losses.hpp"
 
 namespace kstat::commands {
 namespace {
@@ -23,36 +28,28 @@ namespace fs = std::filesystem;
 
 struct RunOptions {
   std::string output;
+  bool pointers = false;
   CommandLine command;
 };
 
-// A folder beside the output, where each process saves its own file. The output's file system is the one most likely
-// to be shared by all nodes.
-fs::path make_parts_folder(const fs::path& output) {
-  constexpr std::size_t longest_stem = 200;  // Leaves room for the rest in a file's name.
-  std::string name =
-      output.parent_path() / (output.filename().string().substr(0, longest_stem) + parts_infix + "XXXXXX");
-  if (mkdtemp(name.data()) == nullptr) throw_system_error("cannot make a folder beside " + output.string(), errno);
-  return name;
-}
+struct Place {
+  Place(const fs::path& path, const Process& process)
+      : output(path, process, nanoseconds_since_1970(), notify), folder(make_parts_folder(path)) {}
 
-std::string without_placeholders(const std::string& path) {
-  std::string escaped;
-  for (const char c : path) escaped += c == '%' ? "%%" : std::string(1, c);
-  return escaped;
-}
+  Output output;
+  fs::path folder;  // Where its processes save.
+};
 
-// A job that has waited in a queue must not fail for a mistyped folder.
-Output open_output(const std::string& pattern, const Process& process) {
-  const std::uint64_t now = nanoseconds_since_1970();
+// A job that has waited in a queue must not fail for a mistyped folder, or a full disk.
+Place open_place(const fs::path& wanted, const Process& process) {
   try {
-    return {output_path(pattern, process), process, now, notify};
+    return {wanted, process};
   } catch (const Error& error) {
     for (const fs::path& path : fallback_paths(process)) {
       try {
-        Output output(path, process, now, notify);
+        Place place(path, process);
         notify(fmt::format("{}; saving to {} instead", error.what(), path.string()));
-        return output;
+        return place;
       } catch (const Error&) {
         // The first cause is the one that the user can act on.
       }
@@ -61,21 +58,47 @@ Output open_output(const std::string& pattern, const Process& process) {
   }
 }
 
+void retire_earlier(const fs::path& path, const Process& process) {
+  if (!looks_like_profile(path)) return;
+  try {
+    Output(path, process, nanoseconds_since_1970(), notify).retire_earlier();
+  } catch (const Error& error) {
+    notify(error.what());
+  }
+  if (looks_like_profile(path)) notify(path.string() + " is another run's, and stays as it is");
+}
+
+// Why no process could have saved in the folder. Empty if one could.
+std::string fault_of(const fs::path& folder, const Process& process) {
+  try {
+    Draft(folder, process).write({});
+    return "";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
 // Where each rank has a kstat of its own, one speaks for all.
 bool speaks(const Process& process) { return !process.has_peers || process.rank == 0U; }
 
-void explain_silence(const Outcome& outcome, const Process& process) {
+void explain_silence(const Outcome& outcome, const fs::path& folder, const Process& process) {
   if (folded(environment("KSTAT_MODE")) == "off") {
     if (speaks(process)) notify("nothing was recorded, since KSTAT_MODE is off");
     return;
   }
+  if (const std::string fault = fault_of(folder, process); !fault.empty()) {
+    return notify(fmt::format("nothing was saved in {}: {}", folder.parent_path().string(), fault));
+  }
   if (!speaks(process)) return notify(fmt::format("nothing was recorded on rank {}", process.rank.value_or(0)));
   notify("nothing was recorded. The usual reasons:");
   if (outcome.signal != 0 || outcome.exit_status != 0) {
-    notify("  the program ended before the first snapshot (KSTAT_FLUSH sets how soon that is)");
+    notify("  the program ended before its first launch");
+  }
+  if (const std::string front = tool_in_front(); !front.empty()) {
+    notify("  " + front + " comes before kstat in KOKKOS_TOOLS_LIBS, and did not load it");
   }
   notify("  the program did not call Kokkos::initialize, or names another tool with --kokkos-tools-libs");
-  notify("  its Kokkos was built without Kokkos_ENABLE_LIBDL, and cannot load tools");
+  notify("  it is linked with -static, or its Kokkos was built without Kokkos_ENABLE_LIBDL, and cannot load tools");
   notify("  a launcher or container did not pass on KOKKOS_TOOLS_LIBS and KSTAT_DB, or cannot see their paths");
   notify("  the command left the program running in the background; it will save its own file, and say where");
   notify("kstat doctor PROGRAM checks most of these");
@@ -92,9 +115,9 @@ void announce(const Profile& profile, const fs::path& output, const Process& pro
     std::string name = path;
     const std::size_t infix = name.rfind(".rank0");
     const bool has_infix = infix != std::string::npos && name.substr(infix + 6) == path.extension();
-    notify(fmt::format(
-        "saved {} of rank 0 in {}, and each rank saves its own file; {}", kernels, path.string(),
-        has_infix ? "next: kstat report " + rank_files(name.erase(infix, 6)) : "kstat report takes them all at once"));
+    notify(fmt::format("saved {} of rank 0 in {}, and each rank saves its own file; {}", kernels, path.string(),
+                       has_infix ? "next: kstat report " + load::rank_files(name.erase(infix, 6))
+                                 : "kstat report takes them all at once"));
   }
 }
 
@@ -108,12 +131,12 @@ std::vector<fs::path> parts_in(const fs::path& folder) {
 }
 
 // So that the file explains itself after a rebuild. The counts are safe by now, whatever the debug info holds.
-void save_layouts(Profile& profile, Output& output) {
-  const std::map<Id, Layout> before = profile.layouts;
-  if (!add_layouts_within(profile, std::chrono::seconds(5))) {
+void save_binary_facts(Profile& profile, Output& output) {
+  if (!load::add_binary_facts_within(profile, std::chrono::seconds(5))) {
     notify("stopped reading debug info after 5 s; kstat merge saves the members of the remaining functors");
   }
-  if (profile.layouts != before) output.save(profile);
+  const auto was_read = [](const auto& site) { return site.second.linkage.route != Route::unknown; };
+  if (std::any_of(profile.sites.begin(), profile.sites.end(), was_read) || has_graphs(profile)) output.save(profile);
 }
 
 // A part is removed only once its run is in the output.
@@ -132,7 +155,8 @@ void gather(const fs::path& folder, const std::vector<fs::path>& parts, Output& 
   }
   if (!gathered.empty()) {
     output.save(profile);
-    if (speaks(process)) save_layouts(profile, output);
+    if (speaks(process)) save_binary_facts(profile, output);
+    for (const std::string& line : views::loss_notices(profile)) notify(line);
     announce(profile, output.path(), process);
   }
   std::error_code ignored;
@@ -150,12 +174,20 @@ int run(const RunOptions& options) {
   process.program = fs::path(command.front()).filename();
   std::string pattern = options.output.empty() ? std::string(environment("KSTAT_DB")) : options.output;
   if (pattern.empty()) pattern = default_output;
-  Output output = open_output(pattern, process);
+  const fs::path wanted = output_path(pattern, process);
+  refuse_overwriting(wanted, command);
+  auto [output, folder] = open_place(wanted, process);
+  retire_earlier(wanted, process);
+  // A job with no ranks may have left the plain name.
+  Process alone = process;
+  alone.has_peers = false;
+  if (const fs::path plain = output_path(pattern, alone); speaks(process) && plain != wanted)
+    retire_earlier(plain, process);
 
-  const fs::path folder = make_parts_folder(output.path());
   Outcome outcome;
   try {
-    set_tool_variables(library, without_placeholders(folder) + "/%h.%p.db", command);
+    set_tool_variables(library, parts_pattern(folder), command);
+    if (options.pointers) setenv("KSTAT_POINTERS", "1", 1);  // NOLINT(concurrency-mt-unsafe): there is one thread.
     outcome = run_child(command);
   } catch (const Error&) {
     fs::remove(folder);
@@ -170,7 +202,7 @@ int run(const RunOptions& options) {
       return pass_on(outcome);
     }
     const std::vector<fs::path> parts = parts_in(folder);
-    if (parts.empty() && outcome.start_error == 0) explain_silence(outcome, process);
+    if (parts.empty() && outcome.start_error == 0) explain_silence(outcome, folder, process);
     gather(folder, parts, output, process);
   } catch (const std::exception& error) {
     notify(fmt::format("{}; each process's file is still in {}", error.what(), folder.string()));
@@ -187,6 +219,7 @@ Command run_command() {
       "Run a command, and record the kernels of all its processes in one file",
       {"kstat run -o app.db -- ./app input.txt"},
       {{"-o,--output", "FILE", "The database; by default $KSTAT_DB, or kstat.PROGRAM.HOST.PID.db", &options->output},
+       {"--pointers", "", "Also note where each kernel's pointers point, for kstat lint", &options->pointers},
        {"COMMAND", "", "The program and its arguments", &options->command}},
       [=] { return run(*options); }};
 }

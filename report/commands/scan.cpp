@@ -1,14 +1,10 @@
-#include "binary/scan.hpp"
-
 #include <memory>
 
-#include "commands/layouts.hpp"
-#include "commands/present.hpp"
-#include "commands/progress.hpp"
+#include "cli/present.hpp"
 #include "render/units.hpp"
-#include "store/error.hpp"
 #include "store/read.hpp"
-#include "store/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace kstat::commands {
 namespace {
@@ -16,9 +12,8 @@ namespace {
 namespace fs = std::filesystem;
 
 struct ScanArguments {
-  std::vector<std::string> paths;
+  Inputs inputs;
   std::string database;
-  bool keep_going = false;
   Presentation how;
 };
 
@@ -37,27 +32,18 @@ Output open_output(const std::string& path) {
   return {fs::absolute(path), this_process(), std::nullopt, notify};
 }
 
-Profile read_binaries(const ScanArguments& arguments) {
-  std::optional<Progress> progress;
-  const auto advance = [&](std::size_t files) {
-    if (!progress) progress.emplace("scanning", files);
-    progress->advance();
-  };
-  return binary::scan(arguments.paths, {arguments.keep_going, notify, advance});
-}
-
 int scan(const ScanArguments& arguments) {
   std::optional<Output> output;
   if (!arguments.database.empty()) output = open_output(arguments.database);
-  Profile profile = read_binaries(arguments);
-  Presentation how = arguments.how;
+  Inputs inputs = arguments.inputs;
+  inputs.prefers_binaries = true;
+  Profile profile = inputs.load();
   if (output) {
-    add_layouts(profile);
-    how.inputs = {arguments.database};
+    inputs.paths = {arguments.database};
     output->save(profile);
     notify("saved a database of " + render::counted(profile.kernels.size(), "kernel") + " as " + arguments.database);
   }
-  present(std::move(profile), how);
+  present(std::move(profile), inputs, arguments.how);
   return exit_done;
 }
 
@@ -69,14 +55,16 @@ Command scan_command() {
   std::vector<Option> options = how.selection_options();
   options.insert(
       options.begin(),
-      {{"BINARY", "", "Executables, shared libraries, objects, archives, or build folders", &arguments->paths},
+      {{"BINARY", "", "Executables, shared libraries, objects, archives, or build folders", &arguments->inputs.paths},
        {"-o,--output", "DB", "Also save the kernels as this database", &arguments->database},
        how.format_option({"table", "csv", "json", "html"}),
        how.rules_option(),
+       arguments->inputs.arch_option(),
+       arguments->inputs.all_kernels_option(),
        how.costs_option()});
   options.insert(options.end(), {how.raw_option(),
                                  {"--keep-going", "", "Name a file that cannot be read, and go on with the rest",
-                                  &arguments->keep_going}});
+                                  &arguments->inputs.keep_going}});
   return {"scan",
           "List the kernels in a binary, without running it",
           {"kstat scan ./app", "kstat scan build -o scan.db", "kstat scan libsolver.so --format csv"},

@@ -1,15 +1,16 @@
 #include "views/study.hpp"
+#include "views/losses.hpp"
 
 #include <memory>
 
-#include "commands/destination.hpp"
-#include "commands/layouts.hpp"
-#include "commands/present.hpp"
-#include "commands/rule_file.hpp"
-#include "commands/scenarios.hpp"
-#include "commands/study_inputs.hpp"
+#include "cli/destination.hpp"
+#include "cli/present.hpp"
 #include "html/pages.hpp"
-#include "store/error.hpp"
+#include "load/applications.hpp"
+#include "load/rule_file.hpp"
+#include "load/scenarios.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 #include "views/study_figures.hpp"
 
 namespace kstat::commands {
@@ -22,6 +23,8 @@ struct StudyOptions {
   std::vector<std::string> thresholds;
   std::string size = "closure";
   std::string by = "program";
+  bool without_kokkos = false;
+  bool templates_as_one = false;
 };
 
 void write_figures(Destination& destination, const Study& result, const Presentation& how) {
@@ -31,10 +34,17 @@ void write_figures(Destination& destination, const Study& result, const Presenta
 }
 
 int run_study(const StudyOptions& options) {
-  std::vector<Scenario> scenarios = scenarios_from(options.rules, options.thresholds);
-  Profile profile = load_applications(options.inputs, options.by == "file");
-  if (options.how.format == "html") add_layouts(profile);
-  const Study result = study(profile, std::move(scenarios), from_word<SizeKind>(options.size).value());
+  std::vector<Scenario> scenarios = load::scenarios_from(options.rules, options.thresholds);
+  Profile loaded = load::load_applications(options.inputs.request(), options.by == "file");
+  const Members members = options.how.format == "html" ? Members::from_binaries : Members::as_saved;
+  const auto build = options.inputs.build(std::move(loaded), {}, members);
+  const Profile& profile = build->profile();
+  for (const std::string& line : views::loss_notices(profile)) notify(line);
+  for (Scenario& scenario : scenarios) {
+    if (scenario.rules.backend == Backend::unknown) scenario.rules.backend = build->rules().backend;
+  }
+  const Study result = study(profile, std::move(scenarios), from_word<SizeKind>(options.size).value(),
+                             {folded(options.inputs.arch), options.without_kokkos, options.templates_as_one});
   if (result.all.studied[Weight::kernels] == 0) {
     throw Error("nothing to study: no kernel has static info, or all are host kernels; see kstat report");
   }
@@ -43,7 +53,7 @@ int run_study(const StudyOptions& options) {
   if (options.how.format == "table") {
     views::write_study(destination.stream(), result, destination.terminal());
   } else if (options.how.format == "html") {
-    html::write_study(destination.page_stream(), profile, result);
+    html::write_study(destination.page_stream(), profile, result, options.how.folds_kokkos());
   } else {
     write_figures(destination, result, options.how);
   }
@@ -57,15 +67,21 @@ Command study_command() {
   const auto own = std::make_shared<StudyOptions>();
   std::vector<Option> options = own->inputs.options({
       {"--threshold", "BYTES", "Try this limit for arguments, or ARGUMENT:CONSTANT; may be repeated", &own->thresholds},
-      {"--rules", "NAME", rules_help + std::string("; may be repeated"), &own->rules},
-      {"--size", "WHAT", "The size to describe; the closure's by default", &own->size, choices_of<SizeKind>()},
+      {"--rules", "NAME", load::rules_help + std::string("; may be repeated"), &own->rules},
+      {"--size", "WHAT", "The size to describe, or the bytes read; the closure's by default", &own->size,
+       choices_of<SizeKind>()},
       {"--by", "WHAT", "What makes an application; the program's name by default", &own->by, {"program", "file"}},
+      {"--without-kokkos", "", "Leave Kokkos's own kernels out of every figure", &own->without_kokkos},
+      {"--templates-as-one", "", "Count a template's instantiations as one kernel, with the largest size",
+       &own->templates_as_one},
+      own->inputs.target_option(),
+      own->inputs.arch_option(),
+      own->how.kokkos_kernels_option(),
       own->how.format_option({"table", "csv", "json", "html"}),
       own->how.output_option(),
       own->how.raw_option(),
   });
-  options.front().names = "FILE";
-  options.front().help = "Databases, size,count,name tables, or folders of them";
+  options.front().help = "Databases, binaries, size,count,name tables, or folders of them";
   return {"study",
           "Compare sizes and thresholds across applications",
           {"kstat study apps/", "kstat study a.db b.csv --threshold 1024 --threshold 4096",

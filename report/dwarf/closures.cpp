@@ -2,7 +2,7 @@
 
 #include "dwarf/debug_file.hpp"
 #include "dwarf/types.hpp"
-#include "store/limits.hpp"
+#include "profile/limits.hpp"
 
 namespace kstat::dwarf {
 namespace {
@@ -10,6 +10,15 @@ namespace {
 std::optional<Die> first_type_argument(const Die& owner) {
   for (const Die entry : owner) {
     if (entry.tag() == DW_TAG_template_type_parameter) return entry.type();
+  }
+  return std::nullopt;
+}
+
+// GCC leaves out the arguments of a template that has a declaration without their names, as the hook's are.
+std::optional<Die> functor_in(const Die& wrapper) {
+  if (std::optional<Die> argument = first_type_argument(wrapper)) return argument;
+  for (const Die entry : wrapper) {
+    if (entry.tag() == DW_TAG_member && entry.name().rfind("m_functor", 0) == 0) return entry.type();
   }
   return std::nullopt;
 }
@@ -64,7 +73,7 @@ class ClosureReader {
     for (int depth = 0; functor && depth < 3; ++depth) {
       const std::optional<Die> type = types_.definition(functor);
       if (!type || !wraps_functor(*type) || (depth > 0 && type->name().rfind("Parallel", 0) == 0)) break;
-      functor = first_type_argument(*type);
+      functor = functor_in(*type);
     }
     const Shape shape = functor ? types_.shape(functor) : Shape{};
     if (shape.size && shape.size <= size)

@@ -3,7 +3,7 @@
 #include <elfutils/libdwelf.h>
 #include <zlib.h>
 
-#include "store/ids.hpp"
+#include "profile/ids.hpp"
 
 namespace kstat::dwarf {
 namespace {

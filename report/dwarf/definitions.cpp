@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "store/ids.hpp"
+#include "profile/ids.hpp"
 
 namespace kstat::dwarf {
 namespace {

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "store/error.hpp"
+#include "support/error.hpp"
 
 namespace kstat::dwarf {
 

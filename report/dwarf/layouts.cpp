@@ -4,7 +4,7 @@
 
 #include "dwarf/debug_file.hpp"
 #include "dwarf/site_reader.hpp"
-#include "store/record.hpp"
+#include "profile/record.hpp"
 
 namespace kstat::dwarf {
 namespace {
@@ -13,8 +13,9 @@ namespace fs = std::filesystem;
 
 bool holds_record(const DebugFile& file, const Site& site) {
   const std::optional<Site> found = decode_record(file.bytes_at(site.record_offset.value_or(0)));
-  return found && std::tie(found->functor_type, found->functor_size, found->closure_size, found->work_tag) ==
-                      std::tie(site.functor_type, site.functor_size, site.closure_size, site.work_tag);
+  return found && (!found->closure_size || found->closure_size == site.closure_size) &&
+         std::tie(found->functor_type, found->functor_size, found->work_tag) ==
+             std::tie(site.functor_type, site.functor_size, site.work_tag);
 }
 
 // Without a build ID, the records themselves are the evidence.

@@ -4,8 +4,8 @@
 #include <chrono>
 #include <filesystem>
 
-#include "store/error.hpp"
-#include "store/profile.hpp"
+#include "profile/profile.hpp"
+#include "support/error.hpp"
 
 namespace kstat::dwarf {
 

@@ -4,7 +4,7 @@
 
 #include "dwarf/members.hpp"
 #include "dwarf/records.hpp"
-#include "store/ids.hpp"
+#include "profile/ids.hpp"
 
 namespace kstat::dwarf {
 namespace {

@@ -1,4 +1,4 @@
-#include "binary/elf_file.hpp"
+#include "elf/elf_file.hpp"
 
 #include <ar.h>
 #include <gelf.h>
@@ -6,8 +6,8 @@
 #include <limits>
 #include <memory>
 
-#include "binary/bytes.hpp"
-#include "store/error.hpp"
+#include "elf/bytes.hpp"
+#include "support/error.hpp"
 
 namespace kstat::binary {
 namespace {
@@ -74,8 +74,14 @@ class Reader {
                                 header.sh_offset,
                                 part(header.sh_offset, is_empty ? 0 : header.sh_size),
                                 is_loaded,
-                                is_data});
+                                is_data,
+                                header.sh_size,
+                                (header.sh_flags & SHF_EXECINSTR) != 0,
+                                header.sh_type == SHT_RELA,
+                                header.sh_link,
+                                header.sh_info});
       if (header.sh_type == SHT_NOTE) read_notes(header.sh_offset, header.sh_size, header.sh_addralign);
+      if (header.sh_type == SHT_DYNAMIC) file_.is_dynamic = true;
       if (header.sh_type == SHT_SYMTAB_SHNDX) large_indexes = i;
       if (header.sh_type == SHT_SYMTAB) file_.is_stripped = false;
       if (header.sh_type == SHT_SYMTAB || (header.sh_type == SHT_DYNSYM && file_.is_stripped)) symbols = i;
@@ -89,6 +95,7 @@ class Reader {
       GElf_Phdr header;
       checked(gelf_getphdr(elf_.get(), i, &header));
       if (header.p_type == PT_NOTE) read_notes(header.p_offset, header.p_filesz, header.p_align);
+      if (header.p_type == PT_DYNAMIC) file_.is_dynamic = true;
       if (header.p_type != PT_LOAD) continue;
       file_.sections.push_back(
           {{}, header.p_vaddr, header.p_offset, part(header.p_offset, header.p_filesz), true, true});
@@ -118,14 +125,19 @@ class Reader {
     Elf_Data* const indexes = large_indexes != 0 ? data_of(large_indexes) : nullptr;
     GElf_Sym symbol;
     Elf32_Word large_index = 0;
+    std::string_view source_file;
     for (int i = 0; gelf_getsymshndx(symbols, indexes, i, &symbol, &large_index) != nullptr; ++i) {
-      if (symbol.st_shndx == SHN_UNDEF || symbol.st_name == 0) continue;
+      const std::string_view name = text_at(names, symbol.st_name);
+      const bool is_file = GELF_ST_TYPE(symbol.st_info) == STT_FILE && symbol.st_shndx != SHN_UNDEF;
+      const bool is_local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL;
+      if (is_file) source_file = name;
+      if (symbol.st_shndx == SHN_UNDEF || name.empty()) continue;
       std::size_t section = symbol.st_shndx;
       if (section >= SHN_LORESERVE) {
         section = section == SHN_XINDEX ? large_index : std::numeric_limits<std::size_t>::max();
       }
-      file_.symbols.push_back({text_at(names, symbol.st_name), symbol.st_value, symbol.st_size, section,
-                               GELF_ST_BIND(symbol.st_info) == STB_LOCAL});
+      file_.symbols.push_back(
+          {name, symbol.st_value, symbol.st_size, section, is_local, is_file, is_local ? source_file : ""});
     }
   }
 

@@ -16,7 +16,13 @@ struct Section {
   std::uint64_t file_offset = 0;
   std::string_view bytes;
   bool is_loaded = false;
-  bool is_data = false;  // Loaded, and what a compiler puts constants in.
+  bool is_data = false;    // Loaded, and what a compiler puts constants in.
+  std::uint64_t size = 0;  // In memory, which for zeros is more than `bytes`.
+  bool is_code = false;
+  bool has_relocations = false;
+  // The indexes of two other sections. Relocations take symbols from the first, and change the second.
+  std::uint32_t link = 0;
+  std::uint32_t info = 0;
 };
 
 struct Symbol {
@@ -25,6 +31,8 @@ struct Symbol {
   std::uint64_t size = 0;
   std::size_t section = 0;  // An index into ElfFile::sections, or past their end for an absolute symbol.
   bool is_local = false;
+  bool is_file = false;          // It names the source file of the local symbols after it.
+  std::string_view source_file;  // Of a local symbol, if that is stated.
 };
 
 struct Note {
@@ -36,6 +44,7 @@ struct Note {
 struct ElfFile {
   bool is_linked = false;
   bool is_stripped = true;
+  bool is_dynamic = false;  // It may need shared libraries.
   std::uint16_t machine = 0;
   std::vector<Section> sections;
   std::vector<Symbol> symbols;  // Those that it defines; the dynamic ones if it is stripped.

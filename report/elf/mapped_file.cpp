@@ -1,11 +1,11 @@
-#include "binary/mapped_file.hpp"
+#include "elf/mapped_file.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include "store/error.hpp"
-#include "store/file.hpp"
+#include "support/error.hpp"
+#include "support/file.hpp"
 
 namespace kstat::binary {
 

@@ -1,17 +1,11 @@
 // Holds kernels against limits and a baseline.
 #pragma once
 
-#include "analysis/diff.hpp"
+#include <memory>
+
+#include "findings/finding.hpp"
 
 namespace kstat {
-
-struct Allowance {
-  std::optional<std::uint64_t> closure_size;
-  std::optional<std::uint64_t> functor_size;
-  std::optional<Mechanism> mechanism;
-
-  bool any() const { return closure_size || functor_size || mechanism; }
-};
 
 // The first line whose pattern matches a kernel gives its limits.
 struct BudgetLine {
@@ -22,37 +16,36 @@ struct BudgetLine {
 
 struct Criteria {
   std::optional<std::uint64_t> max_closure_size;
+  std::optional<std::uint64_t> max_registers;
+  std::optional<std::uint64_t> max_stack;
   std::vector<BudgetLine> budget;
-  const std::vector<KernelChange>* changes = nullptr;  // Since the baseline, if there is one.
+  const Side* baseline = nullptr;
+  const std::vector<KernelChange>* changes = nullptr;  // Since the baseline.
+  std::vector<const StepChange*> steps;
+  bool keeps_resources = false;
   bool allow_new = false;
-};
+  bool strict = false;
+  std::vector<std::string> unread_folders;   // Inputs whose binaries were passed over.
+  std::set<std::string> baseline_libraries;  // The paths of those that were followed from the baseline just now.
 
-// `too_near` is no failure: the likely mechanism passes, but the estimate is borderline.
-enum class Fault : std::uint8_t { worse, slow_and_new, mechanism, closure_size, functor_size, unknown_size, too_near };
-
-template <>
-struct WordsOf<Fault> {
-  static constexpr std::array all{"worse",        "new",          "mechanism", "closure-size",
-                                  "functor-size", "unknown-size", "borderline"};
-};
-
-struct Finding {
-  const KernelRow* row;
-  Fault fault;
-  std::string_view criterion;  // An option, or a budget line's place.
-  Allowance limits;            // For the baseline, its mechanism.
-  const KernelChange* change = nullptr;
-
-  bool fails() const { return fault != Fault::too_near; }
+  // Without any, only a tuning is checked.
+  bool has_limits() const {
+    return max_closure_size || max_registers || max_stack || !budget.empty() || baseline != nullptr;
+  }
 };
 
 // It points into the rows and the criteria.
 struct CheckResult {
-  std::vector<Finding> findings;  // Failures first.
+  std::vector<Finding> findings;  // Of kernels, the failures first.
+  std::vector<Finding> gains;     // Of a time step.
+  std::vector<Finding> gaps;      // What was not checked.
   std::size_t checked = 0;        // Kernels that some criterion applied to.
   std::size_t failed = 0;
-  std::size_t gone = 0;  // Kernels of the baseline alone.
-  std::vector<const BudgetLine*> unused_lines;
+  std::unique_ptr<Coverage> coverage;  // The gaps point into it.
+
+  bool passes() const;
+  // The kernels' findings, the step's, and then the gaps that fail.
+  std::vector<Finding> listed() const;
 };
 
 // Throws an Error unless some kernel has a GPU launch mechanism.
@@ -60,5 +53,8 @@ void require_static_info(const Side& side);
 
 // Throws an Error if any one criterion has no kernel to look at.
 CheckResult check(const Side& side, const Criteria& criteria);
+
+// For two runs without static info, of which only the steps can be compared.
+CheckResult check_steps_alone(const Side& side, const Criteria& criteria);
 
 }  // namespace kstat

@@ -5,7 +5,7 @@
 #include <deque>
 
 #include "html/asset.hpp"
-#include "store/text.hpp"
+#include "support/text.hpp"
 
 namespace kstat::html {
 namespace {
@@ -86,7 +86,8 @@ void write_data(std::ostream& out, const std::vector<render::NamedTable>& tables
 void write_document(std::ostream& out, const Document& document) {
   out << head << "<title>kstat " << document.command << ": " << escaped(document.headings.at(0)) << "</title>\n"
       << "<style>\n"
-      << asset("colours.css") << asset("layout.css") << "</style>\n</head>\n<body>\n";
+      << asset("colours.css") << asset("layout.css") << "</style>\n</head>\n<body"
+      << (document.folds_kokkos ? " data-folds-kokkos" : "") << ">\n";
   write_words(out, document);
   write_data(out, document.tables);
   out << "<script>\n" << asset("chart-library") << "\n</script>\n<script type=\"module\">\n";

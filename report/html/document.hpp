@@ -15,6 +15,7 @@ struct Document {
   views::Verdict verdict;
   std::vector<std::string> notices;
   std::vector<render::NamedTable> tables;
+  bool folds_kokkos = true;  // At first; the reader can open that line.
 };
 
 void write_document(std::ostream& out, const Document& document);

@@ -14,19 +14,6 @@ namespace {
 
 using render::Value;
 
-constexpr std::array shown_columns{"program",      "kernel_id", "label",     "pattern",      "policy",
-                                   "exec_space",   "work_tag",  "hint",      "functor_type", "functor_size",
-                                   "closure_size", "rules",     "mechanism", "evidence",     "launches",
-                                   "total_ns",     "headroom",  "name"};
-
-std::vector<render::Column<KernelRow>> chosen_columns() {
-  std::vector<render::Column<KernelRow>> columns;
-  for (const auto& column : views::kernel_columns()) {
-    if (std::count(shown_columns.begin(), shown_columns.end(), column.name) != 0) columns.push_back(column);
-  }
-  return columns;
-}
-
 std::vector<std::string_view> names_of(const std::vector<render::Column<KernelRow>>& columns) {
   std::vector<std::string_view> names{"bar", "source"};
   for (const auto& column : columns) names.push_back(column.name);
@@ -40,7 +27,8 @@ Value source_of(const Layout* layout) {
 
 }  // namespace
 
-KernelTables::KernelTables() : columns_(chosen_columns()), kernels_(names_of(columns_)) {}
+KernelTables::KernelTables()
+    : columns_(views::kernel_columns(&views::KernelColumn::in_pages)), kernels_(names_of(columns_)) {}
 
 std::uint64_t KernelTables::add(const KernelRow& row, const Profile& profile) {
   const Layout* const layout = profile.layout_of(*row.kernel);

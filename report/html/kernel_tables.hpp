@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "analysis/rows.hpp"
 #include "html/value_table.hpp"
+#include "kernels/rows.hpp"
 #include "render/json.hpp"
 
 namespace kstat::html {

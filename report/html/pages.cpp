@@ -8,17 +8,18 @@
 
 namespace kstat::html {
 
-void write_report(std::ostream& out, const Profile& profile, const std::vector<KernelRow>& rows) {
+void write_report(std::ostream& out, const Profile& profile, const std::vector<KernelRow>& rows, bool folds_kokkos) {
   KernelTables kernels;
   for (const KernelRow& row : rows) kernels.add(row, profile);
   write_document(out, {"report",
                        {views::heading(profile, rows)},
                        views::verdict(profile, rows),
                        views::notices(profile, rows),
-                       kernels.tables()});
+                       kernels.tables(),
+                       folds_kokkos});
 }
 
-void write_diff(std::ostream& out, const views::Page& page, const views::Comparison& comparison) {
+void write_diff(std::ostream& out, const views::Page& page, const views::Comparison& comparison, bool folds_kokkos) {
   using render::Value;
   KernelTables kernels;
   ValueTable changes({"change", "before", "after", "growth", "guessed", "members"});
@@ -34,11 +35,11 @@ void write_diff(std::ostream& out, const views::Page& page, const views::Compari
   }
   std::vector<render::NamedTable> tables = kernels.tables();
   tables.push_back({"changes", changes});
-  write_document(out, {"diff", page.headings, page.verdict, page.notices, tables});
+  write_document(out, {"diff", page.headings, page.verdict, page.notices, tables, folds_kokkos});
 }
 
-void write_study(std::ostream& out, const Profile& profile, const Study& study) {
-  std::vector<KernelRow> rows = kernel_rows(profile, study.scenarios.front().rules);
+void write_study(std::ostream& out, const Profile& profile, const Study& study, bool folds_kokkos) {
+  std::vector<KernelRow> rows = study_rows(profile, study.scenarios.front().rules, study.scope);
   sort_rows(rows, Order::mechanism);
   KernelTables kernels;
   std::set<const RuleSet*> in_use;
@@ -66,7 +67,8 @@ void write_study(std::ostream& out, const Profile& profile, const Study& study) 
                        {views::study_heading(study)},
                        {render::Tone::plain, views::study_findings(study)},
                        views::study_notices(study),
-                       tables});
+                       tables,
+                       folds_kokkos});
 }
 
 }  // namespace kstat::html

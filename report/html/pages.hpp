@@ -8,8 +8,8 @@
 
 namespace kstat::html {
 
-void write_report(std::ostream& out, const Profile& profile, const std::vector<KernelRow>& rows);
-void write_diff(std::ostream& out, const views::Page& page, const views::Comparison& comparison);
-void write_study(std::ostream& out, const Profile& profile, const Study& study);
+void write_report(std::ostream& out, const Profile& profile, const std::vector<KernelRow>& rows, bool folds_kokkos);
+void write_diff(std::ostream& out, const views::Page& page, const views::Comparison& comparison, bool folds_kokkos);
+void write_study(std::ostream& out, const Profile& profile, const Study& study, bool folds_kokkos);
 
 }  // namespace kstat::html

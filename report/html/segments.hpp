@@ -1,8 +1,8 @@
 // A functor's bytes as one row of pieces that do not overlap, to be drawn as a bar.
 #pragma once
 
-#include "store/layout.hpp"
-#include "store/words.hpp"
+#include "profile/layout.hpp"
+#include "profile/words.hpp"
 
 namespace kstat {
 

@@ -1,4 +1,4 @@
 find_package(Iconv REQUIRED)
 
 kstat_add_part(input)
-target_link_libraries(kstat_input PUBLIC kstat_store PRIVATE fmt::fmt Iconv::Iconv)
+target_link_libraries(kstat_input PUBLIC kstat_profile PRIVATE fmt::fmt Iconv::Iconv)

@@ -11,8 +11,8 @@
 #include <sstream>
 
 #include "input/text_file.hpp"
-#include "store/error.hpp"
-#include "store/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace kstat::input {
 namespace {

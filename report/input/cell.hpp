@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "store/words.hpp"
+#include "profile/words.hpp"
 
 namespace kstat::input {
 

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "input/text_file.hpp"
-#include "store/error.hpp"
-#include "store/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace kstat::input {
 namespace {

@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "store/error.hpp"
-#include "store/file.hpp"
+#include "support/error.hpp"
+#include "support/file.hpp"
 
 namespace kstat::input {
 namespace {

@@ -1,13 +1,14 @@
-#include "analysis/kernel_choice.hpp"
+#include "kernels/kernel_choice.hpp"
 
 #include <algorithm>
 #include <functional>
 #include <numeric>
 #include <set>
 
+#include "classify/names.hpp"
 #include "classify/type_text.hpp"
-#include "store/ids.hpp"
-#include "store/text.hpp"
+#include "profile/ids.hpp"
+#include "support/text.hpp"
 
 namespace kstat {
 namespace {
@@ -37,7 +38,8 @@ Rows matches_of(const std::vector<KernelRow>& rows, std::string_view word) {
   const std::string prefix = folded(word.substr(mark + 1));
   const std::string any_case = folded(word);
   const auto has_id = [&](const KernelRow& row, std::optional<Id> id) {
-    return id && prefix.size() >= shortest_prefix && (name.empty() || name == row.name) &&
+    return id && prefix.size() >= shortest_prefix &&
+           (name.empty() || name == row.name || name == display_name(*row.kernel, row.site)) &&
            starts_with(id_text(*id), prefix);
   };
   const std::function<bool(const KernelRow&)> tests[] = {
@@ -45,6 +47,10 @@ Rows matches_of(const std::vector<KernelRow>& rows, std::string_view word) {
       [&](const KernelRow& row) { return has_id(row, row.id); },
       [&](const KernelRow& row) { return has_id(row, row.kernel->site); },
       [&](const KernelRow& row) { return row.site != nullptr && !word.empty() && row.site->functor_type == word; },
+      [&](const KernelRow& row) {
+        return starts_with(row.name, std::string(word) + " (") || starts_with(row.name, std::string(word) + " via ");
+      },
+      [&](const KernelRow& row) { return display_name(*row.kernel, row.site) == word; },
       [&](const KernelRow& row) { return folded(row.name) == any_case; }};
   for (const auto& test : tests) {
     if (Rows found = distinct_rows_where(rows, test); !found.empty()) return found;

@@ -1,7 +1,7 @@
 // From what a user types to one kernel, and back.
 #pragma once
 
-#include "analysis/rows.hpp"
+#include "kernels/rows.hpp"
 
 namespace kstat {
 

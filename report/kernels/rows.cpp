@@ -1,12 +1,14 @@
-#include "analysis/rows.hpp"
+#include "kernels/rows.hpp"
 
 #include <algorithm>
 #include <set>
 #include <tuple>
 #include <unordered_set>
+#include <utility>
 
 #include "classify/names.hpp"
-#include "store/text.hpp"
+#include "kernels/naming.hpp"
+#include "support/text.hpp"
 
 namespace kstat {
 namespace {
@@ -52,8 +54,10 @@ class RowMaker {
       if (!site || sites_shown_.count(*site) != 0) continue;
       KernelRow& row = add_row(scan, count.kernel);
       // A run cannot be matched with a launch symbol, so nothing is known of whether that one ran.
-      if (row.site->source == Source::record && modules_run_.count(identity(row.site->module)) != 0)
-        row.totals.launches = 0;
+      row.is_of_target = scan.notes.count(note::target) != 0;
+      // Nor is it of a target's kernel, which the run's own build may not have as a kernel at all.
+      const bool is_known = row.site->source == Source::record && !row.is_of_target;
+      if (is_known && modules_run_.count(identity(row.site->module)) != 0) row.totals.launches = 0;
     }
   }
 
@@ -67,7 +71,11 @@ class RowMaker {
     row.kernel = &profile_.kernels.at(id);
     row.site = profile_.site_of(*row.kernel);
     row.name = display_name(*row.kernel, row.site);
-    row.placement = place(*row.kernel, row.site, run.kokkos_version, choice_);
+    row.has_own_label = row.kernel->label == row.name;
+    row.author = author_of(*row.kernel, row.site);
+    row.layout = profile_.layout_of(*row.kernel);
+    row.code = profile_.newest_code_of(*row.kernel);
+    row.placement = place(*row.kernel, row.site, row.layout, run.kokkos_version, choice_);
     return row;
   }
 
@@ -97,7 +105,15 @@ std::optional<std::int64_t> weight(const KernelRow& row, Order order) {
     case Order::size:
       return as_signed(row.site != nullptr ? row.site->functor_size : std::nullopt);
     case Order::closure:
-      return as_signed(placement.closure_size);
+      return as_signed(placement.closure_size ? placement.closure_size : placement.closure_min);
+    case Order::registers:
+      return as_signed(row.resources().registers);
+    case Order::stack:
+      return as_signed(row.resources().stack_bytes);
+    case Order::occupancy: {
+      const std::optional<double> percent = row.resources().occupancy();
+      return percent ? std::optional(static_cast<std::int64_t>(-100 * *percent)) : std::nullopt;
+    }
     case Order::headroom:
       return placement.headroom ? std::optional(~*placement.headroom) : std::nullopt;
     default:
@@ -120,7 +136,26 @@ std::vector<KernelRow> kernel_rows(const Profile& profile, RulesChoice choice) {
   for (const auto& [id, run] : profile.runs) {
     if (run.is_scan()) maker.add_scan(run);
   }
-  return std::move(maker).rows();
+  std::vector<KernelRow> rows = std::move(maker).rows();
+  name_rows(rows);
+  return rows;
+}
+
+const DeviceCode& KernelRow::resources() const {
+  static const DeviceCode nothing_known;
+  return code != nullptr ? *code : nothing_known;
+}
+
+std::set<std::string> choose_architecture(std::vector<KernelRow>& rows, const Profile& profile, std::string_view arch) {
+  std::set<std::string> all;
+  for (KernelRow& row : rows) {
+    if (std::exchange(row.code, nullptr) == nullptr) continue;
+    for (const DeviceCode& code : profile.device_code.at(*row.kernel->site)) {
+      all.insert(code.arch);
+      if (code.arch == arch) row.code = &code;
+    }
+  }
+  return all;
 }
 
 void filter_rows(std::vector<KernelRow>& rows, std::string_view text) {
@@ -147,7 +182,7 @@ void sort_rows(std::vector<KernelRow>& rows, Order order) {
   const std::uint64_t counts = order == Order::name ? 0 : 1;
   for (KernelRow& row : rows) {
     keys.push_back({weight(row, order), counts * row.totals.launches.value_or(0),
-                    counts * row.placement.closure_size.value_or(0), &row});
+                    counts * row.placement.closure_size.value_or(row.placement.closure_min.value_or(0)), &row});
   }
   std::sort(keys.begin(), keys.end(), [](const Key& a, const Key& b) {
     return std::tie(b.weight, b.launches, b.closure_size, a.row->name, a.row->program, a.row->id) <

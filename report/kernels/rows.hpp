@@ -1,10 +1,13 @@
 // One row for each kernel of each program, summed over runs and regions.
 #pragma once
 
+#include <set>
+
 #include <string_view>
 #include <vector>
 
 #include "classify/placement.hpp"
+#include "kernels/authorship.hpp"
 
 namespace kstat {
 
@@ -21,8 +24,14 @@ struct KernelRow {
   std::string_view program;
   Id id = 0;
   const Kernel* kernel = nullptr;
-  const Site* site = nullptr;  // Null without static info.
-  std::string name;            // For people.
+  const Site* site = nullptr;        // Null without static info.
+  const Layout* layout = nullptr;    // Null unless its members are known.
+  const DeviceCode* code = nullptr;  // Null unless its device code was read.
+  std::string name;                  // For people.
+  bool has_own_label = false;        // Its author wrote the label, which Kokkos otherwise makes up.
+  Author author = Author::application;
+  std::optional<bool> has_partner;  // Only with a target: whether both the run and that build have it.
+  bool is_of_target = false;        // Only that build has it.
   Totals totals;
   std::optional<bool> fenced;  // Empty if its runs disagree.
   Placement placement;
@@ -30,23 +39,52 @@ struct KernelRow {
   std::optional<std::uint64_t> launch_ns;
   std::optional<std::uint64_t> cost_ns;
 
+  // With nothing known, if it has no device code.
+  const DeviceCode& resources() const;
   bool never_ran() const { return totals.launches == 0U; }
-  // Kokkos's own kernels, such as a View's initialisation, never have static info, and do not count.
-  bool lacks_hook() const { return site == nullptr && name.rfind("Kokkos::", 0) != 0; }
+  bool is_kokkos_own() const { return author == Author::kokkos; }
+  // It is the application's, and would have a record if its file had been compiled with the hook.
+  bool lacks_hook() const {
+    return !is_kokkos_own() && (site == nullptr || (site->source == Source::symbol && !bypasses_hook()));
+  }
+  bool bypasses_hook() const { return site != nullptr && site->linkage.route > Route::dispatch; }
+};
+
+// One input of a command. The rows point into the profile.
+struct Side {
+  std::string name;  // As the user gave it.
+  const Profile& profile;
+  std::vector<KernelRow> rows;
 };
 
 // A scanned site that a run launched is left to the run's rows. One that a run of the same build did not launch has
 // zero launches.
 std::vector<KernelRow> kernel_rows(const Profile& profile, RulesChoice choice);
 
+// Gives each row its device code for `arch` in place of the newest, or none. Returns the architectures that there are.
+std::set<std::string> choose_architecture(std::vector<KernelRow>& rows, const Profile& profile, std::string_view arch);
+
 // Keeps the rows whose label, name, functor type or work tag holds `text`, in any letter case.
 void filter_rows(std::vector<KernelRow>& rows, std::string_view text);
 
-enum class Order : std::uint8_t { mechanism, launches, time, size, closure, headroom, name, cost };
+enum class Order : std::uint8_t {
+  mechanism,
+  launches,
+  time,
+  size,
+  closure,
+  headroom,
+  name,
+  cost,
+  registers,
+  stack,
+  occupancy
+};
 
 template <>
 struct WordsOf<Order> {
-  static constexpr std::array all{"mechanism", "launches", "time", "size", "closure", "headroom", "name", "cost"};
+  static constexpr std::array all{"mechanism", "launches", "time",      "size",  "closure",  "headroom",
+                                  "name",      "cost",     "registers", "stack", "occupancy"};
 };
 
 // The most pressing first. `mechanism` puts affected kernels first, then borderline ones. Ties go by launches.

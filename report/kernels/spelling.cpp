@@ -1,4 +1,4 @@
-#include "analysis/spelling.hpp"
+#include "kernels/spelling.hpp"
 
 #include <charconv>
 

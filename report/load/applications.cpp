@@ -1,16 +1,17 @@
-#include "commands/study_inputs.hpp"
+#include "load/applications.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "commands/functor_size_file.hpp"
+#include "binary/scan.hpp"
 #include "input/text_file.hpp"
-#include "store/error.hpp"
-#include "store/merge.hpp"
+#include "load/functor_size_file.hpp"
+#include "profile/merge.hpp"
 #include "store/read.hpp"
-#include "store/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat::load {
 namespace {
 
 namespace fs = std::filesystem;
@@ -24,31 +25,34 @@ struct Input {
 // A damaged database gets the message of one. A pipe can be read only once, and SQLite cannot read one.
 bool is_table(const fs::path& path) {
   std::error_code ignored;
-  return path.extension() != ".db" && !(fs::is_regular_file(path, ignored) && looks_like_profile(path));
+  return path.extension() != ".db" &&
+         !(fs::is_regular_file(path, ignored) && (looks_like_profile(path) || binary::is_binary(path)));
 }
 
 std::vector<Input> inputs_in(const std::string& path, bool by_file) {
   std::error_code error;
   if (!fs::is_directory(path, error)) return {{path, is_table(path), path}};
   std::vector<Input> inputs;
+  // A build may leave any table in its folder.
+  if (fs::exists(fs::path(path) / "CMakeCache.txt", error) && databases_in(path).empty()) return {{path, false, path}};
   if (!databases_in(path).empty()) inputs.push_back({path, false, path});
   for (fs::directory_iterator entry(path, error); entry != fs::directory_iterator(); entry.increment(error)) {
     const std::string file = entry->path().string();
     if (folded(entry->path().extension().string()) == ".csv") inputs.push_back({file, true, by_file ? path : file});
   }
-  if (inputs.empty()) throw Error(path + ": a folder with no .db or .csv file in it");
+  if (inputs.empty()) inputs.push_back({path, false, path});
   return inputs;
 }
 
-std::vector<Input> expand(const std::vector<std::string>& paths, bool by_file) {
+std::vector<Input> expand(const Request& request, bool by_file) {
   std::vector<Input> all;
   std::set<fs::path> seen;
-  for (const std::string& path : paths) {
+  for (const std::string& path : request.paths) {
     for (const Input& input : inputs_in(path, by_file)) {
       std::error_code error;
       const fs::path real = fs::canonical(input.path, error);
       error || seen.insert(real).second ? all.push_back(input)
-                                        : notify(input.path + ": given more than once, and counted once");
+                                        : request.notify(input.path + ": given more than once, and counted once");
     }
   }
   return all;
@@ -68,19 +72,19 @@ std::string application_name(const Input& input, const std::vector<Input>& all) 
 
 }  // namespace
 
-Profile load_applications(const Inputs& inputs, bool by_file) {
-  const std::vector<Input> all = expand(inputs.paths, by_file);
+Profile load_applications(const Request& request, bool by_file) {
+  const std::vector<Input> all = expand(request, by_file);
   Profile profile;
   std::size_t repeated = 0;
   const auto add = [&](const auto& load) {
     try {
       repeated += merge(profile, load());
     } catch (const Error& error) {
-      if (!inputs.keep_going) throw;
-      notify(error.what() + std::string("; left out"));
+      if (!request.keep_going) throw;
+      request.notify(error.what() + std::string("; left out"));
     }
   };
-  Inputs databases = inputs;
+  Request databases = request;
   databases.paths.clear();
   for (const Input& input : all) {
     if (!input.is_table && !by_file) {
@@ -89,17 +93,17 @@ Profile load_applications(const Inputs& inputs, bool by_file) {
     }
     add([&, name = application_name(input, all)] {
       if (input.is_table) return parse_functor_sizes(input::read_bytes(input.path), input.path, name);
-      Inputs one = inputs;
+      Request one = request;
       one.paths = {input.path};
-      Profile loaded = one.load();
+      Profile loaded = profile_of(one);
       for (auto& [id, run] : loaded.runs) run.program = name;
       return loaded;
     });
   }
-  if (!databases.paths.empty()) add([&] { return databases.load(); });
+  if (!databases.paths.empty()) add([&] { return profile_of(databases); });
   if (profile.runs.empty()) throw Error("none of the files could be read");
-  if (repeated != 0) notify("a run that is in more than one file is counted once, under one of them");
+  if (repeated != 0) request.notify("a run that is in more than one file is counted once, under one of them");
   return profile;
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat::load

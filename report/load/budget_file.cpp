@@ -1,14 +1,18 @@
-#include "commands/budget_file.hpp"
+#include "load/budget_file.hpp"
 
 #include <algorithm>
 
 #include "input/table.hpp"
-#include "store/error.hpp"
+#include "support/error.hpp"
 
-namespace kstat::commands {
+namespace kstat::load {
 
 std::vector<BudgetLine> read_budget(const std::string& path) {
-  const input::Columns columns{{"label"}, {"max_closure_size", "max_functor_size", "max_mechanism", "note"}, false, ""};
+  const input::Columns columns{
+      {"label"},
+      {"max_closure_size", "max_functor_size", "max_mechanism", "max_registers", "max_stack", "note"},
+      false,
+      ""};
   const auto bytes = [](const input::Cell& cell) { return cell.empty() ? std::nullopt : std::optional(cell.bytes()); };
   std::vector<BudgetLine> budget;
   for (const input::Row& row : input::read_table(path, columns)) {
@@ -17,12 +21,14 @@ std::vector<BudgetLine> read_budget(const std::string& path) {
     if (const input::Cell cell = row["max_mechanism"]; !cell.empty()) {
       limits.mechanism = cell.one_of({Mechanism::argument, Mechanism::constant, Mechanism::global});
     }
+    if (const input::Cell cell = row["max_registers"]; !cell.empty()) limits.registers = cell.whole();
+    limits.stack_bytes = bytes(row["max_stack"]);
     budget.push_back({row.place(), row["label"].text(), limits});
   }
   if (std::none_of(budget.begin(), budget.end(), [](const BudgetLine& line) { return line.limits.any(); })) {
-    throw Error(path + ": no line has a max_closure_size, max_functor_size or max_mechanism");
+    throw Error(path + ": no line has a max_closure_size, max_functor_size, max_mechanism, max_registers or max_stack");
   }
   return budget;
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat::load

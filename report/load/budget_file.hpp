@@ -1,10 +1,10 @@
 #pragma once
 
-#include "analysis/check.hpp"
+#include "findings/check.hpp"
 
-namespace kstat::commands {
+namespace kstat::load {
 
 // Reads the file of --budget. Throws an Error that names the file, the line and the cause.
 std::vector<BudgetLine> read_budget(const std::string& path);
 
-}  // namespace kstat::commands
+}  // namespace kstat::load

@@ -1,9 +1,9 @@
-#include "commands/cost_file.hpp"
+#include "load/cost_file.hpp"
 
 #include "input/table.hpp"
-#include "store/error.hpp"
+#include "support/error.hpp"
 
-namespace kstat::commands {
+namespace kstat::load {
 
 std::vector<LaunchTime> read_costs(const std::string& path) {
   const input::Columns columns{{"backend", "closure_size", "launch_ns"}, {"mechanism"}, false, ""};
@@ -20,4 +20,4 @@ std::vector<LaunchTime> read_costs(const std::string& path) {
   return times;
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat::load

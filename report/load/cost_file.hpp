@@ -2,9 +2,9 @@
 
 #include "analysis/costs.hpp"
 
-namespace kstat::commands {
+namespace kstat::load {
 
 // Reads the file of --costs. Throws an Error that names the file, the line and the cause.
 std::vector<LaunchTime> read_costs(const std::string& path);
 
-}  // namespace kstat::commands
+}  // namespace kstat::load

@@ -1,15 +1,15 @@
-#include "commands/functor_size_file.hpp"
+#include "load/functor_size_file.hpp"
 
 #include <algorithm>
 
-#include "analysis/rows.hpp"
 #include "classify/type_text.hpp"
 #include "input/table.hpp"
 #include "input/text_file.hpp"
-#include "store/error.hpp"
-#include "store/ids.hpp"
+#include "kernels/rows.hpp"
+#include "profile/ids.hpp"
+#include "support/error.hpp"
 
-namespace kstat::commands {
+namespace kstat::load {
 namespace {
 
 // As in a record.
@@ -78,4 +78,4 @@ Profile parse_functor_sizes(std::string_view bytes, const std::string& file, con
   return profile;
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat::load

@@ -3,12 +3,12 @@
 
 #include <string_view>
 
-#include "store/profile.hpp"
+#include "profile/profile.hpp"
 
-namespace kstat::commands {
+namespace kstat::load {
 
 // One kernel for each pair of name and size, in runs of `program`. The tool prints its table after the application's
 // own output, so all before the header is passed over. `file` names the runs, and is used in messages.
 Profile parse_functor_sizes(std::string_view bytes, const std::string& file, const std::string& program);
 
-}  // namespace kstat::commands
+}  // namespace kstat::load

@@ -1,24 +1,34 @@
-// The `DB…` arguments that most commands take.
+// Any input to a profile: databases, binaries, tables of functor sizes, and folders of them.
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
 
-#include "commands/commands.hpp"
+#include "store/output.hpp"
 #include "store/read.hpp"
 
-namespace kstat::commands {
+namespace kstat::load {
 
-struct Inputs {
+struct Request {
   std::vector<std::string> paths;
   bool keep_going = false;
   Timelines timelines = Timelines::skip;
-
-  // `others` with the options that fill this around them.
-  std::vector<Option> options(std::vector<Option> others);
-
-  // Reads and merges every file. A run that is given twice counts once.
-  Profile load() const;
+  // A folder gives its databases if it has any, and else its binaries. With this it always gives its binaries.
+  bool prefers_binaries = false;
+  Notify notify = [](const std::string& /*line*/) {};
+  // Called after each file, with what is being done and to how many files in all.
+  std::function<void(const std::string& what, std::size_t files)> advance = [](const std::string& /*what*/,
+                                                                               std::size_t /*files*/) {};
+  bool all_kernels = false;
 };
+
+// Reads and merges them all. A run that is given twice counts once. Throws an Error that names the file.
+Profile profile_of(const Request& request);
+
+// Whether `path` is a folder with binaries, which a request would pass over for the databases beside them.
+bool hides_binaries(const std::string& path);
 
 // The `*.db` files directly in a folder, by name.
 std::vector<std::filesystem::path> databases_in(const std::filesystem::path& folder);
@@ -29,4 +39,4 @@ std::string rank_files(const std::filesystem::path& path);
 // While `kstat run` works, its processes save in a folder named by the output, this, and six random characters.
 inline constexpr const char* parts_infix = ".parts-";
 
-}  // namespace kstat::commands
+}  // namespace kstat::load

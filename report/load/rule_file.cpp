@@ -1,4 +1,4 @@
-#include "commands/rule_file.hpp"
+#include "load/rule_file.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,10 @@
 #include <filesystem>
 
 #include "input/table.hpp"
-#include "store/error.hpp"
-#include "store/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat::load {
 namespace {
 
 std::optional<RulesChoice> built_in(const std::string& name) {
@@ -87,4 +87,4 @@ RulesChoice load_rules(const std::string& value) {
   return with_thresholds(all.front());
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat::load

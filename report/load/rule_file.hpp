@@ -3,7 +3,7 @@
 
 #include "analysis/thresholds.hpp"
 
-namespace kstat::commands {
+namespace kstat::load {
 
 inline constexpr const char* rules_help =
     "The launch rules: cuda, hip, sycl, a name such as kokkos-5.2-cuda, or a rule file";
@@ -17,4 +17,4 @@ std::vector<Thresholds> read_rule_file(const std::string& path);
 // For a command that applies one rule set. `value` may be empty.
 RulesChoice load_rules(const std::string& value);
 
-}  // namespace kstat::commands
+}  // namespace kstat::load

@@ -1,12 +1,12 @@
-#include "commands/scenarios.hpp"
+#include "load/scenarios.hpp"
 
 #include <algorithm>
 
-#include "commands/rule_file.hpp"
 #include "input/cell.hpp"
-#include "store/error.hpp"
+#include "load/rule_file.hpp"
+#include "support/error.hpp"
 
-namespace kstat::commands {
+namespace kstat::load {
 namespace {
 
 Scenario built_in(RulesChoice choice) {
@@ -63,4 +63,4 @@ std::vector<Scenario> scenarios_from(const std::vector<std::string>& rules,
   return all;
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat::load

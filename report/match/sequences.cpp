@@ -1,10 +1,10 @@
-#include "analysis/alignment.hpp"
+#include "match/sequences.hpp"
 
 #include <algorithm>
 #include <limits>
 #include <unordered_map>
 
-#include "store/ids.hpp"
+#include "profile/ids.hpp"
 
 namespace kstat {
 namespace {
@@ -82,9 +82,9 @@ IndexPairs pairs_in_order(const Shapes& before, const Indexes& rows, const Shape
   return pairs;
 }
 
-class Aligner {
+class Pairer {
  public:
-  Aligner(const Shapes& before, const Shapes& after)
+  Pairer(const Shapes& before, const Shapes& after)
       : before_(before), after_(after), forward_(before.size(), unpaired), backward_(after.size(), unpaired) {}
 
   void pair_the_rest_in_order() {
@@ -154,13 +154,13 @@ bool same_shape(const Shape& a, const Shape& b) {
   return a.size == b.size && a.facts == b.facts && (a.members.empty() || b.members.empty() || a.members == b.members);
 }
 
-IndexPairs align(const Shapes& before, const Shapes& after) {
+IndexPairs pair_sequences(const Shapes& before, const Shapes& after) {
   if (before.size() == 1 && after.size() == 1) return {{0, 0}};
-  Aligner aligner(before, after);
-  aligner.pair_the_rest_in_order();
-  aligner.pair_the_moved();
-  aligner.pair_the_rest_in_order();
-  return aligner.finish();
+  Pairer pairer(before, after);
+  pairer.pair_the_rest_in_order();
+  pairer.pair_the_moved();
+  pairer.pair_the_rest_in_order();
+  return pairer.finish();
 }
 
 }  // namespace kstat

@@ -11,7 +11,7 @@ namespace kstat {
 struct Shape {
   std::uint64_t size = 0;
   std::uint64_t facts = 0;             // A hash of the rest that the record says.
-  std::vector<std::uint64_t> members;  // Sorted hashes of their names. Empty if those are not known.
+  std::vector<std::uint64_t> members;  // Sorted hashes of their names and sizes. Empty if those are not known.
 };
 
 // Members count only where both know theirs.
@@ -22,6 +22,6 @@ using IndexPairs = std::vector<std::pair<std::size_t, std::size_t>>;
 
 // Gives each of the shorter list a partner. Those of one shape are paired wherever they stand, and the rest by their
 // order and likeness. Time and memory are linear in the lengths.
-IndexPairs align(const Shapes& before, const Shapes& after);
+IndexPairs pair_sequences(const Shapes& before, const Shapes& after);
 
 }  // namespace kstat

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "render/units.hpp"
-#include "store/text.hpp"
+#include "support/text.hpp"
 
 namespace kstat::render {
 namespace {

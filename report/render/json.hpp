@@ -1,6 +1,9 @@
 #pragma once
 
 #include <ostream>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "render/table.hpp"
 

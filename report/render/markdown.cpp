@@ -1,6 +1,6 @@
 #include "render/markdown.hpp"
 
-#include "store/text.hpp"
+#include "support/text.hpp"
 
 namespace kstat::render {
 

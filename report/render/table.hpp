@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -51,8 +52,8 @@ class Table {
 
 template <class Row>
 struct Column {
-  std::string_view name;
-  Value (*value)(const Row&);
+  std::string name;
+  std::function<Value(const Row&)> value;
 };
 
 // A view of the first `top` rows through a list of columns. The rows outlive it.

@@ -1,11 +1,14 @@
 #include "render/text_table.hpp"
 
+#include <utf8/unchecked.h>
+
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <utility>
 
 #include "render/markdown.hpp"
-#include "store/text.hpp"
+#include "support/text.hpp"
 
 namespace kstat::render {
 namespace {
@@ -13,16 +16,15 @@ namespace {
 constexpr std::size_t narrowest_name = 20;
 constexpr std::size_t widest_name = 200;
 
-bool starts_character(char byte) { return static_cast<unsigned char>(byte) >> 6U != 2; }
-
-std::size_t width_of(std::string_view text) {
-  return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), starts_character));
+// These two take only valid UTF-8.
+std::size_t width_of(const std::string& text) {
+  return static_cast<std::size_t>(utf8::unchecked::distance(text.begin(), text.end()));
 }
 
-std::size_t offset_of(std::string_view text, std::size_t characters) {
-  std::size_t offset = 0;
-  for (; characters > 0; --characters) offset += first_character(text.substr(offset)).size;
-  return offset;
+std::size_t offset_of(const std::string& text, std::size_t characters) {
+  auto place = text.begin();
+  utf8::unchecked::advance(place, static_cast<std::ptrdiff_t>(characters));
+  return static_cast<std::size_t>(place - text.begin());
 }
 
 std::string coloured(const std::string& text, Tone tone, const Terminal& terminal) {
@@ -38,11 +40,11 @@ std::string styled(std::string_view text, Tone tone, const Terminal& terminal) {
 }
 
 std::string elided(std::string_view text, std::size_t width) {
-  const std::size_t full = width_of(text);
-  if (full <= width) return std::string(text);
+  std::string valid = valid_utf8(text);
+  const std::size_t full = width_of(valid);
+  if (full <= width) return valid;
   const std::size_t tail = width / 2;
-  return std::string(text.substr(0, offset_of(text, width - tail - 1))) + "…" +
-         std::string(text.substr(offset_of(text, full - tail)));
+  return valid.substr(0, offset_of(valid, width - tail - 1)) + "…" + valid.substr(offset_of(valid, full - tail));
 }
 
 TextTable::TextTable(std::vector<Heading> headings) : headings_(std::move(headings)) {

@@ -1,11 +1,21 @@
 #include "render/units.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>
 
 namespace kstat::render {
+namespace {
+
+std::string with_noun(const std::string& number, std::string_view singular) {
+  if (number == "1") return fmt::format("1 {}", singular);
+  if (singular == "copy") return number + " copies";
+  return fmt::format("{} {}{}", number, singular, singular.back() == 'h' || singular.back() == 's' ? "es" : "s");
+}
+
+}  // namespace
 
 std::string grouped(std::optional<std::uint64_t> number) {
   if (!number) return {};
@@ -18,6 +28,11 @@ std::string grouped_signed(std::optional<std::int64_t> number) {
   if (!number) return {};
   const auto bits = static_cast<std::uint64_t>(*number);
   return *number < 0 ? '-' + grouped(0 - bits) : grouped(bits);
+}
+
+std::string grouped_range(std::uint64_t least, std::optional<std::uint64_t> most) {
+  if (!most) return "≥" + grouped(least);
+  return grouped(least) + (most != least ? "–" + grouped(most) : "");
 }
 
 std::string decimal(double number) {
@@ -46,9 +61,22 @@ std::string share(std::uint64_t part, std::uint64_t whole) {
   return fmt::format("{}%", percent);
 }
 
-std::string counted(std::uint64_t count, std::string_view singular) {
-  const char* const plural = singular.back() == 'h' || singular.back() == 's' ? "es" : "s";
-  return fmt::format("{} {}{}", grouped(count), singular, count == 1 ? "" : plural);
+std::string counted(std::uint64_t count, std::string_view singular) { return with_noun(grouped(count), singular); }
+
+std::string mean_text(double number) {
+  if (number >= 1000) return grouped(static_cast<std::uint64_t>(std::llround(std::min(number, 9e18))));
+  const double scale = number >= 1 ? 100 : 1000;
+  const std::string text = decimal(std::round(number * scale) / scale);
+  return text == "0" && number > 0 ? "<0.001" : text;
+}
+
+std::string counted_mean(double count, std::string_view singular) { return with_noun(mean_text(count), singular); }
+
+std::string some_names(const std::vector<std::string>& names) {
+  constexpr std::size_t most = 8;
+  if (names.size() <= most) return fmt::to_string(fmt::join(names, ", "));
+  return fmt::format("{} and {}", fmt::join(names.begin(), names.begin() + most, ", "),
+                     counted(names.size() - most, "other"));
 }
 
 }  // namespace kstat::render

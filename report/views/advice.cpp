@@ -8,6 +8,8 @@
 
 #include "classify/names.hpp"
 #include "render/units.hpp"
+#include "tuning/tunable.hpp"
+#include "views/reads.hpp"
 #include "views/tables.hpp"
 
 namespace kstat::views {
@@ -32,6 +34,8 @@ std::string listed(const std::vector<Subject>& subjects) {
 }
 
 std::string capture_action(const KernelRow& row, const Advice& advice) {
+  if (advice.is_for_class) return "Keep only the members that the kernel reads.";
+  if (!advice.budget) return fmt::format("Capture only what the kernel reads, not all of {}.", listed(advice.subjects));
   return fmt::format("{} only the members that the kernel uses, not all of {}.", is_lambda(row) ? "Capture" : "Keep",
                      listed(advice.subjects));
 }
@@ -74,7 +78,9 @@ std::string outcome(const Advice& advice, const Placement& result) {
                          counted(advice.saved.value_or(0), "byte"));
   }
   const std::string doubt = result.evidence == Evidence::exact ? "" : fmt::format(" ({})", word(result.evidence));
-  return fmt::format("{}: closure {}, {} mechanism{}.", saving, render::grouped(result.closure_size),
+  const std::string most =
+      result.closure_max > result.closure_size ? " (at most " + render::grouped(result.closure_max) + ')' : "";
+  return fmt::format("{}: closure {}{}, {} mechanism{}.", saving, render::grouped(result.closure_size), most,
                      word(result.mechanism), doubt);
 }
 
@@ -100,6 +106,11 @@ std::vector<std::string> advice_lines(const KernelRow& row, const std::vector<Ad
     }
     lines.push_back(fmt::format("  {}. {}", ++number, advice_action(row, piece)));
     lines.push_back("     " + outcome(piece, *piece.result));
+    for (const std::string& line : change_instructions(piece)) lines.push_back("     " + line);
+    if (piece.remedy == Remedy::hint && takes_tuning(row) && row.placement.evidence == Evidence::exact) {
+      lines.push_back(
+          fmt::format("     kstat tune --set 'KERNEL={}' does that with no edit.", word(piece.result->mechanism)));
+    }
     if (changes_block_size(row, piece)) {
       lines.emplace_back("     On HIP, HintLightWeight also changes a reduction's block size.");
     }

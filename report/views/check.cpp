@@ -1,13 +1,16 @@
 #include "views/check.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "analysis/spelling.hpp"
+#include "kernels/spelling.hpp"
 #include "render/units.hpp"
 #include "views/diff.hpp"
+#include "views/kernel_columns.hpp"
 #include "views/notices.hpp"
+#include "views/step_change.hpp"
 #include "views/tables.hpp"
 
 namespace kstat::views {
@@ -18,26 +21,6 @@ using render::grouped;
 using render::TextTable;
 using render::Tone;
 
-std::string problem(const Finding& finding) {
-  const std::string_view allowed = word(finding.limits.mechanism.value_or(Mechanism::unknown));
-  switch (finding.fault) {
-    case Fault::worse:
-      return fmt::format("was {}", allowed);
-    case Fault::slow_and_new:
-      return "new, and no argument";
-    case Fault::mechanism:
-      return fmt::format("worse than {}", allowed);
-    case Fault::closure_size:
-      return "closure over " + grouped(finding.limits.closure_size);
-    case Fault::functor_size:
-      return "functor over " + grouped(finding.limits.functor_size);
-    case Fault::unknown_size:
-      return finding.row->site != nullptr ? "size not known" : "not hooked";
-    default:
-      return "passes, but borderline";
-  }
-}
-
 TextTable table_of(const Side& side, const std::vector<Finding>& findings, std::size_t top) {
   constexpr auto left = TextTable::Align::left;
   TextTable table({{"FUNCTOR", TextTable::Align::right, true},
@@ -47,54 +30,62 @@ TextTable table_of(const Side& side, const std::vector<Finding>& findings, std::
                    {"RULE", left, true},
                    {"KERNEL"}});
   std::vector<const KernelRow*> shown;
-  for (std::size_t i = 0; i < std::min(top, findings.size()); ++i) shown.push_back(findings[i].row);
+  for (std::size_t i = 0; i < std::min(top, findings.size()); ++i) shown.push_back(findings[i].subject.row);
   const std::vector<std::string> names = distinct_names(shown, side.rows);
   for (std::size_t i = 0; i < shown.size(); ++i) {
     const Finding& finding = findings[i];
-    const KernelRow& row = *finding.row;
-    const bool is_guess = finding.change != nullptr && finding.change->guessed;
-    table.add({grouped(row.site != nullptr ? row.site->functor_size : std::nullopt),
-               grouped(row.placement.closure_size), mechanism_text(row.placement),
-               problem(finding) + (is_guess ? "?" : ""), std::string(finding.criterion), names[i]},
-              finding.fails() ? Tone::warning : Tone::plain);
-    if (const Layout* const layout = side.profile.layout_of(*row.kernel); layout != nullptr && layout->line) {
-      table.add({"", "", "", "", "", fmt::format("  at {}:{}", without_folder(layout->file), *layout->line)});
+    const KernelRow& row = *finding.subject.row;
+    table.add({grouped(row.site != nullptr ? row.site->functor_size : std::nullopt), closure_text(row.placement),
+               mechanism_text(row.placement), finding.sentence(), std::string(finding.subject.criterion), names[i]},
+              finding.fails ? Tone::warning : Tone::plain);
+    if (row.layout != nullptr && row.layout->line) {
+      table.add({"", "", "", "", "", fmt::format("  at {}:{}", without_folder(row.layout->file), *row.layout->line)});
     }
-    if (finding.change == nullptr) continue;
-    for (const std::string& line : member_lines(*finding.change)) table.add({"", "", "", "", "", "  " + line});
+    if (finding.subject.change == nullptr) continue;
+    for (const std::string& line : member_lines(*finding.subject.change)) table.add({"", "", "", "", "", "  " + line});
   }
   if (findings.size() > top) table.add({"", "", "", "", "", '[' + counted(findings.size() - top, "other") + ']'});
   return table;
 }
 
+// One line, since that may be all that a reader of a CI log sees.
+Verdict verdict_of(const CheckResult& result, bool checks_steps) {
+  const std::string checked = counted(result.checked, "kernel");
+  std::string line = "Passed: " + checked + (checks_steps ? " and the time step" : "") + " checked.";
+  std::vector<std::string> faults;
+  if (result.failed != 0) faults.push_back(fmt::format("{} of {}", grouped(result.failed), checked));
+  for (const Finding& gain : result.gains) faults.push_back(gain.sentence());
+  if (!faults.empty()) {
+    line = fmt::format("Failed: {}.", fmt::join(faults, "; "));
+  } else if (!result.passes()) {
+    line = "Failed: " + checked + " passed, but --strict needs everything checked.";
+  }
+  std::vector<std::string> gaps;
+  gaps.reserve(result.gaps.size());
+  for (const Finding& gap : result.gaps) gaps.push_back(gap.sentence());
+  if (!gaps.empty()) line += fmt::format(" Not checked: {}.", fmt::join(gaps, "; "));
+  return {!result.passes() ? Tone::warning : (gaps.empty() ? Tone::good : Tone::plain), {line}};
+}
+
 }  // namespace
 
-Page check_page(const Side& side, const CheckResult& result, std::size_t top) {
-  const std::string checked = counted(result.checked, "kernel");
+Page check_page(const Side& side, const CheckResult& result, const std::vector<const StepChange*>& steps,
+                std::size_t top) {
   Page page{{fmt::format("{} ({})", side.name, heading(side.profile, side.rows))},
-            result.failed == 0
-                ? Verdict{Tone::good, {"Passed: " + checked + " checked."}}
-                : Verdict{Tone::warning, {fmt::format("Failed: {} of {}.", grouped(result.failed), checked)}},
+            verdict_of(result, !steps.empty()),
             table_of(side, result.findings, top),
             notices(side.profile, side.rows)};
-  const bool is_scan = std::none_of(side.rows.begin(), side.rows.end(),
-                                    [](const KernelRow& row) { return row.kernel->label.has_value(); });
-  for (const BudgetLine* line : result.unused_lines) {
-    page.notices.push_back(fmt::format("{}: '{}' was not the first match of any kernel{}.", line->place, line->pattern,
-                                       is_scan ? "; a scan has no labels, so name a function, functor or file" : ""));
+  for (const StepChange* change : steps) add_step_change(page.verdict, *change, top);
+  const auto say_once = [&](std::string_view line) {
+    const bool is_said = std::find(page.notices.begin(), page.notices.end(), line) != page.notices.end();
+    if (!line.empty() && !is_said) page.notices.emplace_back(line);
+  };
+  for (const Finding& finding : result.findings) {
+    if (finding.subject.change != nullptr && finding.subject.change->guessed) say_once(guess_notice);
+    say_once(finding.kind->remedy);
   }
-  if (result.gone != 0) {
-    page.notices.push_back(counted(result.gone, "kernel") +
-                           " of the baseline had no match here: removed, not launched, or compiled without the hook.");
-  }
-  if (std::any_of(result.findings.begin(), result.findings.end(),
-                  [](const Finding& finding) { return finding.change != nullptr && finding.change->guessed; })) {
-    page.notices.emplace_back(guess_notice);
-  }
-  const auto is_new = [](const Finding& finding) { return finding.fault == Fault::slow_and_new; };
-  if (std::any_of(result.findings.begin(), result.findings.end(), is_new)) {
-    page.notices.emplace_back("--allow-new lets a kernel that is not in the baseline take any mechanism.");
-  }
+  for (const Finding& gain : result.gains) say_once(gain.kind->remedy);
+  for (const Finding& gap : result.gaps) say_once(gap.kind->remedy);
   return page;
 }
 

@@ -6,39 +6,16 @@
 #include <algorithm>
 #include <ctime>
 
-#include "store/ids.hpp"
+#include "profile/ids.hpp"
 
 namespace kstat::views {
 namespace {
 
 using render::Value;
-using Row = const KernelRow&;
 
 template <class Enum>
 Value word_value(Enum value) {
   return Value::unless_empty(word(value));
-}
-
-// A kernel with no static info reads as a site of which nothing is known.
-const Site& site(Row row) {
-  static const Site nothing_known;
-  return row.site != nullptr ? *row.site : nothing_known;
-}
-
-template <std::uint32_t Trait>
-Value trait(Row row) {
-  return Value(site(row).has_trait(Trait));
-}
-
-// PR #6844's callback does not tell one site from another of the same size.
-Value site_id_value(Row row) {
-  return row.site != nullptr && row.site->source != Source::functor_size ? Value(id_text(*row.kernel->site)) : Value();
-}
-
-Value launch_bounds(Row row) {
-  const Site& facts = site(row);
-  return facts.max_threads && facts.min_blocks ? Value(fmt::format("{},{}", *facts.max_threads, *facts.min_blocks))
-                                               : Value();
 }
 
 Value iso_time(std::optional<std::uint64_t> nanoseconds) {
@@ -60,40 +37,6 @@ std::vector<Column<G>> with_totals(std::vector<Column<G>> columns) {
 
 }  // namespace
 
-std::vector<Column<KernelRow>> kernel_columns() {
-  return {
-      {"program", [](Row row) { return Value::unless_empty(row.program); }},
-      {"kernel_id", [](Row row) { return Value(id_text(row.id)); }},
-      {"site_id", site_id_value},
-      {"label", [](Row row) { return Value(row.kernel->label); }},
-      {"pattern", [](Row row) { return word_value(row.kernel->pattern); }},
-      {"policy", [](Row row) { return word_value(site(row).policy); }},
-      {"exec_space", [](Row row) { return Value::unless_empty(row.kernel->exec_space); }},
-      {"work_tag", [](Row row) { return Value::unless_empty(site(row).work_tag); }},
-      {"hint", [](Row row) { return word_value(site(row).hint); }},
-      {"launch_bounds", launch_bounds},
-      {"functor_type", [](Row row) { return Value::unless_empty(site(row).functor_type); }},
-      {"functor_size", [](Row row) { return Value(site(row).functor_size); }},
-      {"functor_align", [](Row row) { return Value(site(row).functor_align); }},
-      {"trivially_copyable", trait<KSTAT_TRAIT_TRIVIALLY_COPYABLE>},
-      {"trivially_destructible", trait<KSTAT_TRAIT_TRIVIALLY_DESTRUCTIBLE>},
-      {"standard_layout", trait<KSTAT_TRAIT_STANDARD_LAYOUT>},
-      {"is_empty", trait<KSTAT_TRAIT_EMPTY>},
-      {"is_lambda", trait<KSTAT_TRAIT_LAMBDA>},
-      {"closure_size", [](Row row) { return Value(row.placement.closure_size); }},
-      {"rules", [](Row row) { return row.placement.rules != nullptr ? Value(row.placement.rules->name) : Value(); }},
-      {"mechanism", [](Row row) { return word_value(row.placement.mechanism); }},
-      {"evidence", [](Row row) { return word_value(row.placement.evidence); }},
-      {"launches", [](Row row) { return Value(row.totals.launches); }},
-      {"total_ns", [](Row row) { return Value(row.totals.total_ns); }},
-      {"fenced", [](Row row) { return Value(row.fenced); }},
-      {"headroom", [](Row row) { return Value(row.placement.headroom); }},
-      {"name", [](Row row) { return Value(row.name); }},
-      {"launch_ns", [](Row row) { return Value(row.launch_ns); }},
-      {"cost_ns", [](Row row) { return Value(row.cost_ns); }},
-  };
-}
-
 std::vector<Column<SizeGroup>> size_columns() {
   return with_totals<SizeGroup>({{"functor_size", [](const SizeGroup& group) { return Value(group.functor_size); }}});
 }
@@ -106,12 +49,19 @@ std::vector<Column<MechanismGroup>> mechanism_columns() {
 
 std::vector<Column<RegionGroup>> region_columns() {
   using G = const RegionGroup&;
-  return with_totals<RegionGroup>(
+  std::vector<Column<RegionGroup>> columns = with_totals<RegionGroup>(
       {{"region", [](G group) { return group.kind != RegionKind::unknown ? Value(group.path()) : Value(); }},
        {"kind", [](G group) { return word_value(group.kind); }},
        {"entries", [](G group) { return Value(group.own.launches); }},
        {"region_ns", [](G group) { return Value(group.own.total_ns); }},
        {"left_open", [](G group) { return group.kind != RegionKind::unknown ? Value(group.left_open) : Value(); }}});
+  columns.insert(columns.end(),
+                 {{"inclusive_launches", [](G group) { return Value(group.inclusive.launches); }},
+                  {"inclusive_ns", [](G group) { return Value(group.inclusive.total_ns); }},
+                  {"inclusive_fences", [](G group) { return Value(group.count_of(OperationKind::fence)); }},
+                  {"inclusive_copies", [](G group) { return Value(group.count_of(OperationKind::copy)); }},
+                  {"inclusive_allocations", [](G group) { return Value(group.count_of(OperationKind::allocation)); }}});
+  return columns;
 }
 
 std::vector<RunRow> run_rows(const Profile& profile) {
@@ -148,7 +98,7 @@ std::vector<FunctorSizeRow> functor_size_rows(const std::vector<KernelRow>& rows
   std::vector<FunctorSizeRow> result;
   std::map<std::pair<std::uint64_t, std::string_view>, std::size_t> index;
   for (const KernelRow& row : rows) {
-    const std::optional<std::uint64_t> size = site(row).functor_size;
+    const std::optional<std::uint64_t> size = row.site != nullptr ? row.site->functor_size : std::nullopt;
     if (!size) continue;
     const bool has_label = row.kernel->label && !row.kernel->label->empty();
     const std::string_view name = has_label ? *row.kernel->label : row.site->functor_type;

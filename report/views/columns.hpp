@@ -3,12 +3,12 @@
 
 #include "analysis/groups.hpp"
 #include "render/table.hpp"
+#include "views/kernel_columns.hpp"
 
 namespace kstat::views {
 
 using render::Column;
 
-std::vector<Column<KernelRow>> kernel_columns();
 std::vector<Column<SizeGroup>> size_columns();
 std::vector<Column<MechanismGroup>> mechanism_columns();
 std::vector<Column<RegionGroup>> region_columns();

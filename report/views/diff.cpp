@@ -8,6 +8,8 @@
 
 #include "classify/names.hpp"
 #include "render/units.hpp"
+#include "views/kernel_columns.hpp"
+#include "views/resources.hpp"
 #include "views/tables.hpp"
 
 namespace kstat::views {
@@ -40,18 +42,28 @@ std::string time_of_one_launch(Row row) {
 }
 
 Tone tone_of(const KernelChange& change) {
+  if (change.has_worse_resources()) return Tone::warning;
   if (change.mechanism_steps() < 0) return Tone::good;
   const bool is_slow_and_new = change.change == Change::added && change.after->placement.is_affected();
   return change.mechanism_steps() > 0 || is_slow_and_new ? Tone::warning : Tone::plain;
 }
 
-TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>& changes, std::size_t top) {
+TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>& all, std::size_t top,
+                   bool folds_kokkos) {
+  std::vector<KernelChange> changes;
+  RowSum folded;
+  for (const KernelChange& change : all) {
+    folds_kokkos&& change.row().is_kokkos_own() ? folded.add(change.row()) : changes.push_back(change);
+  }
   constexpr auto left = TextTable::Align::left;
   constexpr auto right = TextTable::Align::right;
   TextTable table({{"CHANGE", left},
                    {"BYTES"},
                    {"CLOSURE"},
                    {"MECHANISM", left},
+                   {"REGISTERS"},
+                   {"STACK"},
+                   {"OCCUPANCY"},
                    {"LAUNCHES", right, true},
                    {"TIME EACH", right, true},
                    {"KERNEL"}});
@@ -62,16 +74,21 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
   for (std::size_t i = 0; i < shown.size(); ++i) {
     const KernelChange& change = changes[i];
     const std::int64_t growth = change.growth().value_or(0);
-    table.add({std::string(word(change.change)) + (change.guessed ? "?" : ""),
+    table.add({(change.change == Change::unknown ? "not compared" : std::string(word(change.change))) +
+                   (change.guessed ? "?" : ""),
                growth == 0 ? "" : (growth > 0 ? "+" : "") + render::grouped_signed(growth),
-               both(change, [](Row row) { return grouped(row.placement.closure_size); }),
-               both(change, [](Row row) { return mechanism_text(row.placement); }),
+               both(change, [](Row row) { return closure_text(row.placement); }),
+               both(change, [](Row row) { return mechanism_text(row.placement); }), both(change, registers_text),
+               both(change, stack_text), both(change, occupancy_text),
                both(change, [](Row row) { return grouped(row.totals.launches); }), both(change, time_of_one_launch),
                change.after != nullptr ? new_names[i] : old_names[i]},
               tone_of(change));
-    for (const std::string& line : member_lines(change)) table.add({"", "", "", "", "", "", "  " + line});
+    for (const std::string& line : member_lines(change)) table.add({"", "", "", "", "", "", "", "", "", "  " + line});
   }
-  if (changes.size() > top) table.add({"", "", "", "", "", "", '[' + counted(changes.size() - top, "other") + ']'});
+  if (changes.size() > top)
+    table.add({"", "", "", "", "", "", "", "", "", '[' + counted(changes.size() - top, "other") + ']'});
+  if (folded.kernels != 0)
+    table.add({"", "", "", "", "", "", "", "", "", folded_name(folded.kernels, folded.affected)});
   return table;
 }
 
@@ -85,8 +102,13 @@ Verdict verdict_of(const Comparison& comparison) {
   say(count(comparison, [](Entry one) { return one.mechanism_steps() > 0; }), "kernel", "on a worse mechanism");
   say(count(comparison, [](Entry one) { return one.before == nullptr && tone_of(one) == Tone::warning; }), "new kernel",
       "on constant or global memory");
+  say(count(comparison, [](Entry one) { return one.change == Change::mixed; }), "kernel",
+      "mixed: on a better mechanism, but with lower occupancy, a larger stack or new spills");
+  say(count(comparison, [](Entry one) { return one.mechanism_steps() == 0 && one.has_worse_resources(); }), "kernel",
+      "on the same mechanism, with lower occupancy, a larger stack or new spills");
   if (!verdict.lines.empty()) verdict.tone = Tone::warning;
-  say(count(comparison, [](Entry one) { return one.mechanism_steps() < 0; }), "kernel", "on a better mechanism");
+  say(count(comparison, [](Entry one) { return one.mechanism_steps() < 0 && one.change != Change::mixed; }), "kernel",
+      "on a better mechanism");
   if (!has_static_info(comparison.before.rows) || !has_static_info(comparison.after.rows)) {
     const Side& side = has_static_info(comparison.before.rows) ? comparison.after : comparison.before;
     verdict = {Tone::warning, {side.name + " has no static info, so no size can be compared."}};
@@ -94,14 +116,26 @@ Verdict verdict_of(const Comparison& comparison) {
     verdict.lines.emplace_back("No kernel changed its mechanism.");
   }
 
-  constexpr std::array titles{"grown",     "shrunk",        "on another mechanism at the same size", "new", "gone",
-                              "unchanged", "not comparable"};
+  constexpr std::array titles{"mixed",
+                              "grown",
+                              "shrunk",
+                              "on another mechanism at the same size",
+                              "with other resources at the same size",
+                              "new",
+                              "gone",
+                              "unchanged",
+                              "not compared"};
   std::vector<std::string> tally;
   for (std::size_t i = 0; i < titles.size(); ++i) {
     const std::uint64_t kernels = count(comparison, [&](Entry one) { return one.change == static_cast<Change>(i); });
     if (kernels != 0) tally.push_back(grouped(kernels) + ' ' + titles.at(i));
   }
-  if (!tally.empty()) verdict.lines.push_back(fmt::format("{}.", fmt::join(tally, ", ")));
+  const std::uint64_t doubtful = count(comparison, [](Entry one) { return one.guessed; });
+  if (!tally.empty()) {
+    verdict.lines.push_back(
+        fmt::format("{}{}.", fmt::join(tally, ", "),
+                    doubtful != 0 ? "; " + counted(doubtful, "doubtful match") + " among them" : ""));
+  }
   return verdict;
 }
 
@@ -143,12 +177,26 @@ std::vector<std::string> comparison_notices(const Comparison& comparison) {
   if (differ(comparison, [](Row row) { return row.site != nullptr ? row.site->compiler : ""; })) {
     lines.emplace_back("The inputs come from different compilers.");
   }
+  if (differ(comparison, [](Row row) { return row.resources().arch; })) {
+    lines.emplace_back(
+        "The inputs differ in their newest architecture. Resources compare only on one: give --arch NAME.");
+  }
+  if (count(comparison,
+            [](const KernelChange& one) { return one.mechanism_steps() < 0 && !one.compares_resources(); }) != 0) {
+    lines.emplace_back("A better mechanism can cost registers and stack. A diff of two GPU builds shows those too.");
+  }
   if (differ(comparison, [](Row row) { return row.fenced ? std::to_string(*row.fenced ? 1 : 0) : ""; })) {
     lines.emplace_back("The inputs differ in KSTAT_FENCE, so their times mean different things.");
   }
   if (differ(comparison, [](Row row) { return row.totals.launches ? "run" : "scan"; })) {
     lines.emplace_back(
         "Only one input is a scan, so the kernels that the other's run did not launch seem new or gone.");
+  }
+  if (count(comparison, [](const KernelChange& one) {
+        return one.change == Change::unknown && (one.before == nullptr || one.after == nullptr) &&
+               one.row().site != nullptr;
+      }) != 0) {
+    lines.emplace_back("One input is a scan in format 1. Kernels that it could not have seen are not compared.");
   }
   for (const Side* side : {&comparison.before, &comparison.after}) {
     const auto& runs = side->profile.runs;
@@ -159,13 +207,14 @@ std::vector<std::string> comparison_notices(const Comparison& comparison) {
   return lines;
 }
 
-Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& shown, std::size_t top) {
+Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& shown, std::size_t top,
+               bool folds_kokkos) {
   const auto describe = [](const char* role, const Side& side) {
     return fmt::format("{}: {} ({})", role, side.name, heading(side.profile, side.rows));
   };
   Page page{{describe("Old", comparison.before), describe("New", comparison.after)},
             verdict_of(comparison),
-            table_of(comparison, shown, top),
+            table_of(comparison, shown, top, folds_kokkos),
             comparison_notices(comparison)};
   if (count(comparison, [](const KernelChange& one) { return one.guessed && one.is_listed(); }) != 0) {
     page.notices.emplace_back(guess_notice);

@@ -13,7 +13,8 @@ struct Comparison {
 };
 
 inline constexpr const char* guess_notice =
-    "A ? after a change marks a lambda that only its place tells from others. Labels or -g make it sure.";
+    "A ? marks a doubtful match, which check treats as a new kernel. With -g on both sides, members make most of them "
+    "sure.";
 
 // As "+ speed (double): 8 bytes", for the largest few.
 std::vector<std::string> member_lines(const KernelChange& change);
@@ -22,6 +23,7 @@ std::vector<std::string> member_lines(const KernelChange& change);
 std::vector<std::string> comparison_notices(const Comparison& comparison);
 
 // The table has the first `top` of `shown`.
-Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& shown, std::size_t top);
+Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& shown, std::size_t top,
+               bool folds_kokkos);
 
 }  // namespace kstat::views

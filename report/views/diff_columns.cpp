@@ -1,6 +1,9 @@
 #include "views/diff_columns.hpp"
 
-#include "store/ids.hpp"
+#include <algorithm>
+
+#include "profile/ids.hpp"
+#include "views/kernel_columns.hpp"
 #include "views/summary.hpp"
 
 namespace kstat::views {
@@ -8,74 +11,70 @@ namespace {
 
 using render::Column;
 using render::Value;
-using Row = const KernelRow&;
 
-Value id(Row row) { return Value(id_text(row.id)); }
-Value functor_size(Row row) { return row.site != nullptr ? Value(row.site->functor_size) : Value(); }
-Value closure_size(Row row) { return Value(row.placement.closure_size); }
-Value mechanism(Row row) { return Value::unless_empty(word(row.placement.mechanism)); }
-Value evidence(Row row) { return Value::unless_empty(word(row.placement.evidence)); }
-Value launches(Row row) { return Value(row.totals.launches); }
-Value total_ns(Row row) { return Value(row.totals.total_ns); }
-
-template <Value (*Fact)(Row)>
-Value old(const KernelChange& change) {
-  return change.before != nullptr ? Fact(*change.before) : Value();
-}
-
-template <Value (*Fact)(Row)>
-Value now(const KernelChange& change) {
-  return change.after != nullptr ? Fact(*change.after) : Value();
-}
-
-template <Value (*Fact)(Row)>
-Value found(const Finding& finding) {
-  return Fact(*finding.row);
+// A column of the kernels' table, for the kernel that `row_of` finds in another kind of row.
+template <class Other>
+Column<Other> kernel_column(const std::string& prefix, std::string_view name,
+                            const KernelRow* (*row_of)(const Other&)) {
+  const std::vector<KernelColumn>& table = kernel_column_table();
+  const auto value =
+      std::find_if(table.begin(), table.end(), [&](const KernelColumn& one) { return one.name == name; })->value;
+  return {prefix + std::string(name),
+          [=](const Other& other) { return row_of(other) != nullptr ? value(*row_of(other)) : Value(); }};
 }
 
 }  // namespace
 
 std::vector<Column<KernelChange>> change_columns() {
   using C = const KernelChange&;
-  return {{"change", [](C one) { return Value::unless_empty(word(one.change)); }},
-          {"program", [](C one) { return Value::unless_empty(one.row().program); }},
-          {"name", [](C one) { return Value(one.row().name); }},
-          {"label", [](C one) { return Value(one.row().kernel->label); }},
-          {"growth", [](C one) { return Value(one.growth()); }},
-          {"guessed", [](C one) { return Value(one.guessed); }},
-          {"old_kernel_id", old<id>},
-          {"new_kernel_id", now<id>},
-          {"old_functor_size", old<functor_size>},
-          {"new_functor_size", now<functor_size>},
-          {"old_closure_size", old<closure_size>},
-          {"new_closure_size", now<closure_size>},
-          {"old_mechanism", old<mechanism>},
-          {"new_mechanism", now<mechanism>},
-          {"old_evidence", old<evidence>},
-          {"new_evidence", now<evidence>},
-          {"old_launches", old<launches>},
-          {"new_launches", now<launches>},
-          {"old_total_ns", old<total_ns>},
-          {"new_total_ns", now<total_ns>}};
+  const auto either = [](std::string_view name) {
+    return kernel_column<KernelChange>("", name, [](C one) { return &one.row(); });
+  };
+  std::vector<Column<KernelChange>> columns{{"change", [](C one) { return Value::unless_empty(word(one.change)); }},
+                                            either("program"),
+                                            either("name"),
+                                            either("label"),
+                                            {"growth", [](C one) { return Value(one.growth()); }},
+                                            {"guessed", [](C one) { return Value(one.guessed); }}};
+  for (const KernelColumn& column : kernel_column_table()) {
+    if (!column.in_diff) continue;
+    columns.push_back(kernel_column<KernelChange>("old_", column.name, [](C one) { return one.before; }));
+    columns.push_back(kernel_column<KernelChange>("new_", column.name, [](C one) { return one.after; }));
+  }
+  return columns;
 }
 
 std::vector<Column<Finding>> finding_columns() {
   using F = const Finding&;
-  return {{"fails", [](F one) { return Value(one.fails()); }},
-          {"fault", [](F one) { return Value::unless_empty(word(one.fault)); }},
-          {"criterion", [](F one) { return Value::unless_empty(one.criterion); }},
-          {"program", [](F one) { return Value::unless_empty(one.row->program); }},
-          {"kernel_id", found<id>},
-          {"name", [](F one) { return Value(one.row->name); }},
-          {"label", [](F one) { return Value(one.row->kernel->label); }},
-          {"functor_size", found<functor_size>},
-          {"closure_size", found<closure_size>},
-          {"mechanism", found<mechanism>},
-          {"evidence", found<evidence>},
-          {"max_functor_size", [](F one) { return Value(one.limits.functor_size); }},
-          {"max_closure_size", [](F one) { return Value(one.limits.closure_size); }},
+  const auto kernel = [](std::string_view name) {
+    return kernel_column<Finding>("", name, [](F one) { return one.subject.row; });
+  };
+  return {{"fails", [](F one) { return Value(one.fails); }},
+          {"fault", [](F one) { return Value::unless_empty(one.kind->name); }},
+          {"criterion", [](F one) { return Value::unless_empty(one.subject.criterion); }},
+          kernel("program"),
+          kernel("kernel_id"),
+          kernel("name"),
+          kernel("label"),
+          kernel("functor_size"),
+          kernel("closure_size"),
+          kernel("mechanism"),
+          kernel("evidence"),
+          {"max_functor_size", [](F one) { return Value(one.subject.limits.functor_size); }},
+          {"max_closure_size", [](F one) { return Value(one.subject.limits.closure_size); }},
           {"max_mechanism",
-           [](F one) { return Value::unless_empty(word(one.limits.mechanism.value_or(Mechanism::unknown))); }}};
+           [](F one) { return Value::unless_empty(word(one.subject.limits.mechanism.value_or(Mechanism::unknown))); }},
+          {"severity", [](F one) { return Value::unless_empty(word(one.kind->severity)); }},
+          {"message", [](F one) { return Value(one.sentence()); }},
+          {"remedy", [](F one) { return Value::unless_empty(one.kind->remedy); }},
+          kernel("closure_min"),
+          kernel("closure_max"),
+          kernel("arch"),
+          kernel("registers"),
+          kernel("stack_bytes"),
+          kernel("occupancy"),
+          {"max_registers", [](F one) { return Value(one.subject.limits.registers); }},
+          {"max_stack", [](F one) { return Value(one.subject.limits.stack_bytes); }}};
 }
 
 std::vector<MemberChangeRow> member_change_rows(const std::vector<KernelChange>& changes) {
@@ -88,7 +87,7 @@ std::vector<MemberChangeRow> member_change_rows(const std::vector<KernelChange>&
 
 std::vector<Column<MemberChangeRow>> member_change_columns() {
   using M = const MemberChangeRow&;
-  return {{"new_kernel_id", [](M one) { return now<id>(*one.kernel); }},
+  return {{"new_kernel_id", [](M one) { return Value(id_text(one.kernel->row().id)); }},
           {"member", [](M one) { return Value(one.member->path); }},
           {"type", [](M one) { return Value::unless_empty(one.member->type); }},
           {"old_size", [](M one) { return Value(one.member->old_size); }},

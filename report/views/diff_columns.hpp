@@ -1,7 +1,7 @@
 // A diff and a check as CSV and JSON. A column is only ever added, and at the end.
 #pragma once
 
-#include "analysis/check.hpp"
+#include "findings/check.hpp"
 #include "render/table.hpp"
 
 namespace kstat::views {

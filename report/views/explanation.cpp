@@ -6,10 +6,16 @@
 #include <algorithm>
 
 #include "analysis/layout_rows.hpp"
+#include "analysis/view_bytes.hpp"
 #include "classify/names.hpp"
+#include "kernels/naming.hpp"
+#include "profile/captures.hpp"
+#include "profile/ids.hpp"
 #include "render/units.hpp"
-#include "store/ids.hpp"
-#include "store/text.hpp"
+#include "support/text.hpp"
+#include "views/kernel_columns.hpp"
+#include "views/reads.hpp"
+#include "views/resources.hpp"
 
 namespace kstat::views {
 namespace {
@@ -54,11 +60,11 @@ std::uint64_t levels_that_fit(const std::vector<LayoutRow>& rows) {
   return levels;
 }
 
-std::vector<std::string> cells_of(const LayoutRow& row) {
+std::vector<std::string> cells_of(const LayoutRow& row, Use use) {
   std::string offset = grouped(row.offset);
   const std::string indent(2 * std::size_t{row.depth}, ' ');
   if (row.member == nullptr)
-    return {offset, grouped(row.size), indent + (row.kind == LayoutRow::Kind::hole ? "[hole]" : "[padding]")};
+    return {offset, grouped(row.size), "", indent + (row.kind == LayoutRow::Kind::hole ? "[hole]" : "[padding]")};
   const Member& member = *row.member;
   std::string name = member.is_base ? "[base]" : render::elided(printable(member.name), widest_member_name);
   if (name.empty()) name = "[no name]";
@@ -66,13 +72,15 @@ std::vector<std::string> cells_of(const LayoutRow& row) {
     offset += fmt::format(":{}", member.bit_offset.value_or(0));
     name += fmt::format(":{}", *member.bit_size);
   }
-  return {offset, (member.size_is_bound ? "≤" : "") + grouped(member.size), indent + name, member.type};
+  return {offset, (member.size_is_bound ? "≤" : "") + grouped(member.size), std::string(word(use)), indent + name,
+          is_nvcc_wrapper_type(member.type) ? short_type(member.type) : member.type};
 }
 
 // Returns what to say below the table.
 std::vector<std::string> add_members(TextTable& table, const Explanation& explanation, std::uint64_t functor_size) {
   const std::vector<LayoutRow> rows = layout_rows(*explanation.layout, functor_size);
   const std::uint64_t levels = explanation.levels.value_or(levels_that_fit(rows));
+  const std::optional<Usage> usage = Usage::of(explanation.row, explanation.layout);
   std::size_t hidden = 0;
   bool has_bound = false;
   for (const LayoutRow& row : rows) {
@@ -80,7 +88,7 @@ std::vector<std::string> add_members(TextTable& table, const Explanation& explan
       hidden += row.member != nullptr ? 1 : 0;
       continue;
     }
-    table.add(cells_of(row), row.member == nullptr ? Tone::warning : Tone::plain);
+    table.add(cells_of(row, use_of(row, usage)), row.member == nullptr ? Tone::warning : Tone::plain);
     has_bound = has_bound || (row.member != nullptr && row.member->size_is_bound);
   }
   std::vector<std::string> notes;
@@ -91,7 +99,7 @@ std::vector<std::string> add_members(TextTable& table, const Explanation& explan
 
 void add_totals(TextTable& table, const KernelRow& row, const Layout* layout, std::uint64_t functor_size) {
   const std::uint64_t unused = layout != nullptr && !layout->members.empty() ? unused_bytes(*layout, functor_size) : 0;
-  table.add({"", grouped(functor_size), "FUNCTOR",
+  table.add({"", grouped(functor_size), "", "FUNCTOR",
              joined({row.site->functor_align ? fmt::format("aligned to {}", *row.site->functor_align) : "",
                      unused != 0 ? counted(unused, "byte") + " of holes and padding" : ""},
                     "; ")},
@@ -100,29 +108,32 @@ void add_totals(TextTable& table, const KernelRow& row, const Layout* layout, st
   if (!placement.closure_size) return;
   const bool is_exact = placement.evidence == Evidence::exact;
   if (*placement.closure_size > functor_size) {
-    table.add({"", grouped(*placement.closure_size - functor_size), "[overhead]",
+    table.add({"", grouped(*placement.closure_size - functor_size), "", "[overhead]",
                is_exact ? "the policy, any reducer and Kokkos's own state"
                         : "the policy, any reducer and what a GPU build adds"});
   }
   const std::string target = placement.rules != nullptr ? " for " + placement.rules->name : "";
-  table.add({"", grouped(placement.closure_size), "CLOSURE", (is_exact ? "exact" : "estimate") + target}, Tone::strong);
+  table.add({"", grouped(placement.closure_size), "", "CLOSURE",
+             joined({(is_exact ? "exact" : "estimate") + target, range_text(placement)}, ", in the range ")},
+            Tone::strong);
 }
 
 // Where each step down the ladder is, or else how near the first step up.
 std::vector<std::string> distances(const KernelRow& row) {
   const Placement& placement = row.placement;
   if (!placement.headroom || !placement.closure_size || placement.rules == nullptr) return {};
-  const Ladder ladder = placement.rules->ladder(row.site->hint);
+  const Ladder ladder = placement.rules->ladder(*row.site);
   if (*placement.headroom >= 0) {
     return {fmt::format("It can grow by {} and keep that mechanism.",
                         counted(static_cast<std::uint64_t>(*placement.headroom), "byte"))};
   }
+  // All of an estimate's range must get below a limit.
+  const std::uint64_t size = placement.closure_max.value_or(*placement.closure_size);
   std::vector<std::string> lines;
   for (const std::uint64_t limit : {ladder.constant_below, ladder.argument_below}) {
-    if (limit == 0 || *placement.closure_size < limit) continue;
+    if (limit == 0 || size < limit) continue;
     lines.push_back(fmt::format("Take out {} to reach the {} mechanism, which needs a closure under {}.",
-                                counted(*placement.closure_size - limit + 1, "byte"), word(ladder.mechanism(limit - 1)),
-                                grouped(limit)));
+                                counted(size - limit + 1, "byte"), word(ladder.mechanism(limit - 1)), grouped(limit)));
   }
   return lines;
 }
@@ -135,7 +146,32 @@ std::string mechanism_sentence(const Placement& placement) {
                               : fmt::format("through {} memory", word(placement.mechanism));
   if (placement.evidence == Evidence::borderline)
     return "It may launch " + how + ", but is too near a threshold to call.";
+  if (placement.untuned != Mechanism::unknown) {
+    return fmt::format("It launches {}, as a tuning header says. Kokkos would have chosen the {} mechanism.", how,
+                       word(placement.untuned));
+  }
   return (placement.evidence == Evidence::exact ? "It launches " : "It would launch ") + how + '.';
+}
+
+std::string release_sentence(const KernelRow& row, const Layout* layout) {
+  const RuleSet* const rules = helpful_release(row, layout);
+  if (rules == nullptr) return {};
+  return fmt::format("From Kokkos {}.{} on, it would be an argument with no change{}.", rules->since / 10000,
+                     rules->since / 100 % 100,
+                     rules->backend == Backend::cuda ? ", under nvcc for Volta or later" : "");
+}
+
+std::string views_sentence(const KernelRow& row, const Layout* layout) {
+  const std::optional<Part> functor = parts_of(row, layout);
+  const ViewBytes sum = functor ? view_bytes(*row.site, *functor) : ViewBytes{};
+  std::string containers = sum.in_containers != 0 ? "Other types of Kokkos's, which may hold Views, take " +
+                                                        counted(sum.in_containers, "byte") + '.'
+                                                  : "";
+  if (sum.views == 0) return containers;
+  const std::string unmanaged = sum.as_unmanaged < sum.bytes ? grouped(sum.as_unmanaged) + " if unmanaged, and " : "";
+  return fmt::format("{} of the functor are {}. That would be {}{} as the pointers from data(), with no extents.{}",
+                     counted(sum.bytes, "byte"), counted(sum.views, "View"), unmanaged, grouped(sum.as_pointers),
+                     containers.empty() ? "" : ' ' + containers);
 }
 
 }  // namespace
@@ -147,13 +183,14 @@ void write_explanation(std::ostream& out, const Explanation& explanation, const 
   };
   say(row.name, Tone::strong);
   say(facts(row));
+  if (row.has_partner == false && !row.is_of_target) say("It found no sure partner in the target.", Tone::warning);
   if (row.site == nullptr) return;
-  const std::string type = short_type(row.site->functor_type);
-  say(joined({type == row.name ? "" : type, source_line(explanation.layout)}, " at "));
+  say(joined({row.has_own_label ? functor_name(row) : "", source_line(explanation.layout)}, " at "));
 
   out << '\n';
   if (const std::optional<std::uint64_t> functor_size = row.site->functor_size) {
-    TextTable table({{"OFFSET"}, {"SIZE"}, {"MEMBER", left}, {explanation.layout != nullptr ? "TYPE" : ""}});
+    TextTable table(
+        {{"OFFSET"}, {"SIZE"}, {"READ", left}, {"MEMBER", left}, {explanation.layout != nullptr ? "TYPE" : ""}});
     std::vector<std::string> notes;
     if (explanation.layout != nullptr) notes = add_members(table, explanation, *functor_size);
     add_totals(table, row, explanation.layout, *functor_size);
@@ -162,10 +199,16 @@ void write_explanation(std::ostream& out, const Explanation& explanation, const 
     out << '\n';
   } else if (row.placement.closure_size) {
     say("Its closure has " + counted(*row.placement.closure_size, "byte") + '.');
+  } else if (row.placement.closure_min) {
+    say("Its closure's exact size is not known. It has " + closure_text(row.placement) + " bytes.");
   }
   const bool is_fine = row.placement.mechanism == Mechanism::argument && row.placement.evidence != Evidence::borderline;
   say(mechanism_sentence(row.placement), is_fine ? Tone::good : Tone::warning);
   for (const std::string& line : distances(row)) say(line);
+  say(release_sentence(row, explanation.layout));
+  say(resources_sentence(row));
+  for (const std::string& line : reads_sentences(row, explanation.layout)) say(line);
+  if (row.placement.mechanism != Mechanism::host) say(views_sentence(row, explanation.layout));
 }
 
 TextTable choice_table(const std::vector<const KernelRow*>& rows, const Profile& profile) {

@@ -3,7 +3,7 @@
 
 #include <ostream>
 
-#include "analysis/rows.hpp"
+#include "kernels/rows.hpp"
 #include "render/text_table.hpp"
 
 namespace kstat::views {

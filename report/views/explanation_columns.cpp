@@ -1,7 +1,11 @@
 #include "views/explanation_columns.hpp"
 
-#include "store/ids.hpp"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "profile/ids.hpp"
 #include "views/advice.hpp"
+#include "views/reads.hpp"
 
 namespace kstat::views {
 namespace {
@@ -25,7 +29,7 @@ Value word_of_result(const AdviceRow& row) {
 
 }  // namespace
 
-std::vector<render::Column<LayoutRow>> member_columns() {
+std::vector<render::Column<LayoutRow>> member_columns(const std::optional<Usage>& usage) {
   static constexpr std::array kinds{"member", "base", "hole", "padding"};
   return {
       {"kind", [](const LayoutRow& row) { return Value::unless_empty(kinds.at(static_cast<std::size_t>(row.kind))); }},
@@ -37,7 +41,8 @@ std::vector<render::Column<LayoutRow>> member_columns() {
       {"align", of_member<&Member::align>},
       {"bit_offset", of_member<&Member::bit_offset>},
       {"bit_size", of_member<&Member::bit_size>},
-      {"size_is_bound", of_member<&Member::size_is_bound>}};
+      {"size_is_bound", of_member<&Member::size_is_bound>},
+      {"read", [usage](const LayoutRow& row) { return Value::unless_empty(word(use_of(row, usage))); }}};
 }
 
 std::vector<render::Column<const Layout*>> layout_columns() {
@@ -57,7 +62,11 @@ std::vector<render::Column<AdviceRow>> advice_columns() {
           {"evidence", word_of_result<&Placement::evidence>},
           {"kernel_id", [](const AdviceRow& row) { return Value(id_text(row.row->id)); }},
           {"name", [](const AdviceRow& row) { return Value(row.row->name); }},
-          {"launches", [](const AdviceRow& row) { return Value(row.row->totals.launches); }}};
+          {"launches", [](const AdviceRow& row) { return Value(row.row->totals.launches); }},
+          {"change", [](const AdviceRow& row) {
+             const std::string source = fmt::to_string(fmt::join(change_lines(row.advice), "\n"));
+             return source.empty() ? Value() : Value(source);
+           }}};
 }
 
 }  // namespace kstat::views

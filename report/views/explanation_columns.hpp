@@ -7,7 +7,8 @@
 
 namespace kstat::views {
 
-std::vector<render::Column<LayoutRow>> member_columns();
+// `usage` is empty if the reads are not known.
+std::vector<render::Column<LayoutRow>> member_columns(const std::optional<Usage>& usage);
 std::vector<render::Column<const Layout*>> layout_columns();
 
 struct AdviceRow {

@@ -1,19 +1,28 @@
 #include "views/notices.hpp"
+#include "kernels/usage.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <kstat/record.h>
 
 #include <algorithm>
 #include <set>
 
 #include "analysis/groups.hpp"
+#include "findings/coverage.hpp"
 #include "render/units.hpp"
+#include "support/text.hpp"
+#include "views/losses.hpp"
+#include "views/reads.hpp"
+#include "views/steps.hpp"
 #include "views/summary.hpp"
+#include "views/tuning_notices.hpp"
 
 namespace kstat::views {
 namespace {
 
 using render::counted;
+using render::some_names;
 
 struct NoteText {
   const char* name;
@@ -21,10 +30,12 @@ struct NoteText {
   const char* meaning;
 };
 
-constexpr std::array<NoteText, 8> note_texts{{
+constexpr std::array<NoteText, 9> note_texts{{
     {note::skipped_launches, "launch", "left out, during a pause or outside KSTAT_REGIONS"},
     {note::events_past_limit, "event", "past the timeline's limit: counted, but not in a trace"},
     {note::launches_past_limit, "launch", "past kstat's limit on distinct labels: counted, but under one label"},
+    {note::operations_past_limit, "event",
+     "past kstat's limit on distinct fences, copies and allocations: counted, but under one name"},
     {note::regions_past_limit, "region", "past kstat's limit: any launches count in the region outside"},
     {note::untimed_launches, "launch", "had not ended: counted, but not timed"},
     {note::unmatched_pops, "region pop", "had no push: ignored"},
@@ -33,22 +44,14 @@ constexpr std::array<NoteText, 8> note_texts{{
 }};
 
 void add_run_notices(const Profile& profile, std::vector<std::string>& lines) {
-  std::uint64_t incomplete = 0;
   std::uint64_t left_open = 0;
   std::set<bool> fence_settings;
   std::map<std::string_view, std::uint64_t> notes;
   for (const auto& [id, run] : profile.runs) {
     if (run.fenced) fence_settings.insert(*run.fenced);
     for (const auto& [name, value] : run.notes) notes[name] += value;
-    if (run.ending == Ending::running) {
-      ++incomplete;
-    } else {
-      for (const Region& region : run.regions) left_open += region.left_open ? 1 : 0;
-    }
-  }
-  if (incomplete != 0) {
-    lines.push_back(fmt::format("Incomplete: {} had not ended, so the figures are those of the last snapshot.",
-                                counted(incomplete, "process")));
+    if (run.ending == Ending::running) continue;
+    for (const Region& region : run.regions) left_open += region.left_open ? 1 : 0;
   }
   if (fence_settings.size() > 1)
     lines.emplace_back("The runs differ in KSTAT_FENCE, so their times mean different things.");
@@ -107,18 +110,69 @@ void add_kernel_notices(const std::vector<KernelRow>& rows, std::vector<std::str
     if (kernels != 0) lines.push_back(counted(kernels, "kernel") + rest);
   };
   using Row = const KernelRow&;
-  say(count([](Row row) { return row.site == nullptr; }),
-      " had no static info: View initialisation, or code compiled without the hook.");
+  say(count([](Row row) { return row.site == nullptr && row.lacks_hook(); }),
+      " had no static info: code compiled without the hook, or that Kokkos launches past it, as for Crs.");
   say(count([](Row row) { return row.never_ran(); }), " of this build never ran.");
-  say(count([](Row row) { return row.site != nullptr && row.site->is_outside_kokkos(); }),
+  say(count([](Row row) {
+        return row.site != nullptr && row.site->is_outside_kokkos() && !row.site->is_always_argument();
+      }),
       " came from outside Kokkos: the mechanism is the one that a RangePolicy would take.");
-  say(count(
-          [](Row row) { return row.site != nullptr && row.site->source == Source::symbol && !row.site->closure_size; }),
-      " had a launch symbol, but no size: build with the hook, or with -g (and hipcc with -fstandalone-debug).");
+  say(count([](Row row) { return row.site != nullptr && row.site->is_always_argument() && !row.is_kokkos_own(); }),
+      " had arguments that Kokkos does not pass: those have a hard limit, which kstat lint checks, and no other "
+      "mechanism.");
+  const auto has_no_size = [](Row row) { return row.site->source == Source::symbol && !row.site->closure_size; };
+  say(count([&](Row row) { return row.site != nullptr && row.lacks_hook() && has_no_size(row); }),
+      " had a launch symbol, but no exact size: build with the hook, or with -g (and hipcc with -fstandalone-debug).");
+  say(count([&](Row row) { return row.bypasses_hook() && !row.is_kokkos_own() && has_no_size(row); }),
+      " had no exact size, as Kokkos launches a graph's nodes and Crs without a record: -g gives it.");
   say(count(is_picked_at_run_time),
       " had two device kernels, of which Kokkos picks one at run time: both have the size and mechanism shown.");
   say(count([](Row row) { return row.site != nullptr && row.site->has_flag(KSTAT_FLAG_NAME_CUT); }),
       " had a type name too long for the compiler to copy whole.");
+}
+
+void add_reads_notices(const std::vector<KernelRow>& rows, std::vector<std::string>& lines) {
+  std::map<std::string, std::uint64_t> unread;
+  std::uint64_t copying = 0;
+  for (const KernelRow& row : rows) {
+    if (row.code != nullptr && !row.code->reads.are_known()) ++unread[why_unread(*row.code)];
+    copying += row.resources().reads.copies_to_stack == true ? 1U : 0U;
+  }
+  for (const auto& [why, kernels] : unread) {
+    lines.push_back(fmt::format("The bytes read are not known for {}: {}.", counted(kernels, "kernel"), why));
+  }
+  if (copying != 0) lines.push_back(counted(copying, "kernel") + " had the closure copied to each thread's stack.");
+}
+
+void add_target_notices(const std::vector<KernelRow>& rows, std::vector<std::string>& lines) {
+  std::vector<std::string> only_in_run;
+  std::uint64_t only_in_target = 0;
+  for (const KernelRow& row : rows) {
+    if (row.has_partner != false || row.is_kokkos_own()) continue;
+    row.is_of_target ? void(++only_in_target) : only_in_run.push_back(render::elided(valid_utf8(row.name), 60));
+  }
+  if (!only_in_run.empty()) {
+    lines.push_back(fmt::format("{} found no sure partner in the target, so any size is an estimate: {}.",
+                                counted(only_in_run.size(), "kernel"), some_names(only_in_run)));
+  }
+  if (only_in_target != 0) {
+    lines.push_back(
+        counted(only_in_target, "kernel") +
+        " of the target found no sure partner in the run: not launched, or a plain loop in the run's build.");
+  }
+}
+
+void add_scan_notices(const Profile& profile, std::vector<std::string>& lines) {
+  if (const std::uint64_t unhooked = unhooked_in_scans(profile); unhooked != 0) {
+    lines.push_back("At least " + counted(unhooked, "kernel") + " compiled without the hook could not be listed.");
+  }
+}
+
+void add_missing_libraries(const Profile& profile, std::vector<std::string>& lines) {
+  const std::set<std::string> missing = coverage_of_inputs({"", profile, {}}, nullptr).missing_libraries;
+  if (missing.empty()) return;
+  lines.push_back("These libraries were not found, so any kernels of theirs are not listed: " +
+                  some_names({missing.begin(), missing.end()}) + '.');
 }
 
 bool times_launches_only(const KernelRow& row) {
@@ -127,6 +181,10 @@ bool times_launches_only(const KernelRow& row) {
 }
 
 }  // namespace
+
+std::uint64_t unhooked_in_scans(const Profile& profile) {
+  return coverage_of_inputs({"", profile, {}}, nullptr).unhooked;
+}
 
 std::optional<Version> unknown_kokkos(const Profile& profile) {
   for (const auto& [id, run] : profile.runs) {
@@ -140,7 +198,7 @@ std::optional<Version> unknown_kokkos(const Profile& profile) {
 }
 
 std::vector<std::string> run_notices(const Profile& profile) {
-  std::vector<std::string> lines;
+  std::vector<std::string> lines = loss_notices(profile);
   add_run_notices(profile, lines);
   add_missing_ranks(profile, lines);
   add_several_jobs(profile, lines);
@@ -152,6 +210,8 @@ std::vector<std::string> notices(const Profile& profile, const std::vector<Kerne
   if (std::any_of(rows.begin(), rows.end(), times_launches_only)) {
     lines.emplace_back("GPU kernels were not fenced, so their time is launch time. KSTAT_FENCE=1 gives kernel time.");
   }
+  if (has_graphs(profile)) lines.emplace_back(graph_notice);
+  add_missing_libraries(profile, lines);
   if (!has_static_info(rows)) return lines;
   if (const std::optional<Version> version = unknown_kokkos(profile)) {
     lines.push_back(
@@ -160,6 +220,10 @@ std::vector<std::string> notices(const Profile& profile, const std::vector<Kerne
                     version_text(*version)));
   }
   add_kernel_notices(rows, lines);
+  add_reads_notices(rows, lines);
+  add_scan_notices(profile, lines);
+  add_target_notices(rows, lines);
+  for (std::string& line : tuning_notices(profile, rows)) lines.push_back(std::move(line));
   return lines;
 }
 

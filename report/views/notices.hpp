@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/rows.hpp"
+#include "kernels/rows.hpp"
 
 namespace kstat::views {
 
@@ -9,6 +9,9 @@ std::vector<std::string> notices(const Profile& profile, const std::vector<Kerne
 
 // Those of them that are about the runs, whichever kernels are shown.
 std::vector<std::string> run_notices(const Profile& profile);
+
+// How many kernels of host builds a scan saw dispatched without a record, and so could not list.
+std::uint64_t unhooked_in_scans(const Profile& profile);
 
 // A Kokkos version that the hook was compiled against and did not know.
 std::optional<Version> unknown_kokkos(const Profile& profile);

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "profile/ids.hpp"
 #include "render/units.hpp"
-#include "store/ids.hpp"
+#include "views/tables.hpp"
 
 namespace kstat::views {
 namespace {
@@ -46,7 +47,7 @@ std::vector<std::string> cells(G group, bool shows_program, std::string name) {
 
 }  // namespace
 
-TextTable text_table(const std::vector<RankGroup>& groups, std::size_t top) {
+TextTable text_table(const std::vector<RankGroup>& groups, std::size_t top, bool folds_kokkos) {
   TextTable table({{"RANKS"},
                    {"LAUNCHES MIN"},
                    {"MEAN"},
@@ -63,16 +64,19 @@ TextTable text_table(const std::vector<RankGroup>& groups, std::size_t top) {
   std::map<std::pair<std::string_view, std::string_view>, int> namesakes;
   for (auto group = kernels; group != groups.end(); ++group) ++namesakes[{group->program, group->row->name}];
 
-  auto group = kernels;
-  for (; group != groups.end() && top > 0; ++group, --top) {
+  std::uint64_t listed = 0;
+  std::uint64_t folded = 0;
+  for (auto group = kernels; group != groups.end(); ++group) {
     const KernelRow& row = *group->row;
+    const bool is_folded = folds_kokkos && row.is_kokkos_own();
+    if (++(is_folded ? folded : listed) > top || is_folded) continue;
     const bool is_ambiguous = namesakes.at({row.program, row.name}) > 1;
     table.add(cells(*group, shows_program, row.name + (is_ambiguous ? " #" + id_text(row.id).substr(0, 6) : "")),
               row.placement.is_affected() ? render::Tone::warning : render::Tone::plain);
   }
-  if (const auto rest = static_cast<std::uint64_t>(groups.end() - group); rest != 0) {
-    table.add({"", "", "", "", "", "", "", "", "", "", '[' + render::counted(rest, "other") + ']'});
-  }
+  const auto add_line = [&](const std::string& name) { table.add({"", "", "", "", "", "", "", "", "", "", name}); };
+  if (listed > top) add_line('[' + render::counted(listed - top, "other") + ']');
+  if (folded != 0) add_line(folded_name(folded));
   for (auto total = groups.begin(); total != kernels; ++total) {
     table.add(cells(*total, shows_program, total_name), render::Tone::strong);
   }

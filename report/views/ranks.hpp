@@ -8,7 +8,7 @@
 namespace kstat::views {
 
 // The first `top` kernels, then the totals. Extremes do not add up, so the rest are only counted.
-render::TextTable text_table(const std::vector<RankGroup>& groups, std::size_t top);
+render::TextTable text_table(const std::vector<RankGroup>& groups, std::size_t top, bool folds_kokkos);
 
 std::vector<render::Column<RankGroup>> rank_columns();
 

@@ -10,7 +10,7 @@ void add_sizes(std::vector<Figure>& figures, Figure common, const Study& study, 
   const Weight weight = common.weight;
   if (sizes.all[weight] == 0) return;
   common.size = word(study.size);
-  common.estimated = sizes.estimated;
+  common.evidence = sizes.evidence();
   for (const auto [from, below] : study.bins()) {
     Figure& figure = figures.emplace_back(common);
     figure.statistic = "histogram";
@@ -19,11 +19,53 @@ void add_sizes(std::vector<Figure>& figures, Figure common, const Study& study, 
     figure.count = sizes.between(from, below)[weight];
     figure.total = sizes.all[weight];
   }
+  for (const auto& [range, count] : sizes.across_bins()) {
+    Figure& figure = figures.emplace_back(common);
+    figure.statistic = "range";
+    figure.bytes = range.least;
+    figure.bytes_max = range.most;
+    figure.count = count[weight];
+    figure.total = sizes.all[weight];
+  }
   for (const std::uint32_t percent : studied_percentiles) {
     Figure& figure = figures.emplace_back(common);
     figure.statistic = "percentile";
     figure.percentile = percent;
-    figure.bytes = sizes.percentile(percent, weight);
+    const SizeBounds bounds = sizes.percentile(percent, weight).value();
+    figure.bytes = bounds.least;
+    figure.bytes_max = bounds.most;
+  }
+}
+
+void add_reads(std::vector<Figure>& figures, Figure common, const Application& application) {
+  const Distribution& reads = application.reads;
+  common.statistic = "read_bytes";
+  common.evidence = reads.evidence();
+  common.count = reads.all[common.weight];
+  common.total = application.studied[common.weight];
+  for (const std::uint32_t percent : studied_percentiles) {
+    const std::optional<SizeBounds> bounds = reads.percentile(percent, common.weight);
+    if (!bounds) return;
+    Figure& figure = figures.emplace_back(common);
+    figure.percentile = percent;
+    figure.bytes = bounds->least;
+    figure.bytes_max = bounds->most;
+  }
+}
+
+void add_resources(std::vector<Figure>& figures, Figure common, const Application& application) {
+  common.evidence = "exact";
+  for (std::size_t i = 0; i < studied_resources.size(); ++i) {
+    const Distribution& values = application.resources.at(i);
+    if (values.all[common.weight] == 0) continue;
+    for (const std::uint32_t percent : studied_percentiles) {
+      Figure& figure = figures.emplace_back(common);
+      figure.statistic = studied_resources.at(i).name;
+      figure.percentile = percent;
+      figure.value = values.percentile(percent, common.weight).value().least;
+      figure.count = values.all[common.weight];
+      figure.total = application.studied[common.weight];
+    }
   }
 }
 
@@ -36,7 +78,7 @@ void add_mechanisms(std::vector<Figure>& figures, Figure common, const Study& st
     const Split& split = application.splits[i];
     for (const Mechanism mechanism : studied_mechanisms) {
       Figure& figure = figures.emplace_back(common);
-      figure.estimated = split.estimated;
+      figure.evidence = split.estimated ? "estimate" : "exact";
       figure.rules = study.scenarios[i].name;
       figure.mechanism = mechanism != Mechanism::unknown ? word(mechanism) : "unknown";
       figure.count = split.by_mechanism.at(mechanism)[weight];
@@ -60,6 +102,8 @@ std::vector<Figure> study_figures(const Study& study) {
       common.weight = weight;
       add_sizes(figures, common, study, application.sizes);
       add_mechanisms(figures, common, study, application);
+      add_resources(figures, common, application);
+      add_reads(figures, common, application);
     }
   };
   for (const Application& application : study.applications) add(application);
@@ -83,7 +127,9 @@ std::vector<render::Column<Figure>> figure_columns() {
       {"total", [](F row) { return Value(row.total); }},
       {"share", share},
       {"borderline", [](F row) { return Value(row.borderline); }},
-      {"evidence", [](F row) { return Value::unless_empty(row.estimated ? "estimate" : "exact"); }},
+      {"evidence", [](F row) { return Value::unless_empty(row.evidence); }},
+      {"bytes_max", [](F row) { return Value(row.bytes_max); }},
+      {"value", [](F row) { return Value(row.value); }},
   };
 }
 

@@ -11,7 +11,7 @@ struct Figure {
   const Application* application = nullptr;  // Null for all together.
   std::string_view statistic;
   Weight weight = Weight::kernels;
-  bool estimated = false;
+  std::string_view evidence;
   std::string_view size;
   std::optional<std::uint32_t> percentile;
   std::optional<std::uint64_t> bytes;
@@ -21,6 +21,8 @@ struct Figure {
   std::optional<std::uint64_t> count;
   std::optional<std::uint64_t> total;
   std::optional<std::uint64_t> borderline;
+  std::optional<std::uint64_t> bytes_max;  // Of a percentile, whose `bytes` is the least that it can be.
+  std::optional<std::uint64_t> value;      // Of a resource's percentile.
 };
 
 std::vector<Figure> study_figures(const Study& study);

@@ -7,10 +7,14 @@
 #include <set>
 
 #include "analysis/groups.hpp"
-#include "analysis/kernel_choice.hpp"
+#include "kernels/kernel_choice.hpp"
+#include "kernels/usage.hpp"
 #include "render/units.hpp"
-#include "store/text.hpp"
+#include "support/text.hpp"
+#include "views/lint.hpp"
+#include "views/losses.hpp"
 #include "views/notices.hpp"
+#include "views/steps.hpp"
 
 namespace kstat::views {
 namespace {
@@ -36,7 +40,8 @@ std::string describe_kokkos(const Profile& profile, const std::vector<KernelRow>
   }
   for (const KernelRow& row : rows) {
     if (row.site != nullptr && row.site->kokkos_version) versions.insert(*row.site->kokkos_version);
-    if (!row.kernel->exec_space.empty()) spaces.insert(row.kernel->exec_space);
+    const bool is_kokkos = row.site == nullptr || !row.site->is_always_argument();
+    if (is_kokkos && !row.kernel->exec_space.empty()) spaces.insert(row.kernel->exec_space);
   }
   if (versions.empty() && spaces.empty()) return {};
   std::set<std::string> numbers;
@@ -51,11 +56,14 @@ std::string describe_kokkos(const Profile& profile, const std::vector<KernelRow>
 std::string describe_target(const std::vector<KernelRow>& rows) {
   std::set<std::string_view> exact;
   std::set<std::string_view> estimated;
+  std::set<std::string> archs;
   for (const KernelRow& row : rows) {
-    const auto& [rules, mechanism, evidence, size, headroom] = row.placement;
-    if (evidence == Evidence::none || mechanism == Mechanism::host) continue;
+    const RuleSet* const rules = row.placement.rules;
+    const Evidence evidence = row.placement.evidence;
+    if (evidence == Evidence::none || row.placement.mechanism == Mechanism::host) continue;
     if (evidence == Evidence::exact) {
       exact.insert(backend_title(row.site->backend));
+      if (row.code != nullptr) archs.insert(row.code->arch);
     } else {
       const std::optional<Version> version = row.site->kokkos_version;
       const bool is_own = version && rules == &rules_for(rules->backend, version);
@@ -63,7 +71,9 @@ std::string describe_target(const std::vector<KernelRow>& rows) {
     }
   }
   if (exact.empty()) return estimated.empty() ? "" : fmt::format("estimate for {}", fmt::join(estimated, ", "));
-  return fmt::format("exact for {}{}", fmt::join(exact, ", "), estimated.empty() ? "" : ", some estimates");
+  return fmt::format("exact for {}{}{}", fmt::join(exact, ", "),
+                     archs.empty() ? "" : " (" + listed(archs, "architecture") + ")",
+                     estimated.empty() ? "" : ", some estimates");
 }
 
 std::string subject(const Group& group, const Totals& all) {
@@ -76,7 +86,7 @@ Verdict without_static_info(const Profile& profile) {
   if (const std::optional<Version> version = unknown_kokkos(profile)) {
     return {Tone::warning,
             {fmt::format("No static info: the hook does not know Kokkos {}, and stood down.", version_text(*version)),
-             "It knows Kokkos 3.4 to 5.2. Counts and times are still right."}};
+             "It knows Kokkos " + known_kokkos_versions() + ". Counts and times are still right."}};
   }
   return {Tone::warning,
           {"No static info: these kernels were compiled without the hook, so their sizes are unknown.", how_to_hook}};
@@ -89,13 +99,14 @@ Verdict without_kernels(const Profile& profile) {
     return {Tone::warning,
             {"No launch was recorded: all came during a pause, or outside the regions that KSTAT_REGIONS names."}};
   }
+  if (!loss_notices(profile).empty()) return {Tone::warning, {"No launch was saved."}};
   const auto is_scan = [](const auto& entry) { return entry.second.is_scan(); };
   if (!std::all_of(profile.runs.begin(), profile.runs.end(), is_scan))
     return {Tone::plain, {"No kernel was launched."}};
   if (unknown_kokkos(profile)) return without_static_info(profile);
   return {Tone::warning,
           {"No kernel was found: there is no record of the hook, and no CUDA or HIP kernel of Kokkos.", how_to_hook,
-           "If the kernels are in a shared library, scan that."}};
+           "If the kernels are in a library that it loads while it runs, scan that."}};
 }
 
 }  // namespace
@@ -122,7 +133,15 @@ std::string heading(const Profile& profile, const std::vector<KernelRow>& rows) 
   return text;
 }
 
-Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows) {
+namespace {
+
+std::string launch_line(const Group& group, const Totals& all, Mechanism mechanism, Evidence evidence) {
+  const char* const exact_verb = group.kernels == 1 ? "launches" : "launch";
+  return fmt::format("{} {} through {} memory.", subject(group, all),
+                     evidence == Evidence::exact ? exact_verb : "would launch", word(mechanism));
+}
+
+Verdict on_mechanisms(const Profile& profile, const std::vector<KernelRow>& rows, bool has_findings) {
   if (rows.empty()) return without_kernels(profile);
   if (!has_static_info(rows)) return without_static_info(profile);
 
@@ -132,7 +151,7 @@ Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows) {
   std::map<bool, Group> placed;  // By whether it is exact.
   for (const KernelRow& row : rows) {
     const Placement& placement = row.placement;
-    if (row.lacks_hook()) unhooked.add(row, row.totals);
+    if (row.lacks_hook() && row.site == nullptr) unhooked.add(row, row.totals);
     if (placement.evidence == Evidence::none || row.never_ran()) continue;
     placed[placement.evidence == Evidence::exact].add(row, row.totals);
     if (placement.is_affected()) affected[{placement.mechanism, placement.evidence}].add(row, row.totals);
@@ -142,23 +161,38 @@ Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows) {
 
   const Totals all = sum(rows);
   Verdict result{Tone::warning, {}};
-  for (const auto& [key, group] : affected) {
-    const char* const exact_verb = group.kernels == 1 ? "launches" : "launch";
-    result.lines.push_back(fmt::format("{} {} through {} memory.", subject(group, all),
-                                       key.second == Evidence::exact ? exact_verb : "would launch", word(key.first)));
-  }
+  for (const auto& [key, group] : affected) result.lines.push_back(launch_line(group, all, key.first, key.second));
   if (borderline.kernels != 0) {
     result.lines.push_back(fmt::format("{} {} too near a threshold to call (marked ?).", subject(borderline, all),
                                        borderline.kernels == 1 ? "is" : "are"));
   }
   if (!result.lines.empty()) return result;
   const char* const verb = placed.count(false) != 0 ? "would launch" : "launches";
+  unhooked.kernels += unhooked_in_scans(profile);
   if (unhooked.kernels != 0) {
     return {Tone::plain,
             {fmt::format("No kernel with static info {} through constant or global memory.", verb),
              fmt::format("That leaves out {}, compiled without the hook.", subject(unhooked, all))}};
   }
-  return {Tone::good, {fmt::format("Nothing to tune: no kernel {} through constant or global memory.", verb)}};
+  if (!loss_notices(profile).empty()) {
+    return {Tone::warning,
+            {fmt::format("No kernel that was saved {} through constant or global memory, but the run is incomplete.",
+                         verb)}};
+  }
+  return {Tone::good,
+          {fmt::format("{} kernel {} through constant or global memory.", has_findings ? "No" : "Nothing to tune: no",
+                       verb)}};
+}
+
+}  // namespace
+
+Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows) {
+  std::vector<std::string> findings = lint_summary(lint(profile, rows));
+  for (std::string& line : blind_lines(profile, rows)) findings.push_back(std::move(line));
+  Verdict result = on_mechanisms(profile, rows, !findings.empty() || has_graphs(profile));
+  result.lines.insert(result.lines.begin(), findings.begin(), findings.end());
+  if (!findings.empty()) result.tone = Tone::warning;
+  return result;
 }
 
 const KernelRow* most_pressing(const std::vector<KernelRow>& rows) {
@@ -171,7 +205,7 @@ const KernelRow* most_pressing(const std::vector<KernelRow>& rows) {
 }
 
 std::vector<std::string> next_step(const std::vector<KernelRow>& rows, const std::string& database,
-                                   const std::string& rules) {
+                                   const std::string& options) {
   const KernelRow* const first = most_pressing(rows);
   if (first == nullptr) return {};
   const Mechanism best = first->placement.rules->ladder(first->site->hint).mechanism(0);
@@ -179,10 +213,15 @@ std::vector<std::string> next_step(const std::vector<KernelRow>& rows, const std
       fmt::format("Take {} out of {} to reach the {} mechanism.",
                   counted(0 - static_cast<std::uint64_t>(first->placement.headroom.value_or(0)), "byte"),
                   render::elided(valid_utf8(first->name), 80), word(best))};
+  const std::optional<std::uint64_t> read = read_bytes(*first);
+  if (read && read < first->site->closure_size) {
+    lines.front() += fmt::format(" It reads at most {} of its {}.", render::grouped(read),
+                                 render::grouped(first->site->closure_size));
+  }
   if (database.empty()) return lines;
-  lines.push_back(
-      fmt::format("Next: kstat explain {} {}{}", shell_quoted(database.front() == '-' ? "./" + database : database),
-                  shell_quoted(word_for(*first, rows)), rules.empty() ? "" : " --rules " + shell_quoted(rules)));
+  lines.push_back(fmt::format("Next: kstat explain {} {}{}",
+                              shell_quoted(database.front() == '-' ? "./" + database : database),
+                              shell_quoted(word_for(*first, rows)), options));
   return lines;
 }
 

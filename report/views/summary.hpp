@@ -1,7 +1,7 @@
 // The sentences above and below a report's table.
 #pragma once
 
-#include "analysis/rows.hpp"
+#include "kernels/rows.hpp"
 #include "render/text_table.hpp"
 
 namespace kstat::views {
@@ -24,7 +24,7 @@ const KernelRow* most_pressing(const std::vector<KernelRow>& rows);
 
 // How many bytes that kernel must lose, and the command that explains it if there is a `database`. Empty if none must.
 std::vector<std::string> next_step(const std::vector<KernelRow>& rows, const std::string& database = {},
-                                   const std::string& rules = {});
+                                   const std::string& options = {});
 
 bool has_static_info(const std::vector<KernelRow>& rows);
 

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
+#include "profile/ids.hpp"
 #include "render/units.hpp"
-#include "store/ids.hpp"
+#include "views/kernel_columns.hpp"
 
 namespace kstat::views {
 namespace {
@@ -16,19 +18,7 @@ using render::TextTable;
 using render::Tone;
 using Cells = std::vector<std::string>;
 
-constexpr auto left = TextTable::Align::left;
-constexpr auto right = TextTable::Align::right;
 constexpr std::size_t deepest_indent = 12;
-
-struct Sum {
-  Totals totals;
-  Totals cost;
-
-  void add(const KernelRow& row) {
-    totals.add(row.totals);
-    cost.add({std::nullopt, row.cost_ns});
-  }
-};
 
 std::string others(std::uint64_t count) { return '[' + render::counted(count, "other") + ']'; }
 
@@ -67,8 +57,9 @@ std::string region_name(const RegionGroup& group) {
 
 }  // namespace
 
-std::string mechanism_text(const Placement& placement) {
-  return std::string(word(placement.mechanism)) + (placement.evidence == Evidence::borderline ? "?" : "");
+std::string folded_name(std::uint64_t kernels, std::uint64_t affected) {
+  return fmt::format("[{} of Kokkos's own{}; --kokkos-kernels lists them]", grouped(kernels),
+                     affected != 0 ? ", " + grouped(affected) + " on constant or global memory" : "");
 }
 
 std::vector<std::string> distinct_names(const std::vector<const KernelRow*>& shown, const std::vector<KernelRow>& all) {
@@ -86,46 +77,49 @@ std::vector<std::string> distinct_names(const std::vector<const KernelRow*>& sho
   return names;
 }
 
-TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top) {
+TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool folds_kokkos) {
   std::set<std::string_view> programs;
   std::vector<const KernelRow*> shown;
+  RowSum rest;
+  RowSum folded;
+  RowSum all;
   for (const KernelRow& row : rows) {
     programs.insert(row.program);
-    if (shown.size() < top) shown.push_back(&row);
-  }
-  const std::vector<std::string> names = distinct_names(shown, rows);
-
-  TextTable table({{"LAUNCHES"},
-                   {"TIME", right, true},
-                   {"FUNCTOR", right, true},
-                   {"CLOSURE"},
-                   {"MECHANISM", left},
-                   {"HEADROOM", right, true},
-                   {"COST"},
-                   {"PROGRAM", left},
-                   {"KERNEL"}});
-  const auto add_sum = [&](const Sum& sum, const std::string& name, Tone tone) {
-    table.add({grouped(sum.totals.launches), duration(sum.totals.total_ns), "", "", "", "", duration(sum.cost.total_ns),
-               "", name},
-              tone);
-  };
-  Sum rest;
-  Sum all;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const KernelRow& row = rows[i];
     all.add(row);
-    if (i >= top) {
-      rest.add(row);
-      continue;
+    if (folds_kokkos && row.is_kokkos_own()) {
+      folded.add(row);
+    } else {
+      shown.size() < top ? shown.push_back(&row) : rest.add(row);
     }
-    const Placement& placement = row.placement;
-    table.add({grouped(row.totals.launches), duration(row.totals.total_ns),
-               grouped(row.site != nullptr ? row.site->functor_size : std::nullopt), grouped(placement.closure_size),
-               mechanism_text(placement), render::grouped_signed(placement.headroom), duration(row.cost_ns),
-               std::string(programs.size() > 1 ? row.program : ""), names[i]},
-              placement.is_affected() ? Tone::warning : Tone::plain);
   }
-  if (rows.size() > top) add_sum(rest, others(rows.size() - top), Tone::plain);
+  std::vector<const KernelColumn*> columns;
+  for (const KernelColumn& column : kernel_column_table()) {
+    if (column.place != 0 && (column.name != "program" || programs.size() > 1)) columns.push_back(&column);
+  }
+  std::sort(columns.begin(), columns.end(),
+            [](const KernelColumn* a, const KernelColumn* b) { return a->place < b->place; });
+  std::vector<TextTable::Heading> headings;
+  headings.reserve(columns.size() + 1);
+  for (const KernelColumn* column : columns) headings.push_back(column->heading);
+  headings.push_back({"KERNEL"});
+
+  TextTable table(headings);
+  const auto add = [&](auto text_of, const std::string& name, Tone tone) {
+    Cells cells;
+    for (const KernelColumn* column : columns) cells.push_back(text_of(*column));
+    cells.push_back(name);
+    table.add(std::move(cells), tone);
+  };
+  const auto add_sum = [&](const RowSum& sum, const std::string& name, Tone tone) {
+    add([&](const KernelColumn& column) { return column.sum_text != nullptr ? column.sum_text(sum) : ""; }, name, tone);
+  };
+  const std::vector<std::string> names = distinct_names(shown, rows);
+  for (std::size_t i = 0; i < shown.size(); ++i) {
+    add([&](const KernelColumn& column) { return column.text(*shown[i]); }, names[i],
+        shown[i]->placement.is_affected() ? Tone::warning : Tone::plain);
+  }
+  if (rest.kernels != 0) add_sum(rest, others(rest.kernels), Tone::plain);
+  if (folded.kernels != 0) add_sum(folded, folded_name(folded.kernels, folded.affected), Tone::plain);
   if (all.totals.launches) add_sum(all, "TOTAL", Tone::strong);
   return table;
 }
@@ -149,12 +143,29 @@ TextTable text_table(const std::vector<MechanismGroup>& groups, std::size_t top)
 }
 
 TextTable text_table(const std::vector<RegionGroup>& groups, std::size_t top) {
-  return group_table(TextTable({{"LAUNCHES"}, {"TIME"}, {"AFFECTED"}, {"ENTRIES"}, {"REGION TIME"}, {"REGION"}}),
+  return group_table(TextTable({{"LAUNCHES"},
+                                {"TIME"},
+                                {"AFFECTED"},
+                                {"ENTRIES"},
+                                {"REGION TIME"},
+                                {"ALL LAUNCHES"},
+                                {"FENCES"},
+                                {"COPIES"},
+                                {"ALLOCATIONS"},
+                                {"REGION"}}),
                      groups, top, [](const Group& sum, const RegionGroup* group, const std::string& name) {
-                       const Totals own = group != nullptr ? group->own : Totals{};
-                       return Cells{grouped(sum.totals.launches),   duration(sum.totals.total_ns),
-                                    grouped(sum.affected.launches), grouped(own.launches),
-                                    duration(own.total_ns),         group != nullptr ? region_name(*group) : name};
+                       const RegionGroup none;
+                       const RegionGroup& one = group != nullptr ? *group : none;
+                       return Cells{grouped(sum.totals.launches),
+                                    duration(sum.totals.total_ns),
+                                    grouped(sum.affected.launches),
+                                    grouped(one.own.launches),
+                                    duration(one.own.total_ns),
+                                    grouped(one.inclusive.launches),
+                                    grouped(one.count_of(OperationKind::fence)),
+                                    grouped(one.count_of(OperationKind::copy)),
+                                    grouped(one.count_of(OperationKind::allocation)),
+                                    group != nullptr ? region_name(*group) : name};
                      });
 }
 

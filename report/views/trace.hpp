@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "analysis/rows.hpp"
+#include "kernels/rows.hpp"
 
 namespace kstat::views {
 

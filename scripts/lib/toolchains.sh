@@ -27,6 +27,22 @@ configure() {
   cmake --preset "$1" --log-level=WARNING "${options[@]}"
 }
 
+# Prints the path of the nvcc in PATH, or else of the one that scripts/install-toolchains installs.
+any_nvcc() { command -v nvcc || command -v "$toolchains/cuda13/bin/nvcc"; }
+
+# Debian's packages of Kokkos hold every backend's headers, but are configured for the host. This writes the files that
+# configure them for a GPU instead. They then compile, but do not link.
+# Usage: configure_for_gpu HEADERS FOLDER BACKEND SETUP DEFINE…
+configure_for_gpu() {
+  {
+    grep -vE '^#define KOKKOS_ENABLE_(OPENMP|SERIAL)$' "$1/KokkosCore_config.h"
+    printf '#define KOKKOS_%s\n' ENABLE_SERIAL "ENABLE_$3" "${@:5}"
+  } >"$2/KokkosCore_config.h"
+  printf '#include <decl/Kokkos_Declare_%s.hpp>\n' SERIAL "$3" >"$2/KokkosCore_Config_DeclareBackend.hpp"
+  printf '#include <fwd/Kokkos_Fwd_%s.hpp>\n' SERIAL "$3" >"$2/KokkosCore_Config_FwdBackend.hpp"
+  echo "#include <setup/Kokkos_Setup_$4.hpp>" >"$2/KokkosCore_Config_SetupBackend.hpp"
+}
+
 # Runs a command in the sid root, where this repository, /tmp and the current folder have their usual paths. The
 # mounts belong to a namespace of the command's own, and go with it.
 in_sid() {

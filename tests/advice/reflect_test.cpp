@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
+#include "harness/toolchain.hpp"
 #include "reflection.hpp"
 #include "store/read.hpp"
-#include "support/toolchain.hpp"
 
 namespace kstat::test {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
-#include "store/profile.hpp"
-#include "support/files.hpp"
+#include "harness/files.hpp"
+#include "profile/profile.hpp"
 
 namespace kstat::test {
 

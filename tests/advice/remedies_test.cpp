@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "support/csv.hpp"
-#include "support/files.hpp"
-#include "support/toolchain.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/toolchain.hpp"
 
 namespace kstat::test {
 namespace {
@@ -31,6 +31,7 @@ TEST_CASE_TEMPLATE("following each kind of advice gives the size and mechanism t
     const Row after = labelled(exported({"after.db", "--rules", "kokkos-4.5-cuda"}), remedy);
     CHECK(before.at("mechanism") == "constant");
     CHECK(after.at("mechanism") == "argument");
+    CHECK(std::stoi(after.at("closure_max")) < (remedy == std::string("hint") ? 4096 : 512));
     CHECK(advice.at("mechanism") == after.at("mechanism"));
     CHECK(advice.at("closure_size") == after.at("closure_size"));
     CHECK(std::stoi('0' + advice.at("saved")) ==
@@ -71,10 +72,28 @@ TEST_CASE_TEMPLATE("advice looks into a lambda that a helper has wrapped", Compi
   const std::vector<Row> advice = advice_for(wrapped[0].at("kernel_id"));
   CHECK(contains(rows_with(advice, "remedy", "capture").at(0).at("action"), "all of body.cells ("));
   CHECK(contains(rows_with(advice, "remedy", "view").at(0).at("action"), "Move body.cells ("));
-  CHECK(contains(must(kstat({"explain", "before.db"})).out,
-                 "wrapped #" + wrapped[0].at("kernel_id").substr(0, 6) + ": "));
+  CHECK(contains(must(kstat({"explain", "before.db"})).out, wrapped[0].at("name") + ": "));
   CHECK(contains(must(kstat({"explain", "before.db"})).out, "For 1 affected kernel, no one change"));
   CHECK(contains(must(kstat({"explain", "before.db", wrapped[1].at("kernel_id")})).out, "No one change"));
+}
+
+TEST_CASE_TEMPLATE("nothing that holds a View is to go into one, and a base of one byte hides no padding", Compiler,
+                   Gcc, Clang) {
+  const Scratch scratch;
+  must(with_kokkos(Compiler::command,
+                   hook_flags() + Words{"-g", source_path("tests/advice/programs/holders.cpp"), "-o", "app"}));
+  must(kstat({"run", "-o", "before.db", "--", "./app"}));
+  for (const char* label : {"array", "nested arrays", "std::array", "Kokkos::Array", "tuples"}) {
+    CAPTURE(label);
+    CHECK(rows_with(advice_for(label), "remedy", "hint").size() == 1);
+    CHECK(rows_with(advice_for(label), "remedy", "view").empty());
+    const std::string text = must(kstat({"explain", "before.db", label})).out;
+    CHECK(contains(text, " of the functor are 24 Views.") == (label != std::string("tuples")));
+    CHECK(contains(text, "From Kokkos 5.0 on"));
+  }
+  CHECK_FALSE(contains(must(kstat({"explain", "before.db", "array", "--rules", "hip"})).out, "From Kokkos"));
+  CHECK(contains(rows_with(advice_for("plain"), "remedy", "view").at(0).at("action"), "Move data.points ("));
+  CHECK(contains(rows_with(advice_for("base"), "remedy", "reorder").at(0).at("action"), "Cell as kind, value"));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include <typeinfo>
 
-#include "support/profiles.hpp"
+#include "harness/profiles.hpp"
 
 namespace physics {
 template <class>

@@ -2,7 +2,9 @@
 
 #include <doctest/doctest.h>
 
-#include "store/error.hpp"
+#include <string>
+
+#include "support/error.hpp"
 
 namespace kstat {
 namespace {
@@ -50,12 +52,23 @@ TEST_CASE("only HIP can be forced to launch through global memory") {
 
 TEST_CASE("a version takes the rule set of its generation") {
   CHECK(rules_for(Backend::cuda, 30401).name == "kokkos-3.4-cuda");
+  CHECK(rules_for(Backend::cuda, 30601).name == "kokkos-3.6-cuda");
   CHECK(rules_for(Backend::cuda, 40200).name == "kokkos-4.5-cuda");
   CHECK(rules_for(Backend::cuda, 40701, true).name == "kokkos-4.5-cuda");
   CHECK(rules_for(Backend::cuda, 50100).name == "kokkos-5.0-cuda");
   CHECK(rules_for(Backend::cuda, 50202, true).name == "kokkos-5.2-cuda-generic");
   CHECK(rules_for(Backend::hip, 60000).name == "kokkos-5.2-hip");
   CHECK(rules_for(Backend::sycl, std::nullopt).name == "kokkos-5.2-sycl");
+}
+
+TEST_CASE("every name of the first release still chooses a rule set") {
+  for (const std::string version : {"3.4", "4.5", "5.0", "5.2"}) {
+    for (const char* backend : {"-cuda", "-hip", "-sycl"}) CHECK_NOTHROW(choose_rules("kokkos-" + version + backend));
+  }
+  for (const std::string name : {"4.5-sycl", "5.0-sycl", "5.2-sycl", "5.0-cuda", "5.2-cuda"}) {
+    CHECK(choose_rules("kokkos-" + name + "-generic").rules->generic);
+  }
+  CHECK(known_kokkos_versions() == "3.4 to 5.2");
 }
 
 TEST_CASE("a name of rules is taken in any letter case and a wrong one lists the right ones") {

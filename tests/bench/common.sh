@@ -47,6 +47,13 @@ cpu_seconds() {
   awk '{ print $1 + $2 }' "$work/time"
 }
 
+# wall_seconds FILE COMMAND…: its elapsed time, with its stdout in that new file.
+wall_seconds() {
+  local TIMEFORMAT=%3R
+  rm -f "$1"
+  { time "${@:2}" >"$1" 2>/dev/null; } 2>&1
+}
+
 # peak_megabytes COMMAND…: its largest resident set, by GNU time. Its stdout is dropped.
 peak_megabytes() {
   env time -f %M -o "$work/peak" "$@" >/dev/null || return

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "support/csv.hpp"
-#include "support/files.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
 
 namespace kstat::test {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
-#include "support/csv.hpp"
-#include "support/files.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
 
 namespace kstat::test {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/profiles.hpp"
+#include "harness/profiles.hpp"
 
 namespace kstat::test {
 

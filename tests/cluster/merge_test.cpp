@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
 #include "job.hpp"
-#include "store/text.hpp"
-#include "support/csv.hpp"
-#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace kstat::test {
 namespace {

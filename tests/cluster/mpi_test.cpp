@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
 #include "store/read.hpp"
-#include "support/csv.hpp"
-#include "support/files.hpp"
 
 namespace kstat::test {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
 #include "job.hpp"
-#include "store/merge.hpp"
-#include "support/csv.hpp"
-#include "support/files.hpp"
+#include "profile/merge.hpp"
 
 namespace kstat::test {
 namespace {
@@ -52,6 +52,7 @@ TEST_CASE("--by rank shows minimum, mean, maximum and imbalance, with the worst 
                  "     4         1,010  1,025  1,070   1.01 ms  1.03 ms  1.07 ms         4%        1  TOTAL\n"));
   CHECK(contains(report({"--top", "1"}), "[2 others]\n     4         1,010"));
   CHECK(rank_rows({"--sort", "launches"}).at(1).at("label") == "even");
+  CHECK(rank_rows({"--sort", "mechanism"}).at(1).at("label") == "even");
   CHECK(rank_rows({"--filter", "uneven"}).at(0).at("max_launches") == "70");
 }
 

@@ -3,10 +3,10 @@
 #include <csignal>
 #include <filesystem>
 
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/privileges.hpp"
 #include "store/read.hpp"
-#include "support/csv.hpp"
-#include "support/files.hpp"
-#include "support/privileges.hpp"
 
 namespace kstat::test {
 namespace {
@@ -83,14 +83,14 @@ TEST_CASE("run gives a shell's status for a command that cannot be started, and 
   CHECK(files_in() == Words{"data"});
 }
 
-TEST_CASE("a run that wrote nothing says why that may be, and leaves an earlier file alone") {
+TEST_CASE("a run that wrote nothing says why that may be, and leaves a file that is no database alone") {
   const Scratch scratch;
   write_file("app.db", "earlier");
   const std::string silent = must(under_kstat({"true"})).err;
   CHECK(contains(silent, "nothing was recorded"));
   CHECK(contains(silent, "Kokkos::initialize"));
-  CHECK(!contains(silent, "first snapshot"));
-  CHECK(contains(run(under_kstat({"false"})).err, "first snapshot"));
+  CHECK(!contains(silent, "first launch"));
+  CHECK(contains(run(under_kstat({"false"})).err, "first launch"));
   CHECK(must(under_kstat({launcher(), "flux", "1"}), {"KSTAT_MODE=Off"}).err ==
         "kstat: nothing was recorded, since KSTAT_MODE is off\n");
   CHECK(files_in() == Words{"app.db"});

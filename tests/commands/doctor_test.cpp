@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "support/files.hpp"
-#include "support/toolchain.hpp"
+#include "harness/files.hpp"
+#include "harness/toolchain.hpp"
 
 namespace kstat::test {
 namespace {
@@ -27,8 +27,10 @@ TEST_CASE_FIXTURE(Scratch, "doctor finds each fault of the environment, says wha
   CHECK(doctor({}).status == 0);
   CHECK(doctor({}, with_library("app.db")).status == 0);
   const std::string library = build_path("lib/libkstat.so");
-  check_problem(doctor({}, {"KOKKOS_TOOLS_LIBS=timer.so;" + library}),
-                "first tool of KOKKOS_TOOLS_LIBS, which is timer.so", "KSTAT_CHAIN");
+  check_problem(doctor({}, {"KOKKOS_TOOLS_LIBS=timer.so;" + library}), "timer.so comes before kstat",
+                "libkstat.so first");
+  check_problem(doctor({}, {"KOKKOS_TOOLS_LIBS=timer.so"}), "first tool of KOKKOS_TOOLS_LIBS, which is timer.so",
+                "KSTAT_CHAIN");
   check_problem(doctor({}, {"KOKKOS_TOOLS_LIBS=/absent/libkstat.so"}), "does not load: /absent/libkstat.so",
                 "full path");
   check_problem(doctor({}, {"KOKKOS_TOOLS_LIBS=" + library, "KOKKOS_PROFILE_LIBRARY=other.so"}), "differ", "Unset");

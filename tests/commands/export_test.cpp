@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "store/text.hpp"
-#include "support/csv.hpp"
-#include "support/files.hpp"
-#include "support/profiles.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/profiles.hpp"
+#include "support/text.hpp"
 
 namespace kstat::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "support/files.hpp"
-#include "support/process.hpp"
+#include "harness/files.hpp"
+#include "harness/process.hpp"
 
 namespace kstat::test {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "support/files.hpp"
-#include "support/process.hpp"
-#include "support/profiles.hpp"
+#include "harness/files.hpp"
+#include "harness/process.hpp"
+#include "harness/profiles.hpp"
 
 namespace kstat::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "support/csv.hpp"
-#include "support/files.hpp"
-#include "support/profiles.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/profiles.hpp"
 
 namespace kstat::test {
 namespace {

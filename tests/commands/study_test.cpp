@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "support/csv.hpp"
-#include "support/files.hpp"
-#include "support/profiles.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/profiles.hpp"
 
 namespace kstat::test {
 namespace {
@@ -92,6 +92,37 @@ TEST_CASE_FIXTURE(Scratch, "a study's bad input is named with its cause") {
     CHECK(result.status == 2);
     CHECK_MESSAGE(contains(result.err, refusal.second), result.err);
   }
+}
+
+TEST_CASE_FIXTURE(Scratch, "Kokkos's own kernels can be left out, and a template counted once with all its launches") {
+  Sample sample;
+  sample.launch("a", host_site(64, "Stencil<1>"), 1).launch("b", host_site(800, "Stencil<2>"), 2);
+  sample.launch("c", host_site(16, "Other"), 4).launch("d", host_site(8, "Kokkos::Impl::ViewFill<int>"), 8);
+  sample.save("app.db");
+  const auto constant = [](const Words& options) {
+    const std::vector<Row> rows = rows_with(study(options + Words{"app.db"}), "application", "app");
+    std::string text;
+    for (const char* weight : {"kernels", "launches"}) {
+      const Row row = figure(rows, {{"weight", weight}, {"mechanism", "constant"}});
+      text += row.at("count") + '/' + row.at("total") + ' ';
+    }
+    return text;
+  };
+  CHECK(constant({}) == "1/4 2/15 ");
+  CHECK(constant({"--without-kokkos"}) == "1/3 2/7 ");
+  CHECK(constant({"--without-kokkos", "--templates-as-one"}) == "1/2 3/7 ");
+}
+
+TEST_CASE("a study of the bytes read says what would be an argument if only those were sent") {
+  const std::string object = source_path("tests/device/samples/cuda.o");
+  const auto all = [&](const Words& options) {
+    return rows_with(study(options + Words{object}), "application", "[all]");
+  };
+  // The most is a pointer, the policy's `begin` and one number.
+  CHECK(figure(all({}), {{"statistic", "read_bytes"}, {"percentile", "100"}}).at("bytes_max") == "24");
+  CHECK(figure(all({}), {{"mechanism", "argument"}}).at("count") == "2");
+  CHECK(figure(all({"--size", "read"}), {{"mechanism", "argument"}}).at("count") == "4");
+  CHECK(figure(all({"--size", "read"}), {{"statistic", "histogram"}, {"bytes", "16"}}).at("count") == "4");
 }
 
 }  // namespace

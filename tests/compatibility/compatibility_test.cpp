@@ -1,16 +1,20 @@
-// format-1 and consumer hold what users had with the first release. Files are added beside them, and none is changed.
+// The folders here hold what users had with each release. Files are added beside them, and none is changed.
 #include <doctest/doctest.h>
 #include <kstat/record.h>
 
 #include <algorithm>
 
-#include "support/csv.hpp"
-#include "support/files.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/profiles.hpp"
+#include "store/read.hpp"
 
 namespace kstat::test {
 namespace {
 
-std::string kept(const std::string& name) { return source_path("tests/compatibility/format-1/" + name); }
+std::string kept(const std::string& name, int format = 1) {
+  return source_path("tests/compatibility/format-" + std::to_string(format) + '/' + name);
+}
 
 // Later releases may add columns.
 void check_holds(const std::vector<Row>& rows, const std::vector<Row>& old_rows) {
@@ -40,6 +44,58 @@ TEST_CASE_FIXTURE(Scratch, "a database of the first release opens whole, and so 
     return parse_csv(must({"sqlite3", "-readonly", "-csv", "-header", "-newline", "\r\n", file, query}).out);
   };
   check_holds(view("merged.db"), view(kept("app.db")));
+}
+
+TEST_CASE("the first release's command lines give its columns and values") {
+  const Words rules{"--rules", "kokkos-3.4-cuda"};
+  const std::string app = kept("app.db");
+  for (const Words& command :
+       {Words{"check", app, "--max-closure-size", "511"} + rules, Words{"diff", app, app, "--all"} + rules,
+        Words{"study", app} + rules, Words{"explain", app, "large"}}) {
+    CAPTURE(command);
+    const std::string old_csv = read_file(kept(command.front() + ".csv"));
+    const std::string csv = run(kstat(command + Words{"--format", "csv"})).out;
+    CHECK(csv.rfind(old_csv.substr(0, old_csv.find('\r')), 0) == 0);
+    check_holds(parse_csv(csv), parse_csv(old_csv));
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "format 1 merges with format 2, and is a baseline before and after that") {
+  // What this release lists of the object that gpu-scan.db is from, had its graph's node grown.
+  Site dispatched = read_profile(kept("gpu-scan.db")).sites.begin()->second;
+  Site node = dispatched;
+  node.source = Source::symbol;
+  node.functor_type = "InGraph";
+  node.functor_size = node.closure_size = std::nullopt;
+  node.mechanism = Mechanism::global;
+  node.linkage.route = Route::graph;
+  Sample now;
+  now.launch("", dispatched, 1).launch("", node, 1).run().program = "small.o";
+  now.save("now.db");
+
+  must(kstat({"merge", kept("gpu-scan.db"), "-o", "merged.db"}));
+  for (const std::string& baseline : {kept("gpu-scan.db"), std::string("merged.db")}) {
+    CHECK(contains(must(kstat({"check", "now.db", "--baseline", baseline})).out,
+                   "Passed: 1 kernel checked. Not checked: 1 kernel on constant or global memory, not compared"));
+    CHECK(contains(must(kstat({"diff", baseline, "now.db"})).out, "1 unchanged, 1 not compared."));
+  }
+  must(kstat({"merge", kept("app.db"), "now.db", "-o", "both.db"}));
+  check_holds(rows_with(exported({"both.db", "--rules", "kokkos-3.4-cuda"}), "program", "observed"),
+              parse_csv(read_file(kept("app.csv"))));
+  CHECK(rows_with(exported({"both.db"}), "program", "small.o").size() == 2);
+  CHECK(must(kstat({"check", kept("app.db"), "--baseline", "both.db"})).status == 0);
+}
+
+TEST_CASE_FIXTURE(Scratch, "databases of format 2 open whole, with their resources and reads, merged or not") {
+  must(kstat({"merge", kept("app.db", 2), "-o", "app.db"}));
+  must(kstat({"merge", kept("gpu-scan.db", 2), "-o", "gpu-scan.db"}));
+  for (const std::string& app : {kept("app.db", 2), std::string("app.db")})
+    check_holds(exported({app, "--rules", "kokkos-3.4-cuda"}), parse_csv(read_file(kept("app.csv", 2))));
+  for (const std::string& scan : {kept("gpu-scan.db", 2), std::string("gpu-scan.db")}) {
+    check_holds(exported({scan}), parse_csv(read_file(kept("gpu-scan.csv", 2))));
+    check_holds(parse_csv(must(kstat({"explain", scan, "with_array::lambda#1", "--format", "csv"})).out),
+                parse_csv(read_file(kept("explain.csv", 2))));
+  }
 }
 
 TEST_CASE("budget, rule and cost files of the first release keep their meaning") {

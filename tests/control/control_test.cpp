@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "driving/drive.hpp"
-#include "support/csv.hpp"
-#include "support/toolchain.hpp"
+#include "harness/csv.hpp"
+#include "harness/toolchain.hpp"
 
 namespace kstat::test {
 namespace {

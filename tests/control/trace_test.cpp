@@ -3,7 +3,7 @@
 #include <random>
 
 #include "driving/drive.hpp"
-#include "support/profiles.hpp"
+#include "harness/profiles.hpp"
 
 namespace kstat::test {
 namespace {
@@ -27,6 +27,7 @@ TEST_CASE_FIXTURE(Scratch,
                   "a trace has kernels with their static info, regions, sections, fences, deep copies and markers") {
   must({build_path("tests/control/observed")}, recording({"KSTAT_MODE=full"}));
   CHECK(ask_trace("SELECT kind, name FROM e WHERE name NOT LIKE 'Kokkos::%' ORDER BY start") ==
+        "allocation|allocate from in Host\nallocation|allocate to in Host\n"
         "marker|begin\nregion|step\nkernel|large\nkernel|large\nregion|own\nkernel|small\nsection|A\nsection|B\nkernel|"
         "late\n"
         "marker|end\ndeep_copy|deep_copy from → to\nfence|wait\n");
@@ -35,8 +36,14 @@ TEST_CASE_FIXTURE(Scratch,
           "SELECT args ->> 'functor_size', args ->> 'mechanism', args ->> 'iterations', args ->> 'first_launch' FROM e "
           "WHERE name IN ('large', 'late')") == "40000|global|7|1\n40000|global|7|\n16|argument|1|\n");
   CHECK(ask_trace("SELECT args ->> 'bytes' FROM e WHERE kind = 'deep_copy'") == "800\n");
+  CHECK(ask_trace("SELECT args ->> 'bytes' FROM e WHERE name = 'allocate to in Host'") == "800\n");
   CHECK(ask_trace("SELECT count(DISTINCT track) FROM e") == "3\n");
   CHECK(ask_trace(overlaps) == "0\n");
+}
+
+TEST_CASE_FIXTURE(Scratch, "a trace gives each launch's instance") {
+  record("work a 24 1 cuda1; work a 24 1 cuda7", {"KSTAT_MODE=full"});
+  CHECK(ask_trace("SELECT args ->> 'instance' FROM e ORDER BY start") == "1\n7\n");
 }
 
 TEST_CASE("random events, misnested ones included, give a trace that nests and has every launch") {

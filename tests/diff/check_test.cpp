@@ -3,10 +3,10 @@
 
 #include <filesystem>
 
-#include "analysis/pattern.hpp"
-#include "support/csv.hpp"
-#include "support/files.hpp"
-#include "support/profiles.hpp"
+#include "analysis/glob.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/profiles.hpp"
 
 namespace kstat::test {
 namespace {
@@ -48,7 +48,7 @@ TEST_CASE_FIXTURE(App, "the first line of a budget that matches a kernel gives i
   CHECK(check_budget("label,max_mechanism\n*,argument\n").status == 1);
   const Result result = check_budget("label,max_mechanism\n*,constant\nio::*,argument\n");
   CHECK(result.status == 0);
-  CHECK(contains(result.out, "budget.csv:3: 'io::*' was not the first match"));
+  CHECK(contains(result.out, "applied to no kernel (budget.csv:3: 'io::*')"));
   CHECK(check_budget("\xEF\xBB\xBF# Ours\r\nMax Mechanism; Label \r\n\r\nArgument ;\"HYDRO::*\"\r\n").status == 0);
 }
 
@@ -91,16 +91,19 @@ TEST_CASE_FIXTURE(App, "a kernel that has lost the hook fails a baseline, and a 
   CHECK(check_budget("label,max_closure_size\n*,999\n").status == 0);
 
   Sample(3).launch("io::read", host_site(600, "Read"), 1).save("less.db");
-  CHECK(
-      contains(must(kstat({"check", "less.db", "--baseline", "old.db"})).out, "1 kernel of the baseline had no match"));
+  CHECK(contains(must(kstat({"check", "less.db", "--baseline", "old.db"})).out,
+                 "1 of the baseline's 2 kernels, which had no match"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "check and diff tell kernels of one name apart") {
   Sample().launch("copy", host_site(8, "A"), 1).launch("copy", host_site(16, "B"), 1).save("old.db");
   Sample(2).launch("copy", host_site(8, "A"), 1).launch("copy", host_site(800, "B"), 1).save("new.db");
-  const std::string id = rows_with(exported({"new.db"}), "functor_type", "B").at(0).at("kernel_id").substr(0, 6);
-  CHECK(contains(run(kstat({"check", "new.db", "--baseline", "old.db"})).out, "copy #" + id));
-  CHECK(contains(must(kstat({"diff", "old.db", "new.db"})).out, "copy #" + id));
+  CHECK(contains(run(kstat({"check", "new.db", "--baseline", "old.db"})).out, "copy (B)"));
+  CHECK(contains(must(kstat({"diff", "old.db", "new.db"})).out, "copy (B)"));
+
+  Sample(3).launch("copy", host_site(8, "B"), 1).launch("copy", host_site(800, "B"), 1).save("alike.db");
+  const std::string id = rows_with(exported({"alike.db"}), "functor_size", "800").at(0).at("kernel_id").substr(0, 6);
+  CHECK(contains(run(kstat({"check", "alike.db", "--max-closure-size", "511"})).out, "copy #" + id));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a label stays text in Markdown") {
@@ -122,11 +125,11 @@ TEST_CASE("patterns match as fnmatch's do, where they have no brackets") {
   for (int round = 0; round < 20000; ++round) {
     const std::string pattern = text("abB*?");
     const std::string name = text("aAb");
-    REQUIRE_MESSAGE(matches(pattern, name) == (fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) == 0), pattern, ' ',
-                    name);
+    REQUIRE_MESSAGE(glob_matches(pattern, name) == (fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) == 0), pattern,
+                    ' ', name);
   }
-  CHECK(matches("View [x]", "View [x]"));
-  CHECK_FALSE(matches("a\\*", "ab"));
+  CHECK(glob_matches("View [x]", "View [x]"));
+  CHECK_FALSE(glob_matches("a\\*", "ab"));
 }
 
 }  // namespace

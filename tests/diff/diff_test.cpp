@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
-#include "support/csv.hpp"
-#include "support/files.hpp"
-#include "support/profiles.hpp"
-#include "support/toolchain.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/profiles.hpp"
+#include "harness/toolchain.hpp"
 
 namespace kstat::test {
 namespace {

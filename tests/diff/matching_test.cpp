@@ -4,7 +4,7 @@
 #include <set>
 
 #include "analysis/diff.hpp"
-#include "support/profiles.hpp"
+#include "harness/profiles.hpp"
 
 namespace kstat::test {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "support/csv.hpp"
-#include "support/files.hpp"
-#include "support/toolchain.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/toolchain.hpp"
 
 namespace kstat::test {
 namespace {
@@ -58,9 +58,11 @@ TEST_CASE_TEMPLATE("lambdas that are spelled alike keep their own members, howev
 TEST_CASE_FIXTURE(Scratch, "explain says how many bytes must go") {
   record("g++", {"-g"});
   const Row row = labelled(exported({"app.db", "--rules", "kokkos-4.5-cuda"}), "first");
-  CHECK(
-      contains(explain({"first", "--rules", "kokkos-4.5-cuda"}).out,
-               "Take out " + std::to_string(std::stoi(row.at("closure_size")) - 511) + " bytes to reach the argument"));
+  // The members hold no View, so the range has room only for constants that nvcc alone captures.
+  const int largest = std::stoi(row.at("closure_size")) + 48;
+  const std::string text = explain({"first", "--rules", "kokkos-4.5-cuda"}).out;
+  CHECK(contains(text, "in the range " + row.at("closure_size") + "–" + std::to_string(largest)));
+  CHECK(contains(text, "Take out " + std::to_string(largest - 511) + " bytes to reach the argument"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a separate debug file is found by its link, or by build ID") {

@@ -1,6 +1,6 @@
 // libFuzzer's entry point, for the parser that KSTAT_PARSER names.
 #include "fuzzing/parsers.hpp"
-#include "store/process.hpp"
+#include "support/process.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {

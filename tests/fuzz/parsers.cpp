@@ -3,48 +3,108 @@
 #include <sys/mman.h>
 
 #include <array>
+#include <charconv>
 
-#include "analysis/spelling.hpp"
 #include "binary/contents.hpp"
-#include "binary/elf_file.hpp"
-#include "binary/fat_binary.hpp"
 #include "binary/launch_name.hpp"
-#include "binary/launch_sizes.hpp"
 #include "classify/names.hpp"
-#include "commands/functor_size_file.hpp"
+#include "classify/type_text.hpp"
+#include "device/fat_binary.hpp"
+#include "device/kernels.hpp"
+#include "device/reads/amd_reads.hpp"
+#include "device/reads/amd_syntax.hpp"
+#include "device/reads/sass_reads.hpp"
+#include "device/reads/text.hpp"
 #include "dwarf/layouts.hpp"
+#include "elf/elf_file.hpp"
 #include "input/table.hpp"
-#include "store/error.hpp"
-#include "store/file.hpp"
+#include "kernels/authorship.hpp"
+#include "kernels/short_names.hpp"
+#include "kernels/spelling.hpp"
+#include "load/functor_size_file.hpp"
+#include "support/error.hpp"
+#include "support/file.hpp"
 
 namespace kstat::test {
 namespace {
 
+device::Listing no_disassembler(Backend /*backend*/, std::string_view /*image*/) { return {Reading::no_disassembler}; }
+
+Mechanism mechanism_of(std::string_view symbol) {
+  const std::optional<std::string> name = binary::launch_name(symbol);
+  return name ? binary::launch_mechanism(*name) : Mechanism::argument;
+}
+
+std::size_t found_in(const Reads& reads) { return reads.are_known() ? 1 + reads.spans.size() : 0; }
+
+std::size_t ptx(std::string_view text) {
+  std::size_t found = 0;
+  for (const device::Kernel& kernel : device::kernels_in(text, "compute_90", {mechanism_of, no_disassembler}))
+    found += found_in(kernel.code.reads);
+  return found;
+}
+
+std::size_t nvidia_listing(std::string_view text) {
+  const device::SassReader reader(text);
+  std::size_t found = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = device::take_line(rest);
+    if (!starts_with(line, ".text.") || !ends_with(line, ":")) continue;
+    const std::string_view name = line.substr(6, line.size() - 7);
+    found += found_in(reader.reads(name, {mechanism_of(name)}, {"sm_90", 0x210}));
+  }
+  return found;
+}
+
+// Each function is taken to end at its first return, and to be a kernel of each mechanism.
+std::size_t amd_listing(std::string_view text) {
+  device::AmdAddresses addresses;
+  addresses.buffer = 0;
+  for (const auto& [start, body] : device::amd_functions(text)) {
+    const std::size_t last = body.find("// ", std::min(body.find("s_endpgm"), body.find("s_setpc")));
+    std::uint64_t end = start;
+    if (last != std::string_view::npos) std::from_chars(body.data() + last + 3, body.data() + body.size(), end, 16);
+    addresses.functions[start] = end + 4 - start;
+  }
+  const device::AmdReader reader(text, addresses);
+  std::size_t found = 0;
+  for (const auto& [start, size] : addresses.functions) {
+    for (const Mechanism mechanism : {Mechanism::argument, Mechanism::constant, Mechanism::global})
+      found += found_in(reader.reads({start, 4}, {mechanism}));
+  }
+  return found;
+}
+
 std::size_t binary_file(std::string_view bytes) {
-  if (!binary::is_archive(bytes)) return binary::read_contents({bytes, {}}).kernels.size();
+  if (!binary::is_archive(bytes)) return binary::read_contents({bytes, {}, true, no_disassembler}).kernels.size();
   std::size_t kernels = 0;
   for (const auto& member : binary::read_archive(bytes))
-    kernels += binary::read_contents({member.bytes, {}}).kernels.size();
+    kernels += binary::read_contents({member.bytes, {}, true, no_disassembler}).kernels.size();
   return kernels;
 }
 
 std::size_t device_code(std::string_view bytes) {
-  binary::LaunchSizes sizes;
-  binary::for_each_image(bytes, [&](std::string_view image) { binary::add_device_sizes(image, sizes); });
-  return sizes.size();
+  std::size_t kernels = 0;
+  binary::for_each_image(bytes, [&](const binary::Image& image) {
+    kernels += device::kernels_in(image.bytes, image.arch, {mechanism_of, no_disassembler}).size();
+  });
+  return kernels;
 }
 
 std::size_t symbol(std::string_view bytes) {
   const std::optional<std::string> name = binary::launch_name(bytes);
   const std::string type = name ? binary::describe_launch(*name).site.functor_type : std::string(bytes);
-  return short_type(type).size() + spelling_of(type).stable.size() + outline_of(type).size();
+  const TypeName tree = parse_type(type);
+  return short_names({authored_functor(tree).functor}).front().size() + canonical(tree).size() +
+         (name && binary::is_file_local(*name) ? binary::file_mark(bytes).size() : 0) + short_type(type).size() +
+         spelling_of(type).stable.size() + outline_of(type).size();
 }
 
 std::size_t debug_info(std::string_view bytes) {
   const File file(memfd_create("fuzz", 0));
   if (write(file.descriptor(), bytes.data(), bytes.size()) < 0) return 0;
   const std::string path = "/proc/self/fd/" + std::to_string(file.descriptor());
-  binary::Contents contents = binary::read_contents({bytes, path});
+  binary::Contents contents = binary::read_contents({bytes, path, true, no_disassembler});
   std::map<Id, const Site*> sites;
   for (binary::Found& found : contents.kernels) {
     found.site.module.build_id = contents.build_id;
@@ -60,7 +120,7 @@ std::size_t table(std::string_view bytes) {
   for (const input::Row& row : input::parse_table(bytes, "file", {{"size"}, {"count", "name"}, false, "name"})) {
     sum += row["size"].bytes() + (row["count"].decimal() > 1 ? 1 : 0);
   }
-  return sum + commands::parse_functor_sizes(bytes, "file", "app").kernels.size();
+  return sum + load::parse_functor_sizes(bytes, "file", "app").kernels.size();
 }
 
 template <Parser Parse>
@@ -75,11 +135,10 @@ std::size_t or_zero(std::string_view bytes) {
 }  // namespace
 
 const std::map<std::string, Parser>& parsers() {
-  static const std::map<std::string, Parser> all{{"binary", or_zero<binary_file>},
-                                                 {"device-code", device_code},
-                                                 {"symbol", symbol},
-                                                 {"debug-info", or_zero<debug_info>},
-                                                 {"table", or_zero<table>}};
+  static const std::map<std::string, Parser> all{
+      {"binary", or_zero<binary_file>},    {"device-code", device_code}, {"ptx", ptx},
+      {"nvidia-listing", nvidia_listing},  {"amd-listing", amd_listing}, {"symbol", symbol},
+      {"debug-info", or_zero<debug_info>}, {"table", or_zero<table>}};
   return all;
 }
 

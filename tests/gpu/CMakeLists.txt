@@ -1,1 +1,2 @@
-kstat_add_tests(gpu kstat_fuzzing)
+kstat_add_tests(gpu kstat_fuzzing fmt::fmt)
+target_compile_definitions(gpu_tests PRIVATE KSTAT_TOOLCHAINS="${KSTAT_TEST_TOOLCHAINS}")

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "support/csv.hpp"
-#include "support/files.hpp"
-#include "support/toolchain.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/toolchain.hpp"
 
 namespace kstat::test {
 namespace {

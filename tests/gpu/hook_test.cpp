@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "support/files.hpp"
-#include "support/toolchain.hpp"
+#include "harness/files.hpp"
+#include "harness/toolchain.hpp"
 
 namespace kstat::test {
 namespace {

@@ -2,9 +2,11 @@
 
 #include <optional>
 #include <stdexcept>
+#include <utility>
+#include <vector>
 
-#include "support/files.hpp"
-#include "support/toolchain.hpp"
+#include "harness/files.hpp"
+#include "harness/toolchain.hpp"
 
 namespace kstat::test {
 namespace {
@@ -53,26 +55,27 @@ Oracle from_amdgpu(const std::string& text) {
 
 }  // namespace
 
-Oracle compile_corpus(const std::string& toolchain) {
+Oracle compile_program(const std::string& program, const std::string& toolchain, const std::string& object,
+                       const Words& more_flags) {
   const auto compile = [&](const Words& flags) {
-    const Words files{"-c", source_path("tests/gpu/programs/corpus.cpp"), "-o", toolchain + ".o"};
-    must(with_toolchain(toolchain, hook_flags() + flags + files));
+    const Words files{"-c", source_path("tests/gpu/programs/" + program + ".cpp"), "-o", object};
+    must(with_toolchain(toolchain, hook_flags() + flags + more_flags + files));
   };
   if (contains(toolchain, "cuda")) {
     compile({"-arch=compute_90", "--keep"});  // With a virtual architecture nvcc stops at PTX.
-    return from_ptx(read_file("corpus.ptx"));
+    return from_ptx(read_file(program + ".ptx"));
   }
   if (contains(toolchain, "hip")) {
     compile({"-O0", "--save-temps"});
-    return from_amdgpu(read_file("corpus-hip-amdgcn-amd-amdhsa-gfx90a.s"));
+    return from_amdgpu(read_file(program + "-hip-amdgcn-amd-amdhsa-gfx90a.s"));
   }
   compile({});
   return {};
 }
 
-std::map<int, Row> corpus_rows(const Words& kstat_arguments) {
+std::map<int, Row> corpus_rows(const Words& kstat_arguments, const Words& variables) {
   std::map<int, Row> rows;
-  for (const Row& row : parse_csv(must(kstat(kstat_arguments)).out)) {
+  for (const Row& row : parse_csv(must(kstat(kstat_arguments), variables).out)) {
     const std::optional<int> id = number_after(row.at("functor_type") + row.at("work_tag"), "Id<");
     if (id && !rows.emplace(*id, row).second) throw std::runtime_error("two rows for " + row.at("functor_type"));
   }

@@ -1,10 +1,10 @@
-// What nvcc and hipcc say of each kernel of programs/corpus.cpp, read from their assembly. Shares no code with kstat.
+// What nvcc and hipcc say of each kernel of a test program, read from their assembly. Shares no code with kstat.
 #pragma once
 
 #include <map>
 #include <string>
 
-#include "support/csv.hpp"
+#include "harness/csv.hpp"
 
 namespace kstat::test {
 
@@ -20,11 +20,12 @@ struct Launched {
 // By the number in the kernel's Id.
 using Oracle = std::map<int, Launched>;
 
-// Compiles the corpus with the hook into TOOLCHAIN.o, in the current folder. A host build says nothing. Throws if two
-// device kernels of one dispatch differ.
-Oracle compile_corpus(const std::string& toolchain);
+// Compiles programs/PROGRAM.cpp with the hook into `object`, in the current folder. A host build says nothing. Throws
+// if two device kernels of one dispatch differ.
+Oracle compile_program(const std::string& program, const std::string& toolchain, const std::string& object,
+                       const Words& more_flags = {});
 
-// The rows of kstat's CSV that belong to the corpus, by the same numbers.
-std::map<int, Row> corpus_rows(const Words& kstat_arguments);
+// The rows of kstat's CSV that have an Id, by the same numbers.
+std::map<int, Row> corpus_rows(const Words& kstat_arguments, const Words& variables = {});
 
 }  // namespace kstat::test

@@ -1,78 +1,170 @@
+// Holds kstat to the figures of the README and of docs/mechanisms.md.
 #include "oracle.hpp"
 
 #include <doctest/doctest.h>
 
+#include <filesystem>
+#include <map>
 #include <set>
+#include <string>
 
-#include "support/files.hpp"
+#include "harness/files.hpp"
+#include "harness/toolchain.hpp"
+#include "vendor_tools.hpp"
 
 namespace kstat::test {
 namespace {
 
-void check_exact(const std::string& toolchain, const Oracle& oracle) {
-  INFO(toolchain);
-  REQUIRE(oracle.size() >= 200);
-  const auto rows = corpus_rows({"scan", toolchain + ".o", "--format", "csv"});
+// Every kernel has a size here: that of the assembly, or else the `sizeof` that the GPU's compiler put in its record.
+Oracle checked_build(const std::string& program, const std::string& toolchain, const std::string& object,
+                     const Words& flags = {}) {
+  INFO(object);
+  Oracle oracle = compile_program(program, toolchain, object, flags);
+  const auto rows = corpus_rows({"scan", object, "--format", "csv"});
   REQUIRE(rows.size() == oracle.size());
-  std::size_t exact = 0;
   std::size_t sizes = 0;
-  std::set<std::string> mechanisms;
-  for (const auto& [id, launched] : oracle) {
+  for (auto& [id, launched] : oracle) {
     const Row& row = rows.at(id);
     INFO(row.at("functor_type"));
-    mechanisms.insert(launched.mechanism);
+    CHECK(row.at("evidence") == "exact");
     // A launch symbol would give the mechanism too. Only a record has the functor's alignment.
-    if (row.at("evidence") != "exact" || row.at("functor_align").empty()) continue;
-    ++exact;
+    CHECK_FALSE(row.at("functor_align").empty());
     CHECK(row.at("mechanism") == launched.mechanism);
-    if (launched.closure_size.empty()) continue;
-    ++sizes;
-    CHECK(row.at("closure_size") == launched.closure_size);
+    if (launched.closure_size.empty()) {
+      launched.closure_size = row.at("closure_size");
+    } else {
+      ++sizes;
+      CHECK(row.at("closure_size") == launched.closure_size);
+    }
   }
-  CHECK(mechanisms.size() == 3);
-  CHECK(100 * exact >= 95 * rows.size());
-  MESSAGE(toolchain, ": ", exact, " of ", rows.size(), " exact, ", sizes, " sizes compared");
+  MESSAGE(object, ": ", rows.size(), " kernels, ", sizes, " sizes compared");
+  return oracle;
 }
 
-void check_estimates(const std::string& host, const std::string& rules, const Oracle& oracle) {
-  INFO(host, " for ", rules);
-  const auto rows = corpus_rows({"scan", host + ".o", "--rules", rules, "--format", "csv"});
+// Every range holds the true size, and every mechanism that is called is right. Returns how many are called.
+std::size_t check_estimates(const std::map<int, Row>& rows, const Oracle& oracle) {
   REQUIRE(rows.size() == oracle.size());
   std::size_t called = 0;
-  std::size_t right = 0;
-  for (const auto& [id, launched] : oracle) {
-    const Row& row = rows.at(id);
+  for (const auto& entry : oracle) {
+    const Row& row = rows.at(entry.first);
+    INFO("kernel ", entry.first);
+    CHECK(std::stoi(row.at("closure_min")) <= std::stoi(entry.second.closure_size));
+    CHECK(std::stoi(row.at("closure_max")) >= std::stoi(entry.second.closure_size));
     if (row.at("evidence") == "borderline") continue;
-    CHECK(row.at("evidence") == "estimate");
     ++called;
-    right += row.at("mechanism") == launched.mechanism ? 1U : 0U;
-    WARN_MESSAGE(row.at("mechanism") == launched.mechanism, row.at("functor_type"));
+    CHECK(row.at("evidence") == "estimate");
+    CHECK(row.at("mechanism") == entry.second.mechanism);
   }
-  CHECK(100 * right >= 98 * called);
-  // Calling nothing would never be wrong.
-  CHECK(4 * called >= 3 * rows.size());
-  MESSAGE(host, " for ", rules, ": ", right, " of ", called, " right, ", rows.size() - called, " borderline");
+  return called;
 }
 
-TEST_CASE("on Kokkos 4.5, mechanisms and closure sizes are nvcc's") {
-  const Scratch scratch;
-  const Oracle cuda = compile_corpus("cuda-4.5");
-  check_exact("cuda-4.5", cuda);
-  compile_corpus("host-4.5");
-  check_estimates("host-4.5", "cuda", cuda);
+std::map<int, Row> without_members(const std::string& object, const std::string& rules) {
+  must({"objcopy", "--strip-debug", object, "bare.o"});
+  return corpus_rows({"scan", "bare.o", "--rules", rules, "--format", "csv"});
 }
 
-TEST_CASE("on Kokkos 5.2, mechanisms and closure sizes are nvcc's and hipcc's") {
-  const Scratch scratch;
-  compile_corpus("host-4.5");
-  compile_corpus("host-5.2");
-  for (const std::string backend : {"cuda", "hip"}) {
-    const Oracle oracle = compile_corpus(backend + "-5.2");
-    check_exact(backend + "-5.2", oracle);
-    check_estimates("host-5.2", backend, oracle);
-    check_estimates("host-4.5", "kokkos-5.2-" + backend, oracle);
+std::map<int, Row> with_members(const std::string& object, const std::string& rules) {
+  if (!std::filesystem::exists(object + ".db")) must(kstat({"scan", object, "-o", object + ".db"}));
+  return corpus_rows({"report", object + ".db", "--rules", rules, "--format", "csv"});
+}
+
+void check_resources(const Row& row, const std::string& report, bool is_cuda) {
+  const std::string text = is_cuda ? usage_of(report, row.at("symbol")) : kernel_info(report, row.at("symbol"));
+  CHECK(std::stoul(row.at("registers")) == (is_cuda ? after(text, "REG:") : vector_registers_in(text)));
+  CHECK(std::stoul(row.at("stack_bytes")) == after(text, is_cuda ? "STACK:" : "; ScratchSize:"));
+  CHECK(std::stoul(row.at("shared_bytes")) == after(text, is_cuda ? "SHARED:" : "; LDSByteSize:"));
+}
+
+// With no hook and no debug info, host code gives each size. Without that, device code gives a range.
+void check_unhooked(const std::string& toolchain, const Oracle& oracle) {
+  INFO(toolchain, " without the hook");
+  const bool is_cuda = contains(toolchain, "cuda");
+  const Words flags = is_cuda ? Words{} : Words{"-O1", "--save-temps"};
+  must(with_toolchain(toolchain, flags + Words{"-c", source_path("tests/gpu/programs/corpus.cpp"), "-o", "plain.o"}));
+  const std::string report = is_cuda ? usage_report({"plain.o"}) : read_file("corpus-hip-amdgcn-amd-amdhsa-gfx90a.s");
+  must({"strip", "plain.o", "-o", "stripped.o"});
+  must(kstat_with_disassemblers({"scan", "stripped.o", "-o", "stripped.db"}));
+  const std::map<int, Row> rows = corpus_rows({"export", "plain.o"});
+  const std::map<int, Row> ranges = corpus_rows({"export", "stripped.db"});
+  for (const auto& entry : oracle) {
+    INFO("kernel ", entry.first);
+    const Row& range = ranges.at(entry.first);
+    CHECK(rows.at(entry.first).at("closure_size") == entry.second.closure_size);
+    CHECK(std::stoi(range.at("closure_min")) <= std::stoi(entry.second.closure_size));
+    if (!range.at("closure_max").empty())
+      CHECK(std::stoi(range.at("closure_max")) >= std::stoi(entry.second.closure_size));
+    check_resources(rows.at(entry.first), report, is_cuda);
+  }
+}
+
+// One case, so that each build of the corpus is compiled once.
+TEST_CASE_FIXTURE(Scratch, "GPU builds are exact, and estimates from host builds are right") {
+  std::map<std::string, Oracle> truth;
+  for (const std::string toolchain : {"cuda-4.5", "cuda-5.2", "hip-5.2"}) {
+    const Oracle& oracle = truth[toolchain] = checked_build("corpus", toolchain, toolchain + ".o");
+    REQUIRE(oracle.size() == 208);
+    std::set<std::string> mechanisms;
+    for (const auto& entry : oracle) mechanisms.insert(entry.second.mechanism);
+    CHECK(mechanisms.size() == 3);
+    if (toolchain != "cuda-5.2") check_unhooked(toolchain, oracle);  // Most of that one's closures are arguments.
   }
   CHECK(contains(must(kstat({"scan", "cuda-5.2.o"})).out, "Kokkos picks one at run time"));
+
+  for (const std::string host : {"host-4.5", "host-5.2"}) compile_program("corpus", host, host + ".o", {"-g"});
+  // Calling nothing would never be wrong, so each has the count that the manual states.
+  struct Claim {
+    std::string host, rules, target;
+    std::size_t called_with_members, called_without;
+  };
+  for (const Claim& claim :
+       {Claim{"host-4.5", "cuda", "cuda-4.5", 191, 183}, Claim{"host-5.2", "cuda", "cuda-5.2", 208, 191},
+        Claim{"host-5.2", "hip", "hip-5.2", 208, 192}, Claim{"host-4.5", "kokkos-5.2-cuda", "cuda-5.2", 207, 207},
+        Claim{"host-4.5", "kokkos-5.2-hip", "hip-5.2", 208, 180}}) {
+    INFO(claim.host, " for ", claim.target);
+    const Oracle& oracle = truth.at(claim.target);
+    const std::size_t with = check_estimates(with_members(claim.host + ".o", claim.rules), oracle);
+    const std::size_t without = check_estimates(without_members(claim.host + ".o", claim.rules), oracle);
+    CHECK(with >= claim.called_with_members);
+    CHECK(without >= claim.called_without);
+    MESSAGE(claim.host, " for ", claim.target, ": ", with, " called with members, ", without, " without");
+  }
+}
+
+// The members say all about the kernels from 300 to 499, so there the likeliest size is the true one.
+void check_growth(const std::string& object, const std::string& rules, const Oracle& oracle) {
+  INFO(object, " for ", rules);
+  REQUIRE(oracle.size() == 27);
+  check_estimates(without_members(object, rules), oracle);
+  const auto rows = with_members(object, rules);
+  check_estimates(rows, oracle);
+  for (const auto& entry : oracle) {
+    if (entry.first < 300 || entry.first >= 500) continue;
+    INFO("kernel ", entry.first);
+    CHECK(rows.at(entry.first).at("closure_size") == entry.second.closure_size);
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "an estimate's range holds a functor that grows or shrinks on its way to a GPU") {
+  const Oracle cuda_45 = checked_build("growing", "cuda-4.5", "cuda-4.5.o", {"-g"});
+  const Oracle cuda_52 = checked_build("growing", "cuda-5.2", "cuda-5.2.o");
+  const Oracle hip_52 = checked_build("growing", "hip-5.2", "hip-5.2.o");
+  for (const std::string host : {"host-4.5", "host-5.2"}) compile_program("growing", host, host + ".o", {"-g"});
+  must(with_kokkos("clang++", hook_flags() + Words{"-g", "-fstandalone-debug", "-c",
+                                                   source_path("tests/gpu/programs/growing.cpp"), "-o", "clang.o"}));
+
+  for (const char* object : {"host-4.5.o", "host-5.2.o", "clang.o"}) {
+    check_growth(object, "kokkos-4.5-cuda", cuda_45);
+    check_growth(object, "kokkos-5.2-cuda", cuda_52);
+    check_growth(object, "kokkos-5.2-hip", hip_52);
+  }
+  check_growth("cuda-4.5.o", "kokkos-5.2-cuda", cuda_52);
+  check_growth("cuda-4.5.o", "kokkos-5.2-hip", hip_52);
+
+  const Words legacy{"-g", "-DKOKKOS_ENABLE_IMPL_VIEW_LEGACY"};
+  compile_program("growing", "host-5.2", "host-legacy.o", legacy);
+  const Oracle cuda_legacy = checked_build("growing", "cuda-5.2", "cuda-legacy.o", {legacy.back()});
+  CHECK(cuda_legacy.at(402).closure_size != cuda_52.at(402).closure_size);
+  check_growth("host-legacy.o", "cuda", cuda_legacy);
 }
 
 }  // namespace

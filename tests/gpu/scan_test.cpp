@@ -4,9 +4,10 @@
 #include <set>
 
 #include "fuzzing/parsers.hpp"
-#include "support/csv.hpp"
-#include "support/files.hpp"
-#include "support/toolchain.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/toolchain.hpp"
+#include "vendor_tools.hpp"
 
 namespace kstat::test {
 namespace {
@@ -21,7 +22,7 @@ void compile(const std::string& toolchain, const Words& flags, const std::string
 }
 
 std::vector<Row> own_kernels(const std::string& file) {
-  std::vector<Row> rows = parse_csv(must(kstat({"scan", file, "--format", "csv"})).out);
+  std::vector<Row> rows = parse_csv(must(kstat_with_disassemblers({"scan", file, "--format", "csv"})).out);
   const auto is_of_kokkos = [](const Row& row) { return row.at("functor_type").rfind("Kokkos::", 0) == 0; };
   rows.erase(std::remove_if(rows.begin(), rows.end(), is_of_kokkos), rows.end());
   return rows;
@@ -44,6 +45,12 @@ void check_unhooked(const std::string& toolchain, const Words& debug_flags, cons
   const std::vector<Row> hooked = own_kernels("hooked.o");
   REQUIRE(hooked.size() == 11);
   CHECK(must(kstat({"scan", "hooked.o"})).err == "");
+  for (const Row& row : hooked) {
+    const std::string kind = row.at("mechanism") == "argument" ? "local" : row.at("mechanism");
+    CHECK(contains(row.at("symbol"), "_launch_" + kind + "_memory"));
+  }
+  must({"strip", "hooked.o", "-o", "stripped.o"});
+  CHECK(facts(own_kernels("stripped.o"), {"functor_size", "symbol"}) == facts(hooked, {"functor_size", "symbol"}));
 
   compile(toolchain, debug_flags, "debug.o");
   must({"ar", "rc", "debug.a", "debug.o"});
@@ -59,7 +66,10 @@ void check_unhooked(const std::string& toolchain, const Words& debug_flags, cons
       CHECK(facts(rows, dispatch) == facts(hooked, dispatch));
       CHECK(facts(rows_with(rows, "mechanism", "argument"), {"closure_size"}) ==
             facts(rows_with(hooked, "mechanism", "argument"), {"closure_size"}));
-      for (const char* name : {"Sized<40000>", "Sized<16> [Tag]", "Sized<…>", "Sum", "Prefix", "fill::lambda#1"}) {
+      // A stripped file has no host symbols to find the other sizes by.
+      if (file == std::string("plain.o")) CHECK(facts(rows, {"closure_size"}) == facts(hooked, {"closure_size"}));
+      CHECK(rows_with(rows, "closure_on_stack", "").empty());
+      for (const char* name : {"Sized<40000>", "Sized<16> [Tag]", "Sized<56, …>", "Sum", "Prefix", "fill::lambda#1"}) {
         CHECK_MESSAGE(rows_with(rows, "name", name).size() == 1, name);
       }
     }
@@ -82,13 +92,14 @@ TEST_CASE("an unhooked HIP build scans as the hooked one does") {
   check_unhooked("hip-5.2", {"-g", "-fstandalone-debug"}, {{"-O1"}, {"--offload-compress"}});
 }
 
-TEST_CASE_FIXTURE(Scratch, "a GPU library that is only partly hooked says so") {
+TEST_CASE_FIXTURE(Scratch, "a GPU library that is only partly hooked lists every kernel") {
   compile("cuda-4.5", {"-Xcompiler=-fPIC"}, "plain.o");
   write_file("part.cpp",
              "#include <Kokkos_Core.hpp>\nvoid part() { Kokkos::parallel_for(1, KOKKOS_LAMBDA(int) {}); }\n");
   must(with_toolchain("cuda-4.5", hook_flags() + Words{"-Xcompiler=-fPIC", "-c", "part.cpp"}));
   must({"g++", "-shared", "-s", "plain.o", "part.o", "-o", "libmixed.so"});
-  CHECK(contains(must(kstat({"scan", "libmixed.so"})).err, "no record: at least 11;"));
+  CHECK(own_kernels("libmixed.so").size() == 12);
+  CHECK(contains(must(kstat({"scan", "libmixed.so"})).out, "build with the hook"));
   CHECK(own_kernels(".").size() == 12);
 }
 
@@ -103,6 +114,33 @@ TEST_CASE_FIXTURE(Scratch, "device code and launch symbols with random damage ar
     for (const std::string& symbol : lines_of(must({"nm", "-j", "app.o"}).out)) {
       if (symbol.rfind("_ZN6Kokkos4ImplL3", 0) == 0) CHECK(changed_results("symbol", symbol, 100) > 0);
     }
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "PTX and listings of machine code with random damage are read or refused") {
+  const std::string source = source_path("tests/gpu/programs/trade_off.cpp");
+  must(with_toolchain("cuda-4.5", {"-c", source, "--keep"}));
+  must(with_toolchain("hip-5.2", {"-c", source, "-O2", "--save-temps"}));
+  const std::string tools = KSTAT_TOOLCHAINS;
+  const std::map<std::string, std::string> seeds{
+      {"ptx", read_file("trade_off.ptx")},
+      {"nvidia-listing", must({tools + "/cuda-tools/bin/nvdisasm", "--print-code", "trade_off.sm_90.cubin"}).out},
+      {"amd-listing",
+       must({tools + "/llvm/bin/llvm-objdump", "-d", "trade_off-hip-amdgcn-amd-amdhsa-gfx90a.out"}).out}};
+  for (const auto& seed : seeds) {
+    CAPTURE(seed.first);
+    CHECK(parsers().at(seed.first)(seed.second) >= 4);
+    CHECK(changed_results(seed.first, seed.second, 300) > 0);
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "a linked library's closures have their sizes, however its calls are bound") {
+  compile("cuda-4.5", hook_flags(), "hooked.o");
+  const Facts truth = facts(own_kernels("hooked.o"), {"closure_size"});
+  for (const std::string flags : {"-Xcompiler=-fPIC,-O0", "-Xcompiler=-fPIC,-O3,-fno-plt"}) {
+    compile("cuda-4.5", {flags}, "plain.o");
+    must({"g++", "-shared", "plain.o", "-o", "libplain.so"});
+    CHECK_MESSAGE(facts(own_kernels("libplain.so"), {"closure_size"}) == truth, flags);
   }
 }
 

@@ -1,8 +1,8 @@
-#include "support/csv.hpp"
+#include "harness/csv.hpp"
 
 #include <stdexcept>
 
-#include "support/files.hpp"
+#include "harness/files.hpp"
 
 namespace kstat::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "support/process.hpp"
+#include "harness/process.hpp"
 
 namespace kstat::test {
 

@@ -1,4 +1,4 @@
-#include "support/files.hpp"
+#include "harness/files.hpp"
 
 #include <algorithm>
 #include <cstdlib>

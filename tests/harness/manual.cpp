@@ -1,11 +1,11 @@
-#include "support/manual.hpp"
+#include "harness/manual.hpp"
 
 #include <algorithm>
 #include <array>
 #include <sstream>
 #include <stdexcept>
 
-#include "support/files.hpp"
+#include "harness/files.hpp"
 
 namespace kstat::test {
 namespace {
@@ -60,19 +60,21 @@ std::string joined(const Lines& lines) {
 
 }  // namespace
 
-std::vector<Example> examples_in(std::string_view markdown) {
+std::vector<Example> examples_in(std::string_view markdown, Needs needs) {
   std::vector<Example> examples;
   bool in_block = false;
+  bool is_wanted = false;
   bool in_example = false;
   std::size_t number = 0;
   for (const std::string& line : lines_of(markdown)) {
     ++number;
     if (line.rfind("```", 0) == 0) {
       in_block = !in_block;
+      is_wanted = (line == "```console nvcc") == (needs == Needs::nvcc);
       in_example = false;
     } else if (in_example && examples.back().command.back() == '\\') {
       examples.back().command += '\n' + line;
-    } else if (in_block && line.size() > 2 && line.rfind("$ ", 0) == 0) {
+    } else if (in_block && is_wanted && line.size() > 2 && line.rfind("$ ", 0) == 0) {
       examples.push_back({number, line.substr(2), {}});
       in_example = true;
     } else if (in_example) {

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "support/process.hpp"
+#include "harness/process.hpp"
 
 namespace kstat::test {
 
@@ -14,7 +14,10 @@ struct Example {
   std::vector<std::string> output;
 };
 
-std::vector<Example> examples_in(std::string_view markdown);
+// A block that opens with "```console nvcc" needs that compiler.
+enum class Needs { nothing, nvcc };
+
+std::vector<Example> examples_in(std::string_view markdown, Needs needs = Needs::nothing);
 
 // Times, IDs of 16 hex digits and the width of spaces may differ. A line of `...` stands for any number of lines.
 bool is_shown_as(const std::vector<std::string>& printed, const std::vector<std::string>& shown);

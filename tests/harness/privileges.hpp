@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "support/process.hpp"
+#include "harness/process.hpp"
 
 namespace kstat::test {
 

@@ -1,4 +1,4 @@
-#include "support/process.hpp"
+#include "harness/process.hpp"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -12,7 +12,7 @@
 #include <system_error>
 #include <thread>
 
-#include "support/files.hpp"
+#include "harness/files.hpp"
 
 namespace kstat::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "store/file.hpp"
+#include "support/file.hpp"
 
 namespace kstat::test {
 

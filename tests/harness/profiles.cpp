@@ -1,10 +1,10 @@
-#include "support/profiles.hpp"
+#include "harness/profiles.hpp"
 
 #include <kstat/record.h>
 
-#include "store/ids.hpp"
+#include "harness/files.hpp"
+#include "profile/ids.hpp"
 #include "store/write.hpp"
-#include "support/files.hpp"
 
 namespace kstat::test {
 

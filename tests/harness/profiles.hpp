@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "store/profile.hpp"
+#include "profile/profile.hpp"
 
 namespace kstat::test {
 

@@ -1,9 +1,9 @@
-#include "support/toolchain.hpp"
+#include "harness/toolchain.hpp"
 
 #include <algorithm>
 
-#include "store/process.hpp"
-#include "support/files.hpp"
+#include "harness/files.hpp"
+#include "support/process.hpp"
 
 namespace kstat::test {
 namespace {

@@ -1,7 +1,7 @@
 // Real compilers and a real Kokkos: the one that CMake found, or the one that scripts/test-toolchains names.
 #pragma once
 
-#include "support/process.hpp"
+#include "harness/process.hpp"
 
 namespace kstat::test {
 

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "expected.hpp"
-#include "store/process.hpp"
+#include "support/process.hpp"
 
 namespace kstat::test {
 namespace {

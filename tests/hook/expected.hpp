@@ -1,9 +1,9 @@
 // Builds the programs in this folder, and compares what they say of themselves with what kstat exports.
 #pragma once
 
-#include "support/csv.hpp"
-#include "support/files.hpp"
-#include "support/toolchain.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/toolchain.hpp"
 
 namespace kstat::test {
 

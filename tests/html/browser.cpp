@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "support/files.hpp"
+#include "harness/files.hpp"
 
 namespace kstat::test {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/process.hpp"
+#include "harness/process.hpp"
 
 namespace kstat::test {
 

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
 #include "browser.hpp"
-#include "support/files.hpp"
-#include "support/profiles.hpp"
+#include "harness/files.hpp"
+#include "harness/profiles.hpp"
 
 namespace kstat::test {
 namespace {
@@ -37,6 +37,19 @@ TEST_CASE_FIXTURE(Scratch, "the report's table sorts, searches and opens, with n
         Words{"1 kernel (3% of launches) would launch through constant memory.", "flux,update,walls",
               "update,walls,flux", "flux,walls,update", "flux,update,walls", "update", "flux",
               "on,[padding],table,[added by Kokkos]", "Move table", "bar,scatter", "512,32768", "0"});
+}
+
+TEST_CASE_FIXTURE(Scratch, "every page folds Kokkos's own kernels into one line, until it is opened or searched") {
+  Sample()
+      .launch("flux", host_site(600, "Flux"), 2)
+      .launch("fill", host_site(64, "Kokkos::Impl::ViewFill<int>"), 1)
+      .save("app.db");
+  for (const Words& command : {Words{"report", "app.db"}, {"diff", "app.db", "app.db"}, {"study", "app.db"}}) {
+    CHECK(in_browser(command, R"(
+      say(names()); search("fill"); say(names()); search(""); press("Show 1 of Kokkos's own"); say(names().sort());)") ==
+          Words{"flux", "fill", "fill,flux"});
+  }
+  CHECK(in_browser({"report", "app.db", "--kokkos-kernels"}, "say(names());") == Words{"flux,fill"});
 }
 
 TEST_CASE_FIXTURE(Scratch, "the console is really watched") {

@@ -2,10 +2,10 @@
 
 #include <doctest/doctest.h>
 
-#include "store/error.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
-#include "support/profiles.hpp"
+#include "harness/files.hpp"
+#include "harness/process.hpp"
+#include "harness/profiles.hpp"
+#include "support/error.hpp"
 
 namespace kstat::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "driving/drive.hpp"
-#include "support/csv.hpp"
+#include "harness/csv.hpp"
 
 using namespace kstat;
 using namespace kstat::test;
@@ -28,7 +28,7 @@ TEST_CASE_FIXTURE(Scratch, "launches count in their regions, and times agree wit
   CHECK(is_between(own_time("inside_slow"), saved.time_ns("slow"), own_time("around_slow")));
   CHECK(is_between(own_time("around_slow") + nap_ns, saved.region("outer").total_ns, own_time("around_outer")));
   CHECK(saved.region("outer/inner").total_ns + saved.time_ns("slow") < saved.region("outer").total_ns);
-  CHECK(saved.run().notes.empty());
+  CHECK(saved.oddities().empty());
 }
 
 TEST_CASE_FIXTURE(Scratch, "one label under three patterns is three kernels") {
@@ -41,7 +41,7 @@ TEST_CASE_FIXTURE(Scratch, "one label under three patterns is three kernels") {
 
 TEST_CASE_FIXTURE(Scratch, "a pop with no push is ignored and counted, and other regions keep their times") {
   const Recording saved = record_kokkos({"stray_pops"});
-  CHECK(saved.run().notes == Counts{{note::unmatched_pops, 2}});
+  CHECK(saved.oddities() == Counts{{note::unmatched_pops, 2}});
   CHECK(is_between(nap_ns, saved.region("kept").total_ns, static_cast<double>(saved.run().duration_ns.value_or(0))));
   CHECK(contains(must(kstat::test::kstat({"report", "app.db"})).out, "2 region pops had no push"));
 }
@@ -78,7 +78,7 @@ TEST_CASE_FIXTURE(Scratch, "600 nested regions are all kept, and the report stay
   REQUIRE(saved.run().regions.size() == 600);
   CHECK(split(saved.path(599), '/').size() == 600);
   CHECK(saved.launches_by_region().size() == 600);
-  CHECK(saved.run().notes.empty());
+  CHECK(saved.oddities().empty());
   const Words report = lines_of(must(kstat::test::kstat({"report", "app.db", "--by", "region"})).out);
   CHECK(report.size() < 100);
   for (const std::string& line : report) CHECK(line.size() < 200);
@@ -106,7 +106,7 @@ TEST_CASE_FIXTURE(Scratch, "a kernel that throws is counted, but not timed") {
   const Recording saved = record_kokkos({"throwing"});
   CHECK(saved.sizes("throws") == "1×24");
   CHECK(saved.sizes("after") == "1×600");
-  CHECK(saved.run().notes == Counts{{note::untimed_launches, 1}});
+  CHECK(saved.oddities() == Counts{{note::untimed_launches, 1}});
   CHECK(labelled(exported({"app.db"}), "throws").at("total_ns").empty());
 }
 
@@ -116,7 +116,7 @@ TEST_CASE_FIXTURE(Scratch, "an end or static info with an unknown ID is ignored"
       "begin 1 b; end 0; mark 0 600; end 1");
   CHECK(saved.sizes("a") == "1×24");
   CHECK(saved.sizes("b") == "1×?");
-  CHECK(saved.run().notes == Counts{{note::unknown_ids, 8}});
+  CHECK(saved.oddities() == Counts{{note::unknown_ids, 8}});
 }
 
 TEST_CASE_FIXTURE(Scratch, "events before init and after finalize are ignored") {
@@ -125,7 +125,7 @@ TEST_CASE_FIXTURE(Scratch, "events before init and after finalize are ignored") 
   const Recording saved("app.db");
   CHECK(saved.launches_by_region() == Counts{{":kept", 1}});
   CHECK(saved.run().regions.empty());
-  CHECK(saved.run().notes.empty());
+  CHECK(saved.oddities().empty());
 }
 
 TEST_CASE_FIXTURE(Scratch, "launches outside Kokkos count before init and after finalize too") {

@@ -38,10 +38,10 @@ TEST_CASE_FIXTURE(Scratch, "labels that are too long together are counted under 
 }
 
 TEST_CASE_FIXTURE(Scratch, "past the limit on pairs of kernel and region, totals are exact") {
-  const std::size_t regions = limits::tallies / 512 + 2;
+  const std::size_t regions = limits::counters / 512 + 2;
   const Recording saved = record(repeat(regions, "push r#;" + repeat(512, "launch k#") + "pop"), {"KSTAT_FLUSH=0"}, 1);
   CHECK(saved.launches() == regions * 512);
-  CHECK(saved.run().counts.size() == limits::tallies + 1);
+  CHECK(saved.run().counts.size() == limits::counters + 1);
   CHECK(saved.run().notes == Counts{{note::launches_past_limit, 1024}});
 }
 

@@ -131,7 +131,8 @@ TEST_CASE_FIXTURE(Scratch, "TMPDIR is the fallback when the current folder is re
 
 TEST_CASE_FIXTURE(Scratch, "a folder that goes away during the run costs no launch") {
   fs::create_directory("out");
-  const Words said = run_script("init; launch a; remove out; launch a; finalize", {"KSTAT_DB=out/app.db"});
+  const Words said =
+      run_script("init; launch a; remove out/app.db; remove out; launch a; finalize", {"KSTAT_DB=out/app.db"});
   REQUIRE(said.size() == 1);
   CHECK(Recording(place_in(said[0])).launches() == 2);
 }

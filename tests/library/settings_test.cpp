@@ -58,5 +58,5 @@ TEST_CASE_FIXTURE(Scratch, "KSTAT_FLUSH=0 takes no snapshots, and with KSTAT_CON
   Child child(driver("init; launch a; touch ready; sleep 100000"), recording({"KSTAT_FLUSH=0.0", "KSTAT_CONTROL=0"}));
   wait_until([] { return std::filesystem::exists("ready"); });
   CHECK(files_in("/proc/" + std::to_string(child.pid()) + "/task").size() == 1);
-  CHECK(files_in() == Words{"ready"});
+  CHECK(Recording("app.db").oddities() == Counts{{note::saved_no_launch, 1}});
 }

@@ -1,4 +1,4 @@
-#include "tool/snapshots.hpp"
+#include "tool/saving/snapshots.hpp"
 
 #include <doctest/doctest.h>
 

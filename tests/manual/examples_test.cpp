@@ -1,8 +1,8 @@
-#include "support/manual.hpp"
+#include "harness/manual.hpp"
 
 #include <doctest/doctest.h>
 
-#include "support/files.hpp"
+#include "harness/files.hpp"
 
 namespace kstat::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "support/files.hpp"
-#include "support/manual.hpp"
+#include "harness/files.hpp"
+#include "harness/manual.hpp"
 
 namespace kstat::test {
 namespace {

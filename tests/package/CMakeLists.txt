@@ -1,1 +1,4 @@
-kstat_add_tests(package)
+add_subdirectory(hooking)
+add_subdirectory(gpu)
+
+kstat_add_tests(package kstat_hooking)

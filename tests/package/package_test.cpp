@@ -2,10 +2,10 @@
 
 #include <filesystem>
 
-#include "store/process.hpp"
-#include "support/csv.hpp"
-#include "support/files.hpp"
-#include "support/toolchain.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/toolchain.hpp"
+#include "support/process.hpp"
 
 namespace kstat::test {
 namespace {
@@ -80,6 +80,23 @@ TEST_CASE_FIXTURE(Installed, "the first release's consumer builds on the CMake p
   CHECK(labelled(rows, "own").at("launches") == "1");
   CHECK(contains(shell("kstat report out.db --by region").out, "  inner"));
   CHECK(contains(shell("kstat explain out.db kokkos").out, "double[80]"));
+}
+
+TEST_CASE_FIXTURE(Installed, "kstat_add_check passes STRICT on") {
+  write_file("budget.csv", "label,max_closure_size\nabsent,1\n*,1 MiB\n");
+  write_file("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+project(app NONE)
+find_package(kstat REQUIRED)
+enable_testing()
+add_executable(app IMPORTED)
+set_target_properties(app PROPERTIES IMPORTED_LOCATION "${APP}")
+kstat_add_check(lenient TARGETS app BUDGET budget.csv)
+kstat_add_check(strict TARGETS app BUDGET budget.csv STRICT)
+)");
+  shell("cmake -B build -DCMAKE_PREFIX_PATH=$PWD/prefix -DAPP=" +
+        source_path("tests/compatibility/format-1/gpu-scan.db"));
+  CHECK(run({"ctest", "--test-dir", "build", "-R", "lenient", "--no-tests=error"}).status == 0);
+  CHECK(contains(run({"ctest", "--test-dir", "build", "-R", "strict", "-V"}).out, "--strict needs everything checked"));
 }
 
 TEST_CASE_FIXTURE(Installed,

@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include "fuzzing/parsers.hpp"
-#include "support/csv.hpp"
-#include "support/files.hpp"
-#include "support/toolchain.hpp"
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/toolchain.hpp"
 
 namespace kstat::test {
 namespace {

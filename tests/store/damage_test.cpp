@@ -1,10 +1,10 @@
 #include <doctest/doctest.h>
 
+#include "harness/files.hpp"
+#include "harness/process.hpp"
+#include "profile/merge.hpp"
 #include "random_profile.hpp"
-#include "store/merge.hpp"
-#include "store/process.hpp"
 #include "store/sqlite.hpp"
-#include "support/files.hpp"
 #include "support/process.hpp"
 
 namespace kstat::test {

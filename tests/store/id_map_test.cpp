@@ -1,4 +1,4 @@
-#include "store/id_map.hpp"
+#include "profile/id_map.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "store/merge.hpp"
+#include "profile/merge.hpp"
 
 #include <doctest/doctest.h>
 

@@ -4,10 +4,10 @@
 
 #include <filesystem>
 
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/privileges.hpp"
 #include "random_profile.hpp"
-#include "support/csv.hpp"
-#include "support/files.hpp"
-#include "support/privileges.hpp"
 
 namespace kstat::test {
 namespace {
@@ -53,7 +53,7 @@ TEST_CASE("what is no kstat database is refused with its cause, and nothing is m
   }
   SUBCASE("text") {
     write_file("bad.db", "size,count,name\n");
-    check_refused("not an SQLite database");
+    check_refused("not an SQLite database, nor a binary");
   }
   SUBCASE("another program's") {
     sql("bad.db", "PRAGMA journal_mode = WAL; CREATE TABLE runs (x)");
@@ -65,7 +65,7 @@ TEST_CASE("what is no kstat database is refused with its cause, and nothing is m
   }
   SUBCASE("an empty folder") {
     fs::create_directory("bad.db");
-    check_refused("a folder with no .db file in it");
+    check_refused("a folder with no .db file in it, and no binary");
   }
 }
 
@@ -113,7 +113,7 @@ TEST_CASE("rows that contradict each other are damage") {
            {"UPDATE counts SET launches = 'many'", "column launches holds an impossible value"},
            {"UPDATE sites SET policy = 'other one'", "column policy holds an impossible value"},
            {"UPDATE sites SET functor_align = 0", "a site has an impossible size"},
-           {"INSERT INTO regions VALUES (1, 0, 0, 'region', 'its own parent', 1, 1, 0)",
+           {"INSERT INTO regions VALUES (1, 0, 0, 'region', 'its own parent', 1, 1, 0, NULL, NULL, NULL, NULL, NULL)",
             "a row's region is missing"}}) {
     save_sample("bad.db");
     sql("bad.db", change);

@@ -1,12 +1,12 @@
-#include "store/record.hpp"
+#include "profile/record.hpp"
 
 #include <doctest/doctest.h>
 
 #include <cstring>
 
+#include "harness/files.hpp"
 #include "random_profile.hpp"
 #include "store/read.hpp"
-#include "support/files.hpp"
 
 namespace kstat::test {
 namespace {

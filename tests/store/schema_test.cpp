@@ -2,11 +2,11 @@
 
 #include <set>
 
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "profile/ids.hpp"
 #include "random_profile.hpp"
-#include "store/ids.hpp"
-#include "store/text.hpp"
-#include "support/csv.hpp"
-#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace kstat::test {
 namespace {
@@ -15,7 +15,7 @@ Words fact_columns() {
   return split(
       "program,kernel_id,site_id,label,pattern,policy,exec_space,work_tag,hint,launch_bounds,functor_type,functor_size,"
       "functor_align,trivially_copyable,trivially_destructible,standard_layout,is_empty,is_lambda,launches,total_ns,"
-      "fenced",
+      "fenced,symbol,arch,registers,stack_bytes,shared_bytes,spills,occupancy,closure_on_stack",
       ',');
 }
 

@@ -1,12 +1,12 @@
-#include "store/text.hpp"
+#include "support/text.hpp"
 
 #include <doctest/doctest.h>
 #include <iconv.h>
 
-#include "store/version.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
-#include "support/profiles.hpp"
+#include "harness/files.hpp"
+#include "harness/process.hpp"
+#include "harness/profiles.hpp"
+#include "profile/version.hpp"
 
 namespace kstat::test {
 namespace {
@@ -33,6 +33,13 @@ TEST_CASE("valid_utf8 changes exactly the texts that iconv rejects") {
     CHECK(is_utf8(valid_utf8(text)));
     CHECK(is_utf8(printable(text)));
   }
+}
+
+TEST_CASE("valid_utf8 puts one mark for each bad byte") {
+  CHECK(valid_utf8("a\xe2\x82z") == "a\uFFFD\uFFFDz");
+  CHECK(valid_utf8("\xed\xa0\x80é\xc0\x80") == "\uFFFD\uFFFD\uFFFDé\uFFFD\uFFFD");
+  CHECK(valid_utf8("🙂\xf0") == "🙂\uFFFD");
+  CHECK(valid_utf8({}).empty());
 }
 
 TEST_CASE("printable spells out what a terminal would act on") {

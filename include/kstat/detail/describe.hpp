@@ -21,6 +21,13 @@
 // With default visibility GCC makes each record a unique symbol, which keeps its library from being unloaded.
 #define KSTAT_DETAIL_HIDDEN __attribute__((visibility("hidden")))
 
+// An ELF note. Clang's AddressSanitizer would pad it, which spoils the notes after it.
+#if defined(__clang__) && !defined(__NVCC__)
+#define KSTAT_DETAIL_NOTE __attribute__((used, section(".note.kstat"), aligned(4), no_sanitize("address")))
+#else
+#define KSTAT_DETAIL_NOTE __attribute__((used, section(".note.kstat"), aligned(4)))
+#endif
+
 namespace kstat::detail {
 
 static_assert(sizeof(kstat_record) == KSTAT_RECORD_SIZE);
@@ -44,6 +51,7 @@ struct Dispatch {
   std::uint8_t hint = 0;
   std::uint8_t backend = 0;
   std::uint8_t mechanism = 0;
+  std::uint8_t untuned_mechanism = 0;
   std::uint32_t kokkos_version = 0;
   std::uint32_t max_threads = 0;
   std::uint32_t min_blocks = 0;
@@ -134,7 +142,8 @@ constexpr std::uint64_t digest_of(const Functor& functor, const Dispatch& dispat
                                  dispatch.closure_size,
                                  std::uint64_t{dispatch.max_threads} << 32U | dispatch.min_blocks,
                                  std::uint64_t{dispatch.reducer_size} << 32U | dispatch.flags,
-                                 std::uint64_t{dispatch.policy} << 24U | std::uint64_t{dispatch.rank} << 16U |
+                                 std::uint64_t{dispatch.untuned_mechanism != 0 ? dispatch.mechanism : 0U} << 32U |
+                                     std::uint64_t{dispatch.policy} << 24U | std::uint64_t{dispatch.rank} << 16U |
                                      std::uint64_t{dispatch.index_size} << 8U | dispatch.hint,
                                  fnv1a(first(dispatch.work_tag, longest_tag_name))};
   std::uint64_t digest = functor.name_hash;
@@ -175,6 +184,7 @@ constexpr Stored<Overflow> store(const Functor& functor, const Dispatch& dispatc
                            {},
                            0,
                            0,
+                           dispatch.untuned_mechanism,
                            {},
                            {}}};
   copy(stored.record.exec_space, 0, first(dispatch.exec_space, sizeof(stored.record.exec_space) - 1));

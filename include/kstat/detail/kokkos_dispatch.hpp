@@ -10,6 +10,18 @@
 #include "kokkos_probe.hpp"
 #include "mark.hpp"
 
+// Each hooked file has its own, so a binary's symbols tell which files had the hook, even those with no kernel. It is
+// a note because --gc-sections keeps those.
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__) && !defined(__SYCL_DEVICE_ONLY__)
+namespace kstat::detail {
+struct EmptyNote {
+  std::uint32_t owner_size, content_size, type;
+  char owner[8];
+};
+KSTAT_DETAIL_NOTE static constexpr EmptyNote kstat_hooked_file{sizeof("kstat"), 0, KSTAT_NOTE_HOOKED_FILE, "kstat"};
+}  // namespace kstat::detail
+#endif
+
 namespace Kokkos::Tools::Impl {
 
 template <class P, class F>
@@ -19,8 +31,9 @@ __attribute__((always_inline)) inline auto begin_parallel_for(
   if constexpr (::kstat::detail::is_probe<F>) {
     return functor;
   } else {
-    const ::kstat::detail::Mark<P> mark{::kstat::detail::ForSite<P, F>::stored.record, policy, id};
-    return begin_parallel_for<P, const F>(policy, functor, KstatLabel{label}, id);
+    using Site = ::kstat::detail::ForSite<P, F>;
+    KSTAT_DETAIL_RETURN_MARKED(Site::stored.record, policy, functor, id,
+                               begin_parallel_for<P, const F>(policy, functor, KstatLabel{label}, id));
   }
 }
 
@@ -31,8 +44,9 @@ __attribute__((always_inline)) inline auto begin_parallel_scan(
   if constexpr (::kstat::detail::is_probe<F>) {
     return functor;
   } else {
-    const ::kstat::detail::Mark<P> mark{::kstat::detail::ScanSite<P, F, 0>::stored.record, policy, id};
-    return begin_parallel_scan<P, const F>(policy, functor, KstatLabel{label}, id);
+    using Site = ::kstat::detail::ScanSite<P, F, 0>;
+    KSTAT_DETAIL_RETURN_MARKED(Site::stored.record, policy, functor, id,
+                               begin_parallel_scan<P, const F>(policy, functor, KstatLabel{label}, id));
   }
 }
 
@@ -45,8 +59,8 @@ __attribute__((always_inline)) inline auto begin_parallel_scan(
     return functor;
   } else {
     using Site = ::kstat::detail::ScanSite<P, F, ::kstat::detail::mutable_scan_flags>;
-    const ::kstat::detail::Mark<P> mark{Site::stored.record, policy, id};
-    return begin_parallel_scan<P, const F>(policy, functor, KstatLabel{label}, id);
+    KSTAT_DETAIL_RETURN_MARKED(Site::stored.record, policy, functor, id,
+                               begin_parallel_scan<P, const F>(policy, functor, KstatLabel{label}, id));
   }
 }
 
@@ -58,12 +72,14 @@ __attribute__((always_inline)) inline auto begin_parallel_reduce(
   if constexpr (::kstat::detail::is_probe<F>) {
     return functor;
   } else {
-    const ::kstat::detail::Mark<P> mark{::kstat::detail::ReduceSite<P, F, F, R>::stored.record, policy, id};
-    return begin_parallel_reduce<R, P, const F>(policy, functor, KstatLabel{label}, id);
+    using Site = ::kstat::detail::ReduceSite<P, F, F, R>;
+    KSTAT_DETAIL_RETURN_MARKED(Site::stored.record, policy, functor, id,
+                               begin_parallel_reduce<R, P, const F>(policy, functor, KstatLabel{label}, id));
   }
 }
 
 // A reduction that passes Kokkos's pair of functor and reducer. A user's functor is always const, so it never binds.
+// The pair begins with the functor.
 template <class R, class P, template <class...> class Pair, class F, class... Rest>
 __attribute__((always_inline)) inline auto begin_parallel_reduce(
     const P& policy, Pair<F, Rest...>& pair, const std::string& label, std::uint64_t& id,
@@ -71,9 +87,9 @@ __attribute__((always_inline)) inline auto begin_parallel_reduce(
   if constexpr (::kstat::detail::is_probe<Pair<F, Rest...>>) {
     return pair;
   } else {
-    const ::kstat::detail::Mark<P> mark{::kstat::detail::ReduceSite<P, F, Pair<F, Rest...>, R>::stored.record, policy,
-                                        id};
-    return begin_parallel_reduce<R, P, Pair<F, Rest...>>(policy, pair, KstatLabel{label}, id);
+    using Site = ::kstat::detail::ReduceSite<P, F, Pair<F, Rest...>, R>;
+    KSTAT_DETAIL_RETURN_MARKED(Site::stored.record, policy, pair, id,
+                               begin_parallel_reduce<R, P, Pair<F, Rest...>>(policy, pair, KstatLabel{label}, id));
   }
 }
 

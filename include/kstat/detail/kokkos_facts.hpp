@@ -16,6 +16,8 @@ using Complete = decltype(sizeof(T));
 template <class T>
 using Value = decltype(T::value);
 template <class T>
+using Untuned = decltype(T::untuned_mechanism);
+template <class T>
 using ValueType = typename T::value_type;
 template <class P>
 using Space = typename P::execution_space;
@@ -46,11 +48,17 @@ constexpr std::uint8_t hint_of(unsigned long property) {
   return (property & 2U) != 0 ? KSTAT_HINT_HEAVY : KSTAT_HINT_NONE;
 }
 
+// A tuning header may come after the hook. kokkos_tuning.hpp then specialises this.
+template <class P, class = void>
+inline constexpr std::uint32_t flags_of_tuning = 0;
+
 template <class P>
 constexpr Dispatch describe_policy() {
   Dispatch facts;
-  facts.filled = KSTAT_FILLED_KOKKOS;
-  facts.flags = kokkos_build_flags | (kokkos_is_known ? 0U : unsigned{KSTAT_FLAG_UNKNOWN_KOKKOS});
+  facts.filled = KSTAT_FILLED_KOKKOS | (view_layout_flag != 0 ? unsigned{KSTAT_FILLED_VIEWS} : 0U);
+  facts.flags =
+      kokkos_build_flags | view_layout_flag | debug_flag | (kokkos_is_known ? 0U : unsigned{KSTAT_FLAG_UNKNOWN_KOKKOS});
+  facts.flags |= flags_of_tuning<P>;
   facts.kokkos_version = kokkos_version;
   facts.backend = kokkos_backend;
   if constexpr (has<Space, P>) facts.exec_space = unqualified(type_name<Space<P>>);
@@ -82,6 +90,14 @@ constexpr std::uint8_t mechanism_code(Mechanism mechanism) {
   return mechanism == Mechanism::ConstantMemory ? KSTAT_MECHANISM_CONSTANT : KSTAT_MECHANISM_GLOBAL;
 }
 
+template <class Trait>
+constexpr void describe_tuning(Dispatch& facts) {
+  if (Trait::is_ruled) facts.flags |= KSTAT_FLAG_RULED;
+  if (Trait::untuned_mechanism == facts.mechanism) return;
+  facts.filled |= KSTAT_FILLED_TUNED;
+  facts.untuned_mechanism = Trait::untuned_mechanism;
+}
+
 template <class D>
 constexpr void describe_closure(Dispatch& facts) {
   if constexpr (!std::is_void_v<D>) {
@@ -92,6 +108,7 @@ constexpr void describe_closure(Dispatch& facts) {
       if constexpr (has<Value, Picked>) {
         facts.filled |= KSTAT_FILLED_MECHANISM;
         facts.mechanism = mechanism_code(Picked::value);
+        if constexpr (has<Untuned, typename Picked::Trait>) describe_tuning<typename Picked::Trait>(facts);
       }
     }
   }

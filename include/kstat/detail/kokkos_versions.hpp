@@ -1,7 +1,8 @@
 // All that depends on the Kokkos version. kokkos_config.hpp includes this while KOKKOS_VERSION is defined.
 //
 // Declaring one of Kokkos's templates wrongly would break the user's build, so a version gets only the declarations
-// that hold for it, and an unknown version gets none. A development version, x.y.99, counts as the next release.
+// that hold for it, and an unknown version gets none. A development version, x.y.99, may have the code of the release
+// before it or after it.
 #ifndef KSTAT_DETAIL_KOKKOS_VERSIONS_HPP
 #define KSTAT_DETAIL_KOKKOS_VERSIONS_HPP
 
@@ -56,6 +57,32 @@ inline constexpr bool kokkos_is_too_old = KOKKOS_VERSION < 30400;
 // Between two releases the dispatch may have either one's form, so it is probed like that of an unknown version.
 inline constexpr bool dispatch_is_known = kokkos_is_known && KOKKOS_VERSION != 40499;
 
+#if KOKKOS_VERSION >= 40000 && KOKKOS_VERSION < 50299 && (defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP))
+#define KSTAT_DETAIL_CAN_TUNE
+inline constexpr std::uint32_t tuning_flag = KSTAT_FLAG_TUNING;
+#else
+inline constexpr std::uint32_t tuning_flag = KSTAT_FLAG_TUNING_IDLE;
+#endif
+// Before 5.2, a launch through CUDA's global memory does not compile if its policy has launch bounds.
+inline constexpr bool bounds_allow_global = kokkos_backend != KSTAT_BACKEND_CUDA || KOKKOS_VERSION >= 50200;
+
+// Kokkos got its second layout of Views, and the option to keep the first, between 4.6 and 4.7. So a 4.6.99 without
+// that option may have either, and so may a version that the hook does not know.
+#if defined(KOKKOS_ENABLE_IMPL_VIEW_LEGACY) || KOKKOS_VERSION < 40699
+inline constexpr std::uint32_t view_layout_flag = KSTAT_FLAG_LEGACY_VIEWS;
+#elif KOKKOS_VERSION >= 40700 && KOKKOS_VERSION < 50299
+inline constexpr std::uint32_t view_layout_flag = KSTAT_FLAG_MDSPAN_VIEWS;
+#else
+inline constexpr std::uint32_t view_layout_flag = 0;
+#endif
+
+#if defined(KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK) || defined(__CUDACC_DEBUG__) || \
+    (defined(__clang__) && (defined(__HIP__) || defined(__CUDA__)) && !defined(__OPTIMIZE__))
+inline constexpr std::uint32_t debug_flag = KSTAT_FLAG_DEBUG;
+#else
+inline constexpr std::uint32_t debug_flag = 0;
+#endif
+
 // Until 4.4 every dispatch passes a mutable copy of the policy. From 4.5 only a scan with a total does.
 #if KOKKOS_VERSION < 40499
 template <class Policy>
@@ -69,13 +96,11 @@ inline constexpr std::uint32_t mutable_scan_flags = KSTAT_FLAG_SCAN_TOTAL;
 
 // Stands in for a functor where its closure's type depends on a result type that the hook is not told. Closures hold
 // results by pointer, so any result type gives the same size.
-template <std::size_t Size, std::size_t Align>
-struct alignas(Align) Surrogate {
-  using value_type = int;
-  char bytes[Size];
-};
 template <class F>
-using SurrogateFor = Surrogate<sizeof(F), alignof(F)>;
+struct alignas(F) Surrogate {
+  using value_type = int;
+  char bytes[sizeof(F)];
+};
 
 // Driver<…>::type is the class that Kokkos launches on a GPU, or one of its size; void where that is not known.
 // `Passed` is the functor as the dispatch passes it, and `Reducer` is void unless the user gave one.
@@ -113,7 +138,7 @@ struct Driver<KSTAT_PATTERN_SCAN, Kind, 0, F, P, void> {
 
 template <int Kind, class F, class P>
 struct Driver<KSTAT_PATTERN_SCAN, Kind, KSTAT_FLAG_SCAN_TOTAL, F, P, void> {
-  using type = Kokkos::Impl::ParallelScanWithTotal<SurrogateFor<F>, P, int, typename P::execution_space>;
+  using type = Kokkos::Impl::ParallelScanWithTotal<Surrogate<F>, P, int, typename P::execution_space>;
 };
 
 #if KOKKOS_VERSION >= 40500
@@ -125,10 +150,10 @@ struct Driver<KSTAT_PATTERN_REDUCE, Kind, 0, Combined, P, Reducer> {
 // These versions combine the functor with its reducer only after the tool is called.
 template <int Kind, class F, class P, class Reducer>
 struct Driver<KSTAT_PATTERN_REDUCE, Kind, 0, F, P, Reducer> {
-  using Reducing = std::conditional_t<std::is_void_v<Reducer>, SurrogateFor<F>, Reducer>;
+  using Reducing = std::conditional_t<std::is_void_v<Reducer>, Surrogate<F>, Reducer>;
   using Patterns = std::conditional_t<true, Kokkos::Impl::FunctorPatternInterface, F>;
   using Analysis = Kokkos::Impl::FunctorAnalysis<typename Patterns::REDUCE, P, Reducing, typename Reducing::value_type>;
-  using Combined = Kokkos::Impl::CombinedFunctorReducer<SurrogateFor<F>, typename Analysis::Reducer, void>;
+  using Combined = Kokkos::Impl::CombinedFunctorReducer<Surrogate<F>, typename Analysis::Reducer, void>;
   using type = Kokkos::Impl::ParallelReduce<Combined, P, typename P::execution_space>;
 };
 #elif KOKKOS_VERSION < 40099
@@ -142,14 +167,16 @@ struct Driver<KSTAT_PATTERN_REDUCE, Kind, 0, F, P, Reducer> {
 template <class D>
 struct KokkosMechanism<KSTAT_BACKEND_CUDA, D,
                        std::void_t<decltype(Kokkos::Impl::DeduceCudaLaunchMechanism<D>::launch_mechanism)>> {
-  static constexpr auto value = Kokkos::Impl::DeduceCudaLaunchMechanism<D>::launch_mechanism;
+  using Trait = Kokkos::Impl::DeduceCudaLaunchMechanism<D>;
+  static constexpr auto value = Trait::launch_mechanism;
 };
 
 // Before 4.0 this trait is missing, or in another namespace.
 template <class D>
 struct KokkosMechanism<KSTAT_BACKEND_HIP, D,
                        std::void_t<decltype(Kokkos::Impl::DeduceHIPLaunchMechanism<D>::launch_mechanism)>> {
-  static constexpr auto value = Kokkos::Impl::DeduceHIPLaunchMechanism<D>::launch_mechanism;
+  using Trait = Kokkos::Impl::DeduceHIPLaunchMechanism<D>;
+  static constexpr auto value = Trait::launch_mechanism;
 };
 
 #elif !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
@@ -160,8 +187,8 @@ struct VersionNote {
   char owner[8];
   std::uint32_t version;
 };
-__attribute__((used, section(".note.kstat"), aligned(4))) static constexpr VersionNote version_note{
-    sizeof("kstat"), sizeof(std::uint32_t), KSTAT_NOTE_UNKNOWN_KOKKOS, "kstat", KOKKOS_VERSION};
+KSTAT_DETAIL_NOTE static constexpr VersionNote version_note{sizeof("kstat"), sizeof(std::uint32_t),
+                                                            KSTAT_NOTE_UNKNOWN_KOKKOS, "kstat", KOKKOS_VERSION};
 #endif
 
 }  // namespace kstat::detail

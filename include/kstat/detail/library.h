@@ -19,7 +19,7 @@ static __inline__ __attribute__((unused)) void* kstat_detail_find(const char* na
   if (found || !tools || !load || strcspn(tools, ";") >= sizeof(path)) return found;
   memcpy(path, tools, strcspn(tools, ";"));
   slash = strrchr(path, '/');
-  if (strstr(slash ? slash : path, "libkstat")) load(path, RTLD_NOW | RTLD_GLOBAL);
+  if (!strncmp(slash ? slash + 1 : path, "libkstat.so", strlen("libkstat.so"))) load(path, RTLD_NOW | RTLD_GLOBAL);
   return kstat_detail_look_up(name);
 }
 /* NOLINTEND(concurrency-*, modernize-*) */

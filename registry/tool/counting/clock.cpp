@@ -1,4 +1,4 @@
-#include "tool/clock.hpp"
+#include "tool/counting/clock.hpp"
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -8,7 +8,7 @@
 
 namespace kstat::tool {
 
-bool is_usual_clock_steady() {
+bool is_fast_clock_steady() {
 #ifdef __x86_64__
   unsigned eax = 0;
   unsigned ebx = 0;
@@ -25,7 +25,7 @@ std::uint64_t monotonic_ns() noexcept {
   return static_cast<std::uint64_t>(std::chrono::nanoseconds(now).count());
 }
 
-Clock::Clock() : is_usual_(is_usual_clock_steady()), start_ticks_(now()), start_ns_(monotonic_ns()) {}
+Clock::Clock() : is_fast_(is_fast_clock_steady()), start_ticks_(now()), start_ns_(monotonic_ns()) {}
 
 Clock::Reading Clock::read() const {
   Reading reading;

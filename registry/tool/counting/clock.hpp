@@ -8,7 +8,7 @@ namespace kstat::tool {
 using Ticks = std::uint64_t;
 
 std::uint64_t monotonic_ns() noexcept;
-bool is_usual_clock_steady();
+bool is_fast_clock_steady();
 
 class Clock {
  public:
@@ -30,11 +30,11 @@ class Clock {
 
   Clock();
 
-  Ticks now() const noexcept { return is_usual_ ? usual_now() : monotonic_ns(); }
+  Ticks now() const noexcept { return is_fast_ ? fast_now() : monotonic_ns(); }
 
-  // Whether `now` is `usual_now`, which tests nothing.
-  bool is_usual() const noexcept { return is_usual_; }
-  static Ticks usual_now() noexcept {
+  // If so, a caller may use `fast_now` in place of `now`, and spare its branch.
+  bool is_fast() const noexcept { return is_fast_; }
+  static Ticks fast_now() noexcept {
 #ifdef __x86_64__
     return __builtin_ia32_rdtsc();
 #else
@@ -45,7 +45,7 @@ class Clock {
   Reading read() const;
 
  private:
-  bool is_usual_;
+  bool is_fast_;
   Ticks start_ticks_;
   std::uint64_t start_ns_;
 };

@@ -1,4 +1,4 @@
-#include "tool/recorder.hpp"
+#include "tool/counting/recorder.hpp"
 
 namespace kstat::tool {
 
@@ -12,11 +12,12 @@ std::uint64_t Recorder::begin(Label& label) {
   return open(label, clock_.now());
 }
 
-bool Recorder::mark(std::uint64_t id, Info info) {
+bool Recorder::mark(std::uint64_t id, Info info, std::uint64_t iterations) {
   if (!is_open(id)) return false;
   Slot& slot = slots_[id % slots_.size()];
-  if ((info.record == nullptr && slot.tally.get() != nullptr) || mark_again(id, info)) return true;
-  slot.tally.set(&kernels_.find_tally(*slot.label.get(), info, slot.region.get()));
+  if ((info.record == nullptr && slot.counter.get() != nullptr) || mark_again(id, info, iterations)) return true;
+  slot.counter.set(&kernels_.find_counter(*slot.label.get(), info, slot.region.get()));
+  slot.counter.get()->amounts.add(iterations);
   slot.start.set(clock_.now());  // Learning a site is no part of the kernel's time.
   return true;
 }
@@ -24,7 +25,7 @@ bool Recorder::mark(std::uint64_t id, Info info) {
 bool Recorder::end(std::uint64_t id) {
   const Ticks now = clock_.now();
   if (!is_open(id)) return false;
-  close(id, tally_of(slots_[id % slots_.size()]), now);
+  close(id, counter_of(slots_[id % slots_.size()]), now);
   return true;
 }
 
@@ -47,17 +48,17 @@ void Recorder::retire(std::size_t index) {
   Slot& slot = slots_[index];
   const std::uint64_t flipped = (slot.state.exchange(index ^ free) ^ index) % slots_.size();
   if (flipped == free) return;
-  Tally& tally = tally_of(slot);
+  LaunchCounter& counter = counter_of(slot);
   if (flipped == ended) {
-    tally.ticks.add(between(slot.start.get(), slot.end.get()));
+    counter.ticks.add(between(slot.start.get(), slot.end.get()));
   } else {
-    tally.untimed.add(1);
+    counter.untimed.add(1);
     gave_up_.set(true);
   }
-  tally.launches.add(1);
+  regions_.activity().count(counter, slot.start.get());
 }
 
-// The tallies are the owner's alone, so the launch stays in its slot until the owner needs that again.
+// The counters are the owner's alone, so the launch stays in its slot until the owner needs that again.
 bool Recorder::end_from_elsewhere(std::uint64_t id) noexcept {
   Slot& slot = slots_[id % slots_.size()];
   if (slot.state.load() != id) return false;
@@ -72,8 +73,9 @@ std::vector<OpenLaunch> Recorder::open_launches() const {
     const std::uint64_t state = slot.state.load();
     const std::uint64_t flipped = (state ^ i) % slots_.size();
     if (flipped == free) continue;
-    const Tally* const tally = slot.tally.get();
-    OpenLaunch launch{slot.label.get(), tally != nullptr ? tally->site : nullptr, slot.region.get(), std::nullopt};
+    const LaunchCounter* const counter = slot.counter.get();
+    OpenLaunch launch{slot.label.get(), counter != nullptr ? counter->site : nullptr, slot.region.get(), std::nullopt,
+                      counter};
     if (flipped == ended) launch.ticks = between(slot.start.get(), slot.end.get());
     if (slot.state.load() == state) launches.push_back(launch);
   }
@@ -82,7 +84,8 @@ std::vector<OpenLaunch> Recorder::open_launches() const {
 
 std::uint64_t Recorder::launches() const {
   std::uint64_t sum = 0;
-  for (const Tally* tally = kernels_.newest(); tally != nullptr; tally = tally->older) sum += tally->launches.get();
+  for (const LaunchCounter* counter = kernels_.newest(); counter != nullptr; counter = counter->older)
+    sum += counter->count.get();
   return sum + open_launches().size();
 }
 

@@ -3,17 +3,19 @@
 #include <array>
 #include <vector>
 
-#include "tool/kernel_table.hpp"
+#include "tool/counting/kernel_table.hpp"
+#include "tool/counting/operation_recorder.hpp"
 #include "tool/limits.hpp"
 
 namespace kstat::tool {
 
-// A launch that has begun, and is not yet in its tally.
+// A launch that has begun, and is not yet in its counter.
 struct OpenLaunch {
   const Label* label;
   const SiteEntry* site;
   const RegionNode* region;
-  std::optional<Ticks> ticks;  // Known if another thread has ended it.
+  std::optional<Ticks> ticks;    // Known if another thread has ended it.
+  const LaunchCounter* counter;  // Null unless it has been marked.
 };
 
 // All that one thread records. Only that thread calls the members that change it, with no lock.
@@ -26,40 +28,67 @@ class alignas(64) Recorder {
 
   std::uint64_t begin(Label& label);
   // These two give false if this recorder has no such launch. A record outranks a functor's size alone.
-  bool mark(std::uint64_t id, Info info);
+  bool mark(std::uint64_t id, Info info, std::uint64_t iterations);
   bool end(std::uint64_t id);
 
   // The same three for a launch that repeats an earlier one. They give false, and change nothing, for any other.
   // They are only for a recorder whose clock is the usual one.
-  bool begin_again(const char* text, LaunchKind kind, std::uint64_t& id) noexcept {
+  __attribute__((always_inline)) bool begin_again(const char* text, LaunchKind kind, std::uint64_t& id) noexcept {
     Label* const label = is_cursor_free() ? kernels_.expected_label(text, kind) : nullptr;
     if (label == nullptr) return false;
-    id = open(*label, Clock::usual_now());
+    id = open(*label, Clock::fast_now());
     return true;
   }
-  bool mark_again(std::uint64_t id, Info info) noexcept {
+  // As `begin_again`, for a label that does not come in its usual order.
+  bool begin_out_of_turn(const char* text, LaunchKind kind, std::uint64_t& id) noexcept {
+    Label* const label = is_cursor_free() ? kernels_.unexpected_label(text, kind) : nullptr;
+    if (label == nullptr) return false;
+    id = open(*label, Clock::fast_now());
+    return true;
+  }
+  __attribute__((always_inline)) bool mark_again(std::uint64_t id, Info info, std::uint64_t iterations) noexcept {
     Slot& slot = slots_[id % slots_.size()];
     if (slot.state.load(std::memory_order_relaxed) != id) return false;
-    Tally* const tally = KernelTable::recent_tally(*slot.label.get(), info, slot.region.get());
-    if (tally == nullptr) return false;
-    slot.tally.set(tally);
+    LaunchCounter* const counter = KernelTable::recent_counter(*slot.label.get(), info, slot.region.get());
+    if (counter == nullptr) return false;
+    slot.counter.set(counter);
+    counter->amounts.add(iterations);
     return true;
   }
-  bool end_again(std::uint64_t id) noexcept {
+  __attribute__((always_inline)) bool end_again(std::uint64_t id) noexcept {
     Slot& slot = slots_[id % slots_.size()];
-    Tally* const tally = slot.tally.get();
-    if (slot.state.load(std::memory_order_relaxed) != id || tally == nullptr) return false;
-    close(id, *tally, Clock::usual_now());
+    LaunchCounter* const counter = slot.counter.get();
+    if (slot.state.load(std::memory_order_relaxed) != id || counter == nullptr) return false;
+    close(id, *counter, Clock::fast_now());
     return true;
   }
 
+  bool has_begun_any() const noexcept { return next_id_ >= sequence_step; }
   bool is_open(std::uint64_t id) const noexcept { return slots_[id % slots_.size()].state.load() == id; }
+  // Null unless it is open, and has been marked.
+  const LaunchCounter* marked(std::uint64_t id) const noexcept {
+    return is_open(id) ? slots_[id % slots_.size()].counter.get() : nullptr;
+  }
+  std::optional<std::uint64_t> newest_unmarked() const noexcept {
+    const std::uint64_t id = next_id_ | cursor_;
+    return is_open(id) && marked(id) == nullptr ? std::optional(id) : std::nullopt;
+  }
   // Counts a launch that is not recorded.
-  void skip() noexcept { skipped_.add(1); }
+  void skip() noexcept {
+    skipped_.add(1);
+    operations_.skip();
+  }
+
+  Launching launching() const noexcept {
+    const Slot& slot = slots_[cursor_];
+    const bool is_open = slot.state.load(std::memory_order_relaxed) % slots_.size() == cursor_;
+    return {next_id_ / sequence_step, is_open, slot.start.get(), kernels_.devices()};
+  }
 
   std::uint32_t number() const noexcept { return number_; }
   KernelTable& kernels() noexcept { return kernels_; }
   RegionTree& regions() noexcept { return regions_; }
+  OperationRecorder& operations() noexcept { return operations_; }
   Ticks now() const noexcept { return clock_.now(); }
 
   // These may be called from any thread.
@@ -70,6 +99,7 @@ class alignas(64) Recorder {
   bool gave_up_on_launches() const noexcept { return gave_up_.get(); }
   const KernelTable& kernels() const noexcept { return kernels_; }
   const RegionTree& regions() const noexcept { return regions_; }
+  const OperationRecorder& operations() const noexcept { return operations_; }
 
  private:
   // A slot's state is its launch's ID while that is open. Otherwise one of these flips a bit of the slot's index in it,
@@ -82,14 +112,14 @@ class alignas(64) Recorder {
     std::atomic<std::uint64_t> state;
     Shared<Label*> label;
     Shared<const RegionNode*> region;
-    Shared<Tally*> tally;
+    Shared<LaunchCounter*> counter;
     Shared<Ticks> start;
     Shared<Ticks> end;  // Set by a thread that is not the owner.
   };
 
-  Tally& tally_of(const Slot& slot) {
-    Tally* tally = slot.tally.get();
-    return tally != nullptr ? *tally : kernels_.tally(*slot.label.get(), {}, slot.region.get());
+  LaunchCounter& counter_of(const Slot& slot) {
+    LaunchCounter* counter = slot.counter.get();
+    return counter != nullptr ? *counter : kernels_.counter(*slot.label.get(), {}, slot.region.get());
   }
 
   bool is_cursor_free() const noexcept {
@@ -101,18 +131,18 @@ class alignas(64) Recorder {
     const std::uint64_t id = (next_id_ += sequence_step) | cursor_;
     slot.label.set(&label);
     slot.region.set(regions_.current());
-    slot.tally.set(nullptr);
+    slot.counter.set(nullptr);
     slot.start.set(now);
     slot.state.store(id, std::memory_order_release);
     return id;
   }
 
   // The slot is freed first, so that a snapshot in between cannot count the launch twice.
-  void close(std::uint64_t id, Tally& tally, Ticks now) noexcept {
+  void close(std::uint64_t id, LaunchCounter& counter, Ticks now) noexcept {
     Slot& slot = slots_[id % slots_.size()];
     slot.state.store(id % slots_.size() ^ free, std::memory_order_release);
-    tally.ticks.add(between(slot.start.get(), now));
-    tally.launches.add(1);
+    regions_.activity().time(counter, between(slot.start.get(), now));
+    regions_.activity().count(counter, now);
   }
 
   void find_free_slot();
@@ -121,8 +151,9 @@ class alignas(64) Recorder {
   Clock clock_;
   std::uint64_t next_id_;
   std::size_t cursor_ = 0;
-  KernelTable kernels_;
   RegionTree regions_;
+  KernelTable kernels_{regions_, clock_};
+  OperationRecorder operations_{regions_, clock_};
   Shared<bool> gave_up_;
   Counter skipped_;
   std::uint32_t number_;

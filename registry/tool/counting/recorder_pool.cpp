@@ -1,4 +1,4 @@
-#include "tool/recorder_pool.hpp"
+#include "tool/counting/recorder_pool.hpp"
 
 #include <utility>
 

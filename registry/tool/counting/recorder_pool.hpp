@@ -2,9 +2,11 @@
 
 #include <atomic>
 
-#include "tool/recorder.hpp"
+#include "tool/counting/recorder.hpp"
 
 namespace kstat::tool {
+
+class Ranges;
 
 // The recorders of a process. A thread that ends leaves its recorder to the next, so memory grows only with the number
 // of threads that live at once. No call takes a lock.
@@ -15,6 +17,7 @@ class RecorderPool {
     void release() noexcept;
 
     Recorder recorder;
+    Ranges* ranges = nullptr;  // Kept for the next thread, which goes on in the same block of the timeline.
     std::atomic<bool> taken{true};
     Entry* older = nullptr;
   };

@@ -1,7 +1,8 @@
-#include "tool/region_tree.hpp"
+#include "tool/counting/region_tree.hpp"
 
 #include <algorithm>
 
+#include "profile/ids.hpp"
 #include "tool/limits.hpp"
 
 namespace kstat::tool {
@@ -13,6 +14,12 @@ RegionNode* RegionTree::child(std::string_view name) {
   RegionNode& node = nodes_.emplace_back();
   node.parent = current_;
   node.name = name;
+  node.depth = current_ != nullptr ? current_->depth + 1 : 0;
+  if (node.depth < limits::followed_depth) {
+    node.history = new (histories_.allocate(sizeof(EntryHistory), alignof(EntryHistory))) EntryHistory;
+  } else {
+    node.innermost_followed = current_->innermost_followed;
+  }
   name_bytes_ += name.size();
   children_.try_emplace({parent, node.name}, &node);
   list_.add(node);
@@ -29,6 +36,7 @@ void RegionTree::push(std::string_view name, Ticks now) {
   skipped_depth_ = 0;
   node->entries.add(1);
   node->open_since.set(now);
+  if (node->history != nullptr) node->history->enter(activity_);
   current_ = node;
 }
 
@@ -42,7 +50,19 @@ void RegionTree::pop(Ticks now) noexcept {
     const Ticks since = current_->open_since.get();
     current_->open_since.set(0);
     current_->ticks.add(between(since, now));
+    if (current_->history != nullptr) current_->history->leave(activity_, between(since, now), credit_);
     current_ = current_->parent;
+  }
+}
+
+void RegionTree::enrol(Tally& tally, OperationKind kind, const RegionNode* region, Ticks now) {
+  tally.kind = kind;
+  tally.key = Hasher().add(++tallies_).id();
+  tally.first = now;
+  for (region = region != nullptr ? region->innermost_followed : nullptr; region != nullptr; region = region->parent) {
+    EntryHistory& history = *region->history;
+    if (!history.is_whole()) continue;
+    followed_++ < limits::followed_counters ? history.follow(tally, histories_) : history.give_up();
   }
 }
 

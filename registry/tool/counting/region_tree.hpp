@@ -6,8 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tool/clock.hpp"
-#include "tool/shared.hpp"
+#include "tool/counting/entry_history.hpp"
 
 namespace kstat::tool {
 
@@ -19,6 +18,9 @@ struct RegionNode {
   Counter ticks;
   Shared<Ticks> open_since;  // Zero while it is closed.
   Shared<bool> left_open;
+  std::size_t depth = 0;
+  EntryHistory* history = nullptr;              // Null if it lies too deep.
+  const RegionNode* innermost_followed = this;  // Of this one and those around it, the first with a history.
 };
 
 // One thread's regions: a node for each path that it has entered.
@@ -28,6 +30,10 @@ class RegionTree {
   void pop(Ticks now) noexcept;
   // For a thread that ends inside regions.
   void close_all(Ticks now) noexcept;
+
+  // Readies a new counter of `region`, which may be null, and has each region around it follow its count.
+  void enrol(Tally& tally, OperationKind kind, const RegionNode* region, Ticks now);
+  Activity& activity() noexcept { return activity_; }
 
   // Null outside any region.
   const RegionNode* current() const noexcept { return current_; }
@@ -43,6 +49,11 @@ class RegionTree {
   RegionNode* child(std::string_view name);
 
   RegionNode* current_ = nullptr;
+  Activity activity_;
+  std::uint64_t tallies_ = 0;
+  std::size_t followed_ = 0;
+  std::int64_t credit_ = 1 << 22;
+  std::pmr::monotonic_buffer_resource histories_;
   std::size_t skipped_depth_ = 0;  // Open regions that got no node, and those inside them.
   std::size_t name_bytes_ = 0;
   std::deque<RegionNode> nodes_;

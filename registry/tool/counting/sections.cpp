@@ -1,4 +1,4 @@
-#include "tool/sections.hpp"
+#include "tool/counting/sections.hpp"
 
 #include "tool/limits.hpp"
 

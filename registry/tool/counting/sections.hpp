@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "store/profile.hpp"
-#include "tool/clock.hpp"
+#include "profile/profile.hpp"
+#include "tool/counting/clock.hpp"
 
 namespace kstat::tool {
 

@@ -1,8 +1,8 @@
-#include "tool/saver.hpp"
+#include "tool/saving/saver.hpp"
 
 #include <utility>
 
-#include "store/error.hpp"
+#include "support/error.hpp"
 #include "tool/say.hpp"
 
 namespace kstat::tool {

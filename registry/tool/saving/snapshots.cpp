@@ -1,4 +1,4 @@
-#include "tool/snapshots.hpp"
+#include "tool/saving/snapshots.hpp"
 
 #include <algorithm>
 
@@ -21,8 +21,8 @@ Snapshots::Snapshots(std::optional<std::chrono::milliseconds> setting, std::uint
   thread_ = std::thread([this, setting, stagger, save = std::move(save)] {
     pthread_setname_np(pthread_self(), "kstat-snapshot");
     auto last = std::chrono::steady_clock::now();
-    for (unsigned index = 0; wait_until(last + snapshot_gap(setting, index, stagger)); ++index) {
-      last = std::chrono::steady_clock::now();
+    for (unsigned index = 0; wait_until(last + snapshot_gap(setting, index, stagger));) {
+      if (taken_ == answered_) last = std::chrono::steady_clock::now(), ++index;  // Else it was asked for.
       save();
     }
   });
@@ -33,13 +33,24 @@ Snapshots::~Snapshots() {
     const std::lock_guard lock(mutex_);
     stop_ = true;
   }
-  wake_.notify_one();
+  wake_.notify_all();
   thread_.join();
 }
 
 bool Snapshots::wait_until(std::chrono::steady_clock::time_point time) {
   std::unique_lock lock(mutex_);
-  return !wake_.wait_until(lock, time, [this] { return stop_; });
+  answered_ = taken_;
+  wake_.notify_all();
+  wake_.wait_until(lock, time, [this] { return stop_ || asked_ != taken_; });
+  taken_ = asked_;
+  return !stop_;
+}
+
+bool Snapshots::save_within(std::chrono::milliseconds patience) {
+  std::unique_lock lock(mutex_);
+  const unsigned mine = ++asked_;
+  wake_.notify_all();
+  return wake_.wait_for(lock, patience, [&] { return answered_ >= mine; });
 }
 
 }  // namespace kstat::tool

@@ -21,6 +21,9 @@ class Snapshots {
   Snapshots& operator=(const Snapshots&) = delete;
   ~Snapshots();
 
+  // Has the thread save now. False if it has not done so in time. This allocates nothing.
+  bool save_within(std::chrono::milliseconds patience);
+
  private:
   // False once it is time to stop.
   bool wait_until(std::chrono::steady_clock::time_point time);
@@ -28,6 +31,9 @@ class Snapshots {
   std::mutex mutex_;
   std::condition_variable wake_;
   bool stop_ = false;
+  unsigned asked_ = 0;  // Calls of `save_within`, those that a save has begun after, and those that it has answered.
+  unsigned taken_ = 0;
+  unsigned answered_ = 0;
   std::thread thread_;
 };
 

@@ -1,4 +1,4 @@
-#include "tool/observers.hpp"
+#include "tool/tracing/observers.hpp"
 
 #include <dlfcn.h>
 
@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 // It would do so while it loads, so its bridge cannot ask.
 bool tracy_would_exit() {
 #ifdef __x86_64__
-  return !is_usual_clock_steady() && environment("TRACY_NO_INVARIANT_CHECK") != "1";
+  return !is_fast_clock_steady() && environment("TRACY_NO_INVARIANT_CHECK") != "1";
 #else
   return false;
 #endif

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "tool/settings.hpp"
-#include "tool/timeline.hpp"
+#include "tool/tracing/timeline.hpp"
 
 namespace kstat::tool {
 

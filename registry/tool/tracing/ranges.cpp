@@ -1,6 +1,6 @@
-#include "tool/ranges.hpp"
+#include "tool/tracing/ranges.hpp"
 
-#include "store/ids.hpp"
+#include "profile/ids.hpp"
 
 namespace kstat::tool {
 
@@ -16,8 +16,8 @@ void Ranges::mark_kernel(std::uint64_t id, Info info, std::uint64_t iterations) 
   Open& open = open_.back();
   if (open.is_waiting && info.record != nullptr) return announce_kernel(open, info, iterations);
   // The size of PR #6844 comes unannounced, and so too late for a bridge.
-  if (open.entry != nullptr && open.entry->tally.get()->site == nullptr) {
-    open.entry->tally.set(&recorder_.kernels().tally(*open.label, info, recorder_.regions().current()));
+  if (open.entry != nullptr && open.entry->counter.get()->site == nullptr) {
+    open.entry->counter.set(&recorder_.kernels().counter(*open.label, info, recorder_.regions().current()));
   }
 }
 
@@ -55,16 +55,22 @@ void Ranges::pop(EventKind kind) {
 void Ranges::mark(std::string_view name) {
   const Topic& topic = topic_named(EventKind::marker, name);
   for (bridges::Bridge* bridge : observers_.bridges()) bridge->mark(topic.subject.name);
+  add_moment(EventKind::marker, name, 0);
+}
+
+void Ranges::add_moment(EventKind kind, std::string_view name, std::uint64_t amount) {
   Timeline* const timeline = observers_.timeline();
+  if (timeline == nullptr) return;
+  const Topic& topic = topic_named(kind, name);
   const Ticks now = recorder_.now();
-  if (auto* entry =
-          timeline != nullptr ? timeline->add(block_, recorder_.number(), topic, nullptr, 0, false, now) : nullptr) {
+  if (auto* entry = timeline->add(block_, recorder_.number(), topic, nullptr, amount, false, now)) {
     entry->end.set(now);
   }
 }
 
 void Ranges::close_all() {
   for (; !open_.empty(); open_.pop_back()) close(open_.back(), true);
+  regions_too_deep_ = 0;
 }
 
 // Only the thread that began a range can end it in a profiler.
@@ -79,24 +85,25 @@ void Ranges::close_kernels_ended_elsewhere() {
 // A launch that is not wanted still counts as the kernel's first.
 void Ranges::announce_kernel(Open& open, Info info, std::uint64_t iterations) {
   open.is_waiting = false;
-  Tally& tally = recorder_.kernels().tally(*open.label, info, recorder_.regions().current());
-  if (tally.topic == nullptr) tally.topic = &observers_.topics().of_kernel(tally);
+  LaunchCounter& counter = recorder_.kernels().counter(*open.label, info, recorder_.regions().current());
+  if (counter.topic == nullptr) counter.topic = &observers_.topics().of_kernel(counter);
   const bool is_first =
-      !tally.topic->was_launched.load(std::memory_order_relaxed) && !tally.topic->was_launched.exchange(true);
+      !counter.topic->was_launched.load(std::memory_order_relaxed) && !counter.topic->was_launched.exchange(true);
   if (!open.is_wanted) return;
-  open.topic = tally.topic;
+  open.topic = counter.topic;
   open.amount = iterations;
-  announce(open, &tally, is_first);
+  announce(open, &counter, is_first);
 }
 
-void Ranges::announce(Open& open, const Tally* tally, bool is_first) {
+void Ranges::announce(Open& open, const LaunchCounter* counter, bool is_first) {
   const std::vector<bridges::Bridge*>& bridges = observers_.bridges();
   for (std::size_t i = 0; i < bridges.size(); ++i) {
     open.tokens[i] = bridges[i]->push(open.range(i));
     if (is_first) bridges[i]->mark("first launch");
   }
   if (Timeline* const timeline = observers_.timeline()) {
-    open.entry = timeline->add(block_, recorder_.number(), *open.topic, tally, open.amount, is_first, recorder_.now());
+    open.entry =
+        timeline->add(block_, recorder_.number(), *open.topic, counter, open.amount, is_first, recorder_.now());
   }
 }
 

@@ -3,8 +3,8 @@
 
 #include <unordered_map>
 
-#include "tool/observers.hpp"
-#include "tool/recorder.hpp"
+#include "tool/counting/recorder.hpp"
+#include "tool/tracing/observers.hpp"
 
 namespace kstat::tool {
 
@@ -24,6 +24,8 @@ class Ranges {
   // Closes the innermost of this kind, and with it all that were left open inside.
   void pop(EventKind kind);
   void mark(std::string_view name);
+  // Only the timeline has it.
+  void add_moment(EventKind kind, std::string_view name, std::uint64_t amount);
   void close_all();
 
  private:
@@ -37,7 +39,7 @@ class Ranges {
 
   void close_kernels_ended_elsewhere();
   void announce_kernel(Open& open, Info info, std::uint64_t iterations);
-  void announce(Open& open, const Tally* tally, bool is_first);
+  void announce(Open& open, const LaunchCounter* counter, bool is_first);
   void close(Open& open, bool is_cut);
   void close_from(std::size_t index);
   Topic& topic_named(EventKind kind, std::string_view name);

@@ -1,31 +1,36 @@
-#include "tool/timeline.hpp"
+#include "tool/tracing/timeline.hpp"
+
+#include <utility>
 
 namespace kstat::tool {
 
 Timeline::~Timeline() {
-  for (const std::atomic<Block*>& block : blocks_) delete block.load();
+  for (const Block* block = newest_; block != nullptr;) delete std::exchange(block, block->older);
 }
 
-Timeline::Entry* Timeline::add(Block*& block, std::uint32_t thread, const Topic& topic, const Tally* tally,
+Timeline::Entry* Timeline::add(Block*& block, std::uint32_t thread, const Topic& topic, const LaunchCounter* counter,
                                std::uint64_t amount, bool is_first, Ticks now) {
+  if (offered_.fetch_add(1, std::memory_order_relaxed) >= limits::events) return nullptr;
   if (block == nullptr || block->size.get() == block->entries.size()) {
-    const std::size_t index = taken_ < blocks_.size() ? taken_++ : blocks_.size();
-    if (index >= blocks_.size()) {
-      dropped_.fetch_add(1, std::memory_order_relaxed);
-      return nullptr;
-    }
     block = new Block;
     block->thread = thread;
-    blocks_[index] = block;
+    while (!newest_.compare_exchange_weak(block->older, block)) {
+    }
   }
   Entry& entry = block->entries[block->size.get()];
   entry.topic = &topic;
-  entry.tally.set(tally);
+  entry.counter.set(counter);
   entry.start = now;
   entry.amount = amount;
   entry.is_first = is_first;
   block->size.add(1);
   return &entry;
+}
+
+std::vector<const Timeline::Block*> Timeline::blocks() const {
+  std::vector<const Block*> all;
+  for (const Block* block = newest_; block != nullptr; block = block->older) all.push_back(block);
+  return {all.rbegin(), all.rend()};
 }
 
 }  // namespace kstat::tool

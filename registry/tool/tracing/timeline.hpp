@@ -1,7 +1,10 @@
 // The first events of a process under KSTAT_MODE=full. Threads add to it with no lock, while snapshots read it.
 #pragma once
 
-#include "tool/topics.hpp"
+#include <algorithm>
+#include <vector>
+
+#include "tool/tracing/topics.hpp"
 
 namespace kstat::tool {
 
@@ -9,7 +12,7 @@ class Timeline {
  public:
   struct Entry {
     const Topic* topic;
-    Shared<const Tally*> tally;  // For a kernel.
+    Shared<const LaunchCounter*> counter;  // For a kernel.
     Ticks start;
     Shared<Ticks> end;  // Zero while it is open.
     std::uint64_t amount;
@@ -22,6 +25,7 @@ class Timeline {
     std::uint32_t thread;
     Shared<std::size_t> size;
     std::array<Entry, 256> entries;
+    Block* older = nullptr;
   };
 
   Timeline() = default;
@@ -30,24 +34,23 @@ class Timeline {
   ~Timeline();
 
   // `block` is the calling thread's own, and null at first. The result is null past the limit.
-  Entry* add(Block*& block, std::uint32_t thread, const Topic& topic, const Tally* tally, std::uint64_t amount,
-             bool is_first, Ticks now);
+  Entry* add(Block*& block, std::uint32_t thread, const Topic& topic, const LaunchCounter* counter,
+             std::uint64_t amount, bool is_first, Ticks now);
 
   template <class Visit>
   void for_each(Visit visit) const {
-    for (const std::atomic<Block*>& place : blocks_) {
-      const Block* const block = place.load();
-      for (std::size_t i = 0, size = block != nullptr ? block->size.get() : 0; i < size; ++i)
-        visit(block->entries[i], block->thread);
+    for (const Block* const block : blocks()) {
+      for (std::size_t i = 0, size = block->size.get(); i < size; ++i) visit(block->entries[i], block->thread);
     }
   }
 
-  std::uint64_t dropped() const { return dropped_; }
+  std::uint64_t dropped() const { return std::max<std::uint64_t>(offered_, limits::events) - limits::events; }
 
  private:
-  std::array<std::atomic<Block*>, limits::events / 256> blocks_{};
-  std::atomic<std::size_t> taken_{0};
-  std::atomic<std::uint64_t> dropped_{0};
+  std::vector<const Block*> blocks() const;  // The oldest first.
+
+  std::atomic<Block*> newest_{nullptr};
+  std::atomic<std::uint64_t> offered_{0};
 };
 
 }  // namespace kstat::tool

@@ -1,22 +1,22 @@
-#include "tool/topics.hpp"
+#include "tool/tracing/topics.hpp"
 
 #include <fmt/format.h>
 
 #include "classify/names.hpp"
 #include "classify/placement.hpp"
-#include "store/ids.hpp"
-#include "store/text.hpp"
+#include "profile/ids.hpp"
+#include "support/text.hpp"
 
 namespace kstat::tool {
 namespace {
 
 // By Mechanism and by EventKind. The mechanisms have the colours of the HTML report.
 constexpr std::array<std::uint32_t, 5> mechanism_colours{0x9AA4B1, 0x3B82C4, 0xE59A1E, 0xB8323F, 0x9AA4B1};
-constexpr std::array<std::uint32_t, 7> kind_colours{0, 0x9AA4B1, 0x66778F, 0x1D7F4E, 0x8A63C9, 0x2F9C8F, 0};
+constexpr std::array<std::uint32_t, 8> kind_colours{0, 0x9AA4B1, 0x66778F, 0x1D7F4E, 0x8A63C9, 0x2F9C8F, 0, 0};
 
 void describe_kernel(const Kernel& kernel, const Site* site, Topic& topic) {
   topic.name = fit_for_profilers(display_name(kernel, site));
-  const Placement placement = place(kernel, site, std::nullopt, {});
+  const Placement placement = place(kernel, site, nullptr, std::nullopt, {});
   if (placement.evidence == Evidence::none) return;
   topic.mechanism = word(placement.mechanism);
   if (placement.evidence != Evidence::exact) topic.mechanism += fmt::format(" ({})", word(placement.evidence));
@@ -56,14 +56,15 @@ Topic& Topics::find(EventKind kind, Id id, Describe describe) {
   subject.summary = topic.summary.c_str();
   subject.functor = topic.functor.c_str();
   subject.name = topic.name.c_str();
-  for (std::size_t i = 0; i < bridges_.size() && kind != EventKind::marker; ++i)
+  for (std::size_t i = 0; i < bridges_.size() && kind < EventKind::marker; ++i)
     topic.handles.at(i) = bridges_[i]->prepare(subject);
   return topic;
 }
 
-Topic& Topics::of_kernel(const Tally& tally) {
-  const Kernel kernel = kernel_of(*tally.label, tally.site);
-  const Site* const site = tally.site != nullptr ? &tally.site->site : nullptr;
+Topic& Topics::of_kernel(const LaunchCounter& counter) {
+  const Kernel kernel = kernel_of(*counter.label, counter.site);
+  const std::optional<Site> decoded = counter.site != nullptr ? std::optional(counter.site->site()) : std::nullopt;
+  const Site* const site = decoded ? &*decoded : nullptr;
   return find(EventKind::kernel, kernel_id(kernel), [&](Topic& topic) { describe_kernel(kernel, site, topic); });
 }
 

@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "bridges/bridge.hpp"
-#include "tool/kernel_table.hpp"
+#include "tool/counting/kernel_table.hpp"
 #include "tool/limits.hpp"
 
 namespace kstat::tool {
@@ -24,7 +24,7 @@ class Topics {
  public:
   explicit Topics(const std::vector<bridges::Bridge*>& bridges) : bridges_(bridges) {}
 
-  Topic& of_kernel(const Tally& tally);
+  Topic& of_kernel(const LaunchCounter& counter);
   // Past the limit, the topic has another name.
   Topic& named(EventKind kind, std::string_view name);
 

@@ -11,7 +11,7 @@ const kindTitles = {
 
 const bytesOf = (kernel) => Math.max(kernel.closure_size ?? 0, kernel.functor_size ?? 0);
 // The size at which the kernel leaves its first mechanism.
-const limitOf = (kernel) => (kernel.headroom == null ? null : kernel.closure_size + kernel.headroom + 1);
+const limitOf = (kernel) => (kernel.headroom == null ? null : kernel.closure_max + kernel.headroom + 1);
 const segmentName = (segment) => segment.name ?? `[${segment.type ? "no name" : kindTitles[segment.kind]}]`;
 
 function segmentsOf(kernel) {

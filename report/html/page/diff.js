@@ -39,6 +39,7 @@ showBrowser({
   title: "Kernels",
   rows: changes,
   text: ({ change, sides }) => [change, ...sides.map(searchText)].join(" "),
+  isKokkos: ({ kernel }) => kernel.origin === "kokkos",
   details: changeDetails,
   columns: [
     { title: "Kernel", kind: "name", value: ({ kernel }) => kernel.name },
@@ -47,6 +48,9 @@ showBrowser({
     numberColumn("Growth", ({ growth }) => growth || null, (bytes) => (bytes > 0 ? "+" : "") + grouped(bytes)),
     bothColumn("Closure", "number", (kernel) => kernel.closure_size, (kernel) => grouped(kernel.closure_size)),
     bothColumn("Mechanism", "narrow", mechanismRank, mechanismKey),
+    bothColumn("Registers", "number", (kernel) => kernel.registers, (kernel) => grouped(kernel.registers)),
+    bothColumn("Stack", "number", (kernel) => kernel.stack_bytes, (kernel) => grouped(kernel.stack_bytes)),
+    bothColumn("Occupancy", "number", (kernel) => kernel.occupancy, (kernel) => percentText(kernel.occupancy)),
     bothColumn("Launches", "number", (kernel) => kernel.launches, (kernel) => grouped(kernel.launches)),
     { title: "Bytes", kind: "picture", show: (change) => bars(change, false) },
   ],

@@ -5,6 +5,10 @@ for (const [index, advice] of groupBy(data.advice, ({ kernel }) => kernel)) data
 const mechanismText = (kernel) => kernel.mechanism + (kernel.evidence === "borderline" ? "?" : "");
 const mechanismKey = (kernel) => kernel.mechanism && key(kernel.mechanism, mechanismText(kernel));
 const mechanismRank = (kernel) => (kernel.mechanism ? mechanisms.indexOf(kernel.mechanism) : null);
+const hasRange = (kernel) => kernel.closure_min != null && kernel.closure_min !== kernel.closure_max;
+const rangeText = ({ closure_min: least, closure_max: most }) =>
+  most == null ? `≥${grouped(least)}` : `${grouped(least)}–${grouped(most)}`;
+const percentText = (percent) => (percent == null ? "" : `${Math.round(percent)}%`);
 const searchText = (kernel) =>
   ["name", "label", "functor_type", "work_tag", "program", "mechanism", "kernel_id"].map((f) => kernel[f]).join(" ");
 
@@ -79,6 +83,7 @@ function factList(kernel) {
     ["Launch", launch],
     ["Hint", kernel.hint !== "none" && kernel.hint],
     ["Rules", kernel.rules && `${kernel.rules} (${kernel.evidence})`],
+    ["Target", kernel.has_partner === false && "No sure partner"],
     ["ID", kernel.kernel_id],
   ].filter(([, value]) => value);
   return element("dl", {}, facts.map(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
@@ -107,6 +112,7 @@ function showKernels(programTitle, field) {
     title: "Kernels",
     rows: kernels,
     text: searchText,
+    isKokkos: (kernel) => kernel.origin === "kokkos",
     details: kernelDetails,
     columns: [
       { title: "Kernel", kind: "name", value: (kernel) => kernel.name },
@@ -115,8 +121,16 @@ function showKernels(programTitle, field) {
       numberColumn("Time", (kernel) => kernel.total_ns, duration),
       numberColumn("Functor", (kernel) => kernel.functor_size),
       numberColumn("Closure", (kernel) => kernel.closure_size),
+      {
+        ...numberColumn("Range", (kernel) => (hasRange(kernel) ? kernel.closure_min : null)),
+        show: (kernel) => hasRange(kernel) && rangeText(kernel),
+      },
       numberColumn("Headroom", (kernel) => kernel.headroom),
       { title: "Mechanism", kind: "narrow", value: mechanismRank, show: mechanismKey },
+      { title: "Tuned from", kind: "narrow", value: (kernel) => kernel.untuned_mechanism },
+      numberColumn("Registers", (kernel) => kernel.registers),
+      numberColumn("Stack", (kernel) => kernel.stack_bytes),
+      numberColumn("Occupancy", (kernel) => kernel.occupancy, percentText),
       numberColumn("Advice", pieces),
       { title: "Bytes", kind: "picture", show: (kernel) => byteBar(kernel, barScale(kernel)) },
     ],

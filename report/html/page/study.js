@@ -50,7 +50,9 @@ function percentileTable(chosen) {
   const groups = [...groupBy(chosen, (figure) => figure.application).values()];
   const columns = groups[0].map(({ percentile }, i) => {
     const title = { 0: "Min", 100: "Max" }[percentile] ?? `${percentile}%`;
-    return numberColumn(title, (group) => group[i].bytes);
+    const show = ({ bytes, bytes_max: most }) =>
+      bytes === most ? grouped(bytes) : rangeText({ closure_min: bytes, closure_max: most });
+    return { ...numberColumn(title, (group) => group[i].bytes), show: (group) => show(group[i]) };
   });
   return plainTable([{ ...applicationColumn, kind: "name" }, ...columns, evidenceColumn], groups, totalClass);
 }
@@ -64,5 +66,5 @@ function addFigures(title, statistic, tableFor) {
 }
 
 addFigures("Mechanisms under each set of rules", "mechanism", shareTable);
-addFigures(`Percentiles of ${studiedSize} size, in bytes`, "percentile", percentileTable);
-showKernels("Application", `${studiedSize}_size`);
+addFigures(studiedSize === "read" ? "Percentiles of bytes read" : `Percentiles of ${studiedSize} size, in bytes`, "percentile", percentileTable);
+showKernels("Application", studiedSize === "functor" ? "functor_size" : "closure_size");

@@ -30,9 +30,12 @@ function sortedBy(rows, value, descending) {
 
 // A table to sort and search, whose rows open to show `details(row)`. Only the first rows are in the document, so
 // that it stays quick. `text(row)` is what a search looks in, and `onSearch` gets the rows that match.
+// Rows for which `isKokkos` holds are one line, until that is opened or a search finds them.
 class Browser {
-  constructor({ title, columns, rows, text, details, onSearch, footer }) {
-    Object.assign(this, { columns: filled(columns, rows), rows, details, onSearch, matching: rows });
+  constructor({ title, columns, rows, text, details, onSearch, footer, isKokkos }) {
+    Object.assign(this, { columns: filled(columns, rows), rows, details, onSearch, isKokkos, matching: rows });
+    this.folds = "foldsKokkos" in document.body.dataset;
+    this.fold = element("button", { class: "more", id: "fold", onclick: () => this.unfold() });
     this.texts = rows.map((row) => text(row).toLowerCase());
     this.input = element("input", {
       type: "search",
@@ -48,7 +51,8 @@ class Browser {
       return headingOf(column, button ?? column.title);
     });
     const table = element("div", { class: "scroll" }, tableOf(this.headings, this.body));
-    this.node = card(title, [this.status, this.input], element("div", { class: "stack" }, table, footer), this.more);
+    const content = element("div", { class: "stack" }, table, footer);
+    this.node = card(title, [this.status, this.input], content, this.more, this.fold);
     this.node.id = "kernels";
     document.addEventListener("keydown", (event) => {
       if (event.key !== "/" || event.target === this.input) return;
@@ -75,9 +79,18 @@ class Browser {
     this.refresh();
   }
 
+  unfold() {
+    this.folds = false;
+    this.refresh();
+    this.input.focus();
+  }
+
   refresh() {
     const { matching, rows, sortColumn } = this;
-    this.ordered = sortColumn ? sortedBy(matching, sortColumn.value, this.descending) : matching;
+    const listed = this.folds && this.input.value.trim() === "" ? matching.filter((row) => !this.isKokkos(row)) : matching;
+    this.fold.hidden = listed.length === matching.length;
+    this.fold.textContent = `Show ${grouped(matching.length - listed.length)} of Kokkos's own`;
+    this.ordered = sortColumn ? sortedBy(listed, sortColumn.value, this.descending) : listed;
     this.status.textContent =
       (matching.length < rows.length ? `${grouped(matching.length)} of ` : "") + counted(rows.length, "kernel");
     this.shown = 0;

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <random>
 
-#include "store/ids.hpp"
+#include "profile/ids.hpp"
 #include "store/write.hpp"
 
 namespace {

@@ -51,8 +51,9 @@ void __itt_metadata_add(const __itt_domain* /*domain*/, __itt_id /*id*/, __itt_s
   heard(std::string("with ") + key->strA + '=' + std::to_string(*static_cast<unsigned long long*>(data)));
 }
 void __itt_metadata_str_add(const __itt_domain* /*domain*/, __itt_id /*id*/, __itt_string_handle* key, const char* data,
-                            size_t /*length*/) {
-  heard(std::string("with ") + key->strA + '=' + data);
+                            size_t length) {
+  heard(std::string("with ") + key->strA + '=' +
+        (length == size_t(-1) ? std::string(data) : std::string(data, length)));
 }
 
 void __itt_marker(const __itt_domain* /*domain*/, __itt_id /*id*/, __itt_string_handle* name, __itt_scope /*scope*/) {

@@ -18,6 +18,11 @@ Function* find(const char* name) {
   return reinterpret_cast<Function*>(dlsym(library, name));
 }
 
+struct Space {
+  std::array<char, 64> name{};
+  explicit Space(const std::string& text) { text.copy(name.data(), name.size() - 1); }
+};
+
 struct Tool {
   using Id = std::uint64_t;
   using Section = std::uint32_t;
@@ -37,6 +42,13 @@ struct Tool {
   CALLBACK(start, kokkosp_start_profile_section, Section);
   CALLBACK(stop, kokkosp_stop_profile_section, Section);
   CALLBACK(destroy, kokkosp_destroy_profile_section, Section);
+  CALLBACK(mark_functor, kstat_mark_functor, Id, const void*, std::uint64_t, const void*);
+  CALLBACK(begin_fence, kokkosp_begin_fence, const char*, std::uint32_t, Id*);
+  CALLBACK(end_fence, kokkosp_end_fence, Id);
+  CALLBACK(begin_copy, kokkosp_begin_deep_copy, Space, const char*, const void*, Space, const char*, const void*,
+           std::uint64_t);
+  CALLBACK(end_copy, kokkosp_end_deep_copy, void);
+  CALLBACK(allocate, kokkosp_allocate_data, Space, const char*, const void*, std::uint64_t);
 #undef CALLBACK
 };
 
@@ -114,6 +126,39 @@ void begin(const Call& call) {
   launches.at(call.number(0)) = id;
 }
 
+// `cuda1` is instance 1 of Cuda, and `cuda0` stands for all instances. With no word, Serial.
+std::uint32_t device_of(const Call& call, std::size_t index) {
+  return call.has(index) ? (2U << 24U) + static_cast<std::uint32_t>(std::stoul(call.word(index).substr(4))) : 1;
+}
+
+// work LABEL RECORD ITERATIONS [DEVICE]
+void work(const Call& call) {
+  std::uint64_t id = 0;
+  tool().begin(text_of(call, 0), device_of(call, 3), &id);
+  if (tool().mark_functor != nullptr) tool().mark_functor(id, record_of(call.word(1)), call.number(2), nullptr);
+  tool().end(id);
+}
+
+// fence NAME [DEVICE]
+void fence(const Call& call) {
+  std::uint64_t id = 0;
+  tool().begin_fence(text_of(call, 0), device_of(call, 1), &id);
+  tool().end_fence(id);
+}
+
+// copy TO_SPACE TO FROM_SPACE FROM BYTES [{ what Kokkos does for it }]. Two Views of one label are one View.
+void copy(const Call& call) {
+  const std::string to = call.word(1);
+  const std::string from = call.word(3);
+  tool().begin_copy(Space(call.word(0)), to.c_str(), &to, Space(call.word(2)), from.c_str(), to == from ? &to : &from,
+                    call.number(4));
+  if (!call.statement.block.empty()) call.run_block();
+  tool().end_copy();
+}
+
+// allocate SPACE LABEL BYTES
+void allocate(const Call& call) { tool().allocate(Space(call.word(0)), text_of(call, 1), &call, call.number(2)); }
+
 // size LAUNCH BYTES: PR 6844's callback. Its padding is what a stack might hold: the rest of an earlier record.
 void mark_size(const Call& call) {
   kstat_record info = *record_of_size<600>;
@@ -130,6 +175,11 @@ void send_nulls(const Call& /*call*/) {
   tool().create("no ID", nullptr);
   tool().mark(0, nullptr, 0);
   tool().mark_size(0, nullptr);
+  tool().begin_fence(nullptr, 0, nullptr);
+  tool().end_fence(0);
+  tool().begin_copy(Space(""), nullptr, nullptr, Space(""), nullptr, nullptr, 0);
+  tool().end_copy();
+  tool().allocate(Space(""), nullptr, nullptr, 0);
 }
 
 }  // namespace
@@ -140,6 +190,10 @@ Commands event_commands() {
           {"fencing", [](const Call& call) { require(fencing == (call.number(0) != 0), "the fence setting"); }},
           {"launch", launch},
           {"own", [](const Call& call) { const auto timed = kstat::launch(text_of(call, 0), Functor<24>{}); }},
+          {"work", work},
+          {"fence", fence},
+          {"copy", copy},
+          {"allocate", allocate},
           {"begin", begin},
           {"mark", [](const Call& call) { tool().mark(id_of(call), record_of(call.word(1)), 0); }},
           {"size", mark_size},

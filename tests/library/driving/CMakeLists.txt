@@ -1,4 +1,4 @@
 kstat_add_part(driving)
 target_compile_options(kstat_driving PRIVATE -O0)
-target_link_libraries(kstat_driving PUBLIC kstat_support)
+target_link_libraries(kstat_driving PUBLIC kstat_harness)
 add_dependencies(kstat_driving kstat_library library_driver library_kokkos_cases)

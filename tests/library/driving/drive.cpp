@@ -78,6 +78,13 @@ Counts Recording::launches_by_region() const {
   return counts;
 }
 
+Counts Recording::oddities() const {
+  Counts notes = run().notes;
+  notes.erase(note::no_fence_events);
+  notes.erase(note::working_threads);
+  return notes;
+}
+
 Words run_script(const std::string& script, const Words& variables) {
   const Result result = must(driver(script), recording(variables));
   if (result.out != "done\n") throw std::runtime_error("the driver printed: " + result.out + result.err);

@@ -1,9 +1,9 @@
 // Runs the programs of ../drivers with the real libkstat.so, and reads what they saved.
 #pragma once
 
+#include "harness/files.hpp"
+#include "harness/process.hpp"
 #include "store/read.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
 
 namespace kstat::test {
 
@@ -32,6 +32,8 @@ struct Recording {
   const Region& region(const std::string& wanted) const;
   // Keyed by "PATH:LABEL".
   std::map<std::string, std::uint64_t> launches_by_region() const;
+  // The run's notes, but for those that say nothing is amiss.
+  std::map<std::string, std::uint64_t> oddities() const;
 
   Profile profile;
   Words said;  // The lines on stderr.

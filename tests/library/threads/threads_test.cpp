@@ -18,7 +18,7 @@ TEST_CASE_FIXTURE(Scratch, "host threads that launch at once give exact counts")
   for (const char* label : {"thread 0", "thread 1", "thread 2", "thread 3"}) CHECK(saved.sizes(label) == "5000×600");
   CHECK(saved.run().regions.size() == 1);
   CHECK(saved.region("work").entries == 20'000);
-  CHECK(saved.run().notes.empty());
+  CHECK(saved.oddities().empty());
 }
 
 TEST_CASE_FIXTURE(Scratch, "snapshots are taken while threads add kernels, regions and sections") {
@@ -75,7 +75,7 @@ TEST_CASE_FIXTURE(Scratch, "a launch that ends on another thread is counted and 
   CHECK(saved.sizes("orphan") == "1×600");
   CHECK(saved.time_ns("handed") > 19'000'000);
   CHECK(saved.time_ns("orphan") > 19'000'000);
-  CHECK(saved.run().notes.empty());
+  CHECK(saved.oddities().empty());
 }
 
 TEST_CASE_FIXTURE(Scratch, "a thread may go on launching while another ends its earlier launches") {
@@ -85,7 +85,7 @@ TEST_CASE_FIXTURE(Scratch, "a thread may go on launching while another ends its 
       constant_snapshots);
   CHECK(saved.sizes("a") == "1600×24");
   CHECK(saved.launches("b") == 4000);
-  CHECK(saved.run().notes.empty());
+  CHECK(saved.oddities().empty());
 }
 
 TEST_CASE_FIXTURE(Scratch, "threads that come and go keep their counts, and leave no region open for the next") {

@@ -15,13 +15,17 @@ class Kstat(CMakePackage):
     variant("libiberty", default=True, description="Demangle symbols of over 1,024 characters")
 
     depends_on("cmake@3.20:", type="build")
+    depends_on("capstone@4:")
     depends_on("cli11@2:")
     depends_on("elfutils")
     depends_on("fmt@8:")
     depends_on("iconv")
     depends_on("libiberty+pic", when="+libiberty")
     depends_on("lz4")
+    depends_on("nlohmann-json@3.8:", type="build")
+    depends_on("rapidjson@1.1:", type="build")
     depends_on("sqlite@3.16:")
+    depends_on("utf8cpp@3:", type="build")
     depends_on("zlib")
     depends_on("zstd")
 

@@ -1,0 +1,71 @@
+// Whether a rule of a tuning header fits a kernel. The compiler and the kstat command both ask this.
+//
+// nvcc compiles a file once for the device and once for the host. If the two chose differently, the host would launch a
+// kernel that was never compiled. So a rule rests only on what both see alike. They differ in a lambda's name, in
+// default template arguments, in anonymous namespaces, and with Clang for the host in inline namespaces too.
+#ifndef KSTAT_DETAIL_TUNING_RULE_HPP
+#define KSTAT_DETAIL_TUNING_RULE_HPP
+
+#include "type_name.hpp"
+
+namespace kstat::detail {
+
+// The codes are those of record.h, and zero fits anything.
+struct RuleSize {
+  std::uint8_t backend;  // Each backend's compiler gives a lambda another size.
+  std::uint64_t functor;
+  std::uint64_t closure;
+};
+
+// What a rule asks for, or what a kernel has. A name of `*` fits any, and an empty work tag only none.
+struct KernelKey {
+  std::uint8_t pattern;
+  std::uint8_t policy;
+  Text functor;
+  Text work_tag;
+  RuleSize size;
+};
+
+inline constexpr Text any_lambda{"lambda", sizeof("lambda") - 1};
+
+constexpr bool is_in_identifier(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '$' ||
+         static_cast<unsigned char>(c) > 127;
+}
+
+// A class's name without its scopes and template arguments; for a template inside a template, the outer one's. It never
+// looks among the arguments, whose brackets need not balance where they name an operator.
+constexpr Text own_name(Text type) {
+  std::size_t end = type.size;
+  if (end != 0 && type.data[end - 1] == '>') {
+    for (end = 1; end < type.size && (type.data[end] != '<' || !is_in_identifier(type.data[end - 1]));) ++end;
+  }
+  std::size_t start = end;
+  while (start > 0 && is_in_identifier(type.data[start - 1])) --start;
+  return {type.data + start, end - start};
+}
+
+// Clang's passes may differ in a lambda's last captures, and the closure's padding then hides that.
+constexpr std::uint64_t in_whole_words(std::uint64_t bytes) { return (bytes + 7) / 8 * 8; }
+
+constexpr bool name_fits(Text wanted, Text name) {
+  if (wanted.size == 1 && wanted.data[0] == '*') return true;
+  if (wanted.size != name.size) return false;
+  for (std::size_t i = 0; i < name.size; ++i) {
+    if (wanted.data[i] != name.data[i]) return false;
+  }
+  return true;
+}
+
+constexpr bool number_fits(std::uint64_t wanted, std::uint64_t number) { return wanted == 0 || wanted == number; }
+
+constexpr bool fits(const KernelKey& rule, const KernelKey& kernel) {
+  return number_fits(in_whole_words(rule.size.functor), in_whole_words(kernel.size.functor)) &&
+         number_fits(rule.size.closure, kernel.size.closure) && number_fits(rule.size.backend, kernel.size.backend) &&
+         number_fits(rule.pattern, kernel.pattern) && number_fits(rule.policy, kernel.policy) &&
+         name_fits(rule.functor, kernel.functor) && name_fits(rule.work_tag, kernel.work_tag);
+}
+
+}  // namespace kstat::detail
+
+#endif

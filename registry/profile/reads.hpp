@@ -1,0 +1,61 @@
+// Which bytes of its closure a kernel's device code reads, as plain data.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "profile/words.hpp"
+
+namespace kstat {
+
+enum class Access : std::uint8_t {
+  unknown,
+  load,
+  possible,  // The bytes are copied, or their address goes where it cannot be followed.
+  index      // A load at a run-time distance from them. Only the functor's members say how far that can be.
+};
+
+// Whether the code was read, or why not.
+enum class Reading : std::uint8_t { unknown, done, no_disassembler, disassembler_failed, not_understood, damaged };
+
+template <>
+struct WordsOf<Access> {
+  static constexpr std::array all{"", "load", "possible", "index"};
+};
+template <>
+struct WordsOf<Reading> {
+  static constexpr std::array all{"", "done", "no-disassembler", "disassembler-failed", "not-understood", "damaged"};
+};
+
+struct ReadSpan {
+  static constexpr std::int64_t to_the_end = std::int64_t{1} << 32U;  // A size, and more than any offset.
+
+  std::int64_t offset = 0;  // That of an index may lie outside the closure.
+  std::int64_t size = 0;
+  Access access = Access::unknown;
+
+  std::int64_t end() const { return offset + size; }
+  auto fields() const { return std::tie(access, offset, size); }
+  bool operator<(const ReadSpan& other) const { return fields() < other.fields(); }
+  bool operator==(const ReadSpan& other) const { return fields() == other.fields(); }
+};
+
+struct Reads {
+  Reading reading = Reading::unknown;
+  std::vector<ReadSpan> spans = {};
+  std::optional<bool> copies_to_stack = std::nullopt;  // At least three quarters of the closure.
+
+  bool are_known() const { return reading == Reading::done; }
+  auto fields() const { return std::tie(spans, reading, copies_to_stack); }
+  bool operator<(const Reads& other) const { return fields() < other.fields(); }
+};
+
+// Sorted, and with those that touch made one. Indexes stay apart.
+std::vector<ReadSpan> joined(std::vector<ReadSpan> spans);
+
+// Of a dispatch that may launch either of two kernels.
+Reads joined(Reads a, const Reads& b);
+
+}  // namespace kstat

@@ -1,0 +1,69 @@
+// What is counted alike of launches, fences, copies and allocations.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "profile/profile.hpp"
+#include "tool/counting/clock.hpp"
+#include "tool/counting/shared.hpp"
+
+namespace kstat::tool {
+
+inline constexpr std::uint64_t unknown_amount = ~std::uint64_t{0};
+
+// Iterations or bytes. Most repeat, and then cost one comparison: the total follows from the count.
+class AmountTally {
+ public:
+  void add(std::uint64_t amount) noexcept {
+    if (amount != usual_.get()) add_unusual(amount);
+  }
+
+  // After `count` calls of `add`. Empty if any of them was unknown.
+  std::optional<Amounts> of(std::uint64_t count) const noexcept {
+    if (usual_.get() == unknown_amount || most_.get() == unknown_amount) return std::nullopt;
+    return Amounts{usual_.get() * count + excess_.get(), least_.get(), most_.get()};
+  }
+
+ private:
+  void add_unusual(std::uint64_t amount) noexcept {
+    least_.set(std::min(least_.get(), amount));
+    most_.set(std::max(most_.get(), amount));
+    usual_.get() == unknown_amount ? usual_.set(amount) : excess_.add(amount - usual_.get());
+  }
+
+  Counter usual_{unknown_amount};
+  Counter excess_;  // It wraps around for an amount below the usual one.
+  Counter least_{unknown_amount};
+  Counter most_;
+};
+
+struct Tally {
+  Counter count;
+  Counter ticks;
+  Shared<Ticks> last;
+  std::uint64_t key = 0;  // As good as random: see Activity.
+  AmountTally amounts;
+  Ticks first = 0;
+  OperationKind kind = OperationKind::unknown;
+};
+
+// Running sums over all that one thread does.
+struct Activity {
+  // Of the tallies' keys. Two stretches that add the same to it had the same launches, fences, copies and allocations.
+  std::uint64_t signature = 0;
+  Ticks timed = 0;             // In launches and fences.
+  std::uint64_t unwanted = 0;  // Events that were left out, as in a pause.
+
+  void count(Tally& tally, Ticks now) noexcept {
+    signature += tally.key;
+    tally.last.set(now);
+    tally.count.add(1);
+  }
+  void time(Tally& tally, Ticks ticks) noexcept {
+    timed += ticks;
+    tally.ticks.add(ticks);
+  }
+};
+
+}  // namespace kstat::tool

@@ -1,0 +1,84 @@
+// From the IDs that Kokkos got to those that a chained tool gave. Its own need not be unique.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <unordered_map>
+
+#include "tool/limits.hpp"
+
+namespace kstat::tool {
+
+// With no lock. A launch may end on any thread.
+class LaunchIds {
+ public:
+  void add(std::uint64_t ours, std::uint64_t theirs) noexcept {
+    for (std::size_t i = 0; i < reach; ++i) {
+      Place& one = place(ours, i);
+      std::uint64_t none = 0;
+      if (one.ours.load(std::memory_order_relaxed) != 0 || !one.ours.compare_exchange_strong(none, ours)) continue;
+      return one.theirs.store(theirs, std::memory_order_relaxed);
+    }
+    // With none free, ends are going missing, and the tool misses one more.
+    place(ours, 0).ours = ours;
+    place(ours, 0).theirs = theirs;
+  }
+
+  std::optional<std::uint64_t> find(std::uint64_t ours, bool for_the_last_time) noexcept {
+    for (std::size_t i = 0; ours != 0 && i < reach; ++i) {
+      Place& one = place(ours, i);
+      if (one.ours.load(std::memory_order_relaxed) != ours) continue;
+      const std::uint64_t theirs = one.theirs.load(std::memory_order_relaxed);
+      if (for_the_last_time) one.ours.store(0, std::memory_order_release);
+      return theirs;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  struct Place {
+    std::atomic<std::uint64_t> ours{0};
+    std::atomic<std::uint64_t> theirs{0};
+  };
+  static constexpr std::size_t reach = 256;
+  static constexpr unsigned index_bits = 14;
+
+  // An ID's low bits name its thread and slot, so a thread's launches keep to one place, which no other thread writes.
+  Place& place(std::uint64_t ours, std::size_t step) noexcept {
+    const std::uint64_t home = (ours & 0xFFFFFFU) * 0x9E3779B97F4A7C15U >> (64U - index_bits);
+    return places_[(home + step) % places_.size()];
+  }
+
+  std::array<Place, 1U << index_bits> places_{};
+};
+
+// Sections are many, live long, and are seldom used.
+class SectionIds {
+ public:
+  void add(std::uint64_t ours, std::uint64_t theirs) noexcept {
+    const std::lock_guard lock(mutex_);
+    try {
+      if (ids_.size() < 2 * limits::regions) ids_[ours] = theirs;
+    } catch (const std::bad_alloc&) {
+      return;  // The tool then misses this section's events.
+    }
+  }
+
+  std::optional<std::uint64_t> find(std::uint64_t ours, bool for_the_last_time) noexcept {
+    const std::lock_guard lock(mutex_);
+    const auto found = ids_.find(ours);
+    if (found == ids_.end()) return std::nullopt;
+    const std::uint64_t theirs = found->second;
+    if (for_the_last_time) ids_.erase(found);
+    return theirs;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::unordered_map<std::uint64_t, std::uint64_t> ids_;
+};
+
+}  // namespace kstat::tool

@@ -1,0 +1,139 @@
+// The callbacks of a launch, whose cost counts most. The usual one, a paused one and a chained one each have a short
+// way.
+#include "tool/callbacks.hpp"
+#include "tool/events.hpp"
+#include "tool/routing.hpp"
+
+namespace kstat::tool {
+namespace {
+
+using Begin = decltype(&EventSet::begin_parallel_for);
+using End = decltype(&EventSet::end_parallel_for);
+
+// Such a launch needs nothing more.
+bool is_paused_launch(std::uint64_t id) {
+  return events::is_skipped(id) && (state::now() & ~state::paused) == state::listening;
+}
+
+// The compiler would look a thread-local variable up again after each call.
+__attribute__((always_inline)) inline bool& found_once(bool& variable) {
+  bool* address = &variable;
+  __asm__("" : "+r"(address));
+  return *address;
+}
+
+__attribute__((noinline)) void begin_in_general(Begin callback, Pattern pattern, const char* label,
+                                                std::uint32_t device, std::uint64_t* id) {
+  if (!is_ours() || id == nullptr) return forward(callback, label, device, id);
+  // The first save is no part of the kernel that a chained tool times.
+  Session* const session = (state::now() & (state::paused | state::selective)) == 0 ? current_session() : nullptr;
+  if (session != nullptr) session->expect_launch();
+  std::uint64_t theirs = 0;
+  forward(callback, label, device, &theirs);
+  *id = events::begin(label, {pattern, {device}}, is_observed() && *id == KSTAT_RECORD_FOLLOWS);
+  if (Chain* const other = chain()) other->launches.add(*id, theirs);
+}
+
+__attribute__((noinline)) void begin_chained(Recorder& mine, Begin callback, Pattern pattern, const char* label,
+                                             std::uint32_t device, std::uint64_t* id) {
+  bool& is_calling = found_once(Chain::calling_flag());
+  if (is_calling || !mine.has_begun_any()) return begin_in_general(callback, pattern, label, device, id);
+  std::uint64_t theirs = 0;
+  chained_tool->call(is_calling, callback, label, device, &theirs);
+  if (!mine.begin_again(label, {pattern, {device}}, *id)) *id = events::begin(label, {pattern, {device}}, false);
+  chained_tool->launches.add(*id, theirs);
+}
+
+__attribute__((noinline)) void begin_out_of_turn(Recorder& mine, Begin callback, Pattern pattern, const char* label,
+                                                 std::uint32_t device, std::uint64_t* id) {
+  if (!mine.begin_out_of_turn(label, {pattern, {device}}, *id)) begin_in_general(callback, pattern, label, device, id);
+}
+
+__attribute__((noinline)) void mark_in_general(std::uint64_t id, const void* given, Info info, std::uint64_t iterations,
+                                               const void* functor) {
+  // The hook has the ID of the tool in front, which need not have passed this launch on.
+  if ((state::now() & state::behind) != 0 && is_ours()) {
+    const std::optional<std::uint64_t> ours = events::unmarked_launch();
+    if (!ours) return;
+    id = *ours;
+  }
+  forward_for(&Chain::launches, id, false, &EventSet::mark_kernel_static_info, given);
+  if (!is_ours()) return;
+  events::mark(id, info, iterations);
+  events::examine_functor(id, info, functor);
+}
+
+__attribute__((noinline)) void mark_unusually(std::uint64_t id, const void* record, std::uint64_t iterations,
+                                              const void* functor) {
+  if (is_paused_launch(id)) return;
+  const Info info = events::info_of_record(record);
+  Recorder* const mine = info.record != nullptr ? recorder_if(state::chained) : nullptr;
+  const bool is_ours_alone = mine != nullptr && chained_tool->callbacks().mark_kernel_static_info == nullptr;
+  if (!is_ours_alone || !mine->mark_again(id, info, iterations)) mark_in_general(id, record, info, iterations, functor);
+}
+
+__attribute__((noinline)) void end_in_general(End callback, std::uint64_t id) {
+  if (is_ours()) events::end(id);
+  forward_for(&Chain::launches, id, true, callback);
+}
+
+__attribute__((noinline)) void end_chained(Recorder& mine, End callback, std::uint64_t id) {
+  bool& is_calling = found_once(Chain::calling_flag());
+  if (is_calling || !mine.end_again(id)) return end_in_general(callback, id);
+  if (const auto theirs = chained_tool->launches.find(id, true)) chained_tool->call(is_calling, callback, *theirs);
+}
+
+__attribute__((always_inline)) inline void begin(Begin callback, Pattern pattern, const char* label,
+                                                 std::uint32_t device, std::uint64_t* id) {
+  if (label == nullptr || id == nullptr) return begin_in_general(callback, pattern, label, device, id);
+  if (Recorder* const mine = quick_recorder()) {
+    if (!mine->begin_again(label, {pattern, {device}}, *id))
+      begin_out_of_turn(*mine, callback, pattern, label, device, id);
+  } else if (Recorder* const paused = recorder_if(state::paused)) {
+    paused->skip();
+    *id = events::skipped_bit;
+  } else if (Recorder* const chained = recorder_if(state::chained)) {
+    begin_chained(*chained, callback, pattern, label, device, id);
+  } else {
+    begin_in_general(callback, pattern, label, device, id);
+  }
+}
+
+__attribute__((always_inline)) inline void end(End callback, std::uint64_t id) {
+  if (Recorder* const mine = quick_recorder(); mine != nullptr && mine->end_again(id)) return;
+  if (is_paused_launch(id)) return;
+  Recorder* const chained = recorder_if(state::chained);
+  chained != nullptr ? end_chained(*chained, callback, id) : end_in_general(callback, id);
+}
+
+}  // namespace
+
+void kokkosp_begin_parallel_for(const char* label, std::uint32_t device, std::uint64_t* id) {
+  begin(&EventSet::begin_parallel_for, Pattern::for_each, label, device, id);
+}
+void kokkosp_begin_parallel_reduce(const char* label, std::uint32_t device, std::uint64_t* id) {
+  begin(&EventSet::begin_parallel_reduce, Pattern::reduce, label, device, id);
+}
+void kokkosp_begin_parallel_scan(const char* label, std::uint32_t device, std::uint64_t* id) {
+  begin(&EventSet::begin_parallel_scan, Pattern::scan, label, device, id);
+}
+void kokkosp_end_parallel_for(std::uint64_t id) { end(&EventSet::end_parallel_for, id); }
+void kokkosp_end_parallel_reduce(std::uint64_t id) { end(&EventSet::end_parallel_reduce, id); }
+void kokkosp_end_parallel_scan(std::uint64_t id) { end(&EventSet::end_parallel_scan, id); }
+
+void kokkosp_mark_kernel_static_info(std::uint64_t id, const void* info) {
+  mark_in_general(id, info, events::info_of_size(info), unknown_amount, nullptr);
+}
+void kstat_mark_functor(std::uint64_t id, const void* record, std::uint64_t iterations, const void* functor) {
+  const Info info = events::info_of_record(record);
+  Recorder* const mine = info.record != nullptr ? quick_recorder() : nullptr;
+  if (mine == nullptr || !mine->mark_again(id, info, iterations)) mark_unusually(id, record, iterations, functor);
+}
+// The hook that calls this gives zero for any policy but a range.
+void kstat_mark_record(std::uint64_t id, const void* record, std::uint64_t iterations) {
+  const auto* const known = static_cast<const kstat_record*>(events::info_of_record(record).record);
+  const bool is_known = iterations != 0 || (known != nullptr && known->policy == KSTAT_POLICY_RANGE);
+  kstat_mark_functor(id, record, is_known ? iterations : unknown_amount, nullptr);
+}
+
+}  // namespace kstat::tool

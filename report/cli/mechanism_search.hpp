@@ -1,0 +1,20 @@
+// kstat tune --build: builds under each mechanism, chooses, and builds the result.
+#pragma once
+
+#include "cli/inputs.hpp"
+#include "views/page.hpp"
+
+namespace kstat::commands {
+
+struct SearchRequest {
+  Inputs inputs;
+  std::string header;
+  std::string build;
+  std::string run;  // Empty for a search with no GPU.
+  std::uint64_t runs;
+};
+
+// Throws an Error or Interrupted, with the earlier header back in place.
+views::Page search_mechanisms(const SearchRequest& request);
+
+}  // namespace kstat::commands

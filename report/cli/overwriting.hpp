@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/commands.hpp"
+
+namespace kstat::commands {
+
+// Throws Error if the parsed command's -o names, by whatever path or link, a file that it is also given to read, or a
+// binary, which may be an input's library or lie in its folder. Only a database may be both, since it is kept.
+void refuse_output_among_inputs(const Command& command);
+
+// The same for any output.
+void refuse_overwriting(const std::string& path, const std::vector<std::string>& inputs);
+
+}  // namespace kstat::commands

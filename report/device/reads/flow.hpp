@@ -1,0 +1,79 @@
+// How addresses flow through a kernel, in one form for PTX, NVIDIA's machine code and AMD's. The steps have no order: a
+// value is whatever any step gives it.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace kstat::device {
+
+using Value = std::uint32_t;
+inline constexpr Value zero = 0;
+inline constexpr Value anything = 1;  // As is any value that no step gives.
+
+enum class Operation : std::uint8_t {
+  sum,      // a + b + number
+  product,  // a * (b + number)
+  bit_or,   // a | (b + number)
+  other,    // Something made from a and b.
+  closure,  // The closure's address + number.
+  holder,   // The address at which the closure's address lies + number.
+  load,     // `size` bytes at a + number.
+  store,    // a goes where it cannot be followed.
+  store_on_stack,
+  expect,  // The flow is whole only if a is `number`.
+  suspect  // It is not whole if a can only be zero.
+};
+
+struct Step {
+  Operation operation;
+  std::uint16_t size;
+  Value to;
+  Value a;
+  Value b;
+  std::int64_t number;
+};
+
+class Flow {
+ public:
+  Flow() { steps_.reserve(2048); }
+
+  Value fresh() { return values_++; }
+  Value values() const { return values_; }
+  const std::vector<Step>& steps() const { return steps_; }
+
+  void add(Operation operation, Value to, Value a, Value b = zero, std::int64_t number = 0, std::uint16_t size = 0) {
+    steps_.push_back({operation, size, to, a, b, number});
+  }
+  Value make(Operation operation, Value a, Value b = zero, std::int64_t number = 0, std::uint16_t size = 0) {
+    add(operation, values_, a, b, number, size);
+    return values_++;
+  }
+
+  void move(Value to, Value from) { add(Operation::sum, to, from); }
+  void store(Value value) { add(Operation::store, zero, value); }
+  void reach_everything() { store(make(Operation::closure, zero)); }
+
+  Value number(std::int64_t number) { return number != 0 ? make(Operation::sum, zero, zero, number) : zero; }
+  Value sum(Value a, Value b) { return make(Operation::sum, a, b); }
+  Value negated(Value a) { return make(Operation::product, a, zero, -1); }
+  Value product(Value a, Value b) { return make(Operation::product, a, b); }
+  // A negative count stands for one that is not known.
+  Value shifted(Value a, std::int64_t count) {
+    return count >= 0 && count < 32 ? make(Operation::product, a, zero, std::int64_t{1} << count)
+                                    : product(a, anything);
+  }
+  // A mask keeps an index inside its array, as a product with an unknown does.
+  Value masked(Value a, Value b) { return product(make(Operation::other, a, b), anything); }
+  Value either(Value a, Value b) {
+    const Value to = make(Operation::sum, a);
+    move(to, b);
+    return to;
+  }
+
+ private:
+  std::vector<Step> steps_;
+  Value values_ = 2;
+};
+
+}  // namespace kstat::device

@@ -1,0 +1,2 @@
+kstat_add_part(findings)
+target_link_libraries(kstat_findings PUBLIC kstat_steps PRIVATE kstat_render fmt::fmt)

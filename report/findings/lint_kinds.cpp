@@ -1,0 +1,230 @@
+#include "findings/lint_kinds.hpp"
+
+#include <fmt/format.h>
+
+#include "classify/names.hpp"
+#include "render/units.hpp"
+
+namespace kstat {
+namespace {
+
+using render::counted;
+using render::grouped;
+using It = const Examined&;
+
+constexpr std::uint64_t classic_limit = 4096;
+constexpr std::uint64_t wide_limit = 32764;
+constexpr std::uint64_t sycl_limit = 2048;  // That of Intel's GPUs.
+
+bool holds(It it, Held held) { return it.suspect != nullptr && it.suspect->held == held; }
+
+// A run may have shown that the object lies in memory of Kokkos's or of the GPU's runtime.
+bool may_point_at_host(It it) {
+  const PointerKind pointed = it.suspect->pointed;
+  return pointed == PointerKind::allocation ? it.suspect->is_of_host_run : pointed != PointerKind::nowhere;
+}
+
+bool is_read(It it) { return it.suspect->touch >= Touch::likely; }
+bool is_read_on_host(It it) { return is_read(it) && it.suspect->pointed != PointerKind::allocation; }
+
+const char* address(It it) {
+  return it.suspect->pointed == PointerKind::allocation
+             ? "an address in an allocation of Kokkos's, whose space a host run cannot tell"
+             : "an address on the host";
+}
+
+std::string with_evidence(It it, const std::string& fault) {
+  constexpr std::array evidence{
+      "If this kernel runs on a GPU and reads it, it faults.",
+      "Whether the device code reads it is not known.",
+      "The device code never reads it, so it does no harm yet.",
+      "The device code reads none of the functor, so the compiler may have dropped the kernel's body for it.",
+      "kstat cannot tell whether the device code reads it.",
+      "The kernel uses it, and its device code may read it.",
+      "The device code reads it.",
+      "The device code has the abort that Kokkos puts in place of a load from this or another such View."};
+  return fault + ' ' + evidence.at(static_cast<std::size_t>(it.suspect->touch));
+}
+
+std::string member(It it) { return fmt::format("{} ({})", it.suspect->path, short_type(it.suspect->type)); }
+
+struct Limit {
+  std::uint64_t bytes;
+  const char* of;
+  bool is_own;  // It holds for the build at hand.
+};
+
+// The limit that a kernel outside Kokkos is past or near. Kokkos keeps its own within theirs.
+std::optional<Limit> limit_at_hand(It it) {
+  const Site* const site = it.row->site;
+  if (it.suspect != nullptr || site == nullptr || !site->is_always_argument()) return std::nullopt;
+  const bool is_built = site->linkage.route == Route::foreign;
+  const Backend backend = is_built ? site->backend : it.row->placement.rules->backend;
+  const std::string& arch = it.row->resources().arch;
+  const std::string number = arch.substr(arch.find('_') + 1);
+  const std::uint64_t size = site->functor_size.value_or(0);
+  Limit limit{classic_limit, "CUDA before Volta or 12.1", is_built && number.size() == 2 && number < "70"};
+  if (backend == Backend::hip) limit = {classic_limit, "HIP", is_built};
+  if (backend == Backend::sycl) limit = {sycl_limit, "SYCL on Intel's GPUs", false};
+  if (backend == Backend::cuda && 10 * size >= 9 * wide_limit) limit = {wide_limit, "CUDA", is_built};
+  return 10 * size >= 9 * limit.bytes ? std::optional(limit) : std::nullopt;
+}
+
+std::string limit_sentence(It it) {
+  const Limit limit = limit_at_hand(it).value();
+  const std::uint64_t size = it.row->site->functor_size.value_or(0);
+  return fmt::format("Its arguments have {} bytes, which is {} the limit of {} on {}.", grouped(size),
+                     size > limit.bytes ? "past" : "within a tenth of", grouped(limit.bytes), limit.of);
+}
+
+}  // namespace
+
+std::vector<FindingKind> lint_kinds() {
+  return {
+      {.name = "captures-this",
+       .scope = Scope::lint,
+       .test = [](It it) { return holds(it, Held::this_pointer) && may_point_at_host(it); },
+       .is_certain = is_read_on_host,
+       .sentence = [](It it) { return with_evidence(it, "The lambda holds " + member(it) + ", " + address(it) + '.'); },
+       .remedy = "Copy the members that it uses into local variables before the lambda, or write KOKKOS_CLASS_LAMBDA."},
+      {.name = "captures-reference",
+       .scope = Scope::lint,
+       .test = [](It it) { return holds(it, Held::reference) && may_point_at_host(it); },
+       .is_certain = is_read_on_host,
+       .sentence =
+           [](It it) {
+             return with_evidence(
+                 it,
+                 member(it) + " is a reference, so it holds only " + address(it) +
+                     (it.suspect->pointed == PointerKind::unknown ? ", unless it was bound to device memory." : "."));
+           },
+       .remedy = "Capture by value, as KOKKOS_LAMBDA does, and make a functor's member a copy and not a reference."},
+      {.name = "host-view",
+       .scope = Scope::lint,
+       .test = [](It it) { return holds(it, Held::host_view) || holds(it, Held::inner_host_view); },
+       .is_certain = is_read,
+       .sentence =
+           [](It it) {
+             return with_evidence(it, it.suspect->path + (holds(it, Held::host_view) ? " is" : " holds") +
+                                          " a View in HostSpace, which a GPU cannot reach.");
+           },
+       .remedy =
+           "Use a View in the kernel's own memory space, as from Kokkos::create_mirror_view_and_copy, or give the "
+           "policy a host execution space."},
+      {.name = "host-container",
+       .scope = Scope::lint,
+       .test = [](It it) { return holds(it, Held::host_container); },
+       .is_certain = is_read,
+       .sentence = [](It it) { return with_evidence(it, member(it) + " keeps its contents on the host."); },
+       .remedy = "Put the data in a View, or keep the container out of the functor."},
+      {.name = "host-pointer",
+       .scope = Scope::lint,
+       .test =
+           [](It it) {
+             return holds(it, Held::raw_pointer) &&
+                    (it.suspect->pointed == PointerKind::stack || it.suspect->pointed == PointerKind::host);
+           },
+       .is_certain = is_read,
+       .sentence =
+           [](It it) {
+             const char* const where = it.suspect->pointed == PointerKind::stack ? "stack" : "heap or statics";
+             return with_evidence(it, fmt::format("{} pointed at the host's {} in a run.", member(it), where));
+           },
+       .remedy = "Capture the value itself, or copy the data into a View."},
+      {.name = "virtual-functions",
+       .scope = Scope::lint,
+       .test = [](It it) { return holds(it, Held::vtable_pointer); },
+       .is_certain = is_read,
+       .sentence =
+           [](It it) {
+             return with_evidence(it, it.suspect->path + " leads to the host's table of virtual functions.");
+           },
+       .remedy = "Call the function with its class's name, as in Shape::area(), or construct the object in a kernel."},
+      {.name = "argument-limit",
+       .scope = Scope::lint,
+       .test = [](It it) { return limit_at_hand(it).has_value(); },
+       .is_certain =
+           [](It it) {
+             const Limit limit = limit_at_hand(it).value();
+             return limit.is_own && it.row->site->functor_size > limit.bytes;
+           },
+       .sentence = limit_sentence,
+       .remedy = "Pass less: only the members that the kernel reads, or a pointer to a copy in device memory."},
+      {.name = "closure-on-stack",
+       .severity = Severity::warning,
+       .scope = Scope::lint,
+       .test = [](It it) { return it.suspect == nullptr && it.row->resources().reads.copies_to_stack == true; },
+       .sentence =
+           [](It /*it*/) { return std::string("Each thread copies the closure to its stack, in slow local memory."); },
+       .remedy =
+           "Inline the functions that it passes its members' addresses to, or let kstat tune try constant memory."},
+
+      {.name = "no-debug-info",
+       .severity = Severity::warning,
+       .is_of_kernel = false,
+       .scope = Scope::lint,
+       .test = [](It it) { return it.coverage->without_members != 0; },
+       .sentence =
+           [](It it) {
+             return "the captures of " + counted(it.coverage->without_members, "kernel") +
+                    ", for lack of debug info or of the hook";
+           },
+       .remedy = "Compile with $(kstat flags) and -g, and add -fstandalone-debug under Clang or hipcc. GCC describes a "
+                 "class with virtual functions only beside the first of them: lint the whole program."},
+      {.name = "unread-code",
+       .severity = Severity::warning,
+       .is_of_kernel = false,
+       .scope = Scope::lint,
+       .test = [](It it) { return it.coverage->with_unread_code != 0; },
+       .sentence =
+           [](It it) {
+             return "the device code of " + counted(it.coverage->with_unread_code, "kernel") + " (" +
+                    it.coverage->why_unread + ')';
+           },
+       .remedy = "Without the device code, a faulty capture is only a warning."},
+      {.name = "unused-exception",
+       .severity = Severity::warning,
+       .is_of_kernel = false,
+       .scope = Scope::lint,
+       .test = [](It it) { return !it.coverage->unused_exceptions.empty(); },
+       .sentence =
+           [](It it) {
+             return "exceptions that silenced nothing (" + render::some_names(it.coverage->unused_exceptions) + ')';
+           },
+       .remedy = "Take such a line out, or mend its pattern. A scan has no labels, so name a function, functor or file "
+                 "there."},
+      {.name = "unseen-pointers",
+       .severity = Severity::note,
+       .is_of_kernel = false,
+       .scope = Scope::lint,
+       .test = [](It it) { return it.coverage->unseen_pointers != 0; },
+       .sentence =
+           [](It it) {
+             return "where the raw pointers of " + counted(it.coverage->unseen_pointers, "kernel") + " point";
+           },
+       .remedy = "kstat run --pointers notes that, in a host build too."},
+      {.name = "later-pointers",
+       .severity = Severity::note,
+       .is_of_kernel = false,
+       .scope = Scope::lint,
+       .test = [](It it) { return it.coverage->glimpsed_pointers != 0; },
+       .sentence =
+           [](It it) {
+             return "the raw pointers of " + counted(it.coverage->glimpsed_pointers, "kernel") +
+                    " after the first three launches";
+           },
+       .remedy = "A pointer that was null then, or that a host run found in an allocation of Kokkos's, may still point "
+                 "at the host."},
+      {.name = "host-build",
+       .severity = Severity::note,
+       .is_of_kernel = false,
+       .scope = Scope::lint,
+       .test = [](It it) { return it.coverage->of_host_build != 0; },
+       .sentence = [](It it) { return "the GPU code of " + counted(it.coverage->of_host_build, "kernel"); },
+       .remedy =
+           "A host build gives only warnings, and its mirrors are the Views themselves. Lint a GPU build, or name "
+           "one with --target."},
+  };
+}
+
+}  // namespace kstat

@@ -1,0 +1,21 @@
+#include "load/exception_file.hpp"
+
+#include "input/table.hpp"
+
+namespace kstat::load {
+
+std::vector<Exception> read_exceptions(const std::string& path) {
+  std::vector<std::string_view> rules{"*"};
+  for (const FindingKind& kind : finding_kinds()) {
+    if (kind.scope == Scope::lint && kind.is_of_kernel) rules.push_back(kind.name);
+  }
+  std::vector<Exception> exceptions;
+  for (const input::Row& row : input::read_table(path, {{"label", "rule"}, {"member", "note"}, false, "note"})) {
+    if (row["label"].empty()) row["label"].fail("it is empty; * stands for every kernel");
+    exceptions.push_back({row.place(), row["label"].text(), std::string(row["rule"].word(rules)),
+                          row["member"].empty() ? "*" : row["member"].text()});
+  }
+  return exceptions;
+}
+
+}  // namespace kstat::load

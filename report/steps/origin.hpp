@@ -1,0 +1,23 @@
+// Whose a fence, copy or allocation is, and what would become of it on a GPU. Only its name and spaces tell.
+#pragma once
+
+#include "kernels/authorship.hpp"
+
+namespace kstat {
+
+Author origin_of(const Operation& operation);
+
+// How a count from a host build carries over.
+enum class OnGpu : std::uint8_t { same, transfer, differs };
+
+template <>
+struct WordsOf<OnGpu> {
+  static constexpr std::array all{"", "transfer", "may differ"};
+};
+
+OnGpu on_gpu(const Operation& operation);
+
+// Whether a copy goes from the host's memory to a device's, or back.
+bool is_transfer(const Operation& operation);
+
+}  // namespace kstat

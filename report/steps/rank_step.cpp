@@ -1,0 +1,214 @@
+#include "steps/rank_step.hpp"
+
+#include <algorithm>
+
+namespace kstat {
+namespace {
+
+constexpr std::size_t fewest_numbered = 3;
+
+double ratio(std::uint64_t part, std::uint64_t whole) { return static_cast<double>(part) / static_cast<double>(whole); }
+
+// The shares that make one line.
+struct Bundle {
+  StepLine line;
+  std::vector<const Share*> shares;
+  std::uint64_t in_steps = 0;
+  bool is_set_up = false;
+};
+
+class RankStep {
+ public:
+  RankStep(const Run& run, const Shares& shares, const RowsById& rows, const StepChoice& choice)
+      : run_(run), shares_(shares), rows_(rows), choice_(choice), steps_(shares.steps()) {}
+
+  Step step() {
+    std::vector<Bundle> bundles = bundled({});
+    bundles = bundled(numbered_names(bundles));
+    Step step;
+    step.ranks = 1;
+    step.steps = {steps_, steps_};
+    step.time = run_.counts_operations() ? shares_.time : StepTime{};
+    step.has_set_up = shares_.has_first_entry;
+    step.lacks_regions = run_.notes.count(note::regions_past_limit) != 0;
+    step.has_threads = run_.notes.count(note::working_threads) != 0;
+    for (const OperationKind kind : operation_kinds) {
+      step.totals.of(kind) = total_of(kind, bundles);
+      step.totals.of(kind).between = ratio(shares_.between.of(kind), steps_ + (step.has_set_up ? 1 : 0));
+    }
+    std::set<std::uint32_t> constant_instances;
+    for (Bundle& bundle : bundles) {
+      const StepLine& line = step.lines.emplace_back(line_of(bundle, step));
+      KindTotal& total = step.totals.of(line.kind);
+      total.of_kokkos += line.origin == Author::kokkos ? line.count.mean : 0;
+      total.bytes += line.bytes.value_or(0);
+      total.in_set_up += line.in_set_up;
+      if (line.row != nullptr && line.row->placement.mechanism == Mechanism::constant)
+        constant_instances.insert(line.instances.begin(), line.instances.end());
+    }
+    step.constant_instances = constant_instances.size();
+    return step;
+  }
+
+ private:
+  using Names = std::set<std::pair<OperationKind, std::string>>;
+
+  StepLine blank_line(const Share& share) const {
+    if (share.kind == OperationKind::launch) {
+      const KernelRow& row = *rows_.at(run_.counts[share.item].kernel);
+      return {share.kind, row.author, row.name, row.kernel->exec_space, {}, &row};
+    }
+    const Operation& one = run_.operations[share.item];
+    const std::string name = one.kind == OperationKind::copy ? one.source_name + " → " + one.name : one.name;
+    return {one.kind, origin_of(one), name, one.space, one.source_space};
+  }
+
+  std::vector<Bundle> bundled(const Names& numbered) const {
+    std::vector<Bundle> bundles;
+    std::map<std::tuple<OperationKind, Author, std::string, std::string, std::string, const KernelRow*>, std::size_t>
+        index;
+    for (const Share& share : shares_.shares) {
+      StepLine line = blank_line(share);
+      if (std::string plain = without_numbers(line.name); numbered.count({line.kind, plain}) != 0) {
+        line.name = std::move(plain);
+        line.row = nullptr;
+      }
+      const auto [entry, is_new] = index.try_emplace(std::tuple_cat(line.key(), std::tie(line.row)), bundles.size());
+      Bundle& bundle = is_new ? bundles.emplace_back(Bundle{std::move(line), {}}) : bundles[entry->second];
+      bundle.shares.push_back(&share);
+      bundle.in_steps += share.stretch != 0 ? share.count : 0;
+    }
+    return bundles;
+  }
+
+  // Those that hold the step's number, as "buffer 17": several differ only in that, and none is in most steps.
+  Names numbered_names(const std::vector<Bundle>& bundles) const {
+    std::map<Names::value_type, std::pair<std::size_t, std::uint64_t>> alike;
+    for (const Bundle& bundle : bundles) {
+      auto& [names, most] = alike[{bundle.line.kind, without_numbers(bundle.line.name)}];
+      names += bundle.in_steps != 0 ? 1 : 0;
+      most = std::max(most, bundle.in_steps);
+    }
+    Names numbered;
+    for (const auto& [name, found] : alike) {
+      if (found.first >= fewest_numbered && 2 * found.second < steps_) numbered.insert(name);
+    }
+    return numbered;
+  }
+
+  // What stops early is set-up, unless the fewest in a step show that something else takes its place.
+  KindTotal total_of(OperationKind kind, std::vector<Bundle>& bundles) const {
+    const auto ends_early = [](const Share* share) { return share->stretch == 0 || share->ends_early; };
+    std::vector<const Share*> all;
+    std::vector<const Share*> lasting;
+    std::vector<Bundle*> early;
+    for (Bundle& bundle : bundles) {
+      if (bundle.line.kind != kind) continue;
+      all.insert(all.end(), bundle.shares.begin(), bundle.shares.end());
+      bundle.line.stops_early = std::all_of(bundle.shares.begin(), bundle.shares.end(), ends_early);
+      bundle.line.stops_early ? early.push_back(&bundle)
+                              : void(lasting.insert(lasting.end(), bundle.shares.begin(), bundle.shares.end()));
+    }
+    KindTotal total{run_.hears(kind), rate_of(all, kind)};
+    const PerStep rest = rate_of(lasting);
+    if (choice_.keeps_early_work || !total.count.range || rest.mean < static_cast<double>(total.count.range->least))
+      return total;
+    for (Bundle* bundle : early) bundle->is_set_up = true;
+    const std::optional<CountRange> range = rest.range ? rest.range : total.count.range;
+    total.count = {rest.mean, range, !range->is_even(), rest.mean, rest.mean};
+    return total;
+  }
+
+  // Counts that vary may do so together or not, so their sum has a range only if it is all of a `kind`.
+  PerStep rate_of(const std::vector<const Share*>& shares, OperationKind kind = OperationKind::unknown) const {
+    struct Sum {
+      std::uint64_t count = 0;
+      CountRange range;
+      int uneven = 0;
+    };
+    std::map<std::size_t, Sum> sums;
+    std::uint64_t count = 0;
+    for (const Share* share : shares) {
+      if (share->stretch == 0) continue;
+      Sum& sum = sums[share->stretch];
+      sum = {sum.count + share->count,
+             {sum.range.least + share->range.least, sum.range.most + share->range.most},
+             sum.uneven + (share->range.is_even() ? 0 : 1)};
+      count += share->count;
+    }
+    PerStep rate{ratio(count, steps_), {}, count % steps_ != 0, ratio(count, steps_), ratio(count, steps_)};
+    CountRange all{UINT64_MAX, 0};
+    std::uint64_t steps_seen = 0;
+    for (auto& [index, sum] : sums) {
+      const Stretch& stretch = shares_.stretches[index];
+      if (!stretch.has_ranges || (kind == OperationKind::unknown && sum.uneven > 1)) return rate;
+      const std::uint64_t each = sum.count / stretch.steps;
+      if (sum.uneven > 1) sum.range = stretch.uneven.of(kind).value_or(CountRange{each, each});
+      all = {std::min(all.least, sum.range.least), std::max(all.most, sum.range.most)};
+      steps_seen += stretch.steps;
+    }
+    rate.range = {steps_seen == steps_ ? all.least : 0, all.most};
+    rate.varies = !rate.range->is_even();
+    return rate;
+  }
+
+  StepLine line_of(Bundle& bundle, Step& step) const {
+    StepLine line = std::move(bundle.line);
+    if (!bundle.is_set_up) line.count = rate_of(bundle.shares);
+    bool has_iterations = true;
+    for (const Share* share : bundle.shares) {
+      if (bundle.is_set_up || share->stretch == 0) {
+        line.in_set_up += static_cast<double>(share->count);
+      } else if (share->kind == OperationKind::launch) {
+        add_launches(line, *share, ratio(share->count, bundle.in_steps));
+        has_iterations = has_iterations && run_.counts[share->item].iterations;
+      } else {
+        add_operations(line, *share);
+        step.longest_run = std::max(step.longest_run, run_.operations[share->item].longest_run);
+      }
+    }
+    if (!has_iterations) line.iterations.reset();
+    return line;
+  }
+
+  void add_time(StepLine& line, const Share& share, std::optional<std::uint64_t> total_ns, std::uint64_t count) const {
+    if (total_ns)
+      line.nanoseconds = line.nanoseconds.value_or(0) + ratio(*total_ns, count) * ratio(share.count, steps_);
+  }
+
+  void add_launches(StepLine& line, const Share& share, double weight) const {
+    const Count& count = run_.counts[share.item];
+    add_time(line, share, count.total_ns, count.launches);
+    if (count.instance) line.instances.insert(*count.instance);
+    if (line.origin == Author::kokkos) line.on_gpu = OnGpu::differs;
+    if (!count.iterations) return;
+    const CountRange before = line.iterations.value_or(CountRange{UINT64_MAX, 0});
+    line.iterations = {std::min(before.least, count.iterations->least), std::max(before.most, count.iterations->most)};
+    line.mean_iterations += weight * ratio(count.iterations->total, count.launches);
+  }
+
+  void add_operations(StepLine& line, const Share& share) const {
+    const Operation& one = run_.operations[share.item];
+    add_time(line, share, one.total_ns, one.count);
+    if (one.instance) line.instances.insert(*one.instance);
+    if (one.kind != OperationKind::fence)
+      line.bytes = line.bytes.value_or(0) + share.bytes / static_cast<double>(steps_);
+    line.idle += ratio(one.when_idle, one.count) * ratio(share.count, steps_);
+    line.on_gpu = std::max(line.on_gpu, on_gpu(one));
+    line.is_transfer = is_transfer(one);
+  }
+
+  const Run& run_;
+  const Shares& shares_;
+  const RowsById& rows_;
+  const StepChoice& choice_;
+  std::uint64_t steps_;
+};
+
+}  // namespace
+
+Step rank_step(const Run& run, const Shares& shares, const RowsById& rows, const StepChoice& choice) {
+  return RankStep(run, shares, rows, choice).step();
+}
+
+}  // namespace kstat

@@ -1,0 +1,67 @@
+// How one run's counts fall on its steps.
+#pragma once
+
+#include "steps/choice.hpp"
+
+namespace kstat {
+
+// The fewest and the most in one step.
+struct CountRange {
+  std::uint64_t least = 0;
+  std::uint64_t most = 0;
+
+  bool is_even() const { return least == most; }
+};
+
+template <class T>
+struct ByKind : std::array<T, operation_kinds.size()> {
+  T& of(OperationKind kind) { return this->at(static_cast<std::size_t>(kind) - 1); }
+  const T& of(OperationKind kind) const { return this->at(static_cast<std::size_t>(kind) - 1); }
+};
+
+// Steps that were counted together: the first entries of one region, or its later ones.
+struct Stretch {
+  std::uint64_t steps = 0;  // None for the set-up.
+  bool has_ranges = false;  // Whether the counts of its single steps are known.
+  ByKind<std::optional<CountRange>> uneven = {};
+};
+
+// The part of one of the run's counts or operations that falls in one stretch.
+struct Share {
+  OperationKind kind = OperationKind::unknown;
+  std::size_t item = 0;
+  std::size_t stretch = 0;
+  std::uint64_t count = 0;
+  double bytes = 0;
+  CountRange range = {};
+  bool ends_early = false;  // The second half of the steps had none.
+};
+
+// The time of the steps, and how much of it Kokkos's events account for.
+struct StepTime {
+  std::uint64_t steps = 0;
+  std::uint64_t total_ns = 0;
+  std::uint64_t explained_ns = 0;
+  std::uint64_t operations = 0;
+
+  // Whether most of it is work that kstat does not see.
+  bool is_blind() const;
+  void add(const StepTime& other);
+};
+
+struct Shares {
+  std::vector<Stretch> stretches;  // The set-up is the first.
+  std::vector<Share> shares;
+  StepTime time;
+  ByKind<std::uint64_t> between = {};  // What recurs outside the step's region while its loop runs.
+  bool has_first_entry = false;        // As its set-up.
+
+  std::uint64_t steps() const;
+};
+
+Shares shares_of(const Run& run, const StepChoice& choice);
+
+// Over the runs that counted fences, copies and allocations.
+StepTime step_time(const Profile& profile, const StepChoice& choice);
+
+}  // namespace kstat

@@ -1,0 +1,140 @@
+#include "steps/step.hpp"
+
+#include <algorithm>
+
+#include "steps/rank_step.hpp"
+
+namespace kstat {
+namespace {
+
+CountRange widened(CountRange a, CountRange b) { return {std::min(a.least, b.least), std::max(a.most, b.most)}; }
+
+void add_to(std::optional<double>& sum, std::optional<double> more) {
+  if (more) sum = sum.value_or(0) + *more;
+}
+
+// The three `add` functions leave sums over the ranks in place of means.
+void add(PerStep& sum, const PerStep& more) {
+  sum = {sum.mean + more.mean, sum.range && more.range ? std::optional(widened(*sum.range, *more.range)) : std::nullopt,
+         sum.varies || more.varies, std::min(sum.lowest_rank, more.lowest_rank),
+         std::max(sum.highest_rank, more.highest_rank)};
+}
+
+void add(StepLine& sum, const StepLine& more) {
+  const double launches = sum.count.mean + more.count.mean;
+  if (more.count.mean != 0) {
+    sum.mean_iterations = (sum.mean_iterations * sum.count.mean + more.mean_iterations * more.count.mean) / launches;
+    const bool is_known = sum.iterations && more.iterations;
+    sum.iterations = sum.count.mean == 0 ? more.iterations
+                     : is_known          ? std::optional(widened(*sum.iterations, *more.iterations))
+                                         : std::nullopt;
+  }
+  add(sum.count, more.count);
+  add_to(sum.bytes, more.bytes);
+  add_to(sum.nanoseconds, more.nanoseconds);
+  sum.idle += more.idle;
+  sum.in_set_up += more.in_set_up;
+  if (more.instances.size() > sum.instances.size()) sum.instances = more.instances;
+  sum.on_gpu = std::max(sum.on_gpu, more.on_gpu);
+  sum.is_transfer = sum.is_transfer || more.is_transfer;
+  sum.stops_early = sum.stops_early && more.stops_early;
+}
+
+void add(Step& sum, const Step& more) {
+  sum.ranks += more.ranks;
+  sum.steps = widened(sum.steps, more.steps);
+  sum.has_set_up = sum.has_set_up || more.has_set_up;
+  sum.has_threads = sum.has_threads || more.has_threads;
+  sum.lacks_regions = sum.lacks_regions || more.lacks_regions;
+  sum.time.add(more.time);
+  sum.longest_run = std::max(sum.longest_run, more.longest_run);
+  sum.constant_instances = std::max(sum.constant_instances, more.constant_instances);
+  for (const OperationKind kind : operation_kinds) {
+    KindTotal& total = sum.totals.of(kind);
+    total.is_counted = total.is_counted && more.total(kind).is_counted;
+    add(total.count, more.total(kind).count);
+    total.of_kokkos += more.total(kind).of_kokkos;
+    total.bytes += more.total(kind).bytes;
+    total.between += more.total(kind).between;
+    total.in_set_up += more.total(kind).in_set_up;
+  }
+}
+
+class Ranks {
+ public:
+  void add_rank(Step rank) {
+    for (StepLine& line : rank.lines) {
+      const auto [entry, is_new] = lines_.try_emplace(std::tuple_cat(line.key(), std::tie(line.row)));
+      is_new ? void(entry->second.first = std::move(line)) : add(entry->second.first, line);
+      ++entry->second.second;
+    }
+    rank.lines.clear();
+    sum_.ranks == 0 ? void(sum_ = std::move(rank)) : add(sum_, rank);
+  }
+
+  Step mean() && {
+    const auto ranks = static_cast<double>(sum_.ranks);
+    for (KindTotal& total : sum_.totals) {
+      for (double* value : {&total.count.mean, &total.of_kokkos, &total.bytes, &total.in_set_up, &total.between})
+        *value /= ranks;
+    }
+    for (auto& [key, found] : lines_) {
+      auto& [line, ranks_with_it] = found;
+      if (ranks_with_it < sum_.ranks) add(line.count, {0, CountRange{}});
+      for (double* value : {&line.count.mean, &line.idle, &line.in_set_up}) *value /= ranks;
+      if (line.bytes) *line.bytes /= ranks;
+      if (line.nanoseconds) *line.nanoseconds /= ranks;
+      (line.count.mean != 0 ? sum_.lines : sum_.set_up).push_back(std::move(line));
+    }
+    const auto order = [](const StepLine& line) {
+      return std::tuple(line.kind, line.origin, -line.count.mean, -line.bytes.value_or(0), std::string_view(line.name),
+                        line.row != nullptr ? line.row->id : 0);
+    };
+    for (std::vector<StepLine>* lines : {&sum_.lines, &sum_.set_up})
+      std::stable_sort(lines->begin(), lines->end(),
+                       [&](const StepLine& a, const StepLine& b) { return order(a) < order(b); });
+    return std::move(sum_);
+  }
+
+ private:
+  Step sum_;
+  std::map<std::tuple<OperationKind, Author, std::string, std::string, std::string, const KernelRow*>,
+           std::pair<StepLine, std::uint64_t>>
+      lines_;
+};
+
+}  // namespace
+
+std::optional<Step> step_in(const Side& side, const StepChoice& choice) {
+  std::map<std::string_view, RowsById> rows;
+  bool is_on_host = true;
+  for (const KernelRow& row : side.rows) {
+    if (!row.totals.launches || row.never_ran()) continue;
+    rows[row.program][row.id] = &row;
+    is_on_host = is_on_host && backend_of_space(row.kernel->exec_space) <= Backend::host;
+  }
+  Ranks ranks;
+  std::uint64_t with = 0;
+  std::uint64_t without = 0;
+  for (const auto& [id, run] : side.profile.runs) {
+    if (run.is_scan()) continue;
+    const Shares shares = shares_of(run, choice);
+    ++(shares.steps() != 0 ? with : without);
+    if (shares.steps() != 0) ranks.add_rank(rank_step(run, shares, rows[run.program], choice));
+  }
+  if (with == 0) return std::nullopt;
+  Step step = std::move(ranks).mean();
+  step.choice = choice;
+  step.ranks_without = without;
+  step.is_on_host = is_on_host;
+  step.has_graphs = has_graphs(side.profile);
+  for (StepLine& line : step.lines) line.on_gpu = is_on_host ? line.on_gpu : OnGpu::same;
+  return step;
+}
+
+bool has_graphs(const Profile& profile) {
+  const auto says_so = [](const auto& entry) { return entry.second.notes.count(note::has_graphs) != 0; };
+  return std::any_of(profile.runs.begin(), profile.runs.end(), says_so);
+}
+
+}  // namespace kstat

@@ -1,0 +1,78 @@
+// What one time step launches, fences, copies and allocates, over all ranks.
+#pragma once
+
+#include "steps/origin.hpp"
+#include "steps/shares.hpp"
+
+namespace kstat {
+
+// How often something happens in a step.
+struct PerStep {
+  double mean = 0;                  // Of the ranks' means.
+  std::optional<CountRange> range;  // Over the steps of all ranks, where that is known.
+  bool varies = false;              // Between the steps of one rank.
+  double lowest_rank = 0;
+  double highest_rank = 0;
+};
+
+// The launches of one kernel, or the fences, copies or allocations of one name.
+struct StepLine {
+  OperationKind kind = OperationKind::unknown;
+  Author origin = Author::application;
+  std::string name;  // A copy's is "source → destination".
+  std::string space;
+  std::string source_space;
+  const KernelRow* row = nullptr;  // Of a launch.
+
+  PerStep count = {};
+  std::optional<double> bytes = std::nullopt;  // These three are for each step.
+  std::optional<double> nanoseconds = std::nullopt;
+  double idle = 0;  // Fences with nothing launched since the last.
+  double in_set_up = 0;
+  std::optional<CountRange> iterations = std::nullopt;
+  double mean_iterations = 0;
+  std::set<std::uint32_t> instances = {};  // Of the rank that has most.
+  OnGpu on_gpu = OnGpu::same;
+  bool is_transfer = false;  // Between host and device, in this run.
+  bool stops_early = false;  // The second half of the steps had none.
+
+  auto key() const { return std::tie(kind, origin, name, space, source_space); }
+};
+
+struct KindTotal {
+  bool is_counted = true;  // By every run.
+  PerStep count;
+  double of_kokkos = 0;
+  double bytes = 0;
+  double in_set_up = 0;
+  double between = 0;  // Outside the step's region, for each step. An estimate.
+};
+
+// It points into its side.
+struct Step {
+  StepChoice choice;
+  std::uint64_t ranks = 0;  // Runs that have such steps.
+  std::uint64_t ranks_without = 0;
+  CountRange steps;  // Of one rank, without the set-up.
+  bool has_set_up = false;
+  std::vector<StepLine> lines;   // By kind, the application's first, then the most frequent.
+  std::vector<StepLine> set_up;  // What no steady step has.
+  ByKind<KindTotal> totals = {};
+  StepTime time;
+  std::uint64_t longest_run = 0;         // Of launches with no fence between them.
+  std::uint64_t constant_instances = 0;  // The most on which one rank launched through constant memory.
+  bool is_on_host = true;
+  bool has_graphs = false;
+  bool lacks_regions = false;  // Some were past the library's limit.
+  bool has_threads = false;    // Several threads of one rank launched or copied.
+
+  const KindTotal& total(OperationKind kind) const { return totals.of(kind); }
+};
+
+// Empty if no run has such a step.
+std::optional<Step> step_in(const Side& side, const StepChoice& choice);
+
+// Whether a binary of these runs can launch a Kokkos Graph.
+bool has_graphs(const Profile& profile);
+
+}  // namespace kstat

@@ -1,0 +1,189 @@
+#include "tuning/search.hpp"
+
+#include <algorithm>
+
+#include "match/matching.hpp"
+
+namespace kstat {
+namespace {
+
+using Twins = std::vector<Searched*>;
+
+std::map<KernelKey, Twins> twins_of(std::vector<Searched>& kernels) {
+  std::map<KernelKey, Twins> groups;
+  for (Searched& searched : kernels) groups[searched.kernel->rule_key()].push_back(&searched);
+  return groups;
+}
+
+// Kokkos's own kernels are left to Kokkos, and a lambda needs a size for its rule.
+bool may_move(const KernelKey& key, const Twins& twins) {
+  const auto is_own = [](const Searched* one) { return one->kernel->row->is_kokkos_own(); };
+  return !std::all_of(twins.begin(), twins.end(), is_own) && (key.has_size() || !key.is_lambda());
+}
+
+// Whether a rule for `wanted` would move it.
+bool would_move(const Searched& searched, Mechanism wanted) {
+  return wanted != searched.kernel->own() && searched.kernel->obstacle(wanted).empty();
+}
+
+struct Judgement {
+  bool is_acceptable;
+  bool gains;
+  Ground ground;
+};
+
+constexpr Judgement bad(Ground ground) { return {false, false, ground}; }
+
+// Constant memory costs a copy at each launch, so it may take more registers as long as the occupancy holds.
+Judgement judge(const DeviceCode& before, const DeviceCode& after, Mechanism wanted) {
+  const auto is_known = [](const DeviceCode& code) { return code.registers && code.stack_bytes && code.occupancy(); };
+  if (!is_known(before) || !is_known(after) || before.arch != after.arch) return bad(Ground::not_compared);
+  if (after.occupancy() < before.occupancy()) return bad(Ground::costs_occupancy);
+  if (after.stack_bytes > before.stack_bytes || (after.spills == true && before.spills != true)) {
+    return bad(Ground::costs_stack);
+  }
+  if (wanted == Mechanism::argument) {
+    return after.registers > before.registers ? bad(Ground::costs_registers) : Judgement{true, true, Ground::no_cost};
+  }
+  if (after.occupancy() > before.occupancy()) return {true, true, Ground::more_occupancy};
+  const bool drops_copy = before.reads.copies_to_stack == true && after.stack_bytes < before.stack_bytes &&
+                          after.reads.copies_to_stack != true;
+  return {true, drops_copy, drops_copy ? Ground::no_stack_copy : Ground::no_gain};
+}
+
+Judgement judge(const Searched& searched, Mechanism wanted) {
+  if (wanted == Mechanism::argument && searched.kernel->row->site->hint == Hint::heavy) return bad(Ground::is_hinted);
+  const auto before = searched.under.find(searched.kernel->own());
+  const auto after = searched.under.find(wanted);
+  if (before == searched.under.end() || after == searched.under.end() || before->second.code.empty() ||
+      before->second.code.size() != after->second.code.size()) {
+    return bad(Ground::not_compared);
+  }
+  Judgement all{true, false, Ground::no_gain};
+  for (std::size_t i = 0; i < before->second.code.size(); ++i) {
+    const Judgement one = judge(before->second.code[i], after->second.code[i], wanted);
+    if (!one.is_acceptable) return one;
+    if (one.gains) all = one;
+  }
+  return all;
+}
+
+// Returns whether they move.
+bool try_together(const Twins& twins, Mechanism wanted) {
+  std::vector<std::pair<Searched*, Judgement>> moving;
+  for (Searched* one : twins) {
+    if (would_move(*one, wanted)) moving.emplace_back(one, judge(*one, wanted));
+  }
+  const bool moves =
+      std::all_of(moving.begin(), moving.end(), [](const auto& one) { return one.second.is_acceptable; }) &&
+      std::any_of(moving.begin(), moving.end(), [](const auto& one) { return one.second.gains; });
+  for (const auto& [one, judgement] : moving) {
+    if (moves) {
+      one->chosen = wanted;
+      one->ground = judgement.gains ? judgement.ground : Ground::with_twin;
+    } else if (judgement.gains) {
+      one->ground = Ground::held_by_twin;
+    } else if (wanted == Mechanism::argument || judgement.ground == Ground::not_compared) {
+      one->ground = judgement.ground;
+    }
+  }
+  return moves;
+}
+
+// Of the twins that ran, with a rule for `wanted`. Empty if one of them was not timed that way.
+Times total_times(const Twins& twins, Mechanism wanted) {
+  Times total;
+  for (const Searched* one : twins) {
+    const auto ran = [](const auto& trial) { return !trial.second.times.empty(); };
+    if (std::none_of(one->under.begin(), one->under.end(), ran)) continue;
+    const auto trial =
+        one->under.find(would_move(*one, wanted) && wanted != Mechanism::unknown ? wanted : one->kernel->own());
+    if (trial == one->under.end() || !ran(*trial)) return {};
+    const Times& times = trial->second.times;
+    total.resize(times.size());
+    std::transform(times.begin(), times.end(), total.begin(), total.begin(), std::plus<>());
+  }
+  return total;
+}
+
+void mark_those_without_choice(std::vector<Searched>& kernels) {
+  for (Searched& one : kernels) {
+    const auto moves = [&](Mechanism wanted) { return would_move(one, wanted); };
+    if (std::none_of(gpu_mechanisms.begin(), gpu_mechanisms.end(), moves)) one.ground = Ground::no_choice;
+  }
+}
+
+void fill(Trial& trial, const KernelRow& row, const TrialBuild& build, bool one_arch) {
+  trial.row = &row;
+  if (row.code != nullptr) {
+    trial.code = one_arch ? std::vector{*row.code} : build.side->profile.device_code.at(*row.kernel->site);
+  }
+  // PTX beside machine code has no resources.
+  const auto is_ptx = [](const DeviceCode& code) { return !code.shared_bytes; };
+  trial.code.erase(std::remove_if(trial.code.begin(), trial.code.end(), is_ptx), trial.code.end());
+  if (const auto times = build.times.find(*row.kernel->site); times != build.times.end()) trial.times = times->second;
+}
+
+}  // namespace
+
+std::vector<Searched> gather_trials(const std::vector<Tunable>& kernels, const std::vector<TrialBuild>& builds,
+                                    bool one_arch) {
+  std::vector<Searched> all;
+  std::map<const KernelRow*, std::size_t> places;
+  for (const Tunable& kernel : kernels) {
+    places.emplace(kernel.row, all.size());
+    all.push_back({&kernel});
+  }
+  for (const TrialBuild& build : builds) {
+    const auto add = [&](const KernelRow* first, const KernelRow& row) {
+      const auto place = places.find(first);
+      if (place == places.end() || row.placement.evidence != Evidence::exact) return;
+      // A kernel that could not follow this build has its own mechanism here, as in the build for that one.
+      if (row.placement.mechanism != build.mechanism) return;
+      fill(all[place->second].under[build.mechanism], row, build, one_arch);
+    };
+    if (&build == &builds.front()) {
+      for (const KernelRow& row : build.side->rows) add(&row, row);
+      continue;
+    }
+    for (const auto& [before, after, is_doubtful] : match_kernels(*builds.front().side, *build.side, Sources::same)) {
+      if (before != nullptr && after != nullptr && !is_doubtful) add(before, *after);
+    }
+  }
+  return all;
+}
+
+void choose_by_resources(std::vector<Searched>& kernels) {
+  for (const auto& [key, twins] : twins_of(kernels)) {
+    if (may_move(key, twins) && !try_together(twins, Mechanism::argument)) try_together(twins, Mechanism::constant);
+  }
+  mark_those_without_choice(kernels);
+}
+
+void choose_by_times(std::vector<Searched>& kernels) {
+  for (const auto& [key, twins] : twins_of(kernels)) {
+    const Times own = total_times(twins, Mechanism::unknown);
+    std::map<Mechanism, Times> others;
+    for (const Mechanism mechanism : gpu_mechanisms) others[mechanism] = total_times(twins, mechanism);
+    const Mechanism best = may_move(key, twins) ? choose_by_time(own, others) : Mechanism::unknown;
+    for (Searched* one : twins) {
+      const bool ran = !total_times({one}, Mechanism::unknown).empty();
+      one->ground = ran ? Ground::no_gain : Ground::not_run;
+      if (best == Mechanism::unknown || !would_move(*one, best)) continue;
+      one->chosen = best;
+      const bool gains = is_faster(total_times({one}, best), total_times({one}, Mechanism::unknown));
+      one->ground = gains ? Ground::faster : Ground::with_twin;
+    }
+  }
+  mark_those_without_choice(kernels);
+}
+
+std::vector<Wish> wishes_of(const std::vector<Searched>& kernels) {
+  std::vector<Wish> wishes;
+  for (const Searched& one : kernels) {
+    if (one.chosen != Mechanism::unknown) wishes.push_back({one.kernel, one.chosen});
+  }
+  return wishes;
+}
+
+}  // namespace kstat

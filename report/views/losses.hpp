@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "profile/profile.hpp"
+
+namespace kstat::views {
+
+// Which processes launched kernels that the profile does not hold, and why. Empty if none did.
+std::vector<std::string> loss_notices(const Profile& profile);
+
+}  // namespace kstat::views

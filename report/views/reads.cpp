@@ -1,0 +1,138 @@
+#include "views/reads.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "classify/type_text.hpp"
+#include "kernels/arrays.hpp"
+#include "render/units.hpp"
+
+namespace kstat::views {
+namespace {
+
+using render::counted;
+using render::grouped;
+
+constexpr std::size_t most_named = 8;
+
+std::string some_paths(const std::vector<Piece>& pieces, bool certain) {
+  std::vector<std::string> paths;
+  for (const Piece& piece : pieces) {
+    if (piece.is_certain == certain) paths.push_back(piece.path);
+  }
+  const std::size_t count = paths.size();
+  if (count > most_named) paths.resize(most_named - 1), paths.push_back(counted(count - paths.size(), "other"));
+  return fmt::to_string(fmt::join(paths, ", "));
+}
+
+bool has_access(const Reads& reads, Access access) {
+  return std::any_of(reads.spans.begin(), reads.spans.end(),
+                     [&](const ReadSpan& span) { return span.access == access; });
+}
+
+std::string bytes_sentence(const Usage& usage, std::uint64_t size, const char* whole) {
+  const std::uint64_t most = usage.most(size);
+  const std::uint64_t least = usage.least(size);
+  if (least == most) return fmt::format("It reads {} of the {}'s {}.", grouped(most), whole, counted(size, "byte"));
+  return fmt::format("It reads at least {} and at most {} of the {}'s {}.", grouped(least), grouped(most), whole,
+                     counted(size, "byte"));
+}
+
+// `params.cells[2].size` gives `params_cells_2_size`. A member of `*this` keeps its name, and so hides the member.
+std::vector<std::string> new_names(const Advice& advice) {
+  std::vector<std::string> names;
+  std::set<std::string> taken(advice.names_in_use.begin(), advice.names_in_use.end());
+  for (const Piece& piece : advice.kept) {
+    std::string name;
+    for (const char c : piece.path.substr(starts_with(piece.path, "this->") ? 6 : 0)) {
+      if (c != ']' && !((c == '.' || c == '[') && ends_with(name, "_"))) name += c == '.' || c == '[' ? '_' : c;
+    }
+    const std::string stem = name;
+    for (int number = 2; !taken.insert(name).second; ++number) name = stem + std::to_string(number);
+    names.push_back(name);
+  }
+  return names;
+}
+
+std::string declaration(const Piece& piece, const std::string& name, const std::string& owner) {
+  const bool has_no_name = piece.type.find("unnamed") != std::string::npos;
+  std::string type = has_no_name ? fmt::format("decltype({}::{})", owner, piece.path) : piece.type;
+  if (piece.align > sizeof(long double)) type.insert(0, fmt::format("alignas({}) ", piece.align));
+  constexpr std::string_view unnamed = "(anonymous namespace)::";
+  for (std::size_t at = 0; (at = type.find(unnamed)) != std::string::npos;) type.erase(at, unnamed.size());
+  if (const std::size_t star = type.find("(*"); star != std::string::npos && !ends_with(type, ">")) {
+    return type.insert(type.find(')', star), ' ' + name);
+  }
+  const std::size_t end = ends_with(type, "]") ? element_type_of(type).size() : type.size();
+  return type.insert(end, ' ' + name);
+}
+
+}  // namespace
+
+std::vector<std::string> reads_sentences(const KernelRow& row, const Layout* layout) {
+  if (row.code == nullptr) return {};
+  const std::optional<Usage> usage = Usage::of(row, layout);
+  if (!usage) return {"Which bytes it reads is not known: " + why_unread(*row.code) + '.'};
+  const Site& site = *row.site;
+  const Reads& reads = row.code->reads;
+  std::vector<std::string> lines;
+  const std::optional<Part> functor = parts_of(row, layout);
+  if (functor && !functor->parts.empty()) {
+    lines.push_back(bytes_sentence(*usage, functor->size, "functor"));
+    const std::vector<Piece> pieces = pieces_read(*functor, *usage, true);
+    if (const std::string paths = some_paths(pieces, true); !paths.empty()) lines.push_back("Read: " + paths + '.');
+    if (const std::string paths = some_paths(pieces, false); !paths.empty())
+      lines.push_back("Maybe read: " + paths + '.');
+  } else if (site.closure_size) {
+    lines.push_back(bytes_sentence(*usage, *site.closure_size, "closure"));
+  }
+  if (reads.copies_to_stack == true) {
+    lines.emplace_back("Each thread copies the closure to its stack, as it must when an argument's address is taken.");
+  } else if (has_access(reads, Access::possible)) {
+    lines.emplace_back(
+        "It copies a block in a loop, stores an address, or passes one to a function that kstat cannot see.");
+  } else if (has_access(reads, Access::index)) {
+    lines.emplace_back(functor ? "It has a run-time index, so whatever that can reach is maybe."
+                               : "It has a run-time index, which only the functor's members can bound.");
+  }
+  return lines;
+}
+
+std::vector<std::string> change_lines(const Advice& advice) {
+  std::vector<std::string> lines;
+  const std::vector<std::string> names = new_names(advice);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const Piece& piece = advice.kept[i];
+    // A lambda copies what a reference names, an array too.
+    lines.push_back(advice.is_for_class ? declaration(piece, names[i], advice.subjects.at(0).type) + ';' +
+                                              (names[i] != piece.path ? "  // " + piece.path : "")
+                                        : fmt::format("const auto& {} = {};", names[i], piece.path));
+  }
+  return lines;
+}
+
+std::vector<std::string> change_instructions(const Advice& advice) {
+  std::vector<std::string> lines;
+  if (advice.kept.empty() && advice.unread.empty()) return lines;
+  if (!advice.kept.empty()) {
+    lines.emplace_back(advice.is_for_class ? "Launch a struct that has the operator() and only these members:"
+                                           : "Put this before the lambda, and use the new names inside it:");
+  }
+  for (const std::string& line : change_lines(advice)) lines.push_back("  " + line);
+  if (!advice.unread.empty())
+    lines.push_back(fmt::format("Take every use of {} out of the lambda.", fmt::join(advice.unread, ", ")));
+  const auto is_of_this = [](const Piece& piece) { return starts_with(piece.path, "this->"); };
+  if (std::any_of(advice.kept.begin(), advice.kept.end(), is_of_this)) {
+    lines.emplace_back("Then make it a KOKKOS_LAMBDA, which must not call a member function of this.");
+  }
+  lines.emplace_back(
+      "Where the kernel's source names another member, the compiler has dropped that use. It must go too.");
+  lines.emplace_back(
+      "Host code may still need a member that the device never reads, as a View that keeps memory alive.");
+  return lines;
+}
+
+}  // namespace kstat::views

@@ -1,0 +1,16 @@
+// What a kernel's device code uses, in words.
+#pragma once
+
+#include <string>
+
+#include "kernels/rows.hpp"
+
+namespace kstat::views {
+
+// Each is empty for an unknown.
+std::string registers_text(const KernelRow& row);
+std::string stack_text(const KernelRow& row);  // With a mark if registers spill to it.
+std::string occupancy_text(const KernelRow& row);
+std::string resources_sentence(const KernelRow& row);
+
+}  // namespace kstat::views

@@ -1,0 +1,99 @@
+#include "views/tuning.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "render/units.hpp"
+#include "support/text.hpp"
+#include "views/kernel_columns.hpp"
+#include "views/tables.hpp"
+
+namespace kstat::views {
+namespace {
+
+using render::counted;
+using render::TextTable;
+
+constexpr std::size_t longest_name = 80;
+
+std::string short_name(const KernelRow& row) { return render::elided(valid_utf8(row.name), longest_name); }
+
+std::string or_unknown(Mechanism mechanism) {
+  return mechanism != Mechanism::unknown ? std::string(word(mechanism)) : "?";
+}
+
+TextTable table_of(const Side& side, const std::vector<Effect>& effects) {
+  constexpr auto left = TextTable::Align::left;
+  TextTable table({{"CLOSURE"}, {"KOKKOS", left}, {"TUNED", left}, {"NOTE", left}, {"KERNEL"}});
+  std::vector<const KernelRow*> rows;
+  rows.reserve(effects.size());
+  for (const Effect& effect : effects) rows.push_back(effect.kernel->row);
+  const std::vector<std::string> names = distinct_names(rows, side.rows);
+  for (std::size_t i = 0; i < effects.size(); ++i) {
+    const Effect& effect = effects[i];
+    const bool is_caught = effect.caught_with != nullptr;
+    table.add({closure_text(rows[i]->placement), or_unknown(effect.kernel->own()), or_unknown(effect.mechanism),
+               is_caught ? "also caught" : "", names[i]},
+              is_caught ? render::Tone::warning : render::Tone::plain);
+  }
+  return table;
+}
+
+void add_caught(const std::vector<Effect>& effects, std::vector<std::string>& lines) {
+  std::map<const Tunable*, std::vector<std::string>> caught;
+  for (const Effect& effect : effects) {
+    if (effect.caught_with != nullptr) caught[effect.caught_with].push_back(short_name(*effect.kernel->row));
+  }
+  for (const auto& [cause, names] : caught) {
+    lines.push_back(
+        fmt::format("The rule for {} also catches {}.", short_name(*cause->row), render::some_names(names)));
+  }
+  if (!caught.empty()) {
+    lines.emplace_back("A rule sees only a kernel's pattern, policy and size, and its functor's and work tag's names.");
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> moves_sentences(const std::vector<Effect>& effects) {
+  std::map<std::pair<Mechanism, Mechanism>, std::uint64_t> moves;
+  for (const Effect& effect : effects) {
+    const Mechanism own = effect.kernel->own();
+    if (own != Mechanism::unknown && effect.mechanism != own) ++moves[{effect.kernel->own(), effect.mechanism}];
+  }
+  std::vector<std::string> lines;
+  for (const auto& [move, kernels] : moves) {
+    const std::string subject = counted(kernels, "kernel");
+    lines.push_back(move.second == Mechanism::unknown
+                        ? fmt::format("{} on {} may lie on either side of the threshold.", subject, word(move.first))
+                        : fmt::format("{} {} from {} to {}.", subject, kernels == 1 ? "moves" : "move",
+                                      word(move.first), word(move.second)));
+  }
+  if (lines.empty()) lines.emplace_back("No kernel changes its mechanism.");
+  return lines;
+}
+
+std::vector<std::string> written_sentences(const std::string& header, const Tuning& tuning, bool replaces_other) {
+  return {
+      fmt::format("Wrote {}, with {}{}{}.", header, counted(tuning.entries.size(), "rule"),
+                  tuning.threshold ? " and a threshold" : "", replaces_other ? ", in place of the earlier tuning" : ""),
+      "Compile every file with: kstat flags --tuning " + shell_quoted(header)};
+}
+
+Page settings_page(const Side& side, const Settled& settled, const std::vector<Effect>& effects) {
+  Page page{
+      {heading(side.profile, side.rows)}, {render::Tone::plain, moves_sentences(effects)}, table_of(side, effects), {}};
+  add_caught(effects, page.notices);
+  for (const Refusal& refusal : settled.refusals) {
+    if (refusal.row->placement.mechanism == Mechanism::host) continue;
+    page.notices.push_back(fmt::format("Refused for {}: {}.", short_name(*refusal.row), refusal.reason));
+  }
+  const auto is_acted_on = [](const KernelRow& row) { return row.site != nullptr && takes_tuning(row); };
+  if (std::none_of(side.rows.begin(), side.rows.end(), is_acted_on)) {
+    page.notices.emplace_back("The header does nothing in this build: it needs CUDA or HIP, on Kokkos 4.0 to 5.2.");
+  }
+  return page;
+}
+
+}  // namespace kstat::views

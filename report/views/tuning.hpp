@@ -1,0 +1,17 @@
+// What kstat tune says of the header that it wrote.
+#pragma once
+
+#include "tuning/settings.hpp"
+#include "views/page.hpp"
+
+namespace kstat::views {
+
+// How many kernels go from which mechanism to which.
+std::vector<std::string> moves_sentences(const std::vector<Effect>& effects);
+
+std::vector<std::string> written_sentences(const std::string& header, const Tuning& tuning, bool replaces_other);
+
+// Without the sentences on the file.
+Page settings_page(const Side& side, const Settled& settled, const std::vector<Effect>& effects);
+
+}  // namespace kstat::views

@@ -1,0 +1,151 @@
+// kstat lint on GPU builds, where the device code says what is read.
+#include <doctest/doctest.h>
+
+#include <map>
+#include <set>
+
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/printing.hpp"
+#include "harness/toolchain.hpp"
+#include "vendor_tools.hpp"
+
+namespace kstat::test {
+namespace {
+
+std::vector<Row> findings(const Words& arguments) {
+  return parse_csv(run(kstat_with_disassemblers(Words{"lint", "--format", "csv"} + arguments)).out);
+}
+
+Words debug_flags(const std::string& toolchain) {
+  return contains(toolchain, "hip") ? Words{"-w", "-g", "-fstandalone-debug"} : Words{"-w", "-g"};
+}
+
+TEST_CASE_FIXTURE(Scratch,
+                  "with device code, a faulty kernel is an error, an idle mirror is not, and a twin is nothing") {
+  const std::string source = source_path("tests/lint/programs/faults.cpp");
+  must(with_kokkos("g++", hook_flags() + Words{"-g", source, "-o", "app"}));
+  must(kstat({"run", "--pointers", "-o", "run.db", "--", "./app"}));
+  for (const std::string toolchain : {"cuda-4.5", "hip-5.2"}) {
+    INFO(toolchain);
+    must(with_toolchain(toolchain, hook_flags() + debug_flags(toolchain) + Words{"-c", source, "-o", "gpu.o"}));
+    std::set<std::string> bad;
+    for (const Row& row : findings({"run.db", "--target", "gpu.o"})) {
+      if (row.at("rule") == "closure-on-stack") continue;
+      const Words label = split(row.at("label"), ' ');
+      INFO(row.at("label"), ": ", row.at("message"));
+      REQUIRE(label.size() == 3);
+      CHECK(row.at("rule") == label[1]);
+      CHECK(label[0] != "good");
+      if (label[0] == "bad") bad.insert(row.at("label"));
+      // A copy to the stack, for a run-time index, can hide which member of an element is read.
+      if (label[0] == "idle" || label[2] != "array")
+        CHECK(row.at("severity") == (label[0] == "bad" ? "error" : "warning"));
+    }
+    CHECK(bad.size() == 6 * 4);
+    CHECK(run(kstat_with_disassemblers({"lint", "gpu.o"})).status == 1);
+    const Words report = lines_of(must(kstat_with_disassemblers({"report", "gpu.o"})).out);
+    CHECK(contains(report.at(2), "errors would make a kernel fail"));
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "a host View that is indexed is an error, though Kokkos aborts there and loads nothing") {
+  write_file("indexed.cpp", R"(#include <Kokkos_Core.hpp>
+using Values = Kokkos::View<double*>;
+struct Member { Values out; Kokkos::View<double*, Kokkos::HostSpace> host;
+  KOKKOS_FUNCTION void operator()(int i) const { out(i) = host(i); } };
+int main() {
+  const Values out; const Kokkos::View<double*, Kokkos::HostSpace> host;
+  const Kokkos::View<double*, Kokkos::SharedSpace> shared; const Kokkos::View<double*, Kokkos::SharedHostPinnedSpace> pinned;
+  Kokkos::parallel_for(8, KOKKOS_LAMBDA(int i) { if (i > 3) out(i) = host(i); else out(i) = 1; });
+  Kokkos::parallel_for(8, KOKKOS_LAMBDA(int i) { out(i) = shared(i) + pinned(i); });
+  Kokkos::parallel_for(8, KOKKOS_LAMBDA(int i) { out(i) = host.extent(0); });
+  Kokkos::parallel_for(8, Member{out, host});
+})");
+  for (const std::string toolchain : {"cuda-4.5", "cuda-5.2", "hip-5.2"}) {
+    must(with_toolchain(toolchain, hook_flags() + debug_flags(toolchain) + Words{"-c", "indexed.cpp"}));
+    std::set<std::string> all;
+    for (const Row& row : findings({"indexed.o"}))
+      all.insert(row.at("line") + ' ' + row.at("severity") + ' ' + row.at("member"));
+    INFO(toolchain);
+    CHECK(Words(all.begin(), all.end()) == Words{"10 warning host", "3 error host", "8 error host"});
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch,
+                  "lint calls nothing harmless that it could not see, and a debug build gives no false error") {
+  write_file("app.cpp", R"(#include <Kokkos_DualView.hpp>
+using Values = Kokkos::View<double*>; using Mirror = Kokkos::View<double*, Kokkos::HostSpace>;
+struct Idle { Values out, in; Mirror host; KOKKOS_FUNCTION void operator()(int i) const { if (out(i) > 0) out(i) = FROM(i); } };
+void idle(const Idle& one) { Kokkos::parallel_for(8, one); }
+void extent(Values out, Mirror host) { Kokkos::parallel_for(8, KOKKOS_LAMBDA(int i) { out(i) = host.extent(0); }); }
+#ifdef FAULTS
+struct Listed { Values out; std::vector<double> list; KOKKOS_FUNCTION void operator()(int i) const { out(i) = list[i]; } };
+void listed(const Listed& one) { Kokkos::parallel_for(8, one); }
+void dual(Values out, Kokkos::DualView<double*> both) { Kokkos::parallel_for(8, KOKKOS_LAMBDA(int i) { out(i) = both.h_view(i); }); }
+void twin(Values out, Kokkos::DualView<double*> both) { Kokkos::parallel_for(8, KOKKOS_LAMBDA(int i) { out(i) = both.d_view(i); }); }
+#endif)");
+  const auto build = [](const char* object, const Words& options) {
+    must(with_toolchain("cuda-4.5", hook_flags() + options + Words{"-w", "-g", "-c", "app.cpp", "-o", object}));
+  };
+  for (const char* debug : {"-G", "-DKOKKOS_ENABLE_DEBUG_BOUNDS_CHECK"}) {
+    build("debug.o", {"-DFROM=in", debug});
+    CHECK(rows_with(findings({"debug.o"}), "rule", "host-view").size() == 2);
+    CHECK(run(kstat({"lint", "debug.o"})).status == 0);
+  }
+  build("old.o", {"-DFROM=in"});
+  build("new.o", {"-DFROM=host", "-DFAULTS"});
+  std::map<std::string, Row> by_line;
+  for (const Row& row : findings({"new.o", "--baseline", "old.o"})) by_line[row.at("line")] = row;
+  REQUIRE(by_line.size() == 3);
+  CHECK(by_line.at("3").at("member") == "host");
+  CHECK(contains(by_line.at("7").at("message"), "may have dropped the kernel's body"));
+  CHECK(by_line.at("9").at("severity") == "error");
+
+  must(with_toolchain("cuda-4.5", hook_flags() + Words{"-w", "-g", "-DFROM=in", "-arch=compute_90", "-code=sm_90", "-c",
+                                                       "app.cpp", "-o", "cubin.o"}));
+  CHECK(contains(run(kstat({"lint", "cubin.o"}), {"PATH=/none"}).out,
+                 "the device code of 2 kernels (the build has no PTX"));
+}
+
+TEST_CASE_FIXTURE(Scratch, "kernels outside Kokkos have their arguments' size, resources and members, and a limit") {
+  const std::string source = source_path("tests/gpu/programs/foreign.cu");
+  for (const std::string toolchain : {"cuda-4.5", "hip-5.2"}) {
+    INFO(toolchain);
+    must(with_toolchain(toolchain, debug_flags(toolchain) + Words{"-c", source, "-o", "own.o"}));
+    CHECK(exported({"own.o"}).empty());
+    const std::vector<Row> rows = parse_csv(must(kstat({"scan", "own.o", "--all-kernels", "--format", "csv"})).out);
+    REQUIRE(rows.size() == 5);
+    CHECK(rows_with(rows, "mechanism", "argument").size() == 5);
+    const Row near = rows_with(rows, "name", "near_limit").at(0);
+    CHECK(near.at("closure_size") == "3858");
+    CHECK(rows_with(rows, "name", "small").at(0).at("closure_size") == "12");
+    if (contains(toolchain, "cuda")) {
+      CHECK(std::stoul(near.at("registers")) == after(usage_of(usage_report({"own.o"}), near.at("symbol")), "REG:"));
+    }
+    const std::string first = contains(toolchain, "cuda") ? "[argument 1]" : "borrowed";
+    std::set<std::string> all;
+    for (const Row& row : findings({"own.o", "--all-kernels"}))
+      all.insert(row.at("rule") + ' ' + row.at("severity") + ' ' + row.at("member"));
+    CHECK(Words(all.begin(), all.end()) == Words{"argument-limit warning ",
+                                                 "captures-reference error " + first + ".scale",
+                                                 "captures-this error body.this"});
+  }
+  must(with_toolchain("cuda-4.5", {"-w", "-arch=compute_90", "-c", source, "-o", "ptx.o"}));
+  const std::vector<Row> rows = parse_csv(must(kstat({"scan", "ptx.o", "--all-kernels", "--format", "csv"})).out);
+  CHECK(rows_with(rows, "name", "near_limit").at(0).at("closure_size") == "3858");
+}
+
+TEST_CASE_FIXTURE(Scratch, "actionlint passes the manual's workflow") {
+  const std::string page = read_file(source_path("docs/lint.md"));
+  const std::size_t start = page.find("```yaml\n") + sizeof("```yaml");
+  const std::string workflow = page.substr(start, page.find("```", start) - start);
+  REQUIRE(contains(workflow, "kstat lint"));
+  write_file("kstat.yml", workflow);
+  CHECK(run({KSTAT_TOOLCHAINS "/actionlint/bin/actionlint", "kstat.yml"}).out == "");
+  write_file("broken.yml", workflow + "      - rnu: x\n");
+  CHECK(run({KSTAT_TOOLCHAINS "/actionlint/bin/actionlint", "broken.yml"}).status == 1);
+}
+
+}  // namespace
+}  // namespace kstat::test

@@ -1,0 +1,97 @@
+#include "jobs.hpp"
+
+namespace kstat::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+TEST_CASE_FIXTURE(Scratch, "the run and the report name each worker that launched kernels and saved none") {
+  const Result result = must(under_kstat(job("workers")));
+  const std::string report = must(kstat({"report", "app.db"})).out;
+  const Words lines = lines_of(result.err);
+  REQUIRE(lines.size() == 6);
+  for (const std::string& text : {lines[4], report}) {
+    CHECK(contains(text, "3 processes launched kernels and saved none"));
+    for (std::size_t i = 0; i < 4; ++i) {
+      CHECK(contains(text, "guest_job " + split(lines[i], ' ').at(1) + " on") == (i != 0));
+    }
+  }
+  CHECK_FALSE(contains(report, "Nothing to tune"));
+  for (const char* command : {"steps", "study"}) {
+    const Result other = must(kstat({command, "app.db"}));
+    CHECK_MESSAGE(contains(other.out + other.err, "3 processes launched kernels and saved none"), command);
+  }
+  CHECK(run(kstat({"check", "app.db", "--baseline", "app.db", "--strict"})).status == 1);
+}
+
+TEST_CASE_FIXTURE(Scratch, "the last rank is missed if it ends with _exit") {
+  must(job("late_descriptor"), recording({"PMI_RANK=0"}));
+  must(job("quit"), recording({"PMI_RANK=1"}));
+  CHECK(contains(must(kstat({"report", "app.rank0.db", "app.rank1.db"})).out, "saved none: rank 1 as guest_job"));
+  CHECK_FALSE(contains(must(kstat({"report", "app.rank1.db"})).out, "No kernel was launched"));
+}
+
+TEST_CASE_FIXTURE(Scratch, "after a run that records nothing, the earlier database is kept, and cannot pass for it") {
+  must(under_kstat(job("late_descriptor")));
+  const std::string earlier = read_file("app.db");
+  SUBCASE("no Kokkos") { must(under_kstat({"true"})); }
+  SUBCASE("no such program") { run(under_kstat({"./absent"})); }
+  SUBCASE("ranks") { must(under_kstat({"true"}), {"PMI_RANK=0", "PMI_SIZE=2"}); }
+  SUBCASE("off") { must(under_kstat(job("late_descriptor")), {"KSTAT_MODE=off"}); }
+  SUBCASE("killed") { run(under_kstat({"sh", "-c", "kill -9 $PPID"})); }
+  SUBCASE("no room") {
+    const std::string said = must(Words{"prlimit", "--fsize=8192"} + under_kstat(job("late_descriptor"))).err;
+    CHECK(contains(lines_of(said).back(), "nothing was saved"));
+    CHECK(contains(lines_of(said).back(), "too large"));
+    CHECK_FALSE(contains(said, "usual reasons"));
+  }
+  CHECK(run(kstat({"check", "app.db", "--max-closure-size", "4096"})).status == 2);
+  CHECK(read_file("app.db.1") == earlier);
+}
+
+TEST_CASE_FIXTURE(Scratch, "no command overwrites its input") {
+  fs::create_directory("build");
+  fs::copy(job("").front(), "build/app");
+  fs::create_symlink("budget.csv", "link.csv");
+  write_file("budget.csv", "label,max_closure_size\n*,4096\n");
+  must(under_kstat(job("late_descriptor")));
+  const auto contents = [] { return read_file("build/app") + read_file("budget.csv") + read_file("app.db"); };
+  const std::string before = contents();
+  for (const char* line :
+       {"check build/app --max-closure-size 9 -o build/app", "check build --max-closure-size 9 -o build/app",
+        "check app.db --budget budget.csv -o ./budget.csv", "check app.db --budget budget.csv -o link.csv",
+        "lint app.db --exceptions budget.csv -o budget.csv", "report app.db --costs budget.csv -o budget.csv",
+        "study app.db --rules budget.csv -o budget.csv", "report app.db --target build/app -o build/app",
+        "export app.db -o app.db", "diff app.db build/app -o build/app", "study budget.csv -o budget.csv",
+        "explain build/app first -o build/app", "merge build/app -o build/app", "scan build/app -o build/app",
+        "tune build/app --threshold 900 -o build/app", "run -o build/app build/app quit",
+        "run -o budget.csv cat budget.csv", "run -o app.db cat app.db"}) {
+    const Result result = run(kstat(split(line, ' ')));
+    CHECK_MESSAGE(result.status == 2, line);
+    CHECK_MESSAGE(contains(result.err, "-o would overwrite"), line);
+    REQUIRE_MESSAGE(contents() == before, line);
+  }
+  CHECK(run(kstat({"run", "build/app", "quit"}), {"KSTAT_DB=build/%e"}).status == 2);
+  CHECK(contents() == before);
+}
+
+TEST_CASE_FIXTURE(Scratch, "a rank and its count come from one launcher") {
+  const Words step{"SLURM_STEP_NUM_TASKS=1", "SLURM_PROCID=0", "SLURM_STEP_ID=0"};
+  for (const auto& [variables, name] : {std::pair{Words{"PMIX_RANK=1"}, "app.rank1.db"},
+                                        {Words{"PMIX_RANK=0", "PMIX_NAMESPACE=prterun-node-7@1"}, "app.rank0.db"},
+                                        {Words{"PMIX_RANK=0", "PMIX_NAMESPACE=slurm.pmix.12.0"}, "app.db"},
+                                        {Words{"PALS_RANKID=2", "PMI_SIZE=1"}, "app.rank2.db"}}) {
+    run_script("init; launch a; finalize", step + variables);
+    CHECK(files_in() == Words{name});
+    fs::remove(name);
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "short threads do not use up the timeline") {
+  const Recording saved = record("repeat 20000 { threads 1 { launch a } }", {"KSTAT_MODE=full"});
+  CHECK(saved.oddities().count(note::events_past_limit) == 0);
+  CHECK(read_profile("app.db", Timelines::read).runs.begin()->second.events.size() == 20'000);
+}
+
+}  // namespace
+}  // namespace kstat::test

@@ -1,0 +1,61 @@
+// Each program runs with kstat and without, and must not be able to tell.
+#include "jobs.hpp"
+
+namespace kstat::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+// All that a job's owner sees of it, but for stderr and kstat's own files.
+std::string outcome(const Words& command, const Words& variables = {}) {
+  const Scratch scratch;
+  const Result result = run(limited(command), variables);
+  std::string text = "status " + std::to_string(result.status) + ", signal " + std::to_string(result.signal) + '\n';
+  for (const std::string& name : files_in()) {
+    if (name.rfind("app.", 0) != 0 || fs::path(name).extension() != ".db") text += name + ": " + read_file(name) + '\n';
+  }
+  return text + result.out;
+}
+
+void check_same(const Words& command, const Words& wrapper = {}) {
+  CAPTURE(command.front());
+  CAPTURE(command.back());
+  const std::string alone = outcome(wrapper + command);
+  REQUIRE_FALSE(contains(alone, "status 127"));
+  REQUIRE_FALSE(contains(alone, "status 137"));
+  CHECK(outcome(wrapper + under_kstat(command)) == alone);
+  CHECK(outcome(wrapper + command, with_library("app.db") + Words{"KSTAT_MODE=full", "KSTAT_POINTERS=1"}) == alone);
+}
+
+TEST_CASE("each example has the same status, output and files with kstat") {
+  const std::string folder = build_path("examples/bin/");
+  for (const char* name : {"simulation", "sparse_solver"}) check_same({folder + name});
+  check_same({"mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2", folder + "mpi_heat"});
+  // Its last column is a time.
+  check_same({"bash", "-c", R"(set -o pipefail; "$0" /dev/stdout | cut -d, -f1-3)", folder + "launch_sweep"});
+}
+
+TEST_CASE_FIXTURE(Scratch, "each awkward job has the same status, signal, output and files with kstat") {
+  for (const char* name :
+       {"exit_in_flush", "fork_in_flush", "workers", "quit", "crash", "small_stack", "early_stream"}) {
+    check_same(job(name));
+  }
+  check_same(job("wall_limit"), Words{"env"} + no_threads());
+  check_same({build_c("loader.c", "static", {"-static"})});
+  check_same({build_c("loader.c", "loader", {}), "kokkosp_request_values"});
+  check_same(Words{"sh", "-c", R"("$@"; kill -USR1 $$)", "sh"} + job("late_descriptor"));
+  const char* const signalled = R"("$@" & until [ -e ready.$! ]; do sleep 0.01; done; rm ready.*; kill $!; wait $!)";
+  check_same(Words{"sh", "-c", signalled, "sh"} + job("count_signals"));
+}
+
+TEST_CASE("with stderr closed, kstat's messages go nowhere") {
+  // The mode gives the library something to say at the start, and the second database at the first launch.
+  const Words closing{"env", "KSTAT_FENCE=bad", "sh", "-c", R"(echo >app.db; "$@" 2>&-; s=$?; rm -f app.db.1; exit $s)",
+                      "sh"};
+  for (const char* name : {"early_stream", "late_descriptor"}) check_same(job(name), closing);
+  // Nothing but kstat run can tell a file that was opened so from an inherited stderr.
+  CHECK(outcome(closing + under_kstat(job("early_descriptor"))) == "status 0, signal 0\nresults: 42\n\n");
+}
+
+}  // namespace
+}  // namespace kstat::test

@@ -1,0 +1,113 @@
+#include <doctest/doctest.h>
+
+#include <filesystem>
+
+#include "harness/csv.hpp"
+#include "harness/files.hpp"
+#include "harness/toolchain.hpp"
+
+namespace kstat::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Under its own name, since the symbol table tells files apart by that.
+void compile(const std::string& name, const Words& flags) {
+  fs::copy_file(source_path("tests/load/programs/part.cpp"), name + ".cpp", fs::copy_options::overwrite_existing);
+  must(with_kokkos("g++", flags + Words{"-fPIC", "-c", name + ".cpp"}));
+}
+
+const Words main_flags{"-DMAIN", "-DENTRY=own", "-DPAYLOAD=16"};
+
+Words sizes_in(const Words& inputs) {
+  Words sizes;
+  for (const Row& row : rows_with(exported(inputs), "origin", "application")) sizes.push_back(row.at("functor_size"));
+  return sizes;
+}
+
+TEST_CASE_FIXTURE(Scratch,
+                  "every command takes a program, a library and a build folder, and follows shared libraries") {
+  fs::create_directories("build/bin");
+  fs::create_directory("elsewhere");
+  compile("main", hook_flags() + main_flags + Words{"-g"});
+  compile("other", hook_flags() + Words{"-g", "-DENTRY=other", "-DPAYLOAD=600"});
+  must(with_kokkos("g++", {"-shared", "other.o", "-o", "elsewhere/libother.so"}));
+  must(with_kokkos("g++",
+                   {"main.o", "-Lelsewhere", "-lother", "-Wl,-rpath,$ORIGIN/../../elsewhere", "-o", "build/bin/app"}));
+  CHECK(sizes_in({"elsewhere/libother.so"}) == Words{"600"});
+  for (const char* input : {"build/bin/app", "build"}) {
+    CAPTURE(input);
+    CHECK(sizes_in({input}) == Words{"600", "16"});
+    CHECK(contains(must(kstat({"report", input})).out, "1 kernel would launch through constant memory"));
+    CHECK(contains(must(kstat({"explain", input})).out, "Move bytes (char[600]"));
+    CHECK(contains(must(kstat({"study", input})).out, "2 applications"));
+    CHECK(run(kstat({"check", input, "--max-closure-size", "511"})).status == 1);
+    CHECK(contains(must(kstat({"diff", "main.o", input})).out, "1 new kernel is on constant"));
+  }
+  CHECK(contains(must(kstat({"explain", "elsewhere/libother.so", "Local"})).out, "char[600]"));
+  CHECK(contains(run(kstat({"check", "build", "--baseline", "build/bin/app", "--strict"})).out,
+                 "but --strict needs everything checked. Not checked: 1 shared object that the baseline loads too"));
+  // A baseline's own copy of the library counts, and not the one that its program would load.
+  fs::create_directory("copy");
+  compile("other", hook_flags() + Words{"-DENTRY=other", "-DPAYLOAD=8"});
+  must(with_kokkos("g++", {"-shared", "other.o", "-o", "copy/libother.so"}));
+  CHECK(sizes_in({"build", "copy"}) == Words{"16", "8"});
+  CHECK(contains(run(kstat({"check", "build", "--baseline", "build", "--baseline", "copy"})).out, "was argument"));
+
+  // A database that is left in a build folder must not pass for the build in silence.
+  must(kstat({"scan", "main.o", "-o", "build/old.db"}));
+  const Words check{"check", "build", "--max-closure-size", "511"};
+  CHECK(contains(must(kstat(check)).out, "Not checked: the binaries in 1 folder of databases (build)"));
+  CHECK(run(kstat(check + Words{"--strict"})).status == 1);
+  CHECK(contains(must(kstat({"scan", "build"})).out, "600"));
+
+  fs::remove("elsewhere/libother.so");
+  CHECK(contains(must(kstat({"scan", "build/bin/app"})).out, "are not listed: libother.so."));
+  CHECK(run(kstat({"check", "build/bin/app", "--max-closure-size", "511", "--strict"})).status == 1);
+}
+
+TEST_CASE_FIXTURE(Scratch, "kernels of one name in two files are two, and a file that lost the hook fails --strict") {
+  compile("main", hook_flags() + main_flags + Words{"-O2"});
+  const auto link = [](const Words& other_flags, const std::string& program) {
+    compile("other", other_flags + Words{"-DENTRY=other"});
+    must(with_kokkos("g++", {"main.o", "other.o", "-Wl,--gc-sections", "-o", program}));
+  };
+  link(hook_flags() + Words{"-DPAYLOAD=600", "-O2"}, "old");
+  const std::vector<Row> rows = exported({"old"});
+  CHECK(rows_with(rows, "name", "Local (main.cpp)").at(0).at("functor_size") == "16");
+  CHECK(rows_with(rows, "name", "Local (other.cpp)").at(0).at("functor_size") == "600");
+  CHECK(contains(must(kstat({"check", "old", "--baseline", "old", "--strict"})).out, " checked.\n"));
+
+  link({"-DPAYLOAD=40000", "-O3"}, "new");
+  CHECK(contains(must(kstat({"check", "new", "--baseline", "old"})).out,
+                 "Not checked: 1 file that lost the hook (other.cpp)"));
+  CHECK(run(kstat({"check", "new", "--baseline", "old", "--strict"})).status == 1);
+
+  must(kstat({"run", "-o", "new.db", "--", "./new"}));
+  const Result result = run(kstat({"check", "new.db", "--max-closure-size", "511", "--strict"}));
+  CHECK(result.status == 1);
+  CHECK(contains(result.out, "the size of 1 kernel compiled without the hook"));
+
+  const std::string report = must(kstat({"report", "new.db"})).out;
+  CHECK(contains(report, "[1 of Kokkos's own;"));
+  CHECK_FALSE(contains(report, "initialization"));
+  CHECK(contains(must(kstat({"report", "new.db", "--kokkos-kernels"})).out, "initialization [values]"));
+  CHECK(contains(must(kstat({"report", "new.db", "--filter", "values"})).out, "initialization [values]"));
+}
+
+TEST_CASE_FIXTURE(Scratch, "with no baseline, a scan of a host build still tells of kernels that lack the hook") {
+  compile("main", hook_flags() + main_flags);
+  write_file("other.cpp", "#include <Kokkos_Core.hpp>\nvoid other() { Kokkos::parallel_for(1, [](int) {}); }\n");
+  must(with_kokkos("g++", {"main.o", "other.cpp", "-o", "app"}));
+  const std::string text = must(kstat({"scan", "app"})).out;
+  CHECK(contains(text, "That leaves out 1 kernel, compiled without the hook."));
+  CHECK_FALSE(contains(text, "Nothing to tune"));
+  CHECK(run(kstat({"check", "app", "--max-closure-size", "511", "--strict"})).status == 1);
+
+  must(with_kokkos("g++", {"-O2", "main.o", "other.cpp", "-o", "inlined"}));
+  CHECK(contains(must(kstat({"check", "inlined", "--baseline", "main.o"})).out,
+                 "any kernels in 1 file without the hook (other.cpp)"));
+}
+
+}  // namespace
+}  // namespace kstat::test

@@ -1,0 +1,2 @@
+add_library(early OBJECT "${source}")
+return()

@@ -1,0 +1,2 @@
+project(inner CXX)
+add_library(inner OBJECT "${source}")

@@ -1,0 +1,3 @@
+#include "hooked.h"
+
+int main() { return 0; }

@@ -1,0 +1,10 @@
+# A project with the oldest policies that CMake 4 has, which it expects to keep.
+cmake_minimum_required(VERSION 3.5)
+project(old)
+cmake_policy(GET CMP0077 policy)
+if(policy)
+  message(FATAL_ERROR "A policy was changed")
+endif()
+set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -Werror")
+add_executable(old ../hooked.cxx)
+set_directory_properties(PROPERTIES COMPILE_OPTIONS "" COMPILE_DEFINITIONS "")

@@ -1,0 +1,1 @@
+add_library(problem OBJECT ../../hooked.cxx)

@@ -1,0 +1,5 @@
+add_library(given_later OBJECT "${source}")
+add_library(inheriting OBJECT "${source}")
+target_link_libraries(inheriting PRIVATE interface)
+add_library(unity OBJECT "${source}")
+set_target_properties(unity PROPERTIES UNITY_BUILD ON)

@@ -1,0 +1,4 @@
+kstat_add_tests(steps kstat_driving)
+
+add_library(steps_counting_tool MODULE programs/counting_tool.cpp)
+add_dependencies(steps_tests steps_counting_tool simulation sparse_solver)
