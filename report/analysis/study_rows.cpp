@@ -3,30 +3,18 @@
 #include <algorithm>
 #include <map>
 
+#include "kernels/templates.hpp"
 #include "profile/ids.hpp"
 
 namespace kstat {
 namespace {
 
-// The same for kernels that are written once.
-Id template_of(const KernelRow& row) {
+// A template that is launched in two ways counts twice.
+Id dispatch_of(const KernelRow& row) {
   Hasher hasher;
-  hasher.add(row.program);
-  if (row.site == nullptr || row.site->functor_type.empty()) return hasher.add(row.id).id();
-  const TypeName type = parse_type(fullest_functor_type(*row.site));
-  const TypeName& functor = *authored_functor(type).functor;
-  const Detail bare{.arguments = false};
-  hasher.add(canonical(functor, bare)).add(canonical(parse_type(fullest_work_tag(*row.site)), bare));
-  hasher.add(word(row.site->pattern))
-      .add(word(row.site->policy))
-      .add(row.site->exec_space)
-      .add(row.site->linkage.source_file);
-  if (!functor.is_lambda()) return hasher.id();
-  // Lambdas of one function are told apart by their line, or else by their number.
-  const TypeName::Step& lambda = functor.steps.back();
-  if (row.layout != nullptr && row.layout->line) return hasher.add(row.layout->file).add(*row.layout->line).id();
-  if (!lambda.place.empty()) return hasher.add(lambda.place).id();
-  return hasher.add(lambda.shows_number ? lambda.number : *row.kernel->site).id();
+  hasher.add(template_of(row).id);
+  if (row.site == nullptr) return hasher.id();
+  return hasher.add(word(row.site->pattern)).add(word(row.site->policy)).add(row.site->exec_space).id();
 }
 
 // As built, so that one kernel stands for its template under any rules.
@@ -40,7 +28,7 @@ std::vector<KernelRow> one_for_each_template(std::vector<KernelRow> rows) {
   std::vector<KernelRow> kept;
   std::map<Id, std::size_t> places;
   for (KernelRow& row : rows) {
-    const auto [known, is_new] = places.try_emplace(template_of(row), kept.size());
+    const auto [known, is_new] = places.try_emplace(dispatch_of(row), kept.size());
     if (is_new) {
       kept.push_back(std::move(row));
       continue;

@@ -26,6 +26,10 @@ class Usage {
   std::uint64_t least(std::uint64_t end) const { return count(loaded_, 0, end); }
   std::uint64_t most(std::uint64_t end) const { return count(all_, 0, end); }
 
+  // Sorted. A byte that is loaded may be in both.
+  const std::vector<ReadSpan>& loaded() const { return loaded_; }
+  const std::vector<ReadSpan>& possible() const { return possible_; }
+
  private:
   static std::uint64_t count(const std::vector<ReadSpan>& spans, std::uint64_t offset, std::uint64_t size);
 

@@ -26,6 +26,11 @@ class TextTable {
     bool is_expendable = false;  // Left out of a terminal that is too narrow, the first such column first.
   };
 
+  struct Row {
+    std::vector<std::string> cells;
+    Tone tone;
+  };
+
   // The last column is for names: it is never padded, and on a terminal it is cut to fit.
   explicit TextTable(std::vector<Heading> headings);
 
@@ -37,15 +42,12 @@ class TextTable {
   void write_markdown(std::ostream& out) const;
 
   bool empty() const { return rows_.size() == 1; }
+  bool is_unused(std::size_t column) const;
+  const std::vector<Heading>& headings() const { return headings_; }
+  // The first has the titles.
+  const std::vector<Row>& rows() const { return rows_; }
 
  private:
-  bool is_unused(std::size_t column) const;
-
-  struct Row {
-    std::vector<std::string> cells;
-    Tone tone;
-  };
-
   std::vector<Heading> headings_;
   std::vector<Row> rows_;
 };

@@ -176,6 +176,17 @@ std::string views_sentence(const KernelRow& row, const Layout* layout) {
 
 }  // namespace
 
+std::vector<std::string> explanation_sentences(const KernelRow& row, const Layout* layout) {
+  std::vector<std::string> lines = distances(row);
+  lines.insert(lines.begin(), mechanism_sentence(row.placement));
+  lines.push_back(release_sentence(row, layout));
+  lines.push_back(resources_sentence(row));
+  for (std::string& line : reads_sentences(row, layout)) lines.push_back(std::move(line));
+  if (row.placement.mechanism != Mechanism::host) lines.push_back(views_sentence(row, layout));
+  lines.erase(std::remove(lines.begin(), lines.end(), ""), lines.end());
+  return lines;
+}
+
 void write_explanation(std::ostream& out, const Explanation& explanation, const render::Terminal& terminal) {
   const KernelRow& row = explanation.row;
   const auto say = [&](const std::string& line, Tone tone = Tone::plain) {
@@ -203,12 +214,9 @@ void write_explanation(std::ostream& out, const Explanation& explanation, const 
     say("Its closure's exact size is not known. It has " + closure_text(row.placement) + " bytes.");
   }
   const bool is_fine = row.placement.mechanism == Mechanism::argument && row.placement.evidence != Evidence::borderline;
-  say(mechanism_sentence(row.placement), is_fine ? Tone::good : Tone::warning);
-  for (const std::string& line : distances(row)) say(line);
-  say(release_sentence(row, explanation.layout));
-  say(resources_sentence(row));
-  for (const std::string& line : reads_sentences(row, explanation.layout)) say(line);
-  if (row.placement.mechanism != Mechanism::host) say(views_sentence(row, explanation.layout));
+  const std::vector<std::string> lines = explanation_sentences(row, explanation.layout);
+  say(lines.front(), is_fine ? Tone::good : Tone::warning);
+  for (std::size_t i = 1; i < lines.size(); ++i) say(lines[i]);
 }
 
 TextTable choice_table(const std::vector<const KernelRow*>& rows, const Profile& profile) {

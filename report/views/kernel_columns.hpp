@@ -27,6 +27,7 @@ struct KernelColumn {
 
   // Where it is shown besides CSV and JSON. A diff has it twice, as `old_NAME` and `new_NAME`.
   bool in_pages = false;
+  bool in_page_details = false;  // A large page has these for its first kernels only.
   bool in_trace = false;
   bool in_diff = false;
 

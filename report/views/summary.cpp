@@ -195,10 +195,14 @@ Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows) {
   return result;
 }
 
+bool must_shrink(const KernelRow& row) {
+  return row.placement.is_affected() && row.placement.headroom.value_or(0) < 0 && !row.never_ran();
+}
+
 const KernelRow* most_pressing(const std::vector<KernelRow>& rows) {
   const KernelRow* first = nullptr;
   for (const KernelRow& row : rows) {
-    if (!row.placement.is_affected() || row.placement.headroom.value_or(0) >= 0 || row.never_ran()) continue;
+    if (!must_shrink(row)) continue;
     if (first == nullptr || row.totals.launches > first->totals.launches) first = &row;
   }
   return first;
@@ -207,21 +211,25 @@ const KernelRow* most_pressing(const std::vector<KernelRow>& rows) {
 std::vector<std::string> next_step(const std::vector<KernelRow>& rows, const std::string& database,
                                    const std::string& options) {
   const KernelRow* const first = most_pressing(rows);
-  if (first == nullptr) return {};
-  const Mechanism best = first->placement.rules->ladder(first->site->hint).mechanism(0);
+  return first != nullptr ? next_step_for(*first, rows, database, options) : std::vector<std::string>();
+}
+
+std::vector<std::string> next_step_for(const KernelRow& row, const std::vector<KernelRow>& rows,
+                                       const std::string& database, const std::string& options) {
+  const Mechanism best = row.placement.rules->ladder(row.site->hint).mechanism(0);
   std::vector<std::string> lines{
       fmt::format("Take {} out of {} to reach the {} mechanism.",
-                  counted(0 - static_cast<std::uint64_t>(first->placement.headroom.value_or(0)), "byte"),
-                  render::elided(valid_utf8(first->name), 80), word(best))};
-  const std::optional<std::uint64_t> read = read_bytes(*first);
-  if (read && read < first->site->closure_size) {
-    lines.front() += fmt::format(" It reads at most {} of its {}.", render::grouped(read),
-                                 render::grouped(first->site->closure_size));
+                  counted(0 - static_cast<std::uint64_t>(row.placement.headroom.value_or(0)), "byte"),
+                  render::elided(valid_utf8(row.name), 80), word(best))};
+  const std::optional<std::uint64_t> read = read_bytes(row);
+  if (read && read < row.site->closure_size) {
+    lines.front() +=
+        fmt::format(" It reads at most {} of its {}.", render::grouped(read), render::grouped(row.site->closure_size));
   }
   if (database.empty()) return lines;
   lines.push_back(fmt::format("Next: kstat explain {} {}{}",
                               shell_quoted(database.front() == '-' ? "./" + database : database),
-                              shell_quoted(word_for(*first, rows)), options));
+                              shell_quoted(word_for(row, rows)), options));
   return lines;
 }
 

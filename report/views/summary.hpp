@@ -19,12 +19,18 @@ struct Verdict {
 
 Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows);
 
-// Of the affected kernels that a smaller size would help, the one that launches most. Null if there is none.
+// It is affected, and a smaller size would help.
+bool must_shrink(const KernelRow& row);
+
+// Of those kernels, the one that launches most. Null if there is none.
 const KernelRow* most_pressing(const std::vector<KernelRow>& rows);
 
 // How many bytes that kernel must lose, and the command that explains it if there is a `database`. Empty if none must.
 std::vector<std::string> next_step(const std::vector<KernelRow>& rows, const std::string& database = {},
                                    const std::string& options = {});
+// The same for one of `rows` that `must_shrink`.
+std::vector<std::string> next_step_for(const KernelRow& row, const std::vector<KernelRow>& rows,
+                                       const std::string& database, const std::string& options);
 
 bool has_static_info(const std::vector<KernelRow>& rows);
 
