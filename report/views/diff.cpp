@@ -74,8 +74,7 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
   for (std::size_t i = 0; i < shown.size(); ++i) {
     const KernelChange& change = changes[i];
     const std::int64_t growth = change.growth().value_or(0);
-    table.add({(change.change == Change::unknown ? "not compared" : std::string(word(change.change))) +
-                   (change.guessed ? "?" : ""),
+    table.add({std::string(change_text(change.change)) + (change.guessed ? "?" : ""),
                growth == 0 ? "" : (growth > 0 ? "+" : "") + render::grouped_signed(growth),
                both(change, [](Row row) { return closure_text(row.placement); }),
                both(change, [](Row row) { return mechanism_text(row.placement); }), both(change, registers_text),
@@ -116,19 +115,11 @@ Verdict verdict_of(const Comparison& comparison) {
     verdict.lines.emplace_back("No kernel changed its mechanism.");
   }
 
-  constexpr std::array titles{"mixed",
-                              "grown",
-                              "shrunk",
-                              "on another mechanism at the same size",
-                              "with other resources at the same size",
-                              "new",
-                              "gone",
-                              "unchanged",
-                              "not compared"};
   std::vector<std::string> tally;
-  for (std::size_t i = 0; i < titles.size(); ++i) {
-    const std::uint64_t kernels = count(comparison, [&](Entry one) { return one.change == static_cast<Change>(i); });
-    if (kernels != 0) tally.push_back(grouped(kernels) + ' ' + titles.at(i));
+  for (std::size_t i = 0; i < WordsOf<Change>::all.size(); ++i) {
+    const auto change = static_cast<Change>(i);
+    const std::uint64_t kernels = count(comparison, [&](Entry one) { return one.change == change; });
+    if (kernels != 0) tally.push_back(fmt::format("{} {}", grouped(kernels), change_phrase(change)));
   }
   const std::uint64_t doubtful = count(comparison, [](Entry one) { return one.guessed; });
   if (!tally.empty()) {
@@ -153,6 +144,16 @@ bool differ(const Comparison& comparison, Fact fact) {
 }
 
 }  // namespace
+
+std::string_view change_text(Change change) {
+  if (change == Change::same) return "unchanged";
+  return change == Change::unknown ? "not compared" : word(change);
+}
+
+std::string_view change_phrase(Change change) {
+  if (change == Change::mechanism) return "on another mechanism at the same size";
+  return change == Change::resources ? "with other resources at the same size" : change_text(change);
+}
 
 std::vector<std::string> member_lines(const KernelChange& change) {
   std::vector<std::string> lines;

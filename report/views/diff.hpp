@@ -16,6 +16,10 @@ inline constexpr const char* guess_notice =
     "A ? marks a doubtful match, which check treats as a new kernel. With -g on both sides, members make most of them "
     "sure.";
 
+// A change as a table's row names it, and as the verdict does. The phrase holds the row's words.
+std::string_view change_text(Change change);
+std::string_view change_phrase(Change change);
+
 // As "+ speed (double): 8 bytes", for the largest few.
 std::vector<std::string> member_lines(const KernelChange& change);
 
