@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-struct cs_insn;
+struct cs_insn;  // NOLINT(readability-identifier-naming): Capstone's.
 
 namespace kstat::binary {
 

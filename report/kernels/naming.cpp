@@ -110,6 +110,7 @@ std::string lambda_number(const Named& named) {
 
 std::string parameter_list(const TypeName::Step& step) {
   std::vector<std::string> types;
+  types.reserve(step.parameters.size());
   for (const TypeName& parameter : step.parameters) types.push_back(short_names({&parameter}).front());
   return fmt::to_string(fmt::join(types, ", "));
 }

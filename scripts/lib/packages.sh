@@ -9,7 +9,7 @@
   test_packages=(clang libclang-rt-dev doctest-dev binutils chromium cmark-gfm gdb libboost1.81-dev libopenmpi-dev
     libtrilinos-kokkos-kernels-dev openmpi-bin ccache environment-modules fish gfortran git groff-base make man-db python3-pandas zsh pkgconf procps sqlite3
     llvm)
-  lint_packages=(clang-format clang-tidy shellcheck git)
+  lint_packages=(clang-format shellcheck git)
 }
 
 as_root() {

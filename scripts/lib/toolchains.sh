@@ -18,13 +18,14 @@ repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 clients=$toolchains/clients
 
 # Configures a preset, with the profilers' clients if they are installed.
+# Usage: configure PRESET [CMAKE OPTIONS…]
 configure() {
   local options=()
   if [[ -e $clients.done ]]; then
     options=("-DKSTAT_TEST_TOOLCHAINS=$toolchains" "-Dittapi_DIR=$clients/lib/cmake/ittapi" "-DTracy_DIR=$clients/lib/cmake/Tracy"
       "-DKSTAT_NVTX_INCLUDE_DIR=$clients/targets/$(uname -m)-linux/include")
   fi
-  cmake --preset "$1" --log-level=WARNING "${options[@]}"
+  cmake --preset "$1" --log-level=WARNING "${options[@]}" "${@:2}"
 }
 
 # Prints the path of the nvcc in PATH, or else of the one that scripts/install-toolchains installs.
