@@ -19,6 +19,12 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 constexpr std::uint64_t largest = std::numeric_limits<std::int64_t>::max();
+constexpr std::array<std::pair<std::string_view, std::uint64_t>, 6> units{
+    {{"", 1}, {"b", 1}, {"byte", 1}, {"bytes", 1}, {"kib", 1024}, {"mib", 1024 * 1024}}};
+
+bool is_ambiguous_unit(std::string_view unit) { return unit == "k" || unit == "kb" || unit == "m" || unit == "mb"; }
+
+std::string_view without_unit(std::string_view text) { return text.substr(0, text.find_last_of("0123456789") + 1); }
 
 [[noreturn]] void reject(const Cell& cell, std::string_view cause) {
   if (cell.empty()) cell.fail("no value is given");
@@ -51,7 +57,9 @@ std::size_t decimal_mark_in(const Cell& cell, std::string_view text, DecimalMark
   if (ungrouped(text).empty()) return last;
   if (mark == DecimalMark::point && text[last] == ',') return npos;
   if (mark == DecimalMark::point && !wants_whole) return last;
-  reject(cell, fmt::format("is ambiguous; write {}, or {}0 for the fraction", ungrouped(text), text));
+  reject(cell,
+         fmt::format("is ambiguous, as its {} may mark thousands or a fraction; write {}, or {}0 for the fraction",
+                     text[last] == ',' ? "comma" : "point", ungrouped(text), text));
 }
 
 // The number `digits` × 10^`exponent`.
@@ -118,19 +126,28 @@ double Cell::decimal() const {
 }
 
 std::uint64_t Cell::bytes() const {
-  constexpr std::array<std::pair<std::string_view, std::uint64_t>, 6> units{
-      {{"", 1}, {"b", 1}, {"byte", 1}, {"bytes", 1}, {"kib", 1024}, {"mib", 1024 * 1024}}};
   const std::string_view text = trimmed(text_);
-  const std::size_t end = text.find_last_of("0123456789") + 1;
+  const std::size_t end = without_unit(text).size();
   if (end == 0) reject(*this, "is not a number of bytes");
   const Number number = parse_number(*this, text.substr(0, end), mark_, true);
   const std::string unit = folded(trimmed(text.substr(end)));
   for (const auto& [name, size] : units) {
     if (unit == name) return whole_of(*this, number, size);
   }
-  const bool ambiguous = unit == "k" || unit == "kb" || unit == "m" || unit == "mb";
-  reject(*this, ambiguous ? "could count in 1000s or in 1024s; give bytes, KiB or MiB"
-                          : "has an unknown unit; give bytes, KiB or MiB");
+  reject(*this, is_ambiguous_unit(unit) ? "could count in 1000s or in 1024s; give bytes, KiB or MiB"
+                                        : "has an unknown unit; give bytes, KiB or MiB");
+}
+
+const std::string& Cell::pattern() const {
+  if (valid_utf8(text_) != text_) reject(*this, "is not UTF-8; save the file as UTF-8, or write ? for that character");
+  // A name such as f' or `copy "a"` may end in a quote.
+  const std::string_view last = trailing_quote(text_);
+  const bool closes_nothing = (last == "\"" && std::count(text_.begin(), text_.end(), '"') == 1) ||
+                              (last == "\u201D" && text_.find("\u201C") == npos);
+  if (!leading_quote(text_).empty() || closes_nothing) {
+    reject(*this, "has a stray quote; take it out, or write ? for it if the name has one");
+  }
+  return text_;
 }
 
 std::string_view Cell::word(const std::vector<std::string_view>& words) const { return words[index_in(words)]; }
@@ -143,6 +160,26 @@ std::size_t Cell::index_in(const std::vector<std::string_view>& words) const {
 }
 
 void Cell::fail(const std::string& cause) const { throw Error(subject_ + ": " + cause); }
+
+bool is_number(std::string_view text) {
+  text = trimmed(text);
+  const std::string_view number = without_unit(text);
+  if (number.empty() || number.find_first_of("0123456789+.,") != 0) return false;
+  const std::string unit = folded(trimmed(text.substr(number.size())));
+  const auto is_unit = [&](const auto& known) { return known.first == unit; };
+  if (!is_ambiguous_unit(unit) && std::none_of(units.begin(), units.end(), is_unit)) return false;
+  try {
+    parse_number({"", ""}, number, DecimalMark::point, false);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+bool has_decimal_comma(std::string_view text) {
+  const std::size_t last = text.find_last_of(".,");
+  return last != npos && text[last] == ',' && ungrouped(without_unit(trimmed(text))).empty();
+}
 
 std::string as_name(std::string_view text) {
   std::string name = folded(trimmed(text));

@@ -13,6 +13,13 @@ namespace kstat::input {
 // What is known of how numbers are written. Only `point` tells whether "1,024" is about a thousand or about one.
 enum class DecimalMark { point, unknown };
 
+template <class Enum>
+std::vector<std::string_view> words_of(std::initializer_list<Enum> values) {
+  std::vector<std::string_view> words;
+  for (const Enum value : values) words.push_back(kstat::word(value));
+  return words;
+}
+
 // Each reading throws "SUBJECT: cause" unless the text has exactly one such meaning. An empty text has none.
 class Cell {
  public:
@@ -29,14 +36,15 @@ class Cell {
   // A whole number of bytes, with no unit or with B, KiB or MiB.
   std::uint64_t bytes() const;
 
+  // A pattern for names. One with a stray quote, or that is not UTF-8, would match nothing.
+  const std::string& pattern() const;
+
   // The one of `words` that the text spells, as by `as_name`.
   std::string_view word(const std::vector<std::string_view>& words) const;
-  // As `word`, among those values of an enumeration of store/words.hpp.
+  // As `word`, among those values of an enumeration of profile/words.hpp.
   template <class Enum>
   Enum one_of(std::initializer_list<Enum> values) const {
-    std::vector<std::string_view> words;
-    for (const Enum value : values) words.push_back(kstat::word(value));
-    return values.begin()[index_in(words)];
+    return values.begin()[index_in(words_of(values))];
   }
 
   [[noreturn]] void fail(const std::string& cause) const;
@@ -48,6 +56,12 @@ class Cell {
   std::string text_;
   DecimalMark mark_;
 };
+
+// Whether it has at least one reading as a number, with or without a unit of bytes.
+bool is_number(std::string_view text);
+
+// As "12,25", where the comma cannot group digits.
+bool has_decimal_comma(std::string_view text);
 
 // In lower case and with '_' for each space or hyphen, so that "Max closure-size" is "max_closure_size".
 std::string as_name(std::string_view text);

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "input/scanner.hpp"
+#include "input/slips.hpp"
 #include "input/text_file.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -14,101 +16,18 @@ namespace {
 
 using Cells = std::vector<std::string>;
 constexpr auto npos = std::string_view::npos;
+constexpr std::size_t most_title_lines = 100;
 
 bool has(const Cells& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
-// A spreadsheet's errors also begin with #, and their rows must not vanish.
-bool is_comment(std::string_view line) {
-  for (const std::string_view error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
-    if (line.substr(0, error.size()) == error) return false;
-  }
-  return line.front() == '#';
-}
-
-// Takes a decoded text apart, one row at a time.
-class Scanner {
- public:
-  Scanner(std::string_view text, const std::string& file) : rest_(text), file_(file) {}
-
-  // Moves past blank lines and comments. False at the end.
-  bool find_row() {
-    while (!rest_.empty()) {
-      const std::string_view line = trimmed(this_line());
-      // A spreadsheet quotes a comment that has a separator in it, and may name the separator in a first line.
-      const bool is_preamble = separator_ == 0 && (line.substr(0, 2) == "\"#" || folded(line.substr(0, 4)) == "sep=");
-      if (line.find_first_not_of(",; \t") != npos && !is_comment(line) && !is_preamble) break;
-      skip(this_line().size() + 1);
-    }
-    row_line_ = line_;
-    return !rest_.empty();
-  }
-
-  // The header's first comma or semicolon decides. A tab beside one of those is only space.
-  char choose_separator() {
-    const std::string_view line = this_line();
-    const std::size_t first = line.find_first_of(",;");
-    if (first != npos) return separator_ = line[first];
-    return separator_ = trimmed(line).find('\t') != npos ? '\t' : ',';
-  }
-
-  // The cell at `rest_column` ends only with its line.
-  Cells take_row(std::size_t rest_column) {
-    Cells cells;
-    for (bool more = true; more; skip(1)) {
-      cells.push_back(take_cell(cells.size() == rest_column ? '\n' : separator_));
-      more = !rest_.empty() && rest_.front() == separator_;
-    }
-    return cells;
-  }
-
-  std::size_t row_line() const { return row_line_; }
-  [[noreturn]] void fail(const std::string& cause) const {
-    throw Error(fmt::format("{}:{}: {}", file_, row_line_, cause));
-  }
-
- private:
-  std::string_view this_line() const { return rest_.substr(0, rest_.find('\n')); }
-
-  void skip(std::size_t count) {
-    const std::string_view skipped = rest_.substr(0, count);
-    line_ += static_cast<std::size_t>(std::count(skipped.begin(), skipped.end(), '\n'));
-    rest_.remove_prefix(skipped.size());
-  }
-
-  std::string_view take_until(char end) {
-    const std::string_view text = rest_.substr(0, rest_.find_first_of(std::string{end, '\n'}));
-    rest_.remove_prefix(text.size());
-    return trimmed(text);
-  }
-
-  std::string take_cell(char end) {
-    const std::string_view start = rest_;
-    const std::string_view plain = take_until(end);
-    if (plain.substr(0, 1) != "\"") return std::string(plain);
-    rest_ = start.substr(start.find('"') + 1);
-    std::string text;
-    for (;; text += '"', skip(1)) {
-      const std::size_t quote = rest_.find('"');
-      if (quote == npos) fail("a quote is never closed");
-      text += rest_.substr(0, quote);
-      skip(quote + 1);
-      if (rest_.substr(0, 1) != "\"") break;
-    }
-    if (!take_until(separator_).empty()) fail("text follows a closing quote; write a quote inside quotes twice");
-    return text;
-  }
-
-  std::string_view rest_;
-  const std::string& file_;
-  char separator_ = 0;
-  std::size_t line_ = 1;
-  std::size_t row_line_ = 1;
-};
-
-void drop_empty_end(Cells& cells) {
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+// Without the empty ones at the end.
+Cells cells_of(Fields fields) {
+  while (!fields.empty() && fields.back().text.empty()) fields.pop_back();
+  Cells cells;
+  for (Field& field : fields) cells.push_back(std::move(field.text));
+  return cells;
 }
 
 Cells as_names(Cells cells) {
@@ -117,25 +36,69 @@ Cells as_names(Cells cells) {
 }
 
 std::string expected(const Columns& columns) {
-  Cells all = columns.required;
-  all.insert(all.end(), columns.optional.begin(), columns.optional.end());
-  return fmt::format("the first line must name the columns, from: {}", fmt::join(all, ", "));
+  Cells all;
+  for (const Column& column : columns.known) all.push_back(column.name);
+  return fmt::format("a header line must name the columns, with commas, semicolons or tabs between them, from: {}",
+                     fmt::join(all, ", "));
 }
 
-void check_names(const Cells& names, const Columns& columns, const Scanner& scanner) {
-  for (const std::string& name : columns.required) {
-    if (!has(names, name)) scanner.fail(fmt::format("no column '{}'; {}", name, expected(columns)));
+// Moves to the first line that names every required column, and returns the lines above it. If there is none, it
+// moves to the line that names the most columns, whose fault is then the one to report.
+std::vector<Scanner> pass_title(Scanner& scanner, const Columns& columns) {
+  std::vector<Scanner> title;
+  Scanner likeliest = scanner;
+  std::ptrdiff_t most_named = 0;
+  do {
+    const Cells names = names_in(scanner.this_line());
+    const auto is_named = [&](const Column& column) { return has(names, column.name); };
+    const auto is_missing = [&](const Column& column) { return column.required && !is_named(column); };
+    if (std::none_of(columns.known.begin(), columns.known.end(), is_missing)) return title;
+    if (const auto named = std::count_if(columns.known.begin(), columns.known.end(), is_named); named > most_named) {
+      most_named = named;
+      likeliest = scanner;
+    }
+    title.push_back(scanner);
+    scanner.skip_line();
+  } while (title.size() <= most_title_lines && scanner.find_row());
+  scanner = likeliest;
+  return {};
+}
+
+std::vector<Column> columns_named(const Cells& names, const Columns& columns, const Scanner& scanner) {
+  for (const Column& column : columns.known) {
+    if (column.required && !has(names, column.name)) {
+      scanner.fail(fmt::format("no column '{}'; {}", column.name, expected(columns)));
+    }
   }
+  std::vector<Column> found;
   for (const std::string& name : names) {
-    if (has(columns.required, name) || has(columns.optional, name)) {
+    const auto known = std::find_if(columns.known.begin(), columns.known.end(),
+                                    [&](const Column& column) { return column.name == name; });
+    if (known != columns.known.end()) {
       if (std::count(names.begin(), names.end(), name) > 1) scanner.fail("the column '" + name + "' comes twice");
     } else if (!name.empty() && !columns.others_allowed) {
       scanner.fail(fmt::format("unknown column '{}'; {}", printable(name), expected(columns)));
     }
+    // Other columns come from a program, which fills them in every row.
+    found.push_back(known != columns.known.end() ? *known : Column{name, Holds::note, !name.empty()});
+  }
+  return found;
+}
+
+// Sorting a file can put rows above its header, and they must not vanish as a title. Prose such as "Budget, 2026" has
+// a space after its comma where the header has none.
+bool is_row_above(std::string_view line, const Fields& header, const Shape& shape) {
+  const std::string no_file;
+  try {
+    const Fields fields = Scanner(line, no_file, shape.separator).take_row();
+    const bool is_prose = fields.size() > 1 && header.size() > 1 && fields[1].follows_space && !header[1].follows_space;
+    return !is_prose && reads_as_row(fields, shape);
+  } catch (const Error&) {
+    return false;
   }
 }
 
-// A cell with no heading is most often half of a number or of a name.
+// A cell with no heading is most often half of a name.
 void check_cells(const Cells& cells, const Cells& names, const Columns& columns, const Scanner& scanner) {
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (cells[i].empty() || (i < names.size() && (!names[i].empty() || columns.others_allowed))) continue;
@@ -151,31 +114,52 @@ std::string Row::place() const { return fmt::format("{}:{}", header_->file, line
 Cell Row::operator[](std::string_view column) const {
   const Cells& names = header_->names;
   const auto index = static_cast<std::size_t>(std::find(names.begin(), names.end(), column) - names.begin());
-  return {fmt::format("{}: {}", place(), column), index < cells_.size() ? cells_[index] : "", header_->mark};
+  std::string subject = fmt::format("{}: {}", place(), column);
+  if (index >= cells_.size()) return {std::move(subject), ""};
+  return {std::move(subject), cells_[index], header_->marks[index]};
 }
 
 void Row::fail(const std::string& cause) const { throw Error(place() + ": " + cause); }
+
+Cells names_in(std::string_view line) {
+  Cells names;
+  while (!line.empty()) {
+    const std::size_t end = std::min(line.find_first_of(",;\t"), line.size());
+    names.push_back(as_name(unquoted(trimmed(line.substr(0, end)))));
+    line.remove_prefix(std::min(end + 1, line.size()));
+  }
+  return names;
+}
 
 std::vector<Row> parse_table(std::string_view bytes, const std::string& file, const Columns& columns) {
   const std::string text = decoded(bytes, file);
   Scanner scanner(text, file);
   if (!scanner.find_row()) throw Error(fmt::format("{}:1: no table in it; {}", file, expected(columns)));
+  const std::vector<Scanner> title = pass_title(scanner, columns);
 
-  const auto header = std::make_shared<Header>();
-  header->file = file;
-  header->mark = scanner.choose_separator() == ',' ? DecimalMark::point : DecimalMark::unknown;
-  Cells& names = header->names = as_names(scanner.take_row(npos));
-  const bool takes_rest = !columns.rest_of_line.empty() && names.back() == columns.rest_of_line;
-  drop_empty_end(names);
-  check_names(names, columns, scanner);
+  const char separator = scanner.choose_separator();
+  const Fields headings = scanner.take_row();
+  const Cells names = as_names(cells_of(headings));
+  const Shape shape{columns_named(names, columns, scanner), separator, headings.size()};
+  for (const Scanner& line : title) {
+    if (!is_row_above(line.this_line(), headings, shape)) continue;
+    line.fail("a row above the header; move it below, or begin it with # if it is a title");
+  }
 
+  const std::vector marks(names.size(), separator == ',' ? DecimalMark::point : DecimalMark::unknown);
+  const auto header = std::make_shared<Header>(Header{file, names, marks});
   std::vector<Row> rows;
   while (scanner.find_row()) {
-    Cells cells = scanner.take_row(takes_rest ? names.size() - 1 : npos);
-    drop_empty_end(cells);
+    Fields fields = scanner.take_row(shape.takes_rest() ? names.size() - 1 : npos);
+    Cells cells = cells_of(fields);
     // Files that were joined by `cat` repeat their header.
     if (cells.empty() || as_names(cells) == names) continue;
+    if (const auto slip = other_separator(fields, shape)) scanner.fail(*slip);
+    if (const auto slip = split_number(std::move(fields), shape)) scanner.fail(*slip);
     check_cells(cells, names, columns, scanner);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (shape.columns[i].holds_numbers() && has_decimal_comma(cells[i])) header->marks[i] = DecimalMark::unknown;
+    }
     rows.emplace_back(header, scanner.row_line(), std::move(cells));
   }
   return rows;

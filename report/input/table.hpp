@@ -1,8 +1,8 @@
-// The one reader of the CSV tables that people type: budgets, rules, costs and the functor-size tool's output.
+// The one reader of the CSV tables that people type: budgets, exceptions, rules, costs and functors' sizes.
 //
-// A table reads the same with any line ends, a BOM, UTF-16, blank lines, lines that start with '#', outer spaces,
-// quoted cells, its columns in any order and letter case, and ',', ';' or a tab as separator. Every error is a
-// kstat::Error that reads "FILE:LINE: cause".
+// A table reads the same with any line ends, a BOM, UTF-16, a title, blank lines, lines that start with '#', outer
+// spaces, cells in any quotes, its columns in any order and letter case, and ',', ';' or a tab as separator. A row with
+// two likely readings is refused. Every error is a kstat::Error that reads "FILE:LINE: cause".
 #pragma once
 
 #include <memory>
@@ -11,22 +11,14 @@
 #include <vector>
 
 #include "input/cell.hpp"
+#include "input/columns.hpp"
 
 namespace kstat::input {
-
-// The columns of one kind of file, named as `as_name` gives them.
-struct Columns {
-  std::vector<std::string> required;
-  std::vector<std::string> optional;
-  bool others_allowed = false;
-  // Where this column is the last, an unquoted cell of it takes the rest of the line, separators too.
-  std::string rest_of_line;
-};
 
 struct Header {
   std::string file;
   std::vector<std::string> names;
-  DecimalMark mark = DecimalMark::unknown;
+  std::vector<DecimalMark> marks;  // One for each name.
 };
 
 class Row {
@@ -47,6 +39,9 @@ class Row {
   std::size_t line_;
   std::vector<std::string> cells_;
 };
+
+// The columns that a line would name as a header, with any separator.
+std::vector<std::string> names_in(std::string_view line);
 
 // The rows below the header, of which there may be none. `file` is only for messages.
 std::vector<Row> parse_table(std::string_view bytes, const std::string& file, const Columns& columns);

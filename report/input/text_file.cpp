@@ -1,7 +1,9 @@
 #include "input/text_file.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <iconv.h>
+#include <sys/stat.h>
 
 #include <array>
 #include <cerrno>
@@ -13,6 +15,9 @@
 
 namespace kstat::input {
 namespace {
+
+constexpr std::array<std::string_view, 11> quotes{"\"",     "'",      "`",      "\u2018", "\u2019", "\u201A",
+                                                  "\u201C", "\u201D", "\u201E", "\u00AB", "\u00BB"};
 
 // Without a mark, the zero half of a first ASCII character gives UTF-16 away.
 const char* utf16_kind(std::string_view bytes) {
@@ -40,19 +45,28 @@ std::string from_utf16(std::string bytes, const char* kind, const std::string& f
 
 }  // namespace
 
-std::string read_bytes(const std::string& path) {
+std::string read_bytes(const std::string& path, std::size_t most_mib) {
   const File file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) throw_system_error(path, errno);
-  constexpr std::size_t most = std::size_t{1} << 30U;
+  struct stat status {};
+  if (!file || fstat(file.descriptor(), &status) != 0) throw_system_error(path, errno);
+  const bool is_file = S_ISREG(status.st_mode);
+  const std::size_t limit_mib = is_file ? most_mib : most_typed_mib;
+  const std::size_t most = limit_mib << 20U;
+  const auto too_large = [&] {
+    return Error(fmt::format("{}: larger than {} MiB, which is kstat's limit for {}", path, limit_mib,
+                             is_file ? "such a file" : "a pipe or a device"));
+  };
+  if (is_file && static_cast<std::size_t>(status.st_size) > most) throw too_large();
   std::string bytes;
+  bytes.reserve(is_file ? static_cast<std::size_t>(status.st_size) : most);
   std::array<char, 65536> buffer{};
-  while (bytes.size() <= most) {
-    const ssize_t count = read(file.descriptor(), buffer.data(), buffer.size());
-    if (count == 0) return bytes;
-    if (count > 0) bytes.append(buffer.data(), static_cast<std::size_t>(count));
-    if (count < 0 && errno != EINTR) throw_system_error(path, errno);
+  while (const ssize_t count = read(file.descriptor(), buffer.data(), buffer.size())) {
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw_system_error(path, errno);
+    if (bytes.size() + static_cast<std::size_t>(count) > most) throw too_large();
+    bytes.append(buffer.data(), static_cast<std::size_t>(count));
   }
-  throw Error(path + ": larger than 1 GiB, which is too much for a table");
+  return bytes;
 }
 
 std::string decoded(std::string_view bytes, const std::string& file) {
@@ -81,13 +95,33 @@ std::string decoded(std::string_view bytes, const std::string& file) {
 std::string_view trimmed(std::string_view text) {
   for (std::size_t before = text.size() + 1; text.size() != before;) {
     before = text.size();
-    for (const std::string_view space : {" ", "\t", "\u00A0"}) {
+    for (const std::string_view space : {" ", "\t", "\u00A0", "\u200B", "\u202F", "\u3000"}) {
       if (text.substr(0, space.size()) == space) text.remove_prefix(space.size());
       if (text.size() >= space.size() && text.substr(text.size() - space.size()) == space) {
         text.remove_suffix(space.size());
       }
     }
   }
+  return text;
+}
+
+std::string_view leading_quote(std::string_view text) {
+  for (const std::string_view quote : quotes) {
+    if (text.substr(0, quote.size()) == quote) return quote;
+  }
+  return {};
+}
+
+std::string_view trailing_quote(std::string_view text) {
+  for (const std::string_view quote : quotes) {
+    if (text.size() >= quote.size() && text.substr(text.size() - quote.size()) == quote) return quote;
+  }
+  return {};
+}
+
+std::string_view unquoted(std::string_view text) {
+  text.remove_prefix(leading_quote(text).size());
+  text.remove_suffix(trailing_quote(text).size());
   return text;
 }
 

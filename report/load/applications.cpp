@@ -4,7 +4,6 @@
 #include <set>
 
 #include "binary/scan.hpp"
-#include "input/text_file.hpp"
 #include "load/functor_size_file.hpp"
 #include "profile/merge.hpp"
 #include "store/read.hpp"
@@ -92,7 +91,7 @@ Profile load_applications(const Request& request, bool by_file) {
       continue;
     }
     add([&, name = application_name(input, all)] {
-      if (input.is_table) return parse_functor_sizes(input::read_bytes(input.path), input.path, name);
+      if (input.is_table) return read_functor_sizes(input.path, name);
       Request one = request;
       one.paths = {input.path};
       Profile loaded = profile_of(one);

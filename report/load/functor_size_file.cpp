@@ -17,14 +17,9 @@ constexpr std::uint64_t largest_size = (std::uint64_t{1} << 48U) - 1;
 
 // Whether the line has the cells "size" and "count", with any separator.
 bool is_header(std::string_view line) {
-  int found = 0;
-  while (!line.empty()) {
-    const std::size_t end = std::min(line.find_first_of(",;\t\""), line.size());
-    const std::string name = input::as_name(input::trimmed(line.substr(0, end)));
-    found |= (name == "size" ? 1 : 0) | (name == "count" ? 2 : 0);
-    line.remove_prefix(std::min(end + 1, line.size()));
-  }
-  return found == 3;
+  const std::vector<std::string> names = input::names_in(line);
+  const auto has = [&](const char* name) { return std::find(names.begin(), names.end(), name) != names.end(); };
+  return has("size") && has("count");
 }
 
 // The other lines are left empty, so that messages have the file's line numbers.
@@ -55,13 +50,31 @@ Id add_kernel(Profile& profile, const input::Row& row, const std::string& file) 
   return kernel_id(kernel);
 }
 
+// A spreadsheet's sum would count as one huge kernel with half of all launches.
+void refuse_sum(const std::vector<input::Row>& rows) {
+  if (rows.size() < 3) return;
+  const input::Row& last = rows.back();
+  const std::string name = input::as_name(last["name"].text());
+  if (name != "total" && name != "sum") return;
+  std::uint64_t sum = 0;
+  for (std::size_t i = 0; i + 1 < rows.size(); ++i) sum += rows[i]["size"].bytes();
+  if (last["size"].bytes() == sum) last.fail("the sum of the rows above, and no kernel; take it out");
+}
+
 }  // namespace
 
 Profile parse_functor_sizes(std::string_view bytes, const std::string& file, const std::string& program) {
-  const input::Columns columns{{"size", "count", "name"}, {}, true, "name"};
+  using input::Holds;
+  const input::Columns columns{.known = {{.name = "size", .holds = Holds::whole, .required = true},
+                                         {.name = "count", .holds = Holds::whole, .required = true},
+                                         {.name = "name", .holds = Holds::rest, .required = true}},
+                               .others_allowed = true};
   Profile profile;
   std::map<Id, Totals> totals;
-  for (const input::Row& row : input::parse_table(table_lines(input::decoded(bytes, file), file), file, columns)) {
+  const std::vector<input::Row> rows =
+      input::parse_table(table_lines(input::decoded(bytes, file), file), file, columns);
+  refuse_sum(rows);
+  for (const input::Row& row : rows) {
     Totals& sum = totals[add_kernel(profile, row, file)];
     if (!row["count"].empty()) sum.add({row["count"].whole(), std::nullopt});
   }
@@ -76,6 +89,10 @@ Profile parse_functor_sizes(std::string_view bytes, const std::string& file, con
     run.counts.push_back({kernel, no_region, sum.launches.value_or(0), std::nullopt});
   }
   return profile;
+}
+
+Profile read_functor_sizes(const std::string& path, const std::string& program) {
+  return parse_functor_sizes(input::read_bytes(path, input::most_output_mib), path, program);
 }
 
 }  // namespace kstat::load

@@ -6,7 +6,6 @@
 
 #include "binary/scan.hpp"
 #include "classify/type_text.hpp"
-#include "input/text_file.hpp"
 #include "load/binary_facts.hpp"
 #include "load/functor_size_file.hpp"
 #include "profile/limits.hpp"
@@ -106,7 +105,7 @@ class Loader {
   std::size_t read(const fs::path& file) {
     std::size_t repeated = 0;
     try {
-      repeated = merge(profile_, is_table(file) ? parse_functor_sizes(input::read_bytes(file), file, file.filename())
+      repeated = merge(profile_, is_table(file) ? read_functor_sizes(file, file.filename())
                                                 : read_profile(file, request_.timelines));
     } catch (const Error& error) {
       const std::string fault = error.what();

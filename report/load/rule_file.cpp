@@ -20,11 +20,14 @@ std::optional<RulesChoice> built_in(const std::string& name) {
   }
 }
 
-RulesChoice base_of(const input::Cell& cell) {
-  if (cell.empty()) return {};
+std::vector<std::string_view> base_names() {
   std::vector<std::string_view> names{"cuda", "hip", "sycl"};
   for (const RuleSet& rules : rule_sets()) names.emplace_back(rules.name);
-  return choose_rules(cell.word(names));
+  return names;
+}
+
+RulesChoice base_of(const input::Cell& cell) {
+  return cell.empty() ? RulesChoice() : choose_rules(cell.word(base_names()));
 }
 
 Limits limits_of(const input::Row& row) {
@@ -63,12 +66,20 @@ bool is_rule_file(const std::string& value) {
 }
 
 std::vector<Thresholds> read_rule_file(const std::string& path) {
-  const input::Columns columns{{"argument_below"}, {"constant_below", "hint", "based_on", "name"}, false, ""};
+  using input::Holds;
+  const auto hints = {Hint::none, Hint::light, Hint::heavy};
+  const input::Columns columns{{
+      {.name = "argument_below", .holds = Holds::whole, .required = true, .least_usual = input::least_usual_closure},
+      {.name = "constant_below", .holds = Holds::whole, .least_usual = input::least_usual_closure},
+      {.name = "hint", .holds = Holds::word, .words = input::words_of(hints)},
+      {.name = "based_on", .holds = Holds::word, .words = base_names()},
+      {.name = "name", .holds = Holds::name},
+  }};
   const std::string file_name = std::filesystem::path(path).filename().string();
   std::vector<Thresholds> all;
   for (const input::Row& row : input::read_table(path, columns)) {
     Thresholds& thresholds = entry_for(row, file_name, all);
-    const Hint hint = row["hint"].empty() ? Hint::none : row["hint"].one_of({Hint::none, Hint::light, Hint::heavy});
+    const Hint hint = row["hint"].empty() ? Hint::none : row["hint"].one_of(hints);
     if (!thresholds.limits.emplace(hint, limits_of(row)).second) {
       row.fail(fmt::format("a second line for '{}' with the hint {}; another rule set needs another name",
                            thresholds.name, word(hint)));

@@ -117,7 +117,9 @@ std::size_t debug_info(std::string_view bytes) {
 
 std::size_t table(std::string_view bytes) {
   std::size_t sum = 0;
-  for (const input::Row& row : input::parse_table(bytes, "file", {{"size"}, {"count", "name"}, false, "name"})) {
+  using input::Holds;
+  const input::Columns columns{{{"size", Holds::whole, true}, {"count", Holds::decimal}, {"name", Holds::rest}}};
+  for (const input::Row& row : input::parse_table(bytes, "file", columns)) {
     sum += row["size"].bytes() + (row["count"].decimal() > 1 ? 1 : 0);
   }
   return sum + load::parse_functor_sizes(bytes, "file", "app").kernels.size();

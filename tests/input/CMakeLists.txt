@@ -1,1 +1,1 @@
-kstat_add_tests(input kstat_input)
+kstat_add_tests(input kstat_load)

@@ -24,7 +24,9 @@ TEST_CASE("a whole number reads the same however its digits are grouped") {
 }
 
 TEST_CASE("a number with two readings is refused") {
-  CHECK_THROWS_WITH(cell("1.000").whole(), "f:2: n: '1.000' is ambiguous; write 1000, or 1.0000 for the fraction");
+  CHECK_THROWS_WITH(cell("1.000").whole(),
+                    "f:2: n: '1.000' is ambiguous, as its point may mark thousands or a fraction; write 1000, or "
+                    "1.0000 for the fraction");
   CHECK_THROWS(cell("1,024", DecimalMark::unknown).whole());
   CHECK_THROWS(cell("4.400", DecimalMark::unknown).decimal());
   CHECK_THROWS_WITH(cell("4 kB").bytes(), "f:2: n: '4 kB' could count in 1000s or in 1024s; give bytes, KiB or MiB");
@@ -58,6 +60,13 @@ TEST_CASE("a word is found in any letter case") {
   CHECK(cell("Force Global").one_of({Hint::light, Hint::force_global}) == Hint::force_global);
   CHECK(cell("HIP").word({"cuda", "hip"}) == "hip");
   CHECK_THROWS_WITH(cell("x\n").word({"cuda", "hip"}), "f:2: n: 'x\\n' is not one of cuda, hip");
+}
+
+TEST_CASE("a pattern that could match nothing for its quotes or its encoding is refused") {
+  for (const char* text : {"flux", "f'", "copy 'a'", "copy \"a\"", "copy “a”", "?a?", "flüx"})
+    CHECK(cell(text).pattern() == text);
+  for (const char* text : {"'flux", "“flux", "flux”", "flux\"", "\"flux\"", "fl\xFCx"})
+    CHECK_THROWS(cell(text).pattern());
 }
 
 TEST_CASE("numbers that the C library prints are read back exactly") {

@@ -10,7 +10,9 @@
 namespace kstat::test {
 namespace {
 
-const input::Columns columns{{"name"}, {"max_size"}, false, ""};
+using input::Holds;
+
+const input::Columns columns{{{"name", Holds::name, true}, {"max_size", Holds::whole}}};
 
 // Each row as "NAME=SIZE".
 Words read(std::string_view text, const input::Columns& wanted = columns) {
@@ -42,6 +44,8 @@ TEST_CASE("a table reads the same however it was typed or saved") {
            "\"name\",\"max_size\"\n \"flüx\" ,\"1\"\n\"b\",\"\"\n",
            "sep=;\nname;max_size\nflüx;1\nb;\n",
            "max_size\tname\n1\tflüx\n\tb\n",
+           "Sizes; \"draft\nMade, 2026\nBy,Ann\nDate,2026-03-01\n\nname,max_size\nflüx,1\nb\n",
+           "'name',‘max_size’\n“flüx” , „1“\n`b`,''\n",
            ",name,max_size,,\n,flüx,1,,\n,b,,,\n",
        }) {
     CAPTURE(text);
@@ -66,26 +70,41 @@ TEST_CASE("a row that begins with a spreadsheet's error is no comment") {
 TEST_CASE("an error gives the file and line and cause") {
   CHECK(contains(error_of("# only this\n"), "f.csv:1: no table in it"));
   CHECK(error_of("\nflux,1\n") ==
-        "f.csv:2: no column 'name'; the first line must name the columns, from: name, max_size");
+        "f.csv:2: no column 'name'; a header line must name the columns, with commas, semicolons or tabs between them, "
+        "from: name, max_size");
   CHECK(contains(error_of("name,max\n"), "f.csv:1: unknown column 'max'"));
   CHECK(error_of("name,Name\n") == "f.csv:1: the column 'name' comes twice");
-  CHECK(
-      contains(error_of("name,max_size\r\n\"a\r\nb\",1\r\nc,1,024\r\n"), "f.csv:4: cell 3 ('024') is under no column"));
+  CHECK(contains(error_of("name,max_size\r\n\"a\r\nb\",1\r\nc,1,d\r\n"), "f.csv:4: cell 3 ('d') is under no column"));
   CHECK(error_of("name\na\n\"b\nc\n") == "f.csv:3: a quote is never closed");
   CHECK(contains(error_of("name\n\"a\"b\n"), "f.csv:2: text follows a closing quote"));
   CHECK(contains(error_of(std::string_view("SQLite format 3\0", 16)), "f.csv: not a text file"));
   CHECK_THROWS_WITH(input::parse_table("name;max_size\n\na;1,024", "f.csv", columns).at(0)["max_size"].whole(),
-                    "f.csv:3: max_size: '1,024' is ambiguous; write 1024, or 1,0240 for the fraction");
+                    "f.csv:3: max_size: '1,024' is ambiguous, as its comma may mark thousands or a fraction; write "
+                    "1024, or 1,0240 for the fraction");
   CHECK_THROWS_WITH(input::read_table("/", columns), "/: Is a directory");
 }
 
+TEST_CASE("below a title, the fault of the header is reported at its own line") {
+  CHECK(contains(error_of("Sizes\nnmae,max_size\na,1\n"), "f.csv:2: no column 'name'"));
+}
+
+TEST_CASE("a row above the header is not lost as a title") {
+  CHECK(contains(error_of("Sizes\na,1\nname,max_size\nb,2\n"), "f.csv:2: a row above the header"));
+}
+
+TEST_CASE("single and curly quotes hold separators, and an apostrophe is no quote") {
+  CHECK(read("name,max_size\n'F<a, b>',1\n‘it’s’,2\nf',3\n'=x,4\n'y,'5'\n\"'z'\",6\n") ==
+        Words{"F<a, b>=1", "it’s=2", "f'=3", "'=x=4", "'y=5", "'z'=6"});
+}
+
 TEST_CASE("a caller may allow other columns") {
-  CHECK(read("note,name\nx,a\n", {{"name"}, {}, true, ""}) == Words{"a="});
+  CHECK(read("note,name\nx,a\n", {{{"name", Holds::name, true}}, true}) == Words{"a="});
 }
 
 TEST_CASE("the last column can take the rest of the line whether it is quoted or not") {
-  const input::Columns rest{{"name", "max_size"}, {}, false, "name"};
+  const input::Columns rest{{{"name", Holds::rest, true}, {"max_size", Holds::whole, true}}};
   CHECK(read("max_size,name\n1,F<int, \"x\", 2>\n2,\"G<a, b>\"\n", rest) == Words{"F<int, \"x\", 2>=1", "G<a, b>=2"});
+  CHECK(read("max_size,name\n1,'a'\n'2','b'\n", rest) == Words{"'a'=1", "b=2"});
   CHECK_THROWS(read("name,max_size\nF<a, b>,1\n", rest));
 }
 
