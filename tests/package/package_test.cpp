@@ -22,7 +22,7 @@ struct Installed : Scratch {
 
   Result shell(const std::string& script) const {
     return must({"bash", "-ec", script}, {"PATH=" + path("prefix/bin:") + std::string(environment("PATH")),
-                                          "MAIN_JOB=" + source_path("tests/package/main-job")});
+                                          "RUN_COMMANDS=" + source_path("tests/package/run-commands")});
   }
 
   void check_hooked(const std::string& program) const {
@@ -113,9 +113,12 @@ TEST_CASE_FIXTURE(Installed,
         "CMakeLists.txt",
         "cmake_minimum_required(VERSION 3.20)\nproject(app CXX)\ninclude(CTest)\n" + inclusion +
             "\nadd_subdirectory(kokkos)\nadd_executable(app app.cpp)\ntarget_link_libraries(app kokkos kstat::hook)\n");
-    const std::string out =
-        shell("rm -rf build; cmake -G Ninja -B build; cmake --build build -v; ctest --test-dir build -N").out;
+    const std::string out = shell(
+                                "rm -rf build; cmake -G Ninja -B build -DCMAKE_CXX_FLAGS=-g; cmake --build build -v; "
+                                "ctest --test-dir build -N")
+                                .out;
     check_hooked("build/app");
+    if (contains(inclusion, "GIT_REPOSITORY")) shell("$RUN_COMMANDS build/app");
     CHECK(contains(out, "[2/2]"));
     CHECK(contains(out, "Total Tests: 0"));
     for (const char* flag : {" -Wall", " -O", " -fvisibility"}) CHECK_FALSE(contains(out, flag));
