@@ -12,7 +12,8 @@
 
 namespace kstat::commands {
 
-inline constexpr const char* program_summary = "Functor sizes and launch mechanisms of Kokkos kernels";
+inline constexpr const char* program_summary =
+    "Check the sizes, launch mechanisms and captures of Kokkos kernels, with no GPU";
 
 inline constexpr int exit_done = 0;
 inline constexpr int exit_check_failed = 1;

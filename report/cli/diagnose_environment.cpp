@@ -41,8 +41,8 @@ Diagnosis of_tool_list() {
   const std::vector<std::string> tools = list_of(now.empty() ? old : now, ';');
   if (tools.empty()) return {"KOKKOS_TOOLS_LIBS is not set, so only kstat run will record"};
   if (const std::string front = tool_in_front(); !front.empty()) {
-    return {front + " comes before kstat in " + variable + ", so kstat hears only what that passes on, if anything",
-            "For whole counts, put libkstat.so first."};
+    return {front + " comes before kstat in " + variable + ", so kstat sees only the events that it passes on, if any",
+            "For complete counts, put libkstat.so first."};
   }
   if (!names_kstat(tools.front())) {
     return {"Kokkos loads only the first tool of " + variable + ", which is " + tools.front(),

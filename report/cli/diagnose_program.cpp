@@ -23,7 +23,7 @@ Diagnosis of_hook(const Profile& profile) {
                                                [](const auto& site) { return site.second.source == Source::record; }));
   if (const std::optional<Version> version = views::unknown_kokkos(profile)) {
     return {"the hook does not know Kokkos " + version_text(*version) +
-                (records == 0 ? ", and stood down" : ", so mechanisms are estimates"),
+                (records == 0 ? ", and recorded nothing" : ", so mechanisms are estimates"),
             "It knows Kokkos " + known_kokkos_versions() +
                 ". Look for a later kstat; counts and times are right meanwhile."};
   }
@@ -78,7 +78,7 @@ std::vector<Diagnosis> diagnose_program(const std::string& path) {
     all.push_back({name + " is not found", "Load its module, or add its folder to LD_LIBRARY_PATH."});
   }
   if (is_static(path, libraries)) {
-    all.push_back({"it is linked with -static, so the library will stand down, and record nothing",
+    all.push_back({"it is linked with -static, so kstat's library cannot run in it, and will record nothing",
                    "Link it without -static. Its libraries, Kokkos too, may stay static. kstat scan works as it is."});
   }
   all.push_back(of_hook(profile));

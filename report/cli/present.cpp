@@ -184,7 +184,8 @@ std::size_t Presentation::rows_shown() const {
 
 std::vector<Option> Presentation::selection_options() {
   return {{"--by", "WHAT", "What a row stands for; kernel by default", &by, choices_of<Grouping>()},
-          {"--sort", "KEY", "The order of kernels; by default the affected ones first", &sort, choices_of<Order>()},
+          {"--sort", "KEY", "The order of kernels; by default those on constant or global memory first", &sort,
+           choices_of<Order>()},
           top_option(),
           {"--filter", "TEXT", "Keep the kernels whose label, functor type or work tag holds this text", &filter},
           kokkos_kernels_option()};

@@ -47,10 +47,10 @@ StepChoice kernel_choice(const Side& side, const std::string& word) {
 void require_run(const Side& side) {
   const auto& runs = side.profile.runs;
   if (std::all_of(runs.begin(), runs.end(), [](const auto& entry) { return entry.second.is_scan(); }))
-    throw Error(side.name + ": it is no run, so it has no time steps; record one with kstat run");
+    throw Error(side.name + ": it is not a recorded run, so it has no time steps; record one with kstat run");
   if (side.profile.is_behind_tool()) {
     throw Error(side.name +
-                ": another tool chose the events that kstat heard, so it has no whole time steps; record with "
+                ": another tool passed only some events on to kstat, so its time steps are incomplete; record with "
                 "libkstat.so first in KOKKOS_TOOLS_LIBS");
   }
 }

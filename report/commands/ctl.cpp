@@ -98,7 +98,7 @@ Command ctl_command() {
       "ctl",
       "Pause, resume or flush the recording of a running job",
       {"kstat ctl 4242 pause", "kstat report $(kstat ctl 4242 flush)"},
-      {{"PID", "", "A process on this machine; those below it are steered too", &options->pid},
+      {{"PID", "", "A process on this machine; the request goes to its descendants too", &options->pid},
        {"REQUEST", "", "flush saves a snapshot, and prints its file", &options->request, {"pause", "resume", "flush"}}},
       [=] { return steer(*options); }};
 }

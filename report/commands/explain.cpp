@@ -49,7 +49,7 @@ std::string find_layout(Profile& profile, const KernelRow& row, const ExplainOpt
     return row.layout != nullptr ? "" : "no debug info describes its parameters. Add -g to its compiler's flags";
   }
   if (row.site == nullptr || row.site->source == Source::symbol) {
-    return "Kokkos launches this kernel itself, so it has no record to find its functor by";
+    return "Kokkos launches this kernel without passing the hook, so kstat cannot find its functor's type";
   }
   if (row.site->source != Source::record) return "only its functor's size was recorded";
   if (!row.site->record_offset)
@@ -93,7 +93,7 @@ int advise_all(load::Build& build, const ExplainOptions& options) {
   Profile& profile = build.profile();
   const std::vector<KernelRow>& rows = build.side().rows;
   if (!options.binary.empty() || !options.debug_folders.empty()) throw Error("--binary and --debug-dir need a KERNEL");
-  if (!views::has_static_info(rows)) throw Error(options.database + ": no static info; see kstat report");
+  if (!views::has_static_info(rows)) throw Error(options.database + ": no size information; see kstat report");
   load::add_binary_facts(profile);
   load::add_missing_reads(profile);
   build.take_new_facts();

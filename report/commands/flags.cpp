@@ -48,7 +48,7 @@ int print_flags(const FlagsOptions& options) {
 Command flags_command() {
   const auto options = std::make_shared<FlagsOptions>();
   return {"flags",
-          "Print the compiler flag that adds the hook",
+          "Print the compiler flag that adds the hook, a header that records each kernel's size",
           {"g++ $(kstat flags) -c app.cpp", "cmake -S . -B build $(kstat flags --cmake)"},
           {{"--cmake", "", "Print the CMake argument that hooks every target", &options->cmake},
            {"--tuning", "FILE", "Also apply this header from kstat tune", &options->tuning},

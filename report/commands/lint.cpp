@@ -69,8 +69,8 @@ Command lint_command() {
       {"kstat lint build-cuda/app", "kstat lint app.db --target build-cuda/app --exceptions exceptions.csv",
        "kstat lint ./app --baseline main.db --format github"},
       own->inputs.options(
-          {{"--baseline", "OLD", "Report only what this database or binary does not have too", &own->baseline},
-           {"--exceptions", "FILE", "Silence the rules of this table, by label pattern", &own->exceptions},
+          {{"--baseline", "OLD", "Report only findings that are new since this database or binary", &own->baseline},
+           {"--exceptions", "FILE", "Silence the findings that this CSV file lists", &own->exceptions},
            {"--unified-memory", "", "The GPU can read all of the host's memory", &own->options.gpu_reads_host_memory},
            {"--strict", "", "Also fail on a warning, or if captures could not be checked", &own->options.strict},
            own->inputs.all_kernels_option(),

@@ -46,7 +46,7 @@ int run_study(const StudyOptions& options) {
   const Study result = study(profile, std::move(scenarios), from_word<SizeKind>(options.size).value(),
                              {folded(options.inputs.arch), options.without_kokkos, options.templates_as_one});
   if (result.all.studied[Weight::kernels] == 0) {
-    throw Error("nothing to study: no kernel has static info, or all are host kernels; see kstat report");
+    throw Error("nothing to study: no kernel has size information, or all are host kernels; see kstat report");
   }
 
   Destination destination(options.how.output);
@@ -66,7 +66,8 @@ int run_study(const StudyOptions& options) {
 Command study_command() {
   const auto own = std::make_shared<StudyOptions>();
   std::vector<Option> options = own->inputs.options({
-      {"--threshold", "BYTES", "Try this limit for arguments, or ARGUMENT:CONSTANT; may be repeated", &own->thresholds},
+      {"--threshold", "BYTES",
+       "Try this size limit for arguments; A:C sets that of constant memory too; may be repeated", &own->thresholds},
       {"--rules", "NAME", load::rules_help + std::string("; may be repeated"), &own->rules},
       {"--size", "WHAT", "The size to describe, or the bytes read; the closure's by default", &own->size,
        choices_of<SizeKind>()},

@@ -49,7 +49,7 @@ void require_sense(const TuneOptions& options) {
     if (!options.run.empty()) throw Error("--run needs --build");
     if (!options.inputs.paths.empty() && options.settings.empty() && options.threshold.empty()) {
       throw Error(
-          "nothing to tune by: give --set, --threshold or --build; with no input, kstat tune writes an empty header");
+          "nothing to do: give --set, --threshold or --build; with no input, kstat tune writes an empty header");
     }
   } else if (options.inputs.paths.empty()) {
     throw Error("--build needs the binary that it makes, as: kstat tune ./app --build make -o tuning.hpp");
@@ -131,7 +131,9 @@ int search(const TuneOptions& options) {
 Command tune_command() {
   const auto own = std::make_shared<TuneOptions>();
   std::vector<Option> options = own->inputs.options(
-      {{"--set", "PATTERN=MECHANISM", "Give these kernels argument, constant, global or kokkos; may be repeated",
+      {{"--set", "PATTERN=MECHANISM",
+        "Give these kernels a mechanism: argument, constant, global, or kokkos for Kokkos's own choice; may be "
+        "repeated",
         &own->settings},
        {"--threshold", "BYTES", "Make a closure an argument if it is smaller than this, and only then",
         &own->threshold},

@@ -197,11 +197,12 @@ void require_static_info(const Side& side) {
   if (side.rows.empty()) throw Error(side.name + ": no kernel in it, so nothing can be checked");
   const auto on_host = [](const KernelRow& row) { return row.placement.mechanism == Mechanism::host; };
   if (std::any_of(side.rows.begin(), side.rows.end(), on_host)) {
-    throw Error(side.name + ": all its kernels with static info run on the host, so nothing can be checked");
+    throw Error(side.name + ": all its kernels of known size run on the host, so nothing can be checked");
   }
-  throw Error(side.name +
-              ": no static info, so nothing can be checked; add $(kstat flags) to the C++ compiler's flags, or link "
-              "the CMake target kstat::hook, and rebuild");
+  throw Error(
+      side.name +
+      ": no size information, so nothing can be checked; add $(kstat flags) to the C++ compiler's flags, or link "
+      "the CMake target kstat::hook, and rebuild");
 }
 
 bool CheckResult::passes() const {

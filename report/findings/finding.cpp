@@ -82,7 +82,7 @@ std::vector<FindingKind> make_kinds() {
        .test = [](It it) { return is_too_slow(it) && is_new(it); },
        .sentence =
            [](It it) {
-             return fmt::format("new{} and launches through {} memory", it.change->guessed ? "?" : ",",
+             return fmt::format("{}new, and launches through {} memory", it.change->guessed ? "maybe " : "",
                                 word(it.row->placement.mechanism));
            },
        .remedy = "--allow-new lets a kernel that is not in the baseline take any mechanism."},
@@ -140,7 +140,7 @@ std::vector<FindingKind> make_kinds() {
        .remedy = weigh_it},
       {.name = "new-spills",
        .test = [](It it) { return it.limits.keeps_resources && it.change->has_new_spills(); },
-       .sentence = [](It /*it*/) { return std::string("spills registers, and did not"); },
+       .sentence = [](It /*it*/) { return std::string("now spills registers"); },
        .remedy = weigh_it},
       {.name = "borderline",
        .severity = Severity::note,
@@ -153,8 +153,8 @@ std::vector<FindingKind> make_kinds() {
        .is_of_kernel = false,
        .test = [](It it) { return !it.coverage->unused_lines.empty(); },
        .sentence = [](It it) { return named(it.coverage->unused_lines, "budget line", " that applied to no kernel"); },
-       .remedy = "A budget line applies to the kernels that it is the first to match. A scan has no labels, so name a "
-                 "function, functor or file there."},
+       .remedy = "Each kernel takes its limits from the first budget line that matches it. A binary or a scan has no "
+                 "labels, so for those name a function, a functor or a source file."},
       {.name = "incomplete-run",
        .severity = Severity::warning,
        .is_of_kernel = false,
@@ -203,7 +203,7 @@ std::vector<FindingKind> make_kinds() {
        .sentence =
            [](It it) {
              return "the exact size of " + counted(it.coverage->without_partner, "kernel") +
-                    " with no partner in the target";
+                    " with no certain match in the target";
            },
        .remedy = {}},
       {.name = "baseline-missing",
@@ -235,8 +235,8 @@ std::vector<FindingKind> make_kinds() {
        .test = [](It it) { return it.coverage->unknown_resources != 0; },
        .sentence =
            [](It it) { return "the registers or stack of " + counted(it.coverage->unknown_resources, "kernel"); },
-       .remedy = "Resources need linked device code, not PTX alone; and against a baseline, a sure match on one "
-                 "architecture."},
+       .remedy = "Registers and stack are known only for linked device code, not for PTX alone. Comparing them with a "
+                 "baseline also needs a certain match, built for the same architecture."},
       {.name = "allowed-new",
        .severity = Severity::note,
        .is_of_kernel = false,
@@ -262,16 +262,17 @@ std::vector<FindingKind> make_kinds() {
        .scope = Scope::both,
        .test = [](It it) { return !it.coverage->missing_libraries.empty(); },
        .sentence =
-           [](It it) { return named(it.coverage->missing_libraries, "shared object", " that could not be found"); },
+           [](It it) { return named(it.coverage->missing_libraries, "shared library", " that could not be found"); },
        .remedy = "Add each library's folder to LD_LIBRARY_PATH, or name the library as an input."},
       {.name = "shared-library",
        .severity = Severity::warning,
        .is_of_kernel = false,
        .test = [](It it) { return !it.coverage->shared_libraries.empty(); },
        .sentence =
-           [](It it) { return named(it.coverage->shared_libraries, "shared object", " that the baseline loads too"); },
-       .remedy = "A binary as the baseline loads today's libraries. Name its own too, or save it with kstat scan -o "
-                 "before you rebuild."},
+           [](It it) { return named(it.coverage->shared_libraries, "shared library", " that the baseline loads too"); },
+       .remedy =
+           "The baseline's binary loads the rebuilt libraries, so they were compared with themselves. Give a folder "
+           "that holds the old libraries too, or save the baseline with kstat scan -o before you rebuild."},
       {.name = "unread-binaries",
        .severity = Severity::warning,
        .is_of_kernel = false,
@@ -286,7 +287,8 @@ std::vector<FindingKind> make_kinds() {
        .test = [](It it) { return !it.coverage->tuning.unfitting_rules.empty(); },
        .sentence =
            [](It it) { return named(it.coverage->tuning.unfitting_rules, "tuning rule", " that matched no kernel"); },
-       .remedy = "A lambda's rule rests on its size, so a new capture ends it. Run kstat tune again."},
+       .remedy =
+           "A rule finds a lambda by its size, so it stops matching when the captures change. Run kstat tune again."},
       {.name = "ignored-tuning-rule",
        .severity = Severity::warning,
        .is_of_kernel = false,
@@ -315,7 +317,8 @@ std::vector<FindingKind> make_kinds() {
              return counted(it.coverage->tuning.split_kernels, "tuned kernel") +
                     " whose device code has another mechanism";
            },
-       .remedy = "Unless its files have different tunings, its launch would fail. Take its rule out of the header."},
+       .remedy = "The host would launch a kernel that was never compiled. If all files have the same tuning header, "
+                 "take that kernel's rule out of it."},
       {.name = "unread-tuning",
        .severity = Severity::warning,
        .is_of_kernel = false,

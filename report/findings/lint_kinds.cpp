@@ -29,7 +29,7 @@ bool is_read_on_host(It it) { return is_read(it) && it.suspect->pointed != Point
 
 const char* address(It it) {
   return it.suspect->pointed == PointerKind::allocation
-             ? "an address in an allocation of Kokkos's, whose space a host run cannot tell"
+             ? "an address in a Kokkos allocation, which a host run cannot tell to be host or device memory"
              : "an address on the host";
 }
 
@@ -38,11 +38,12 @@ std::string with_evidence(It it, const std::string& fault) {
       "If this kernel runs on a GPU and reads it, it faults.",
       "Whether the device code reads it is not known.",
       "The device code never reads it, so it does no harm yet.",
-      "The device code reads none of the functor, so the compiler may have dropped the kernel's body for it.",
+      "The device code reads none of the functor, so the compiler may have dropped the kernel's body because of this "
+      "capture.",
       "kstat cannot tell whether the device code reads it.",
       "The kernel uses it, and its device code may read it.",
       "The device code reads it.",
-      "The device code has the abort that Kokkos puts in place of a load from this or another such View."};
+      "The device code holds the abort that Kokkos compiles where a kernel indexes a host View, this one or another."};
   return fault + ' ' + evidence.at(static_cast<std::size_t>(it.suspect->touch));
 }
 
@@ -156,8 +157,7 @@ std::vector<FindingKind> lint_kinds() {
        .test = [](It it) { return it.suspect == nullptr && it.row->resources().reads.copies_to_stack == true; },
        .sentence =
            [](It /*it*/) { return std::string("Each thread copies the closure to its stack, in slow local memory."); },
-       .remedy =
-           "Inline the functions that it passes its members' addresses to, or let kstat tune try constant memory."},
+       .remedy = "Inline each function that is passed a member's address, or let kstat tune try constant memory."},
 
       {.name = "no-debug-info",
        .severity = Severity::warning,
@@ -169,8 +169,9 @@ std::vector<FindingKind> lint_kinds() {
              return "the captures of " + counted(it.coverage->without_members, "kernel") +
                     ", for lack of debug info or of the hook";
            },
-       .remedy = "Compile with $(kstat flags) and -g, and add -fstandalone-debug under Clang or hipcc. GCC describes a "
-                 "class with virtual functions only beside the first of them: lint the whole program."},
+       .remedy =
+           "Compile with $(kstat flags) and -g, and add -fstandalone-debug under Clang or hipcc. Give lint the whole "
+           "program, since GCC puts the debug info of a class with virtual functions in only one object file."},
       {.name = "unread-code",
        .severity = Severity::warning,
        .is_of_kernel = false,
@@ -221,9 +222,8 @@ std::vector<FindingKind> lint_kinds() {
        .scope = Scope::lint,
        .test = [](It it) { return it.coverage->of_host_build != 0; },
        .sentence = [](It it) { return "the GPU code of " + counted(it.coverage->of_host_build, "kernel"); },
-       .remedy =
-           "A host build gives only warnings, and its mirrors are the Views themselves. Lint a GPU build, or name "
-           "one with --target."},
+       .remedy = "A host build gives only warnings, and can miss a host View, since all its Views are on the host. "
+                 "Lint a GPU build, or name one with --target."},
   };
 }
 

@@ -109,13 +109,13 @@ bool gains_outside(It it) {
 }
 
 std::string outside_sentence(It it) {
-  return std::string("what recurs between the region's entries") +
+  return std::string("work that repeats outside the step's region") +
          (it.step_change->after.has_threads ? " or on other threads" : "") +
          (gains_outside(it) ? ", which has grown" : "");
 }
 
 constexpr std::string_view widen_region =
-    "kstat steps counts that work. To hold it too, put it inside the region, on the thread that pushes that.";
+    "kstat steps counts that work. To check it too, move it inside the region, on the thread that opens the region.";
 
 }  // namespace
 
@@ -188,7 +188,7 @@ std::vector<FindingKind> step_kinds() {
              return "Up to " + counted_mean(unfenced_run(it).count, "launch") +
                     " follow each other with no fence between them.";
            },
-       .remedy = "Those over the same range could be one kernel, and the whole run could be a Kokkos Graph.",
+       .remedy = "Those over the same range could be one kernel, and the whole sequence could be a Kokkos Graph.",
        .weight = unfenced_run},
       {.name = "shared-constant-memory",
        .severity = Severity::warning,
@@ -213,7 +213,7 @@ std::vector<FindingKind> step_kinds() {
                                 per_step_text(it.step_change->after.total(it.gained).count, it.gained),
                                 per_step_text(it.step_change->before.total(it.gained).count, it.gained));
            },
-       .remedy = "kstat steps lists all that a step does. If the gain is meant, record a new baseline."},
+       .remedy = "kstat steps lists all that a step does. If the increase is intended, record a new baseline."},
       {.name = "step-launches-only",
        .severity = Severity::warning,
        .is_of_kernel = false,
@@ -221,7 +221,7 @@ std::vector<FindingKind> step_kinds() {
        .test = [](It it) { return lacks(it, OperationKind::copy); },
        .sentence =
            [](It /*it*/) {
-             return std::string("a step's fences, copies and allocations, which a run in format 1 lacks");
+             return std::string("a step's fences, copies and allocations, which an older kstat did not record");
            },
        .remedy = "Record that run again with this kstat."},
       {.name = "step-fences",
@@ -245,7 +245,7 @@ std::vector<FindingKind> step_kinds() {
        .test = [](It it) { return it.step_change->after.time.is_blind(); },
        .sentence = [](It /*it*/) { return std::string("most of a step's time, which is spent outside Kokkos"); },
        .remedy =
-           "Some applications turn their kernels into plain loops on Serial. Gate an OpenMP or GPU build of those."},
+           "Some applications turn their kernels into plain loops on Serial. Check an OpenMP or GPU build of those."},
       {.name = "step-outside-gains",
        .severity = Severity::warning,
        .is_of_kernel = false,
@@ -266,7 +266,7 @@ std::vector<FindingKind> step_kinds() {
        .scope = Scope::step_gate,
        .test = [](It it) { return it.step_change->after.lacks_regions; },
        .sentence = [](It /*it*/) { return std::string("any steps past the library's limit on regions"); },
-       .remedy = "Leave the step's number out of the region's name, or gate a shorter run."},
+       .remedy = "Leave the step's number out of the region's name, or check a shorter run."},
       {.name = "step-ranks",
        .severity = Severity::warning,
        .is_of_kernel = false,

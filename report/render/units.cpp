@@ -11,7 +11,8 @@ namespace {
 
 std::string with_noun(const std::string& number, std::string_view singular) {
   if (number == "1") return fmt::format("1 {}", singular);
-  if (singular == "copy") return number + " copies";
+  if (singular == "copy" || singular == "shared library")
+    return fmt::format("{} {}ies", number, singular.substr(0, singular.size() - 1));
   return fmt::format("{} {}{}", number, singular, singular.back() == 'h' || singular.back() == 's' ? "es" : "s");
 }
 

@@ -12,11 +12,11 @@ namespace {
 
 // Why no rule can be written for it. `kernel` is null if no rule can reach the row.
 std::string hindrance(const KernelRow& row, const Tunable* kernel, const Setting& setting) {
-  if (row.site == nullptr) return "it has no static info; build with $(kstat flags)";
+  if (row.site == nullptr) return "it has no size information; build with $(kstat flags)";
   if (row.placement.mechanism == Mechanism::host) return "it runs on the host";
   if (kernel == nullptr) {
-    return row.site->backend == Backend::sycl ? "Kokkos has no trait for the choice on SYCL"
-                                              : "it is no parallel_for, parallel_reduce or parallel_scan of Kokkos";
+    return row.site->backend == Backend::sycl ? "Kokkos's choice cannot be changed on SYCL"
+                                              : "it is not a parallel_for, parallel_reduce or parallel_scan of Kokkos";
   }
   if (kernel->key.is_lambda() && !kernel->key.has_size() && setting.pattern != "*") {
     return kernel->key.backend == Backend::unknown

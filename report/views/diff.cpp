@@ -110,7 +110,7 @@ Verdict verdict_of(const Comparison& comparison) {
       "on a better mechanism");
   if (!has_static_info(comparison.before.rows) || !has_static_info(comparison.after.rows)) {
     const Side& side = has_static_info(comparison.before.rows) ? comparison.after : comparison.before;
-    verdict = {Tone::warning, {side.name + " has no static info, so no size can be compared."}};
+    verdict = {Tone::warning, {side.name + " has no size information, so no size can be compared."}};
   } else if (verdict.lines.empty()) {
     verdict.lines.emplace_back("No kernel changed its mechanism.");
   }

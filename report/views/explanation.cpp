@@ -145,7 +145,7 @@ std::string mechanism_sentence(const Placement& placement) {
                               ? "as an argument"
                               : fmt::format("through {} memory", word(placement.mechanism));
   if (placement.evidence == Evidence::borderline)
-    return "It may launch " + how + ", but is too near a threshold to call.";
+    return "It may launch " + how + ", but is too near a threshold to be sure.";
   if (placement.untuned != Mechanism::unknown) {
     return fmt::format("It launches {}, as a tuning header says. Kokkos would have chosen the {} mechanism.", how,
                        word(placement.untuned));
@@ -169,9 +169,10 @@ std::string views_sentence(const KernelRow& row, const Layout* layout) {
                                                   : "";
   if (sum.views == 0) return containers;
   const std::string unmanaged = sum.as_unmanaged < sum.bytes ? grouped(sum.as_unmanaged) + " if unmanaged, and " : "";
-  return fmt::format("{} of the functor are {}. That would be {}{} as the pointers from data(), with no extents.{}",
-                     counted(sum.bytes, "byte"), counted(sum.views, "View"), unmanaged, grouped(sum.as_pointers),
-                     containers.empty() ? "" : ' ' + containers);
+  return fmt::format(
+      "{} of the functor are {}. Those would take {}{} as raw pointers from data(), which have no extents.{}",
+      counted(sum.bytes, "byte"), counted(sum.views, "View"), unmanaged, grouped(sum.as_pointers),
+      containers.empty() ? "" : ' ' + containers);
 }
 
 }  // namespace
@@ -194,7 +195,7 @@ void write_explanation(std::ostream& out, const Explanation& explanation, const 
   };
   say(row.name, Tone::strong);
   say(facts(row));
-  if (row.has_partner == false && !row.is_of_target) say("It found no sure partner in the target.", Tone::warning);
+  if (row.has_partner == false && !row.is_of_target) say("It has no certain match in the target.", Tone::warning);
   if (row.site == nullptr) return;
   say(joined({row.has_own_label ? functor_name(row) : "", source_line(explanation.layout)}, " at "));
 

@@ -111,20 +111,21 @@ void add_kernel_notices(const std::vector<KernelRow>& rows, std::vector<std::str
   };
   using Row = const KernelRow&;
   say(count([](Row row) { return row.site == nullptr && row.lacks_hook(); }),
-      " had no static info: code compiled without the hook, or that Kokkos launches past it, as for Crs.");
+      " had no size information: compiled without the hook, or launched by Kokkos in a way that bypasses it, as "
+      "count_and_fill_crs is.");
   say(count([](Row row) { return row.never_ran(); }), " of this build never ran.");
   say(count([](Row row) {
         return row.site != nullptr && row.site->is_outside_kokkos() && !row.site->is_always_argument();
       }),
       " came from outside Kokkos: the mechanism is the one that a RangePolicy would take.");
   say(count([](Row row) { return row.site != nullptr && row.site->is_always_argument() && !row.is_kokkos_own(); }),
-      " had arguments that Kokkos does not pass: those have a hard limit, which kstat lint checks, and no other "
-      "mechanism.");
+      " came from outside Kokkos, and can only take arguments. Those have a hard size limit, which kstat lint checks.");
   const auto has_no_size = [](Row row) { return row.site->source == Source::symbol && !row.site->closure_size; };
   say(count([&](Row row) { return row.site != nullptr && row.lacks_hook() && has_no_size(row); }),
-      " had a launch symbol, but no exact size: build with the hook, or with -g (and hipcc with -fstandalone-debug).");
+      " had a known mechanism, but no exact size: build with the hook, or with -g (and hipcc with "
+      "-fstandalone-debug).");
   say(count([&](Row row) { return row.bypasses_hook() && !row.is_kokkos_own() && has_no_size(row); }),
-      " had no exact size, as Kokkos launches a graph's nodes and Crs without a record: -g gives it.");
+      " had no exact size, since graph nodes and count_and_fill_crs bypass the hook. Build with -g to get it.");
   say(count(is_picked_at_run_time),
       " had two device kernels, of which Kokkos picks one at run time: both have the size and mechanism shown.");
   say(count([](Row row) { return row.site != nullptr && row.site->has_flag(KSTAT_FLAG_NAME_CUT); }),
@@ -152,13 +153,13 @@ void add_target_notices(const std::vector<KernelRow>& rows, std::vector<std::str
     row.is_of_target ? void(++only_in_target) : only_in_run.push_back(render::elided(valid_utf8(row.name), 60));
   }
   if (!only_in_run.empty()) {
-    lines.push_back(fmt::format("{} found no sure partner in the target, so any size is an estimate: {}.",
+    lines.push_back(fmt::format("{} had no certain match in the target, so any size is an estimate: {}.",
                                 counted(only_in_run.size(), "kernel"), some_names(only_in_run)));
   }
   if (only_in_target != 0) {
     lines.push_back(
         counted(only_in_target, "kernel") +
-        " of the target found no sure partner in the run: not launched, or a plain loop in the run's build.");
+        " of the target had no certain match in the run: not launched, or a plain loop in the run's build.");
   }
 }
 

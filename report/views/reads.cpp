@@ -95,8 +95,9 @@ std::vector<std::string> reads_sentences(const KernelRow& row, const Layout* lay
     lines.emplace_back(
         "It copies a block in a loop, stores an address, or passes one to a function that kstat cannot see.");
   } else if (has_access(reads, Access::index)) {
-    lines.emplace_back(functor ? "It has a run-time index, so whatever that can reach is maybe."
-                               : "It has a run-time index, which only the functor's members can bound.");
+    lines.emplace_back(
+        functor ? "It has a run-time index, so every member that the index can reach is marked maybe."
+                : "It has a run-time index. Build with the hook and -g, so that kstat can tell which array it is for.");
   }
   return lines;
 }
@@ -129,9 +130,9 @@ std::vector<std::string> change_instructions(const Advice& advice) {
     lines.emplace_back("Then make it a KOKKOS_LAMBDA, which must not call a member function of this.");
   }
   lines.emplace_back(
-      "Where the kernel's source names another member, the compiler has dropped that use. It must go too.");
+      "If the kernel's source names any other member, the compiler has optimised that use away: remove it too.");
   lines.emplace_back(
-      "Host code may still need a member that the device never reads, as a View that keeps memory alive.");
+      "Host code may still need a member that the device never reads, such as a View that keeps memory alive.");
   return lines;
 }
 

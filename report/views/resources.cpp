@@ -34,7 +34,8 @@ std::string resources_sentence(const KernelRow& row) {
   if (code.shared_bytes) parts.push_back(render::counted(*code.shared_bytes, "byte") + " of static shared memory");
   std::string text = fmt::format("On {} it uses {}.", code.arch, fmt::join(parts, "; "));
   if (code.occupancy()) text += " The registers allow an occupancy of " + occupancy_text(row) + '.';
-  if (!code.registers || !code.stack_bytes) text += " The rest depends on calls that this file does not settle.";
+  if (!code.registers || !code.stack_bytes)
+    text += " The other figures depend on calls that cannot be resolved in this file.";
   return text;
 }
 

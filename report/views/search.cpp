@@ -85,8 +85,9 @@ Page search_page(const SearchResult& result) {
       {heading(result.side.profile, result.side.rows)},
       {render::Tone::plain, moves_sentences(effects)},
       table_of(listed, result.side),
-      {fmt::format("Each mechanism has registers / bytes of stack / occupancy{}. Kokkos's own kernels are left out.",
-                   result.runs != 0 ? " / fenced time of all launches" : "")}};
+      {fmt::format(
+          "Each mechanism's column shows registers / bytes of stack / occupancy{}. Kokkos's own kernels are left out.",
+          result.runs != 0 ? " / fenced time of all launches" : "")}};
   page.verdict.lines.push_back(whole_run_sentence(result));
   if (count([](const Searched* one) {
         return one->ground == Ground::held_by_twin || one->ground == Ground::with_twin;
@@ -95,10 +96,11 @@ Page search_page(const SearchResult& result) {
   }
   if (const auto unsure = count([](const Searched* one) { return one->ground == Ground::not_compared; }); unsure != 0) {
     page.notices.push_back(counted(unsure, "kernel") +
-                           " had no registers, or no sure partner in another build, so Kokkos's choice stays.");
+                           " had no register count, or no certain match in another build, so Kokkos's choice stays.");
   }
   if (result.differing_files != 0) {
-    page.notices.push_back(counted(result.differing_files, "hooked file") + " had no tuning header. Give it to all.");
+    page.notices.push_back(counted(result.differing_files, "hooked file") +
+                           " had no tuning header. Compile every file with it.");
   }
   for (std::string& line : written_sentences(result.header, result.tuning, result.replaces_other)) {
     page.notices.push_back(std::move(line));

@@ -50,12 +50,11 @@ std::string choice_line(const Step& step) {
 Lines blindness(const StepTime& time, const StepChoice& choice) {
   if (!time.is_blind()) return {};
   const std::uint64_t steps = std::max<std::uint64_t>(time.steps, 1);
-  return {
-      fmt::format("kstat is blind to most of a time step: kernels, fences and copies explain {} of its {} ({}).",
-                  render::duration(time.explained_ns / steps), render::duration(time.total_ns / steps),
-                  step_name(choice)),
-      "The rest is outside Kokkos, as MPI and output are. Some applications also turn their kernels into plain loops "
-      "on Serial: run an OpenMP build of those, or scan a GPU build."};
+  return {fmt::format("kstat cannot see most of a time step: kernels, fences and copies take only {} of its {} ({}).",
+                      render::duration(time.explained_ns / steps), render::duration(time.total_ns / steps),
+                      step_name(choice)),
+          "The rest is spent outside Kokkos, for example in MPI or output. Some applications also turn their kernels "
+          "into plain loops on Serial: run an OpenMP build of those, or scan a GPU build."};
 }
 
 Verdict verdict_of(const Step& step) {
@@ -91,9 +90,8 @@ Verdict verdict_of(const Step& step) {
         of_kinds(step, [](K total, OperationKind kind) { return counted_mean(total.in_set_up, word(kind)); }));
   }
   say(lines,
-      step.has_threads
-          ? "Also left out, as they come between the region's entries or on other threads: for each step about "
-          : "Also left out, as they come between the region's entries: for each step about ",
+      step.has_threads ? "Not counted, since they happen outside the region or on other threads: on average per step, "
+                       : "Not counted, since they happen outside the region: on average per step, ",
       of_kinds(step, [](K total, OperationKind kind) {
         return total.between != 0
                    ? counted_mean(total.between < 1 ? total.between : std::round(total.between), word(kind))
@@ -138,9 +136,11 @@ Lines limits_of(const Step& step) {
          step.steps.most == 1 ? "The region was entered once, so set-up cannot be told from the steady state."
                               : "Single steps were not counted, so these are means that include the first.");
   say_if(step.ranks_without != 0, "Left out: " + counted(step.ranks_without, "process") + " with no such step.");
-  say_if(!counts_all, "A run in format 1 has launches only. Record it again to count fences, copies and allocations.");
+  say_if(
+      !counts_all,
+      "An older kstat recorded this run, with launches only. Record it again to count fences, copies and allocations.");
   say_if(counts_all && !step.total(OperationKind::fence).is_counted,
-         "Fences are not counted, and findings that rest on them are not made: Kokkos reports fences from 3.5.");
+         "Fences are not counted, so there are no findings about them: Kokkos reports fences only from version 3.5.");
   say_if(step.has_graphs, graph_notice);
   say_if(step.has_threads,
          "Several threads launched or copied, so no fence is called idle. A step holds only its own thread's work.");
@@ -154,7 +154,7 @@ Lines limits_of(const Step& step) {
          "Views were not counted in functors without debug info: build with -g and the hook.");
   say_if(step.is_on_host && counts_all,
          "This ran on the host. On a GPU, Kokkos adds other fences and launches, create_mirror_view allocates, and a "
-         "copy between Views that are not marked can also be a transfer.");
+         "copy that is not marked as a transfer here may still cross between host and device.");
   return lines;
 }
 

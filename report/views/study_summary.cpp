@@ -87,7 +87,8 @@ std::vector<std::string> study_notices(const Study& study) {
     say(named(study, [](App app) { return app.studied[Weight::kernels] != 0 && app.studied[Weight::launches] == 0; }),
         ": not run, so counted by kernels alone.");
   }
-  say(kernels(study.all.left_out[Weight::kernels]), " left out: without static info, or on the host in a GPU build.");
+  say(kernels(study.all.left_out[Weight::kernels]),
+      " left out: without size information, or on the host in a GPU build.");
   KernelCount ranged;
   for (const auto& [range, count] : study.all.sizes.by_range) ranged.add(count);
   if (study.size != SizeKind::read) {
@@ -101,7 +102,8 @@ std::vector<std::string> study_notices(const Study& study) {
   KernelCount indexed;
   for (const auto& [range, count] : study.all.reads.by_range) indexed.add(count);
   say(kernels(indexed[Weight::kernels]),
-      " with a run-time index or a lost address: the bytes read are a range, which the hook and -g narrow.");
+      " with a run-time index, or an address that kstat could not follow: the bytes read are a range, which the hook "
+      "and -g narrow.");
   if (study.scope.without_kokkos) lines.emplace_back("Kokkos's own kernels are left out.");
   if (study.scope.templates_as_one) lines.emplace_back("A template's instantiations count as one kernel: the largest.");
   return lines;

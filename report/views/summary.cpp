@@ -85,11 +85,11 @@ std::string subject(const Group& group, const Totals& all) {
 Verdict without_static_info(const Profile& profile) {
   if (const std::optional<Version> version = unknown_kokkos(profile)) {
     return {Tone::warning,
-            {fmt::format("No static info: the hook does not know Kokkos {}, and stood down.", version_text(*version)),
+            {fmt::format("No size information: the hook does not know Kokkos {}, and recorded nothing.",
+                         version_text(*version)),
              "It knows Kokkos " + known_kokkos_versions() + ". Counts and times are still right."}};
   }
-  return {Tone::warning,
-          {"No static info: these kernels were compiled without the hook, so their sizes are unknown.", how_to_hook}};
+  return {Tone::warning, {"No size information: these kernels were compiled without the hook.", how_to_hook}};
 }
 
 Verdict without_kernels(const Profile& profile) {
@@ -163,7 +163,7 @@ Verdict on_mechanisms(const Profile& profile, const std::vector<KernelRow>& rows
   Verdict result{Tone::warning, {}};
   for (const auto& [key, group] : affected) result.lines.push_back(launch_line(group, all, key.first, key.second));
   if (borderline.kernels != 0) {
-    result.lines.push_back(fmt::format("{} {} too near a threshold to call (marked ?).", subject(borderline, all),
+    result.lines.push_back(fmt::format("{} {} too near a threshold to be sure (marked ?).", subject(borderline, all),
                                        borderline.kernels == 1 ? "is" : "are"));
   }
   if (!result.lines.empty()) return result;
@@ -171,7 +171,7 @@ Verdict on_mechanisms(const Profile& profile, const std::vector<KernelRow>& rows
   unhooked.kernels += unhooked_in_scans(profile);
   if (unhooked.kernels != 0) {
     return {Tone::plain,
-            {fmt::format("No kernel with static info {} through constant or global memory.", verb),
+            {fmt::format("No kernel of known size {} through constant or global memory.", verb),
              fmt::format("That leaves out {}, compiled without the hook.", subject(unhooked, all))}};
   }
   if (!loss_notices(profile).empty()) {

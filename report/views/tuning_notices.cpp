@@ -26,7 +26,7 @@ std::vector<std::string> tuning_notices(const Profile& profile, const std::vecto
                                 tuning.threshold ? ", with a threshold of " + render::grouped(tuning.threshold) : ""));
   }
   if (shown_untuned != 0) {
-    lines.push_back("Other rules take no account of the tuning header, which changed " +
+    lines.push_back("These mechanisms are for another rule set, and ignore the tuning header, which changed " +
                     counted(shown_untuned, "kernel") + '.');
   }
   const auto name = [&](const std::set<std::string>& rules, const char* fate) {

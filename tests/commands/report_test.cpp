@@ -60,7 +60,7 @@ TEST_CASE("the verdict comes before the table, and a host build's is an estimate
   CHECK(line_ending(text, " small") == "600 600 µs 96 128 argument 383 small");
   CHECK(line_ending(text, " unhooked") == "80 80.0 µs unhooked");
   CHECK(line_ending(text, " TOTAL") == "1,000 1.00 ms TOTAL");
-  CHECK(contains(text, "1 kernel had no static info"));
+  CHECK(contains(text, "1 kernel had no size information"));
   CHECK_FALSE(contains(text, "\x1b"));
 }
 

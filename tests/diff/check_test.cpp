@@ -56,9 +56,9 @@ TEST_CASE_FIXTURE(App, "a check that would look at nothing is an error, not a pa
   Sample().launch("io::read", std::nullopt, 1).save("bare.db");
   const std::vector<std::pair<Result, std::string>> refusals{
       {check({}), "nothing to check"},
-      {run(kstat({"check", "bare.db", "--max-closure-size", "9"})), "bare.db: no static info"},
+      {run(kstat({"check", "bare.db", "--max-closure-size", "9"})), "bare.db: no size information"},
       {run(kstat({"check", build_path("bin/kstat"), "--max-closure-size", "9"})), "no kernel in it"},
-      {check({"--baseline", "bare.db"}), "bare.db: no static info"},
+      {check({"--baseline", "bare.db"}), "bare.db: no size information"},
       {check({"--baseline", "", "--max-closure-size", "999"}), "no such file"},
       {check({"--max-closure-size", "-1"}), "--max-closure-size"},
       {check_budget("label,max_closure_size\nmhd::*,100\n"), "budget.csv:2: no pattern"},

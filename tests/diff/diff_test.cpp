@@ -95,7 +95,7 @@ TEST_CASE_FIXTURE(Scratch, "a diff against a run with no static info says that i
   Sample().launch("a", std::nullopt, 1).save("old.db");
   Sample(2).launch("a", host_site(600), 1).save("new.db");
   const std::string text = must(kstat({"diff", "old.db", "new.db"})).out;
-  CHECK(contains(text, "old.db has no static info"));
+  CHECK(contains(text, "old.db has no size information"));
   CHECK_FALSE(contains(text, "No kernel changed"));
 }
 

@@ -58,7 +58,7 @@ TEST_CASE_FIXTURE(Scratch, "behind a sampler the order holds, sizes are kept, an
   CHECK(contains(report, "another tool came before kstat"));
   CHECK_FALSE(contains(report, "Nothing to tune"));
   CHECK(run(kstat({"check", "app.db", "--baseline", "app.db", "--strict"})).status == 1);
-  CHECK(contains(run(kstat({"steps", "app.db"})).err, "another tool chose the events"));
+  CHECK(contains(run(kstat({"steps", "app.db"})).err, "another tool passed only some events"));
   CHECK(contains(run(kstat({"doctor"}), tools).out, "sampler.so comes before kstat"));
 }
 

@@ -46,7 +46,7 @@ TEST_CASE_FIXTURE(Scratch,
   }
   CHECK(contains(must(kstat({"explain", "elsewhere/libother.so", "Local"})).out, "char[600]"));
   CHECK(contains(run(kstat({"check", "build", "--baseline", "build/bin/app", "--strict"})).out,
-                 "but --strict needs everything checked. Not checked: 1 shared object that the baseline loads too"));
+                 "but --strict needs everything checked. Not checked: 1 shared library that the baseline loads too"));
   // A baseline's own copy of the library counts, and not the one that its program would load.
   fs::create_directory("copy");
   compile("other", hook_flags() + Words{"-DENTRY=other", "-DPAYLOAD=8"});

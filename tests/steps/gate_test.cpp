@@ -84,11 +84,11 @@ TEST_CASE_FIXTURE(Scratch, "one program passes against itself, whatever the two 
 TEST_CASE_FIXTURE(Scratch, "work outside the region is named, and fails --strict if it has grown") {
   record_as("old.db", loop(8));
   record_as("new.db", "repeat 8 { " + loop(1) + "; allocate Host x 8 }");
-  CHECK(contains(gate().out, "Not checked: what recurs between the region's entries, which has grown."));
+  CHECK(contains(gate().out, "Not checked: work that repeats outside the step's region, which has grown."));
   CHECK(gate().status == 0);
   CHECK(gate({"--strict"}).status == 1);
   CHECK(contains(must(kstat({"check", "new.db", "--baseline", "new.db", "--steps", "step", "--strict"})).out,
-                 "Not checked: what recurs between the region's entries."));
+                 "Not checked: work that repeats outside the step's region."));
 }
 
 TEST_CASE_FIXTURE(Scratch, "the gate says what it could not compare") {
@@ -105,7 +105,7 @@ TEST_CASE_FIXTURE(Scratch, "the gate says what it could not compare") {
   SUBCASE("all but launches, in format 1") {
     std::filesystem::copy(source_path("tests/compatibility/format-1/app.db"), "old.db");
     must({"sqlite3", "old.db", "UPDATE regions SET entries = 2"});
-    CHECK(contains(gate().out, "a step's fences, copies and allocations, which a run in format 1 lacks"));
+    CHECK(contains(gate().out, "a step's fences, copies and allocations, which an older kstat did not record"));
   }
   CHECK(gate().status == 0);
   CHECK(gate({"--strict"}).status == 1);

@@ -79,15 +79,15 @@ TEST_CASE_FIXTURE(Scratch, "the first step's time and launches decide nothing") 
         "UPDATE counts SET total_ns = launches; UPDATE operations SET total_ns = 0;"
         "UPDATE counts SET total_ns = 9e9 WHERE launches = 1; UPDATE regions SET first_timed_ns = 9e9, first_ns = 9e9, "
         "total_ns = 1e10"});
-  CHECK(contains(steps_text(), "kstat is blind"));
+  CHECK(contains(steps_text(), "kstat cannot see most"));
   must({"sqlite3", "app.db", "UPDATE regions SET first_ns = 1e11, total_ns = 1e11 + 40"});
-  CHECK_FALSE(contains(steps_text(), "blind"));
+  CHECK_FALSE(contains(steps_text(), "cannot see most"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "an input with no steps is refused, with the reason") {
   record("launch a");
   CHECK(contains(run(kstat({"steps", "app.db"})).err, "app.db: no region or kernel recurs"));
-  CHECK(contains(run(kstat({"steps", build_path("examples/bin/simulation")})).err, "it is no run"));
+  CHECK(contains(run(kstat({"steps", build_path("examples/bin/simulation")})).err, "it is not a recorded run"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "set-up is kept apart from the steady state, and steps that differ are said to") {
@@ -120,7 +120,7 @@ TEST_CASE_FIXTURE(Scratch, "set-up is kept apart from the steady state, and step
 TEST_CASE_FIXTURE(Scratch, "what recurs between the region's entries is said to be left out") {
   record("repeat 30 { fence early }; repeat 9 { push step; launch a; pop; fence free; fence free }");
   CHECK(per_step() == "launch a: 1\n");
-  CHECK(contains(steps_text(), "between the region's entries: for each step about 2 fences."));
+  CHECK(contains(steps_text(), "outside the region: on average per step, 2 fences."));
 }
 
 TEST_CASE_FIXTURE(Scratch, "what Kokkos adds is told from what was asked for") {
@@ -159,14 +159,14 @@ TEST_CASE_FIXTURE(Scratch, "a step that is mostly outside Kokkos gets a warning,
   save_with(3'000'000);
   for (const char* command : {"report", "steps"}) {
     const std::string out = must(kstat({command, "app.db"})).out;
-    CHECK(contains(out, "kernels, fences and copies explain 3.00 ms of its 237 ms"));
+    CHECK(contains(out, "kernels, fences and copies take only 3.00 ms of its 237 ms"));
     CHECK_FALSE(contains(out, "Nothing to tune"));
   }
-  CHECK(contains(must(kstat({"report", "app.db", "--format", "csv"})).err, "kstat is blind"));
+  CHECK(contains(must(kstat({"report", "app.db", "--format", "csv"})).err, "kstat cannot see most"));
   std::filesystem::remove("app.db");
   save_with(200'000'000);
   CHECK(contains(must(kstat({"report", "app.db"})).out, "Nothing to tune"));
-  CHECK_FALSE(contains(steps_text(), "blind"));
+  CHECK_FALSE(contains(steps_text(), "cannot see most"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a program with graphs is said to have them, hooked or not") {
