@@ -1,4 +1,4 @@
-// What a database may hold. Past a limit it is neither read nor written. See docs/database.md.
+// What a database may hold. Past a limit it is neither read nor written. See docs/data.md.
 #pragma once
 
 #include <cstdint>

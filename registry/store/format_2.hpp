@@ -1,4 +1,4 @@
-// The tables and the view of format 2. docs/database.md describes them.
+// The tables and the view of format 2. docs/data.md describes them.
 #pragma once
 
 namespace kstat::schema {

@@ -1,4 +1,4 @@
-// Names that tell a program's kernels apart. docs/commands.md has examples.
+// Names that tell a program's kernels apart. docs/report.md has examples.
 #pragma once
 
 #include <vector>

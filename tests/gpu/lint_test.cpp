@@ -137,7 +137,7 @@ TEST_CASE_FIXTURE(Scratch, "kernels outside Kokkos have their arguments' size, r
 }
 
 TEST_CASE_FIXTURE(Scratch, "actionlint passes the manual's workflow") {
-  const std::string page = read_file(source_path("docs/lint.md"));
+  const std::string page = read_file(source_path("docs/check.md"));
   const std::size_t start = page.find("```yaml\n") + sizeof("```yaml");
   const std::string workflow = page.substr(start, page.find("```", start) - start);
   REQUIRE(contains(workflow, "kstat lint"));

@@ -1,4 +1,4 @@
-// Holds kstat to the figures of the README and of docs/mechanisms.md.
+// Holds kstat to the figures of the README and of docs/accuracy.md.
 #include "oracle.hpp"
 
 #include <doctest/doctest.h>

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The second step of scripts/test-device, which copies it into the folder that it builds. It needs no compiler.
-# It prints a table for docs/device.md, and leaves its files in ./results.
+# It prints a table for docs/accuracy.md, and leaves its files in ./results.
 set -euo pipefail
 cd "$(dirname "$0")"
 here=$PWD
