@@ -15,6 +15,13 @@ TEST_CASE("numbers are grouped in threes and an unknown is empty") {
   CHECK(grouped(std::nullopt).empty());
 }
 
+TEST_CASE("a counted noun takes its plural") {
+  CHECK(counted(1, "shared library") == "1 shared library");
+  CHECK(counted(2, "shared library") == "2 shared libraries");
+  CHECK(counted(2, "copy") == "2 copies");
+  CHECK(counted(2, "launch") == "2 launches");
+}
+
 TEST_CASE("a duration has three digits also where rounding carries") {
   CHECK(duration(999) == "999 ns");
   CHECK(duration(9'996) == "10.0 µs");
