@@ -25,16 +25,16 @@ constexpr std::uint64_t default_top = 20;
 class Presenter {
  public:
   Presenter(load::Build& build, const Inputs& inputs, const Presentation& how)
-      : profile_(build.profile()),
+      : side_(build.side()),
+        profile_(build.profile()),
         inputs_(inputs),
         how_(how),
         times_(how.costs.empty() ? std::vector<LaunchTime>() : load::read_costs(how.costs)),
-        rows_(selected_rows(std::move(build.side().rows), how)),
+        rows_(selected_rows(how.format == "html" ? side_.rows : std::move(build.side().rows), how)),
         destination_(how.output) {}
 
   void present() {
-    how_.format == "html" ? html::write_report(destination_.page_stream(), profile_, rows_, how_.folds_kokkos())
-                          : write_groups();
+    how_.format == "html" ? write_html() : write_groups();
     destination_.close();
   }
 
@@ -90,7 +90,7 @@ class Presenter {
     }
   }
 
-  void write_text(render::TextTable table) {
+  views::Page page_of(render::TextTable table) const {
     views::Page page{{views::heading(profile_, rows_)},
                      views::verdict(profile_, rows_),
                      std::move(table),
@@ -101,19 +101,24 @@ class Presenter {
     if (how_.by == "region")
       page.notices.emplace_back("From REGION TIME on, the columns include the regions that are nested in a row's.");
     for (const std::string& line : views::notices(profile_, rows_)) page.notices.push_back(line);
-    const std::vector<std::string> next =
-        views::next_step(rows_, input_holding(views::most_pressing(rows_), inputs_), explain_options());
+    return page;
+  }
+
+  std::vector<std::string> next_step() const {
+    return views::next_step(rows_, input_holding(views::most_pressing(rows_), inputs_), explain_options(how_, inputs_));
+  }
+
+  void write_html() {
+    const views::Page page = page_of(render::TextTable({{"KERNEL"}}));
+    html::write_report(destination_.page_stream(), {page, next_step(), how_.folds_kokkos()}, side_, rows_);
+  }
+
+  void write_text(render::TextTable table) {
+    views::Page page = page_of(std::move(table));
+    const std::vector<std::string> next = next_step();
     if (!next.empty() && !page.notices.empty()) page.notices.emplace_back();
     page.notices.insert(page.notices.end(), next.begin(), next.end());
     views::write_text(destination_.stream(), page, destination_.terminal());
-  }
-
-  // What `kstat explain` needs to show the same kernel.
-  std::string explain_options() const {
-    std::string options = how_.rules.empty() ? "" : " --rules " + shell_quoted(how_.rules);
-    if (!inputs_.arch.empty()) options += " --arch " + shell_quoted(inputs_.arch);
-    for (const std::string& target : inputs_.targets) options += " --target " + shell_quoted(target);
-    return options;
   }
 
   // Data stays alone on stdout, so what a reader must know goes to stderr.
@@ -141,6 +146,7 @@ class Presenter {
     render::write_json(destination_.stream(), {{"runs", runs}, {"kernels", kernels}, {"groups", table}});
   }
 
+  const Side& side_;  // Only a page leaves it its rows.
   const Profile& profile_;
   const Inputs& inputs_;
   const Presentation& how_;
@@ -189,6 +195,13 @@ std::vector<Option> Presentation::selection_options() {
           top_option(),
           {"--filter", "TEXT", "Keep the kernels whose label, functor type or work tag holds this text", &filter},
           kokkos_kernels_option()};
+}
+
+std::string explain_options(const Presentation& how, const Inputs& inputs) {
+  std::string options = how.rules.empty() ? "" : " --rules " + shell_quoted(how.rules);
+  if (!inputs.arch.empty()) options += " --arch " + shell_quoted(inputs.arch);
+  for (const std::string& target : inputs.targets) options += " --target " + shell_quoted(target);
+  return options;
 }
 
 void write_tables(Destination& destination, const Presentation& how, const std::vector<render::NamedTable>& tables) {

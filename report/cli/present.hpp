@@ -38,6 +38,9 @@ struct Presentation {
   bool folds_kokkos() const { return !kokkos_kernels && filter.empty(); }
 };
 
+// What `kstat explain` needs to show the same kernel.
+std::string explain_options(const Presentation& how, const Inputs& inputs);
+
 // As JSON, or the first alone as CSV.
 void write_tables(Destination& destination, const Presentation& how, const std::vector<render::NamedTable>& tables);
 

@@ -25,6 +25,17 @@ struct DiffOptions {
   Presentation how;
 };
 
+// For the first kernel that the change put on a worse mechanism.
+std::vector<std::string> next_step(const views::Comparison& comparison, const DiffOptions& options) {
+  for (const KernelChange& change : comparison.changes) {
+    const bool is_worse = change.mechanism_steps() > 0 || change.change == Change::added;
+    if (!is_worse || !views::must_shrink(*change.after)) continue;
+    return views::next_step_for(*change.after, comparison.after.rows, options.after,
+                                explain_options(options.how, options.inputs));
+  }
+  return {};
+}
+
 int run_diff(const DiffOptions& options) {
   const Presentation& how = options.how;
   const RulesChoice rules = load::load_rules(how.rules);
@@ -52,7 +63,8 @@ int run_diff(const DiffOptions& options) {
   const std::vector<views::MemberChangeRow> members = views::member_change_rows(shown);
   Destination destination(how.output);
   if (how.format == "html") {
-    html::write_diff(destination.page_stream(), page, comparison, how.folds_kokkos());
+    html::write_diff(destination.page_stream(), {page, next_step(comparison, options), how.folds_kokkos()}, comparison,
+                     found, step.get());
   } else {
     write_page(destination, how, page,
                {{"changes", render::RowTable(views::change_columns(), shown, how.rows_shown())},

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <deque>
-
 #include "html/asset.hpp"
 #include "support/text.hpp"
 
@@ -11,7 +9,9 @@ namespace kstat::html {
 namespace {
 
 // In the order in which they build on each other.
-constexpr std::array shared_scripts{"dom.js", "theme.js", "table.js", "bars.js", "charts.js", "kernels.js"};
+constexpr std::array shared_scripts{"dom.js",    "theme.js",   "controls.js", "glossary.js", "table.js",
+                                    "search.js", "browser.js", "kernel.js",   "bars.js",     "details.js",
+                                    "axes.js",   "charts.js",  "plots.js",    "columns.js"};
 
 // The policy has the browser refuse any request.
 constexpr const char* head = R"(<!DOCTYPE html>
@@ -24,31 +24,16 @@ constexpr const char* head = R"(<!DOCTYPE html>
 <link rel="icon" href="data:,">
 )";
 
+constexpr std::size_t longest_text = 2000;
+
 std::string escaped(std::string_view text) {
   std::string html;
-  for (const char c : printable(text)) {
+  for (const char c : render::elided(printable(text), longest_text)) {
     const bool is_markup = c == '<' || c == '>' || c == '&' || c == '"';
     is_markup ? html += fmt::format("&#{};", int{c}) : html += c;
   }
   return html;
 }
-
-// A browser, too, would act on the characters that reorder text.
-class PrintableTable final : public render::Table {
- public:
-  explicit PrintableTable(const render::Table& table) : table_(table) {}
-
-  std::vector<std::string_view> names() const override { return table_.names(); }
-  std::size_t size() const override { return table_.size(); }
-  render::Value at(std::size_t row, std::size_t column) const override {
-    const render::Value value = table_.at(row, column);
-    const auto* text = std::get_if<std::string>(&value.content());
-    return text != nullptr ? render::Value(printable(*text)) : value;
-  }
-
- private:
-  const render::Table& table_;
-};
 
 void write_paragraphs(std::ostream& out, std::string_view attributes, const std::vector<std::string>& lines) {
   if (lines.empty()) return;
@@ -57,28 +42,66 @@ void write_paragraphs(std::ostream& out, std::string_view attributes, const std:
   out << "</div>\n";
 }
 
+const char* tone_class(render::Tone tone) {
+  constexpr std::array classes{"plain", "strong", "good", "warning"};
+  return classes.at(static_cast<std::size_t>(tone));
+}
+
+// The name, which a terminal has last, comes first.
+void write_table(std::ostream& out, const render::TextTable& table) {
+  if (table.empty()) return;
+  const std::size_t last = table.headings().size() - 1;
+  std::vector<std::pair<std::size_t, const char*>> columns{{last, "name"}};
+  for (std::size_t i = 0; i < last; ++i) {
+    const bool is_number = table.headings()[i].align == render::TextTable::Align::right;
+    if (!table.is_unused(i)) columns.emplace_back(i, is_number ? "number" : "narrow");
+  }
+  out << "<table>\n<thead><tr>";
+  for (const auto& [i, kind] : columns)
+    out << fmt::format(R"(<th class="{}" scope="col">{}</th>)", kind, escaped(table.headings()[i].title));
+  out << "</tr></thead>\n<tbody>\n";
+  for (auto row = table.rows().begin() + 1; row != table.rows().end(); ++row) {
+    out << fmt::format(R"(<tr class="{}">)", tone_class(row->tone));
+    for (const auto& [i, kind] : columns) out << fmt::format(R"(<td class="{}">{}</td>)", kind, escaped(row->cells[i]));
+    out << "</tr>\n";
+  }
+  out << "</tbody>\n</table>\n";
+}
+
+void write_section(std::ostream& out, const Section& section) {
+  out << fmt::format(R"(<section id="{}" class="card stack printed"><h2>{}</h2>)", section.id, section.title);
+  write_paragraphs(out, R"(class="muted")", section.page.headings);
+  write_paragraphs(out, R"(class="lines")", section.page.verdict.lines);
+  write_table(out, section.page.table);
+  write_paragraphs(out, R"(class="lines muted small")", section.page.notices);
+  out << "</section>\n";
+}
+
 void write_words(std::ostream& out, const Document& document) {
-  constexpr std::array tones{"plain", "plain", "good", "warning"};
-  const char* const tone = tones.at(static_cast<std::size_t>(document.verdict.tone));
   out << "<header>\n<h1>kstat " << document.command << "</h1>\n";
   write_paragraphs(out, R"(id="heading")", document.headings);
-  out << "</header>\n<main>\n";
-  write_paragraphs(out, fmt::format(R"(id="verdict" class="{}")", tone), document.verdict.lines);
+  out << "</header>\n<main>\n"
+      << fmt::format(R"(<div id="answer" class="card {}">)", tone_class(document.verdict.tone));
+  write_paragraphs(out, R"(id="verdict" class="lines")", document.verdict.lines);
+  write_paragraphs(out, R"(id="next")", document.next_step);
+  out << "</div>\n";
   write_paragraphs(out, R"(id="notices")", document.notices);
-  out << "<noscript>The charts and tables need JavaScript.</noscript>\n</main>\n";
+  write_paragraphs(out, R"(id="left-out" class="card")", document.left_out);
+  out << "<noscript>The plots and the table of kernels need JavaScript.</noscript>\n<div id=\"drawn\"></div>\n";
+  for (const Section& section : document.sections) write_section(out, section);
+  out << "</main>\n";
   if (!asset("chart-library").empty()) {
-    out << "<footer>Charts by Chart.js, © Chart.js Contributors, under the MIT License.</footer>\n";
+    out << "<footer>Plots by Chart.js, © Chart.js Contributors, under the MIT License.</footer>\n";
   }
 }
 
-void write_data(std::ostream& out, const std::vector<render::NamedTable>& tables) {
-  std::deque<PrintableTable> views;
-  std::vector<render::NamedTable> named;
-  named.reserve(tables.size());
-  for (const auto& [name, table] : tables) named.push_back({name, views.emplace_back(table)});
-  out << R"(<script id="data" type="application/json">)";
-  render::write_json(out, named);
-  out << "</script>\n";
+void write_data(std::ostream& out, const std::vector<const PackedTable*>& tables) {
+  out << R"(<script id="data" type="application/json">{)";
+  for (const PackedTable* table : tables) {
+    out << (table != tables.front() ? ",\n" : "\n");
+    table->write(out);
+  }
+  out << "}</script>\n";
 }
 
 }  // namespace
@@ -86,7 +109,7 @@ void write_data(std::ostream& out, const std::vector<render::NamedTable>& tables
 void write_document(std::ostream& out, const Document& document) {
   out << head << "<title>kstat " << document.command << ": " << escaped(document.headings.at(0)) << "</title>\n"
       << "<style>\n"
-      << asset("colours.css") << asset("layout.css") << "</style>\n</head>\n<body"
+      << asset("colours.css") << asset("layout.css") << asset("tables.css") << "</style>\n</head>\n<body"
       << (document.folds_kokkos ? " data-folds-kokkos" : "") << ">\n";
   write_words(out, document);
   write_data(out, document.tables);

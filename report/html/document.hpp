@@ -3,18 +3,28 @@
 
 #include <ostream>
 
-#include "render/json.hpp"
-#include "views/summary.hpp"
+#include "html/packed_table.hpp"
+#include "views/page.hpp"
 
 namespace kstat::html {
+
+// What another command would print, below the kernels.
+struct Section {
+  std::string id;
+  std::string title;
+  views::Page page;
+};
 
 // Any text may be a user's.
 struct Document {
   std::string command;  // The page's own script is `COMMAND.js`.
   std::vector<std::string> headings;
   views::Verdict verdict;
+  std::vector<std::string> next_step;
   std::vector<std::string> notices;
-  std::vector<render::NamedTable> tables;
+  std::vector<std::string> left_out;  // For the page's size.
+  std::vector<Section> sections;
+  std::vector<const PackedTable*> tables;
   bool folds_kokkos = true;  // At first; the reader can open that line.
 };
 

@@ -4,76 +4,102 @@
 
 #include <algorithm>
 
-#include "classify/type_text.hpp"
-#include "html/segments.hpp"
-#include "views/advice.hpp"
-#include "views/columns.hpp"
+#include "kernels/usage.hpp"
+#include "render/units.hpp"
+#include "views/kernel_columns.hpp"
 
 namespace kstat::html {
 namespace {
 
+using render::counted;
 using render::Value;
 
+// A page stays under 20 MB. Its scripts, words and sections take the rest.
+constexpr std::size_t bytes_for_kernels = 18'500'000;
+constexpr std::size_t bytes_for_rows = 17'000'000;
+constexpr std::size_t bytes_for_names = 6'000'000;
+constexpr std::size_t shortest_cut = 40;
+constexpr std::size_t longest_name = 1000;
+
+std::size_t name_width(std::size_t kernels) {
+  return std::clamp(bytes_for_names / std::max<std::size_t>(kernels, 1), shortest_cut, longest_name);
+}
+
+std::vector<render::Column<KernelRow>> row_columns() {
+  std::vector<render::Column<KernelRow>> columns = views::kernel_columns(&views::KernelColumn::in_pages);
+  columns.push_back({"why_unread", [](const KernelRow& row) {
+                       return row.code != nullptr ? Value::unless_empty(why_unread(*row.code)) : Value();
+                     }});
+  return columns;
+}
+
 std::vector<std::string_view> names_of(const std::vector<render::Column<KernelRow>>& columns) {
-  std::vector<std::string_view> names{"bar", "source"};
+  std::vector<std::string_view> names{"name", "group", "limit"};
   for (const auto& column : columns) names.push_back(column.name);
   return names;
 }
 
-Value source_of(const Layout* layout) {
-  if (layout == nullptr || layout->file.empty()) return {};
-  return Value(layout->line ? fmt::format("{}:{}", layout->file, *layout->line) : layout->file);
+// The size at which a closure leaves its first mechanism.
+Value limit_of(const KernelRow& row, const std::optional<Ladder>& ladder) {
+  const bool is_moot = row.placement.rules != nullptr && !row.placement.headroom;
+  const std::optional<std::int64_t> most = ladder && !is_moot ? ladder->headroom(0) : std::nullopt;
+  return most ? Value(*most + 1) : Value();
 }
 
 }  // namespace
 
-KernelTables::KernelTables()
-    : columns_(views::kernel_columns(&views::KernelColumn::in_pages)), kernels_(names_of(columns_)) {}
+NamedRows::NamedRows(const std::vector<KernelRow>& all)
+    : rows(all), names(page_names(all, name_width(all.size()))), ladders(all) {}
 
-std::uint64_t KernelTables::add(const KernelRow& row, const Profile& profile) {
-  const Layout* const layout = profile.layout_of(*row.kernel);
-  std::vector<Value> values{Value(add_bar(row, layout)), source_of(layout)};
+KernelTables::KernelTables() : columns_(row_columns()), kernels_("kernels", names_of(columns_)) {}
+
+bool KernelTables::has_room(std::size_t other_bytes) const { return kernels_.bytes() + other_bytes < bytes_for_rows; }
+
+std::uint64_t KernelTables::add(const KernelRow& row, const NamedRows& input) {
+  const PageName& name = input.names.at(static_cast<std::size_t>(&row - input.rows.data()));
+  const std::optional<Ladder> ladder = input.ladders.of(row);
+  std::vector<Value> values{Value(name.name), Value::unless_empty(name.group), limit_of(row, ladder)};
   for (const auto& column : columns_) values.push_back(column.value(row));
-  if (!row.never_ran()) add_advice(row, layout);
-  if (const RuleSet* rules = row.placement.rules; rules != nullptr && row.placement.closure_size) {
-    add_thresholds(rules->no_hint, "");
-    add_thresholds(rules->ladder(row.site->hint), fmt::format("{} hint", word(row.site->hint)));
+  kernels_.add(values);
+  rows_.push_back(&row);
+  cut_names_ += name.is_cut ? 1 : 0;
+  if (ladder) {
+    if (row.placement.rules != nullptr) thresholds.add(row.placement.rules->no_hint, "");
+    thresholds.add(*ladder, row.site->hint > Hint::none ? fmt::format("{} hint", word(row.site->hint)) : "");
   }
-  kernels_.add(std::move(values));
-  return kernels_.size() - 1;
+  return rows_.size() - 1;
 }
 
-void KernelTables::add_thresholds(Ladder ladder, const std::string& name) {
-  for (const std::uint64_t limit : {ladder.argument_below, ladder.constant_below}) {
-    const bool divides = limit != 0 && ladder.headroom(0) && ladder.mechanism(limit - 1) != ladder.mechanism(limit);
-    if (!divides || !limits_.insert(limit).second) continue;
-    thresholds_.add({Value(limit), Value::unless_empty(word(ladder.mechanism(limit))), Value::unless_empty(name)});
+void KernelTables::add_details(const std::vector<Finding>& findings, std::size_t other_bytes) {
+  std::map<const KernelRow*, std::vector<const Finding*>> by_row;
+  for (const Finding& finding : findings) by_row[finding.subject.row].push_back(&finding);
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    const std::size_t used = std::min(kernels_.bytes() + details_.bytes() + other_bytes, bytes_for_kernels);
+    details_.add(i, *rows_[i], by_row[rows_[i]], bytes_for_kernels - used);
   }
 }
 
-std::vector<render::NamedTable> KernelTables::tables() const {
-  return {{"kernels", kernels_}, {"segments", segments_}, {"advice", advice_}, {"thresholds", thresholds_}};
+std::vector<std::string> KernelTables::left_out(std::uint64_t missing) const {
+  std::vector<std::string> lines;
+  if (missing != 0) {
+    lines.push_back(fmt::format("The last {} in no table or plot here. The words above count them all.",
+                                counted(missing, "kernel") + (missing == 1 ? " is" : " are")));
+  }
+  if (const std::uint64_t bare = rows_.size() - details_.size(); bare != 0) {
+    lines.push_back(fmt::format(
+        "For {} at the end of the table, the labels, types, IDs, members and advice are left out, and a search does "
+        "not look in those. kstat explain has them.",
+        counted(bare, "kernel")));
+  }
+  if (cut_names_ != 0) lines.push_back("The middle is cut out of " + counted(cut_names_, "long name") + '.');
+  if (!lines.empty()) lines.insert(lines.begin(), "To stay under 20 MB, this page leaves some things out.");
+  return lines;
 }
 
-std::optional<std::uint64_t> KernelTables::add_bar(const KernelRow& row, const Layout* layout) {
-  if (layout == nullptr || !row.site->functor_size) return std::nullopt;
-  const auto [entry, is_new] = bars_.try_emplace({*row.site->functor_size, layout->members}, bars_.size());
-  if (!is_new) return entry->second;
-  for (const Segment& segment : segments(*layout, *row.site->functor_size)) {
-    segments_.add({Value(entry->second), Value::unless_empty(word(segment.kind)), Value::unless_empty(segment.name),
-                   Value::unless_empty(segment.type), Value(segment.offset), Value(segment.size)});
-  }
-  return entry->second;
-}
-
-void KernelTables::add_advice(const KernelRow& row, const Layout* layout) {
-  for (const Advice& advice : advise(row, layout)) {
-    const std::vector<std::string> lines = views::advice_lines(row, {advice});
-    std::string outcome;  // The lines below the action.
-    for (std::size_t i = 1; i < lines.size(); ++i) outcome.append(i > 1 ? " " : "").append(trimmed(lines[i]));
-    advice_.add({Value(std::uint64_t{kernels_.size()}), Value(views::advice_action(row, advice)), Value(outcome),
-                 Value::unless_empty(advice.result ? views::advice_caution : "")});
-  }
+std::vector<const PackedTable*> KernelTables::tables() const {
+  std::vector<const PackedTable*> all = details_.tables();
+  all.insert(all.end(), {&kernels_, &thresholds.table()});
+  return all;
 }
 
 }  // namespace kstat::html

@@ -1,38 +1,47 @@
-// What every page knows of its kernels: their facts, members and advice, and the thresholds that they meet.
+// What a page holds of its kernels, within a limit on its size. Rows come first, and details take the room that is
+// left.
 #pragma once
 
-#include <set>
-
-#include "html/value_table.hpp"
-#include "kernels/rows.hpp"
-#include "render/json.hpp"
+#include "analysis/known_ladders.hpp"
+#include "html/kernel_details.hpp"
+#include "html/page_names.hpp"
+#include "html/thresholds.hpp"
 
 namespace kstat::html {
+
+// The rows of one input, with what can only be told from all of them.
+struct NamedRows {
+  explicit NamedRows(const std::vector<KernelRow>& all);
+
+  const std::vector<KernelRow>& rows;
+  std::vector<PageName> names;
+  KnownLadders ladders;
+};
 
 // The other tables refer to a kernel by its index.
 class KernelTables {
  public:
   KernelTables();
 
-  // Returns the kernel's index.
-  std::uint64_t add(const KernelRow& row, const Profile& profile);
-  // Draws the limits of one more ladder, with this name beside them.
-  void add_thresholds(Ladder ladder, const std::string& name);
+  // Whether another kernel, or a diff's pair, fits beside the page's own table of `other_bytes`.
+  bool has_room(std::size_t other_bytes = 0) const;
+  // Returns the kernel's index. `row` is one of `input`'s.
+  std::uint64_t add(const KernelRow& row, const NamedRows& input);
+  // For as many kernels as fit, in the order in which they were added.
+  void add_details(const std::vector<Finding>& findings, std::size_t other_bytes = 0);
 
-  std::vector<render::NamedTable> tables() const;
+  // What the limit cost. `missing` kernels or pairs had no room.
+  std::vector<std::string> left_out(std::uint64_t missing) const;
+  std::vector<const PackedTable*> tables() const;
+
+  Thresholds thresholds;
 
  private:
-  std::optional<std::uint64_t> add_bar(const KernelRow& row, const Layout* layout);
-  void add_advice(const KernelRow& row, const Layout* layout);
-
   std::vector<render::Column<KernelRow>> columns_;
-  ValueTable kernels_;
-  ValueTable segments_{{"bar", "kind", "name", "type", "offset", "size"}};
-  ValueTable advice_{{"kernel", "action", "outcome", "caution"}};
-  ValueTable thresholds_{{"bytes", "mechanism", "rules"}};
-  // One functor often serves many kernels, under many labels and work tags. They share a bar.
-  std::map<std::pair<std::uint64_t, std::vector<Member>>, std::uint64_t> bars_;
-  std::set<std::uint64_t> limits_;
+  PackedTable kernels_;
+  KernelDetails details_;
+  std::vector<const KernelRow*> rows_;
+  std::uint64_t cut_names_ = 0;
 };
 
 }  // namespace kstat::html

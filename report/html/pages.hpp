@@ -4,12 +4,24 @@
 #include <ostream>
 
 #include "analysis/study.hpp"
+#include "findings/lint.hpp"
+#include "steps/step_change.hpp"
 #include "views/diff.hpp"
 
 namespace kstat::html {
 
-void write_report(std::ostream& out, const Profile& profile, const std::vector<KernelRow>& rows, bool folds_kokkos);
-void write_diff(std::ostream& out, const views::Page& page, const views::Comparison& comparison, bool folds_kokkos);
+// What a command says in a terminal too. Its table is not used.
+struct Words {
+  const views::Page& page;
+  std::vector<std::string> next_step;
+  bool folds_kokkos = true;
+};
+
+// `shown` are those of the side's kernels that a filter kept, in their order. The time step is of them all.
+void write_report(std::ostream& out, const Words& words, const Side& side, const std::vector<KernelRow>& shown);
+// `step` may be null.
+void write_diff(std::ostream& out, const Words& words, const views::Comparison& comparison, const LintResult& found,
+                const StepChange* step);
 void write_study(std::ostream& out, const Profile& profile, const Study& study, bool folds_kokkos);
 
 }  // namespace kstat::html

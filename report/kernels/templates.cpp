@@ -1,7 +1,5 @@
 #include "kernels/templates.hpp"
 
-#include <algorithm>
-
 #include "profile/ids.hpp"
 
 namespace kstat {
@@ -12,15 +10,9 @@ std::string step_name(const TypeName::Step& step) {
   return step.name + (step.arguments.empty() ? "" : "<…>");
 }
 
-// Without the namespaces: from its first template or function on.
 std::string bare_name(const TypeName& type) {
-  const auto is_scope = [](const TypeName::Step& step) { return step.arguments.empty() && !step.is_function; };
-  if (type.steps.empty()) return {};
   std::string name;
-  for (auto step = std::find_if_not(type.steps.begin(), type.steps.end() - 1, is_scope); step != type.steps.end();
-       ++step) {
-    name += (name.empty() ? "" : "::") + step_name(*step);
-  }
+  for (const TypeName::Step& step : type.steps) name += (name.empty() ? "" : "::") + step_name(step);
   return name;
 }
 
@@ -35,7 +27,7 @@ Template template_of(const KernelRow& row) {
   const TypeName tag = parse_type(fullest_work_tag(*row.site));
   const Detail bare{.arguments = false};
   hasher.add(canonical(functor, bare)).add(canonical(tag, bare)).add(row.site->linkage.source_file);
-  const std::string tag_name = bare_name(tag);
+  const std::string tag_name = tag.steps.empty() ? "" : step_name(tag.steps.back());
   const std::string name = bare_name(functor) + (tag_name.empty() ? "" : " [" + tag_name + ']');
   if (!functor.is_lambda()) return {hasher.id(), name};
   // Lambdas of one function are told apart by their line, or else by their number.

@@ -1,22 +1,21 @@
-// A kernel's bytes as a bar of its members.
-const segmentsOfBar = groupBy(data.segments, (segment) => segment.bar);
+// A kernel's bytes as a bar of its members, above a strip of those that it reads.
 const kindTitles = {
   view: "View",
   array: "array",
   member: "other member",
   padding: "padding",
-  opaque: "members not known",
+  opaque: "members not shown",
   overhead: "added by Kokkos",
 };
+const useTitles = { yes: "read", maybe: "maybe read", no: "never read" };
 
-const bytesOf = (kernel) => Math.max(kernel.closure_size ?? 0, kernel.functor_size ?? 0);
-// The size at which the kernel leaves its first mechanism.
-const limitOf = (kernel) => (kernel.headroom == null ? null : kernel.closure_max + kernel.headroom + 1);
+const bytesOf = (kernel) => Math.max(kernel.closure_size ?? kernel.closure_min ?? 0, kernel.functor_size ?? 0);
 const segmentName = (segment) => segment.name ?? `[${segment.type ? "no name" : kindTitles[segment.kind]}]`;
+const hasReads = (kernel) => kernel.details?.loaded != null;
 
 function segmentsOf(kernel) {
   const own = kernel.functor_size ?? bytesOf(kernel);
-  const members = segmentsOfBar.get(kernel.bar) ?? [{ kind: "opaque", offset: 0, size: own }];
+  const members = segmentsOfLayout.get(kernel.details?.layout) ?? [{ kind: "opaque", offset: 0, size: own }];
   return [...members, { kind: "overhead", offset: own, size: bytesOf(kernel) - own }].filter(({ size }) => size > 0);
 }
 
@@ -34,41 +33,56 @@ function joined(segments, thinnest) {
   return result;
 }
 
-// Wide enough for the kernels, and for a limit that would not dwarf them.
-function barScale(...kernels) {
-  const limits = kernels.map(limitOf).filter((limit) => limit <= 4096);
-  return Math.max(...kernels.map(bytesOf), ...limits, 1);
+// Wide enough for the kernels, and for a threshold that would not dwarf them.
+function barScale(kernels) {
+  return mostOf(kernels.map((kernel) => Math.max(bytesOf(kernel), kernel.limit <= 4096 ? kernel.limit : 0)), 1);
+}
+
+function piece(kind, offset, size, scale, title) {
+  const style = `left: ${(100 * offset) / scale}%; width: ${(100 * size) / scale}%`;
+  return element("span", { class: kind, style, title });
+}
+
+// Later pieces cover earlier ones. Spans with less than `thinnest` between them are drawn as one.
+function readStrip(kernel, scale, thinnest) {
+  const end = bytesOf(kernel);
+  const pieces = (use, text) => {
+    const spans = [];
+    for (const [offset, size] of text.split(" ").filter(Boolean).map((span) => span.split(":").map(Number))) {
+      const [from, to] = [Math.max(offset, 0), Math.min(offset + size, end)];
+      if (from >= to) continue;
+      if (from - spans.at(-1)?.to < thinnest) spans.at(-1).to = to;
+      else spans.push({ from, to });
+    }
+    return spans.map(({ from, to }) => piece(use, from, to - from, scale, useTitles[use]));
+  };
+  const { loaded, possible } = kernel.details;
+  const all = [piece("no", 0, end, scale, useTitles.no), pieces("maybe", possible), pieces("yes", loaded)];
+  return element("div", { class: "strip" }, all);
 }
 
 function byteBar(kernel, scale, large = false) {
-  const percent = (bytes) => `${(100 * bytes) / scale}%`;
+  if (bytesOf(kernel) === 0) return null;
   const pieces = joined(segmentsOf(kernel), scale / (large ? 300 : 60)).map((segment) =>
-    element("span", {
-      class: segment.kind,
-      style: `left: ${percent(segment.offset)}; width: ${percent(segment.size)}`,
-      title: `${segmentName(segment)}: ${counted(segment.size, "byte")}`,
-    }),
+    piece(segment.kind, segment.offset, segment.size, scale, `${segmentName(segment)}: ${counted(segment.size, "byte")}`),
   );
-  const limit = limitOf(kernel);
-  const mark = { class: "limit", style: `left: calc(${percent(limit)} - 2px)`, title: `Threshold: ${grouped(limit)}` };
-  const label = pieces.length > 0 ? counted(bytesOf(kernel), "byte") : "size not known";
-  const attributes = { class: large ? "bar large" : "bar", role: "img", "aria-label": label };
-  return element("div", attributes, pieces, limit != null && limit <= scale && element("span", mark));
+  const { limit, read_bytes: read } = kernel;
+  const mark = limit != null && limit <= scale && piece("limit", limit, 0, scale, `Threshold: ${grouped(limit)}`);
+  const size = kernel.closure_size == null && hasRange(kernel) ? `${closureRange(kernel)} bytes` : counted(bytesOf(kernel), "byte");
+  const label = size + (read == null ? "" : `, of which it reads at most ${grouped(read)}`);
+  const bar = element("div", { class: large ? "bar large" : "bar" }, pieces, mark);
+  const strip = hasReads(kernel) && readStrip(kernel, scale, scale / (large ? 1200 : 200));
+  return element("div", { class: "bytes", role: "img", "aria-label": label }, bar, strip);
 }
 
-function barLegend(kernels) {
-  const kinds = new Set(kernels.flatMap((kernel) => segmentsOf(kernel).map(({ kind }) => kind)));
-  const keys = Object.keys(kindTitles).filter((kind) => kinds.has(kind));
-  return keys.length > 0 && legend([keys.map((kind) => key(kind, kindTitles[kind])), key("limit", "threshold")]);
-}
-
-function memberTable(kernel) {
-  if (kernel.bar == null) return note("The members are not known. They come from a build with -g: see kstat explain.");
-  const columns = [
-    numberColumn("Offset", (segment) => segment.offset),
-    numberColumn("Bytes", (segment) => segment.size),
-    { title: "Member", value: segmentName, show: (segment) => key(segment.kind, elided(segmentName(segment), 60)) },
-    { title: "Type", kind: "name", value: (segment) => segment.type },
-  ];
-  return element("div", { class: "members", tabindex: 0 }, plainTable(columns, segmentsOf(kernel)));
+function barLegend(kernels, scale) {
+  const kinds = new Set();
+  for (const kernel of kernels) segmentsOf(kernel).forEach(({ kind }) => kinds.add(kind));
+  if (kinds.size === 0) return null;
+  return legend([
+    element("span", {}, `A full bar is ${counted(scale, "byte")}:`),
+    Object.entries(kindTitles).map(([kind, title]) => kinds.has(kind) && key(kind, title)),
+    kernels.some(({ limit }) => limit != null && limit <= scale) && key("limit", "threshold"),
+    kernels.some(hasReads) && Object.entries(useTitles).map(([use, title]) => key(use, title)),
+  ]);
 }

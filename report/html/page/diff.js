@@ -3,55 +3,74 @@ const changes = data.changes.map((change) => {
   const [before, after] = [data.kernels[change.before], data.kernels[change.after]];
   return { ...change, before, after, kernel: after ?? before, sides: [before, after].filter(Boolean) };
 });
+const sideOf = (rows, name) => rows.map((row) => row[name]).filter(Boolean);
 
-// One value where the sides agree.
-function bothColumn(title, kind, value, show) {
-  const parts = ({ sides }) => {
-    const [first, second] = sides.filter((kernel) => value(kernel) != null);
-    if (!first) return [];
-    return second && value(first) !== value(second) ? [show(first), " → ", show(second)] : [show(first)];
+// A column of kernels as one of pairs, with one value where the sides agree. A side that lacks the value is left out,
+// unless `none` says what that means.
+function bothColumn(column, none = null) {
+  const ofGroup = (rows) => {
+    const sides = [sideOf(rows, "before"), sideOf(rows, "after")].filter(({ length }) => length > 0);
+    const parts = sides.map((kernels) => element("span", {}, column.ofGroup(kernels)));
+    if (parts.every(({ textContent }) => !textContent)) return null;
+    const [first, second] = parts.map((part) => (part.textContent ? part : none && element("span", {}, none))).filter(Boolean);
+    return second && second.textContent !== first.textContent ? [first, " → ", second] : first;
   };
-  return { title, kind, value: ({ kernel }) => value(kernel), show: parts };
+  const value = ({ before, after }) => (after && column.value(after)) ?? (before && column.value(before));
+  return { title: column.title, kind: `${column.kind} both`, value, show: (row) => ofGroup([row]), ofGroup };
 }
 
-const bars = ({ sides }, large) => sides.map((kernel) => byteBar(kernel, barScale(...sides), large));
-
-function changeDetails(change) {
+function changeDetails({ before, after, sides, members }) {
+  if (sides.some(({ details }) => !details)) return leftOutNote();
+  const scale = barScale(sides);
   const side = (title, kernel) =>
-    kernel && element("div", { class: "stack" }, element("h3", {}, title), memberTable(kernel), factList(kernel));
+    kernel && element("div", { class: "stack" }, element("h3", {}, title), sentences(kernel), memberTable(kernel), factList(kernel));
   return [
-    element("div", { class: "stack" }, bars(change, true), change.members && element("p", {}, change.members)),
-    element("div", { class: "pair" }, side("Old", change.before), side("New", change.after)),
-    change.after && adviceList(change.after),
+    members && element("p", {}, members),
+    after && adviceList(after),
+    element("div", {}, sides.map((kernel) => byteBar(kernel, scale, true))),
+    barLegend(sides, scale),
+    element("div", { class: "pair" }, side("Old", before), side("New", after)),
   ];
 }
 
-const sideOf = (rows, name) => rows.map((row) => row[name]).filter(Boolean);
-const oldAndNew = (rows) => [
-  { name: "old", colour: "unknown", kernels: sideOf(rows, "before") },
-  { name: "new", colour: "argument", kernels: sideOf(rows, "after") },
-];
+const changeText = ({ change, guessed }) => change + (guessed ? "?" : "");
+const sideField = ({ title, texts }, side) => ({
+  title: side === "before" ? `old ${title}` : title,
+  texts: (row) => (row[side] ? texts(row[side]) : []),
+});
 
 showBrowser({
-  kernels: data.kernels,
-  stacked: false,
-  series: (rows) => [oldAndNew(rows), oldAndNew(rows)],
-  title: "Kernels",
   rows: changes,
-  text: ({ change, sides }) => [change, ...sides.map(searchText)].join(" "),
-  isKokkos: ({ kernel }) => kernel.origin === "kokkos",
+  kernelsOf: ({ sides }) => sides,
+  seriesOf: (rows) => [
+    { name: "old", colour: "unknown", kernels: sideOf(rows, "before") },
+    { name: "new", colour: "view", kernels: sideOf(rows, "after") },
+  ],
+  isDiff: true,
+  fields: [
+    sideField(kernelFields[0], "kernel"),
+    { title: "change", texts: ({ phrase, guessed }) => [phrase, guessed ? "doubtful match" : null] },
+    ...kernelFields.slice(1).map((field) => sideField(field, "kernel")),
+    ...kernelFields.map((field) => sideField(field, "before")),
+  ],
+  totals: (rows) =>
+    rows.length === 0
+      ? []
+      : [[...groupBy(rows, ({ phrase }) => phrase)].map(([phrase, { length }]) => `${grouped(length)} ${phrase}`).join(", ")],
   details: changeDetails,
   columns: [
-    { title: "Kernel", kind: "name", value: ({ kernel }) => kernel.name },
-    programColumn(sideOf(changes, "kernel"), ({ kernel }) => kernel),
-    { title: "Change", kind: "narrow", value: ({ change, guessed }) => change + (guessed ? "?" : "") },
+    programColumn(({ kernel }) => kernel, changes),
+    wordColumn("Change", changeText),
+    bothColumn(wordColumn("Mechanism", mechanismText, mechanismKey, mechanismRank)),
+    bothColumn(wordColumn("Tuned from", (kernel) => kernel.untuned_mechanism), "not tuned"),
     numberColumn("Growth", ({ growth }) => growth || null, (bytes) => (bytes > 0 ? "+" : "") + grouped(bytes)),
-    bothColumn("Closure", "number", (kernel) => kernel.closure_size, (kernel) => grouped(kernel.closure_size)),
-    bothColumn("Mechanism", "narrow", mechanismRank, mechanismKey),
-    bothColumn("Registers", "number", (kernel) => kernel.registers, (kernel) => grouped(kernel.registers)),
-    bothColumn("Stack", "number", (kernel) => kernel.stack_bytes, (kernel) => grouped(kernel.stack_bytes)),
-    bothColumn("Occupancy", "number", (kernel) => kernel.occupancy, (kernel) => percentText(kernel.occupancy)),
-    bothColumn("Launches", "number", (kernel) => kernel.launches, (kernel) => grouped(kernel.launches)),
-    { title: "Bytes", kind: "picture", show: (change) => bars(change, false) },
+    bothColumn(closureColumn()),
+    numberColumn("Headroom", ({ after }) => after?.headroom),
+    bothColumn(numberColumn("Reads", (kernel) => kernel.read_bytes)),
+    bothColumn(numberColumn("Registers", (kernel) => kernel.registers)),
+    bothColumn(numberColumn("Stack", (kernel) => kernel.stack_bytes)),
+    bothColumn(numberColumn("Occupancy", (kernel) => kernel.occupancy, percentText)),
+    bothColumn(sumColumn("Launches", (kernel) => kernel.launches)),
+    sumColumn("Advice", ({ after }) => after && adviceCount(after)),
   ],
 });

@@ -1,6 +1,20 @@
 // The page's data, and how elements and figures are made. Text only ever becomes a text node, never markup.
-const data = JSON.parse(document.getElementById("data").textContent);
-const main = document.querySelector("main");
+const drawn = document.getElementById("drawn");
+const data = {};
+for (const [name, table] of Object.entries(JSON.parse(document.getElementById("data").textContent))) {
+  data[name] = unpacked(table);
+}
+
+// packed_table.hpp says how a column is written.
+function unpacked({ size, columns }) {
+  const blank = Object.fromEntries(Object.keys(columns).map((name) => [name, null]));
+  const rows = Array.from({ length: size }, () => ({ ...blank }));
+  for (const [name, column] of Object.entries(columns)) {
+    const isList = Array.isArray(column);
+    rows.forEach((row, i) => (row[name] = isList ? column[i] : column.values[column.at?.[i] ?? 0]));
+  }
+  return rows;
+}
 
 // An attribute that starts with "on" is a listener. Children may be nested lists, and null or false for none.
 function element(tag, attributes, ...children) {
@@ -20,12 +34,6 @@ function card(title, controls, ...content) {
   return element("section", { class: "card" }, top, content);
 }
 
-function choice(label, values, onChange) {
-  const options = values.map((value) => element("option", {}, value));
-  const select = element("select", { name: label, onchange: () => onChange(values[select.selectedIndex]) }, options);
-  return element("label", {}, element("span", { class: "muted" }, `${label} `), select);
-}
-
 // A word beside the colour of the class `kind`.
 const key = (kind, text = kind) => element("span", { class: `key ${kind}` }, text);
 const legend = (keys) => element("div", { class: "legend small muted" }, keys);
@@ -41,10 +49,17 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
+const sumOf = (items, value) => items.reduce((sum, item) => sum + (value(item) ?? 0), 0);
+const mostOf = (values, least = -Infinity) => values.reduce((a, b) => Math.max(a, b), least);
+const leastOf = (values, most = Infinity) => values.reduce((a, b) => Math.min(a, b), most);
+
 const numbers = new Intl.NumberFormat("en-US");
 const shortNumbers = new Intl.NumberFormat("en-US", { notation: "compact" });
 const grouped = (number) => (number == null ? "" : numbers.format(number));
 const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : noun.endsWith("h") ? "es" : "s"}`;
+const rangeText = (least, most) =>
+  most == null ? `≥${grouped(least)}` : least === most ? grouped(least) : `${grouped(least)}–${grouped(most)}`;
+const percentText = (percent) => (percent == null ? "" : `${Math.round(percent)}%`);
 const elided = (text, most) => (text.length <= most ? text : `${text.slice(0, most - 1)}…`);
 
 // These two spell a figure as kstat's tables do.

@@ -1,1 +1,1 @@
-showKernels("Program", "closure_size");
+showKernels("Program", "closure");

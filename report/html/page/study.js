@@ -7,7 +7,7 @@ const studiedSize = figures.find((figure) => figure.size)?.size ?? "closure";
 
 const applicationColumn = {
   title: "Application",
-  kind: "narrow",
+  kind: "name",
   value: ([{ application }]) => (application === everything ? "All" : elided(application, 40)),
 };
 const evidenceColumn = { title: "Evidence", kind: "narrow", value: ([{ evidence }]) => evidence };
@@ -40,7 +40,7 @@ function shareTable(chosen) {
     })),
     shareColumn("Borderline", (group) => group.reduce((sum, figure) => sum + figure.borderline, 0)),
     evidenceColumn,
-    { title: "Share", kind: "wide", show: shareBar },
+    { title: "Share", kind: "picture", show: shareBar },
   ];
   const groups = groupBy(chosen, ({ application, rules }) => JSON.stringify([application, rules]));
   return plainTable(columns, [...groups.values()], totalClass);
@@ -50,21 +50,27 @@ function percentileTable(chosen) {
   const groups = [...groupBy(chosen, (figure) => figure.application).values()];
   const columns = groups[0].map(({ percentile }, i) => {
     const title = { 0: "Min", 100: "Max" }[percentile] ?? `${percentile}%`;
-    const show = ({ bytes, bytes_max: most }) =>
-      bytes === most ? grouped(bytes) : rangeText({ closure_min: bytes, closure_max: most });
-    return { ...numberColumn(title, (group) => group[i].bytes), show: (group) => show(group[i]) };
+    const show = (group) => rangeText(group[i].bytes, group[i].bytes_max);
+    return { ...numberColumn(title, (group) => group[i].bytes), show };
   });
-  return plainTable([{ ...applicationColumn, kind: "name" }, ...columns, evidenceColumn], groups, totalClass);
+  return plainTable([applicationColumn, ...columns, evidenceColumn], groups, totalClass);
 }
 
 function addFigures(title, statistic, tableFor) {
   const byWeight = groupBy(figures.filter((figure) => figure.statistic === statistic), (figure) => figure.weight);
   if (byWeight.size === 0) return;
-  const holder = element("div", { id: statistic, class: "scroll" }, tableFor(byWeight.get("kernels")));
-  const show = (weight) => holder.replaceChildren(tableFor(byWeight.get(weight)));
-  main.append(card(title, byWeight.size > 1 && choice("by", [...byWeight.keys()], show), holder));
+  const holder = element("div", {});
+  const table = () => explained(tableFor(byWeight.get(weight.value())));
+  const weight = choice(statistic, "by", [...byWeight.keys()], () => {
+    holder.replaceChildren(table());
+    fitAll();
+  });
+  holder.append(table());
+  const node = card(title, byWeight.size > 1 && weight.node, holder);
+  node.id = statistic;
+  drawn.append(node);
 }
 
 addFigures("Mechanisms under each set of rules", "mechanism", shareTable);
 addFigures(studiedSize === "read" ? "Percentiles of bytes read" : `Percentiles of ${studiedSize} size, in bytes`, "percentile", percentileTable);
-showKernels("Application", studiedSize === "functor" ? "functor_size" : "closure_size");
+showKernels("Application", studiedSize);

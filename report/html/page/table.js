@@ -1,16 +1,27 @@
 // Tables. A column is { title, kind, value(row), show(row) }: `kind` is its class, it sorts by `value`, and `show`
 // gives its cell where that is more than the value. A column with no value in any row is left out.
-const rowsAtOnce = 100;
 const collator = new Intl.Collator("en", { numeric: true });
 
-const numberColumn = (title, value, format = grouped) => ({
-  title,
-  kind: "number",
-  value,
-  show: (row) => format(value(row)),
-});
+// `ofGroup` gives the cell of a row that stands for several: here the least and the most of them.
+function numberColumn(title, value, format = grouped) {
+  const ofGroup = (rows) => {
+    const known = rows.map(value).filter((each) => each != null);
+    if (known.length === 0) return "";
+    const [least, most] = [leastOf(known), mostOf(known)];
+    return least === most ? format(least) : `${format(least)}${least < 0 ? " to " : "–"}${format(most)}`;
+  };
+  return { title, kind: "number", value, show: (row) => format(value(row)), ofGroup };
+}
+
+function sumColumn(title, value, format = grouped) {
+  const total = (rows) => (rows.some((row) => value(row) != null) ? sumOf(rows, value) : null);
+  return { ...numberColumn(title, value, format), total, ofGroup: (rows) => format(total(rows)) };
+}
+
 const filled = (columns, rows) => columns.filter(({ value }) => !value || rows.some((row) => value(row) != null));
-const cellOf = (column, row) => element("td", { class: column.kind }, (column.show ?? column.value)(row));
+const titleOf = ({ title }) => title.textContent ?? title;
+const cell = (column, content) => element("td", { class: column.kind, "data-title": titleOf(column) }, content || null);
+const cellOf = (column, row) => cell(column, (column.show ?? column.value)(row));
 const headingOf = (column, content) => element("th", { class: column.kind, scope: "col" }, content);
 const tableOf = (headings, body) => element("table", {}, element("thead", {}, element("tr", {}, headings)), body);
 
@@ -23,107 +34,36 @@ function plainTable(allColumns, rows, classOf = () => null) {
 // An unknown comes last either way.
 function sortedBy(rows, value, descending) {
   const compare = (a, b) => (typeof a === "string" ? collator.compare(a, b) : a - b);
-  const known = rows.map((row) => [value(row), row]).filter(([each]) => each != null);
-  known.sort(([a], [b]) => (descending ? compare(b, a) : compare(a, b)));
-  return known.map(([, row]) => row).concat(rows.filter((row) => value(row) == null));
+  const all = rows.map((row) => [value(row), row]);
+  const known = all.filter(([each]) => each != null).sort(([a], [b]) => (descending ? compare(b, a) : compare(a, b)));
+  return known.concat(all.filter(([each]) => each == null)).map(([, row]) => row);
 }
 
-// A table to sort and search, whose rows open to show `details(row)`. Only the first rows are in the document, so
-// that it stays quick. `text(row)` is what a search looks in, and `onSearch` gets the rows that match.
-// Rows for which `isKokkos` holds are one line, until that is opened or a search finds them.
-class Browser {
-  constructor({ title, columns, rows, text, details, onSearch, footer, isKokkos }) {
-    Object.assign(this, { columns: filled(columns, rows), rows, details, onSearch, isKokkos, matching: rows });
-    this.folds = "foldsKokkos" in document.body.dataset;
-    this.fold = element("button", { class: "more", id: "fold", onclick: () => this.unfold() });
-    this.texts = rows.map((row) => text(row).toLowerCase());
-    this.input = element("input", {
-      type: "search",
-      "aria-label": "Search kernels",
-      placeholder: "Search ( / )",
-      oninput: () => this.search(this.input.value),
-    });
-    this.status = element("span", { role: "status", class: "muted small" });
-    this.body = element("tbody", {});
-    this.more = element("button", { class: "more", onclick: () => this.showMore().querySelector("button").focus() });
-    this.headings = this.columns.map((column) => {
-      const button = column.value && element("button", { onclick: () => this.sort(column) }, column.title);
-      return headingOf(column, button ?? column.title);
-    });
-    const table = element("div", { class: "scroll" }, tableOf(this.headings, this.body));
-    const content = element("div", { class: "stack" }, table, footer);
-    this.node = card(title, [this.status, this.input], content, this.more, this.fold);
-    this.node.id = "kernels";
-    document.addEventListener("keydown", (event) => {
-      if (event.key !== "/" || event.target === this.input) return;
-      event.preventDefault();
-      this.input.focus();
-    });
-    this.refresh();
-  }
+// A table that is wider than its place puts each row's name on a line of its own, above the row's figures.
+function fit(table) {
+  table.classList.remove("stacked");
+  table.classList.toggle("stacked", table.offsetWidth > table.parentElement.clientWidth);
+}
 
-  search(query) {
-    this.input.value = query;
-    const words = query.toLowerCase().split(/\s+/);
-    this.matching = this.rows.filter((_, i) => words.every((word) => this.texts[i].includes(word)));
-    this.refresh();
-    this.onSearch(this.matching);
-  }
+const fittedTables = () => document.querySelectorAll(".fitted > table");
+const fitAll = () => fittedTables().forEach(fit);
+addEventListener("resize", fitAll);
+// The paper's width is not known yet.
+addEventListener("beforeprint", () => fittedTables().forEach((table) => table.classList.add("stacked")));
+addEventListener("afterprint", fitAll);
 
-  // Numbers start with the largest.
-  sort(column) {
-    this.descending = column === this.sortColumn ? !this.descending : column.kind === "number";
-    this.sortColumn = column;
-    for (const heading of this.headings) heading.removeAttribute("aria-sort");
-    this.headings[this.columns.indexOf(column)].setAttribute("aria-sort", this.descending ? "descending" : "ascending");
-    this.refresh();
-  }
+// A table that fits its place, with its headings explained. `section` is as for meaningOf.
+function explained(table, section) {
+  return element("div", { class: "fitted" }, table, glossary(table, section));
+}
 
-  unfold() {
-    this.folds = false;
-    this.refresh();
-    this.input.focus();
-  }
-
-  refresh() {
-    const { matching, rows, sortColumn } = this;
-    const listed = this.folds && this.input.value.trim() === "" ? matching.filter((row) => !this.isKokkos(row)) : matching;
-    this.fold.hidden = listed.length === matching.length;
-    this.fold.textContent = `Show ${grouped(matching.length - listed.length)} of Kokkos's own`;
-    this.ordered = sortColumn ? sortedBy(listed, sortColumn.value, this.descending) : listed;
-    this.status.textContent =
-      (matching.length < rows.length ? `${grouped(matching.length)} of ` : "") + counted(rows.length, "kernel");
-    this.shown = 0;
-    this.body.replaceChildren();
-    this.showMore();
-  }
-
-  // Returns the first new line.
-  showMore() {
-    const lines = this.ordered.slice(this.shown, this.shown + rowsAtOnce).map((row) => this.line(row));
-    this.body.append(...lines);
-    this.shown += lines.length;
-    const left = this.ordered.length - this.shown;
-    this.more.hidden = left === 0;
-    this.more.textContent = `Show ${Math.min(left, rowsAtOnce)} more of ${grouped(left)}`;
-    return lines[0];
-  }
-
-  // The first column names the row, and is the button that opens it.
-  line(row) {
-    const [first, ...rest] = this.columns;
-    const name = elided(first.value(row), 400);
-    const button = element("button", { "aria-expanded": false, title: name }, name);
-    const cells = [element("td", { class: first.kind }, button), rest.map((column) => cellOf(column, row))];
-    let opened = null;
-    const toggle = () => {
-      opened?.remove();
-      const content = !opened && element("td", { colspan: this.columns.length }, this.details(row));
-      opened = content ? element("tr", { class: "details" }, content) : null;
-      if (opened) line.after(opened);
-      button.setAttribute("aria-expanded", opened !== null);
-    };
-    const line = element("tr", { class: "opens", onclick: toggle }, cells);
-    return line;
-  }
+// These came as HTML, with a terminal's headings.
+for (const table of document.querySelectorAll(".printed table")) {
+  const titles = [...table.tHead.rows[0].cells].map((heading) => {
+    const text = heading.textContent;
+    return (heading.textContent = text[0] + text.slice(1).toLowerCase().replace("gpu", "GPU"));
+  });
+  for (const row of table.tBodies[0].rows) titles.forEach((title, i) => (row.cells[i].dataset.title = title));
+  const [section, next] = [table.parentElement, table.nextSibling];
+  section.insertBefore(explained(table, section.id), next);
 }

@@ -1,0 +1,34 @@
+// What a kernel's row opens to: its facts, members, reads, findings and advice.
+#pragma once
+
+#include "findings/finding.hpp"
+#include "html/packed_table.hpp"
+
+namespace kstat::html {
+
+class KernelDetails {
+ public:
+  KernelDetails();
+
+  // Does nothing, and returns false, if they may take more than `room` bytes.
+  bool add(std::uint64_t kernel, const KernelRow& row, const std::vector<const Finding*>& findings, std::size_t room);
+
+  std::uint64_t size() const { return details_.size(); }
+  std::size_t bytes() const;
+  std::vector<const PackedTable*> tables() const { return {&details_, &lines_, &segments_, &members_}; }
+
+ private:
+  std::optional<std::uint64_t> add_layout(const KernelRow& row);
+  void add_line(std::uint64_t kernel, const char* kind, std::string_view text);
+  void add_advice(std::uint64_t kernel, const KernelRow& row);
+
+  std::vector<render::Column<KernelRow>> columns_;
+  PackedTable details_;
+  PackedTable lines_{"lines", {"kernel", "kind", "text"}};
+  PackedTable segments_{"segments", {"layout", "kind", "name", "type", "offset", "size"}};
+  PackedTable members_{"members", {"layout", "kind", "depth", "level", "name", "type", "offset", "size", "is_bound"}};
+  // One functor often serves many kernels, under many labels and work tags.
+  std::map<std::pair<std::uint64_t, std::vector<Member>>, std::uint64_t> layouts_;
+};
+
+}  // namespace kstat::html

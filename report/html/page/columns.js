@@ -1,0 +1,95 @@
+// Puts the plots and the table of kernels on a page, and has the columns that the report and the study share.
+
+// `kernelsOf(row)` lists the one or two kernels of a row, the one that names it last. The plots follow the search, once
+// the typing pauses.
+function showBrowser({ rows, columns, kernelsOf, seriesOf, size = "closure", isDiff = false, ...table }) {
+  if (rows.length > 0) {
+    const kernelOf = (row) => kernelsOf(row).at(-1);
+    const onPick = (kernels) => {
+      const picked = new Set(kernels);
+      browser.pick(rows.filter((row) => kernelsOf(row).some((kernel) => picked.has(kernel))));
+    };
+    const plots = new Plots({ rows, kernels: data.kernels, kernelOf, seriesOf, size, isDiff, onPick });
+    let pending = null;
+    const onSearch = (matching) => {
+      clearTimeout(pending);
+      plots.rows ? (pending = setTimeout(() => plots.show(matching), 200)) : plots.show(matching);
+    };
+    let scale = 1;
+    const beforeDraw = (listed) => {
+      const kernels = listed.flatMap(kernelsOf);
+      scale = barScale(kernels);
+      return barLegend(kernels, scale);
+    };
+    const bars = (row) => kernelsOf(row).map((kernel) => byteBar(kernel, scale));
+    const largest = (some) => some.reduce((a, b) => (bytesOf(kernelOf(b)) > bytesOf(kernelOf(a)) ? b : a));
+    const all = [
+      { title: "Kernel", kind: "name", value: (row) => kernelOf(row).name },
+      ...columns,
+      { title: "Bytes", kind: "picture", show: bars, ofGroup: (some) => bars(largest(some)) },
+    ];
+    const browser = new Browser({ ...table, rows, columns: all, kernelOf, onSearch, beforeDraw });
+    drawn.append(plots.node, browser.node);
+    browser.search();
+  }
+  addContents();
+  fitAll();
+}
+
+// A column of words. A group's cell shows each that its rows have.
+function wordColumn(title, word, show = word, value = word) {
+  const ofGroup = (rows) =>
+    [...groupBy(sortedBy(rows, value), word)].map(([text, [first]]) => text != null && element("div", {}, show(first)));
+  return { title, kind: "narrow", value, show, ofGroup };
+}
+
+// The program is named only where there are several.
+function programColumn(kernelOf, rows, title = "Program") {
+  const several = new Set(rows.map((row) => kernelOf(row).program)).size > 1;
+  const program = (row) => (several ? kernelOf(row).program : null);
+  return wordColumn(title, program, (row) => elided(program(row) ?? "", 24));
+}
+
+const adviceCount = (kernel) => linesOf(kernel, "action", "warning").length || null;
+
+// The size, or else its range.
+function closureColumn() {
+  const bounds = sizeKinds.closure.bounds;
+  const ofGroup = (kernels) => {
+    const known = kernels.map(bounds).filter(Boolean);
+    const most = known.some(([, each]) => each == null) ? null : mostOf(known.map(([, each]) => each));
+    return known.length > 0 && rangeText(leastOf(known.map(([least]) => least)), most);
+  };
+  return { ...numberColumn("Closure", (kernel) => bounds(kernel)?.[0]), show: (kernel) => ofGroup([kernel]), ofGroup };
+}
+
+function showKernels(programTitle, size) {
+  const { kernels } = data;
+  const estimateRange = (kernel) => (kernel.closure_size != null && hasRange(kernel) ? kernel.closure_min : null);
+  showBrowser({
+    rows: kernels,
+    kernelsOf: (kernel) => [kernel],
+    seriesOf: byMechanism,
+    size,
+    fields: kernelFields,
+    totals: (some) => kernelTotals(some, kernels),
+    details: kernelDetails,
+    columns: [
+      programColumn((kernel) => kernel, kernels, programTitle),
+      wordColumn("Mechanism", mechanismText, mechanismKey, mechanismRank),
+      wordColumn("Tuned from", (kernel) => kernel.untuned_mechanism),
+      numberColumn("Headroom", (kernel) => kernel.headroom),
+      closureColumn(),
+      { title: "Range", kind: "number", value: estimateRange, show: (kernel) => estimateRange(kernel) && closureRange(kernel) },
+      numberColumn("Functor", (kernel) => kernel.functor_size),
+      numberColumn("Reads", (kernel) => kernel.read_bytes),
+      sumColumn("Launches", (kernel) => kernel.launches),
+      sumColumn("Time", (kernel) => kernel.total_ns, duration),
+      sumColumn("Cost", (kernel) => kernel.cost_ns, duration),
+      numberColumn("Registers", (kernel) => kernel.registers),
+      numberColumn("Stack", (kernel) => kernel.stack_bytes),
+      numberColumn("Occupancy", (kernel) => kernel.occupancy, percentText),
+      sumColumn("Advice", adviceCount),
+    ],
+  });
+}
