@@ -13,7 +13,6 @@ class KernelDetails {
   // Does nothing, and returns false, if they may take more than `room` bytes.
   bool add(std::uint64_t kernel, const KernelRow& row, const std::vector<const Finding*>& findings, std::size_t room);
 
-  std::uint64_t size() const { return details_.size(); }
   std::size_t bytes() const;
   std::vector<const PackedTable*> tables() const { return {&details_, &lines_, &segments_, &members_}; }
 

@@ -55,14 +55,15 @@ KernelTables::KernelTables() : columns_(row_columns()), kernels_("kernels", name
 
 bool KernelTables::has_room(std::size_t other_bytes) const { return kernels_.bytes() + other_bytes < bytes_for_rows; }
 
-std::uint64_t KernelTables::add(const KernelRow& row, const NamedRows& input) {
+std::uint64_t KernelTables::add(const KernelRow& row, const NamedRows& input, bool shares_line) {
   const PageName& name = input.names.at(static_cast<std::size_t>(&row - input.rows.data()));
   const std::optional<Ladder> ladder = input.ladders.of(row);
   std::vector<Value> values{Value(name.name), Value::unless_empty(name.group), limit_of(row, ladder)};
   for (const auto& column : columns_) values.push_back(column.value(row));
   kernels_.add(values);
-  rows_.push_back(&row);
-  cut_names_ += name.is_cut ? 1 : 0;
+  const std::uint64_t line = rows_.empty() ? 0 : rows_.back().second + (shares_line ? 0 : 1);
+  rows_.emplace_back(&row, line);
+  if (name.is_cut) cut_lines_.insert(line);
   if (ladder) {
     if (row.placement.rules != nullptr) thresholds.add(row.placement.rules->no_hint, "");
     thresholds.add(*ladder, row.site->hint > Hint::none ? fmt::format("{} hint", word(row.site->hint)) : "");
@@ -75,7 +76,8 @@ void KernelTables::add_details(const std::vector<Finding>& findings, std::size_t
   for (const Finding& finding : findings) by_row[finding.subject.row].push_back(&finding);
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     const std::size_t used = std::min(kernels_.bytes() + details_.bytes() + other_bytes, bytes_for_kernels);
-    details_.add(i, *rows_[i], by_row[rows_[i]], bytes_for_kernels - used);
+    const auto [row, line] = rows_[i];
+    if (!details_.add(i, *row, by_row[row], bytes_for_kernels - used)) bare_lines_.insert(line);
   }
 }
 
@@ -85,13 +87,13 @@ std::vector<std::string> KernelTables::left_out(std::uint64_t missing) const {
     lines.push_back(fmt::format("The last {} in no table or plot here. The words above count them all.",
                                 counted(missing, "kernel") + (missing == 1 ? " is" : " are")));
   }
-  if (const std::uint64_t bare = rows_.size() - details_.size(); bare != 0) {
+  if (!bare_lines_.empty()) {
     lines.push_back(fmt::format(
         "For {} at the end of the table, the labels, types, IDs, members and advice are left out, and a search does "
         "not look in those. kstat explain has them.",
-        counted(bare, "kernel")));
+        counted(bare_lines_.size(), "kernel")));
   }
-  if (cut_names_ != 0) lines.push_back("The middle is cut out of " + counted(cut_names_, "long name") + '.');
+  if (!cut_lines_.empty()) lines.push_back("The middle is cut out of " + counted(cut_lines_.size(), "long name") + '.');
   if (!lines.empty()) lines.insert(lines.begin(), "To stay under 20 MB, this page leaves some things out.");
   return lines;
 }

@@ -25,8 +25,8 @@ class KernelTables {
 
   // Whether another kernel, or a diff's pair, fits beside the page's own table of `other_bytes`.
   bool has_room(std::size_t other_bytes = 0) const;
-  // Returns the kernel's index. `row` is one of `input`'s.
-  std::uint64_t add(const KernelRow& row, const NamedRows& input);
+  // Returns the kernel's index. `row` is one of `input`'s. The second of a diff's pair shares the first one's line.
+  std::uint64_t add(const KernelRow& row, const NamedRows& input, bool shares_line = false);
   // For as many kernels as fit, in the order in which they were added.
   void add_details(const std::vector<Finding>& findings, std::size_t other_bytes = 0);
 
@@ -40,8 +40,9 @@ class KernelTables {
   std::vector<render::Column<KernelRow>> columns_;
   PackedTable kernels_;
   KernelDetails details_;
-  std::vector<const KernelRow*> rows_;
-  std::uint64_t cut_names_ = 0;
+  std::vector<std::pair<const KernelRow*, std::uint64_t>> rows_;  // Each with its line in the page's table.
+  std::set<std::uint64_t> cut_lines_;
+  std::set<std::uint64_t> bare_lines_;
 };
 
 }  // namespace kstat::html

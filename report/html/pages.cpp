@@ -66,16 +66,16 @@ void write_diff(std::ostream& out, const Words& words, const views::Comparison& 
   PackedTable changes("changes", {"change", "phrase", "before", "after", "growth", "guessed", "members"});
   const NamedRows before(comparison.before.rows);
   const NamedRows after(comparison.after.rows);
-  const auto index_of = [&](const KernelRow* row, const NamedRows& input) {
-    return row != nullptr ? Value(kernels.add(*row, input)) : Value();
+  const auto index_of = [&](const KernelRow* row, const NamedRows& input, bool shares_line) {
+    return row != nullptr ? Value(kernels.add(*row, input, shares_line)) : Value();
   };
   for (const KernelChange& change : comparison.changes) {
     if (!kernels.has_room(changes.bytes())) break;
     std::string members;
     for (const std::string& line : views::member_lines(change)) members += (members.empty() ? "" : "; ") + line;
     changes.add({Value::unless_empty(views::change_text(change.change)),
-                 Value::unless_empty(views::change_phrase(change.change)), index_of(change.before, before),
-                 index_of(change.after, after), Value(change.growth()), Value(change.guessed),
+                 Value::unless_empty(views::change_phrase(change.change)), index_of(change.before, before, false),
+                 index_of(change.after, after, change.before != nullptr), Value(change.growth()), Value(change.guessed),
                  Value::unless_empty(members)});
   }
   kernels.add_details(found.findings, changes.bytes());

@@ -4,6 +4,7 @@
 // - `configure(series)`: its settings for Chart.js, given only kernels that it can draw.
 const binsPerDoubling = 2;
 const mostBandLabels = 3;
+const mostPoints = 5000; // Past that, kernels within a few pixels of each other share a point.
 
 function chartOptions(x, y, tooltip) {
   const plugins = { legend: { display: false }, tooltip };
@@ -55,8 +56,11 @@ function histogram(axis, weight, stacked) {
 // share a point, and `onPick` gets all those under a click.
 function scatter(axis, up, onPick) {
   const isRange = (kernel) => axis.bounds(kernel)[0] !== axis.bounds(kernel)[1];
+  const exactPlace = (kernel) => `${axis.bounds(kernel)} ${up.place(kernel)}`;
+  const roughPlace = (kernel) =>
+    `${axis.bounds(kernel).map((size) => size && Math.round(16 * power(size)))} ${Math.round(16 * up.place(kernel))}`;
   const pointsOf = (kernels) =>
-    [...groupBy(kernels, (kernel) => `${axis.bounds(kernel)} ${up.place(kernel)}`).values()].map((some) => {
+    [...groupBy(kernels, kernels.length > mostPoints ? roughPlace : exactPlace).values()].map((some) => {
       const [least, most] = axis.bounds(some[0]);
       const [from, to] = [power(least), most == null ? axis.max : power(most)];
       return { x: (from + to) / 2, y: up.place(some[0]), kernels: some, ...(least !== most && { from, to }) };
@@ -72,17 +76,20 @@ function scatter(axis, up, onPick) {
     isRange,
     rangeWords: "as a ring on a line over the sizes that they may have",
     configure(series) {
-      const all = series.map(({ kernels }) => pointsOf(kernels));
-      const pointRadius = sumOf(all, ({ length }) => length) > 300 ? 2.5 : 4.5;
-      const datasets = series.map(({ name, colour: paint }, i) => {
-        const ink = `${colour(paint)}cc`;
-        const backgroundColor = all[i].map(({ from }) => (from == null ? ink : "transparent"));
-        return { label: name, data: all[i], backgroundColor, borderColor: ink, borderWidth: 1, pointRadius, clip: 8 };
-      });
+      // Chart.js is slow if a dataset's points differ in their looks, so the rings have their own.
+      const datasets = series.flatMap(({ name, colour: paint, kernels }) =>
+        [...groupBy(kernels, isRange)].map(([areRings, some]) => {
+          const ink = `${colour(paint)}cc`;
+          const backgroundColor = areRings ? "transparent" : ink;
+          return { label: name, data: pointsOf(some), backgroundColor, borderColor: ink, borderWidth: 1, clip: 8 };
+        }),
+      );
+      const pointRadius = sumOf(datasets, ({ data: points }) => points.length) > 300 ? 2.5 : 4.5;
+      datasets.forEach((dataset) => Object.assign(dataset, { pointRadius }));
       const options = chartOptions(byteScale(axis), up.scale(), { filter: (_, i) => i < 3, callbacks: { label } });
       options.interaction = { mode: "point", intersect: true };
       options.onClick = (_, hits) =>
-        hits.length > 0 && onPick(hits.flatMap(({ datasetIndex, index }) => all[datasetIndex][index].kernels));
+        hits.length > 0 && onPick(hits.flatMap(({ datasetIndex, index }) => datasets[datasetIndex].data[index].kernels));
       return { type: "scatter", data: { datasets }, options, plugins: [overlay({ across: axis.thresholds, ...up.marks })] };
     },
   };
