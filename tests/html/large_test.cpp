@@ -29,10 +29,11 @@ TEST_CASE_FIXTURE(Scratch, "on a scan like that of LAMMPS, names tell kernels ap
     CHECK(in_browser(page_of({command, "md.db"}), script) ==
           Words{"30 md::Compute<…> 240 instantiations constant|512–32,767", "240",
                 "270 true 270 kernels · 30 argument, 240 constant", "270 40 somewhere here", reads,
-                "100 of 200 kernels", "true Nothing to draw for 270 kernels: a scan has no launches.", "4 4 4"});
+                "100 of 200 kernels", "true Nothing to draw for 270 kernels: only scanned, never run.", "4 4 4"});
   }
 }
 
+#ifndef __SANITIZE_ADDRESS__  // It would take minutes there, and the smaller pages run the same code.
 TEST_CASE_FIXTURE(Scratch, "a page for 100,000 kernels is under 20 MB, lists them all, and says what it left out") {
   Sample sample;
   for (std::uint64_t i = 1; i <= 100'000; ++i) {
@@ -52,6 +53,7 @@ TEST_CASE_FIXTURE(Scratch, "a page for 100,000 kernels is under 20 MB, lists the
               "To stay under 20 MB, this page|For N kernels at the end of th|The middle is cut out of N lon", "true",
               "200", "1"});
 }
+#endif
 
 TEST_CASE_FIXTURE(Scratch, "whatever the labels and counts, each row of the page has its own") {
   std::mt19937 random(1);

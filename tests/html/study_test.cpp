@@ -43,7 +43,7 @@ TEST_CASE_FIXTURE(Scratch, "a study draws its applications apart, and each plot 
     say(`${Math.round((100 * past) / 270)}%`, texts(".name, [data-title=Constant]", all("#mechanism tbody tr")[1]));
     choose("plot", "launches"); say(accounts("sizes"));)") ==
         Words{"md,app 270,3 273 kernels", "true true", "89% md,89%",
-              "Nothing to draw for 270 kernels: a scan has no launches.,Drawn: 3 of 3 kernels."});
+              "Nothing to draw for 270 kernels: only scanned, never run.,Drawn: 3 of 3 kernels."});
 }
 
 }  // namespace

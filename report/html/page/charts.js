@@ -35,7 +35,7 @@ function histogram(axis, weight, stacked) {
   const title = ([{ dataIndex }]) => `${grouped(firstByte(dataIndex))} to ${grouped(firstByte(dataIndex + 1) - 1)} bytes`;
 
   return {
-    whyNot: (kernel) => (!axis.bounds(kernel) ? axis.whyUnknown(kernel) : weightOf(kernel) == null && "a scan has no launches"),
+    whyNot: (kernel) => (!axis.bounds(kernel) ? axis.whyUnknown(kernel) : weightOf(kernel) == null && "only scanned, never run"),
     isRange,
     rangeWords: "as a pale band over the sizes that they may have",
     configure(series) {
@@ -100,7 +100,7 @@ function launchAxis(kernels) {
   const max = Math.ceil(mostOf(kernels.filter(({ launches }) => launches > 0).map(place), 1) + 0.1);
   const ticks = { precision: 0, maxTicksLimit: 8, callback: (exponent) => shortNumbers.format(10 ** exponent) };
   return {
-    whyNot: ({ launches }) => (launches == null ? "a scan has no launches" : launches === 0 && "never launched"),
+    whyNot: ({ launches }) => (launches == null ? "only scanned, never run" : launches === 0 && "never launched"),
     place,
     words: ({ launches }) => counted(launches, "launch"),
     scale: () => scaleOf("Launches", { min: 0, max, ticks }),

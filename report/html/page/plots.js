@@ -28,7 +28,7 @@ function readsCase(kernels) {
   if (known.length === 0) return "";
   return (
     `${grouped(within.length)} of ${counted(known.length, "kernel")} past the threshold would be below it if Kokkos ` +
-    "sent only the bytes that are read. A kernel on the diagonal may read every byte."
+    "sent only the bytes that are read: see the shaded corner. A kernel on the diagonal may read every byte."
   );
 }
 
