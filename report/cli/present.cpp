@@ -30,7 +30,7 @@ class Presenter {
         inputs_(inputs),
         how_(how),
         times_(how.costs.empty() ? std::vector<LaunchTime>() : load::read_costs(how.costs)),
-        rows_(selected_rows(how.format == "html" ? side_.rows : std::move(build.side().rows), how)),
+        rows_(selected_rows(how.format == "html" ? std::vector(side_.rows) : std::move(build.side().rows), how)),
         destination_(how.output) {}
 
   void present() {
