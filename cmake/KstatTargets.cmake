@@ -8,7 +8,11 @@ if(KSTAT_WERROR)
   target_compile_options(kstat_warnings INTERFACE -Werror)
 endif()
 
-function(kstat_set_options target)
+# Most of a file's compile time goes to headers and templates that its neighbours also use. So the names that are local
+# to a file must differ within a target. scripts/lint compiles each file alone, which finds a missing #include.
+option(KSTAT_UNITY "Compile each target as one file, which shortens a first build and lengthens later ones" ON)
+
+function(kstat_configure target)
   target_compile_features(${target} PRIVATE cxx_std_17)
   target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:kstat_warnings>)
@@ -18,34 +22,9 @@ function(kstat_set_options target)
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON
     POSITION_INDEPENDENT_CODE ON)
-endfunction()
-
-# It hides a missing #include, so only the sanitizers' presets use it. GCC needs one for libraries and one for programs.
-option(KSTAT_PRECOMPILE "Precompile the standard headers that most files use" OFF)
-if(KSTAT_PRECOMPILE)
-  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/precompiled.cpp" CONTENT "int main() {}\n")
-  add_library(kstat_precompiled_library STATIC "${PROJECT_BINARY_DIR}/precompiled.cpp")
-  add_executable(kstat_precompiled_program "${PROJECT_BINARY_DIR}/precompiled.cpp")
-  foreach(target kstat_precompiled_library kstat_precompiled_program)
-    kstat_set_options(${target})
-    target_precompile_headers(${target} PRIVATE <algorithm> <array> <charconv> <cmath> <filesystem> <functional> <map>
-      <memory> <optional> <ostream> <random> <set> <string> <unordered_map> <variant> <vector>)
-  endforeach()
-endif()
-
-function(kstat_configure target)
-  kstat_set_options(${target})
-  if(KSTAT_PRECOMPILE)
-    get_target_property(type ${target} TYPE)
-    set(owner kstat_precompiled_library)
-    if(type STREQUAL "EXECUTABLE")
-      set(owner kstat_precompiled_program)
-    endif()
-    target_precompile_headers(${target} REUSE_FROM ${owner})
-    # GCC uses it only as the first include, and CMake puts it after a target's own. Where a target's flags do not suit
-    # it, the build is only slower.
-    target_compile_options(${target} BEFORE PRIVATE
-      "SHELL:-include \"${PROJECT_BINARY_DIR}/CMakeFiles/${owner}.dir/cmake_pch.hxx\"" -Wno-error=invalid-pch)
+  # The files of these targets share local names.
+  if(KSTAT_UNITY AND NOT target MATCHES "^(kstat_(html|input|views)|(html|input)_tests)$")
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   endif()
 endfunction()
 

@@ -15,7 +15,7 @@ constexpr Version first_with_mdspan = 40699;
 constexpr Version first_with_view_tokens = 30600;
 constexpr std::uint64_t occupancy_bytes = 8;
 constexpr std::uint64_t usual_reducer = 32;
-constexpr std::uint32_t highest_rank = 6;
+constexpr std::uint32_t highest_md_rank = 6;
 // The most that an overhead was seen to differ between a rule set's version and the others that it stands for.
 constexpr std::uint64_t other_version_bytes = 16;
 
@@ -101,7 +101,7 @@ SizeRange overhead_range(const Site& site, Pattern pattern, const Overheads& tab
   const bool reduces = pattern == Pattern::reduce;
   const std::uint64_t range = bytes(reduces ? table.reduce_range : table.for_range, 0);
   const std::uint64_t tiles =
-      bytes(reduces ? table.reduce_mdrange : table.for_mdrange, site.rank.value_or(highest_rank));
+      bytes(reduces ? table.reduce_mdrange : table.for_mdrange, site.rank.value_or(highest_md_rank));
   const std::uint64_t team = bytes(reduces ? table.reduce_team : table.for_team, 0);
   if (site.policy == Policy::range || site.is_outside_kokkos()) return {range, range, range};
   if (site.policy == Policy::mdrange) return {tiles, tiles, tiles};
@@ -172,7 +172,7 @@ std::optional<SizeRange> estimate_closure(const Site& site, const Layout* layout
   const Version version = origin.version.value_or(0);
   if (version >= 50099 && version < 50200 && target.rules->backend != Backend::sycl && pattern == Pattern::for_each &&
       site.policy == Policy::mdrange) {
-    const std::uint64_t arrays = std::uint64_t{3} * 8 * site.rank.value_or(highest_rank);
+    const std::uint64_t arrays = std::uint64_t{3} * 8 * site.rank.value_or(highest_md_rank);
     range = {range.likely + arrays, range.least, range.most + arrays};
   }
   return widened(range, other_version_bytes);

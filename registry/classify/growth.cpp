@@ -12,13 +12,13 @@
 
 #include "classify/type_text.hpp"
 #include "profile/limits.hpp"
+#include "support/npos.hpp"
 
 namespace kstat {
 namespace {
 
 using Bytes = std::int64_t;
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr Bytes word_bytes = 8;
 constexpr Bytes wrapper_bytes = 8;  // nvcc's pointer after a lambda's captures.
 constexpr Bytes space_bytes = 16;   // A GPU's execution space.

@@ -2,11 +2,11 @@
 
 #include "classify/demangle.hpp"
 #include "classify/type_text.hpp"
+#include "support/npos.hpp"
 
 namespace kstat {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t longest_kept_arguments = 28;
 
 // `__nv_hdl_wrapper_t<…, __nv_dl_tag<SIGNATURE, FUNCTION, NUMBER>, …>` becomes `FUNCTION::{lambda#NUMBER}`.

@@ -1,9 +1,9 @@
 #include "classify/type_text.hpp"
 
+#include "support/npos.hpp"
+
 namespace kstat {
 namespace {
-
-constexpr std::size_t npos = std::string_view::npos;
 
 bool is_closing_bracket(char c) { return c == '>' || c == ')' || c == ']' || c == '}'; }
 

@@ -7,7 +7,7 @@
 namespace kstat {
 namespace {
 
-constexpr std::uint64_t word_bytes = 8;
+constexpr std::uint64_t bytes_per_word = 8;
 
 // The allocation's record and the data's address, then the extents and strides. From three on, extents have 32 bits.
 std::uint64_t legacy_words(ViewShape shape) {
@@ -40,7 +40,7 @@ bool names_unmanaged(std::string_view argument) {
 
 std::uint64_t view_size(ViewShape shape, ViewLayout layout) {
   const bool nvcc = layout == ViewLayout::mdspan_under_nvcc;
-  return word_bytes * (layout == ViewLayout::legacy ? legacy_words(shape) : mdspan_words(shape, nvcc));
+  return bytes_per_word * (layout == ViewLayout::legacy ? legacy_words(shape) : mdspan_words(shape, nvcc));
 }
 
 std::optional<ViewShape> view_shape(std::string_view type) {

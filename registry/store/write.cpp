@@ -32,8 +32,8 @@ class Inserter {
 
   template <class... Keys>
   void operator()(const Keys&... keys) {
-    const auto no_fields = [](int /*row*/, auto /*use*/) {};
-    with_fields(0, no_fields, keys...);
+    const auto only_keys = [](int /*row*/, auto /*use*/) {};
+    with_fields(0, only_keys, keys...);
   }
 
  private:

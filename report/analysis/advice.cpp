@@ -30,9 +30,9 @@ void sort_largest_first(std::vector<Part*>& parts) {
   std::stable_sort(parts.begin(), parts.end(), [](const Part* a, const Part* b) { return a->size > b->size; });
 }
 
-using Change = Placement (WhatIf::*)(const Part&) const;
+using Trial = Placement (WhatIf::*)(const Part&) const;
 
-void set_outcome(Advice& advice, const Case& kernel, Change with) {
+void set_outcome(Advice& advice, const Case& kernel, Trial with) {
   const Extent now = extent(kernel.functor.value());
   advice.saved = kernel.functor->size - std::min(now.size, kernel.functor->size);
   advice.result = (kernel.what_if.value().*with)(*kernel.functor);
@@ -41,7 +41,7 @@ void set_outcome(Advice& advice, const Case& kernel, Change with) {
 // Replaces the largest parts one by one, and stops the advice at the fewest that do as well as all of them.
 template <class Replace>
 std::optional<Advice> replace_fewest(const Case& kernel, std::vector<Part*>& parts, const Replace& replace,
-                                     Change with) {
+                                     Trial with) {
   sort_largest_first(parts);
   std::optional<Advice> best;
   Advice next;
@@ -201,7 +201,7 @@ std::optional<Advice> warn_of_host_containers(Case kernel) {
   return advice.subjects.empty() ? std::nullopt : std::optional(advice);
 }
 
-struct Kind {
+struct AdviceKind {
   Remedy remedy;
   bool needs_layout;
   bool is_warning;
@@ -209,11 +209,11 @@ struct Kind {
 };
 
 constexpr std::array kinds{
-    Kind{Remedy::capture, true, false, capture_members},
-    Kind{Remedy::reorder, true, false, reorder_members},
-    Kind{Remedy::view, true, false, move_into_view},
-    Kind{Remedy::hint, false, false, change_hint},
-    Kind{Remedy::host_container, true, true, warn_of_host_containers},
+    AdviceKind{Remedy::capture, true, false, capture_members},
+    AdviceKind{Remedy::reorder, true, false, reorder_members},
+    AdviceKind{Remedy::view, true, false, move_into_view},
+    AdviceKind{Remedy::hint, false, false, change_hint},
+    AdviceKind{Remedy::host_container, true, true, warn_of_host_containers},
 };
 
 }  // namespace
@@ -224,7 +224,7 @@ std::vector<Advice> advise(const KernelRow& row, const Layout* layout) {
   const Placement now = kernel.what_if ? kernel.what_if->as_it_is() : Placement{};
   const bool can_improve = now.is_affected() || now.evidence == Evidence::borderline;
   std::vector<Advice> all;
-  for (const Kind& kind : kinds) {
+  for (const AdviceKind& kind : kinds) {
     if ((kind.needs_layout && !kernel.functor) || (!kind.is_warning && !can_improve)) continue;
     std::optional<Advice> advice = kind.find(kernel);
     if (!advice || (advice->result && !is_better(*advice->result, now))) continue;

@@ -2,12 +2,11 @@
 
 #include "classify/names.hpp"
 #include "kernels/spelling.hpp"
+#include "support/npos.hpp"
 #include "support/text.hpp"
 
 namespace kstat {
 namespace {
-
-constexpr std::size_t npos = std::string_view::npos;
 
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 

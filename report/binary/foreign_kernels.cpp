@@ -18,7 +18,7 @@ namespace kstat::binary {
 namespace {
 
 // By name and size, since two files may each have a static kernel of one name.
-using Entries = std::map<std::pair<std::string, std::uint64_t>, Entry>;
+using ForeignEntries = std::map<std::pair<std::string, std::uint64_t>, Entry>;
 
 // Without what nvcc and Clang add to a static function's name in relocatable code.
 std::string plain_name(std::string_view symbol) {
@@ -97,7 +97,7 @@ void add_device_layouts(std::string_view container, std::vector<Found>& kernels)
   });
 }
 
-void add_unit(std::string_view container, const Input& input, Entries& entries) {
+void add_unit(std::string_view container, const Input& input, ForeignEntries& entries) {
   std::map<std::string, Reads> from_ptx;
   const auto mechanism_of = [&](std::string_view symbol) {
     return launch_name(symbol) || from_ptx.count(std::string(symbol)) != 0 ? Mechanism::unknown : Mechanism::argument;
@@ -126,7 +126,7 @@ void add_unit(std::string_view container, const Input& input, Entries& entries) 
 }  // namespace
 
 void add_foreign_kernels(const ElfFile& elf, const Input& input, Contents& contents) {
-  Entries entries;
+  ForeignEntries entries;
   for (const std::string_view container : containers_of(elf).all) add_unit(container, input, entries);
   if (entries.empty()) return;
   std::vector<Found> kernels;

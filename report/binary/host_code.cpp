@@ -8,11 +8,11 @@
 #include "classify/type_text.hpp"
 #include "elf/bytes.hpp"
 #include "elf/relocations.hpp"
+#include "support/npos.hpp"
 
 namespace kstat::binary {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::uint64_t operand_bytes = 4;
 
 // The byte before an operand: of `call`, of `call *(%rip)`, and of `jmp`.

@@ -11,11 +11,10 @@
 #include "elf/bytes.hpp"
 #include "kernels/authorship.hpp"
 #include "profile/ids.hpp"
+#include "support/npos.hpp"
 
 namespace kstat::binary {
 namespace {
-
-constexpr std::size_t npos = std::string_view::npos;
 
 // nvcc hands the host compiler `tmpxft_PID_N-N_NAME.cudafe1.cpp`.
 std::string source_name(std::string_view file) {

@@ -9,13 +9,12 @@
 #include "classify/demangle.hpp"
 #include "classify/names.hpp"
 #include "classify/type_text.hpp"
+#include "support/npos.hpp"
 
 namespace kstat::binary {
 namespace {
 
 using Arguments = std::vector<std::string_view>;
-
-constexpr std::size_t npos = std::string_view::npos;
 
 struct Function {
   std::string_view mangled;

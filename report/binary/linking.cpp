@@ -21,7 +21,7 @@ struct Entry {
   bool is_linked = false;
 };
 
-using Entries = std::vector<Entry*>;
+using Candidates = std::vector<Entry*>;
 
 // nvcc numbers a lambda in one way on the host and in another on the device, but both follow the source.
 std::vector<Entry> in_source_order(const std::vector<const Site*>& sites) {
@@ -75,7 +75,7 @@ class Linker {
       // With as many on each side, their order tells which is which.
       const bool is_certain = hosts.size() == devices.size();
       for (Entry* host : hosts) {
-        const Entries fitting = those_that_fit(*host, devices, false);
+        const Candidates fitting = those_that_fit(*host, devices, false);
         if (!fitting.empty()) link(*host, *fitting.front(), is_certain || (hosts.size() == 1 && fitting.size() == 1));
       }
     }
@@ -84,7 +84,7 @@ class Linker {
   // The record with the fewest choices picks first, so that a vague name does not take another's only symbol.
   void link_similar_names() {
     for (auto& [key, lists] : groups(rough_key)) {
-      std::vector<std::pair<Entry*, Entries>> choices;
+      std::vector<std::pair<Entry*, Candidates>> choices;
       std::unordered_map<const Entry*, int> suitors;
       for (Entry* host : lists.first) {
         for (const Entry* device : choices.emplace_back(host, those_that_fit(*host, lists.second, true)).second) {
@@ -103,13 +103,13 @@ class Linker {
 
   // A symbol that the demangler cannot read has only its mechanism and size to go by.
   void link_unread_names() {
-    Entries unread;
+    Candidates unread;
     for (Entry& device : device_) {
       if (device.site->pattern == Pattern::unknown && starts_with(device.site->functor_type, "_Z"))
         unread.push_back(&device);
     }
     for (Entry& host : host_) {
-      const Entries fitting = host.is_linked ? Entries() : those_that_fit(host, unread, false);
+      const Candidates fitting = host.is_linked ? Candidates() : those_that_fit(host, unread, false);
       if (!fitting.empty()) link(host, *fitting.front(), false);
     }
   }
@@ -118,8 +118,8 @@ class Linker {
 
  private:
   // Of those that are not linked yet.
-  std::unordered_map<Id, std::pair<Entries, Entries>> groups(Id (*key)(const Entry&)) {
-    std::unordered_map<Id, std::pair<Entries, Entries>> all;
+  std::unordered_map<Id, std::pair<Candidates, Candidates>> groups(Id (*key)(const Entry&)) {
+    std::unordered_map<Id, std::pair<Candidates, Candidates>> all;
     for (Entry& entry : host_) {
       if (!entry.is_linked) all[key(entry)].first.push_back(&entry);
     }
@@ -129,8 +129,8 @@ class Linker {
     return all;
   }
 
-  static Entries those_that_fit(const Entry& host, const Entries& devices, bool compare_names) {
-    Entries fitting;
+  static Candidates those_that_fit(const Entry& host, const Candidates& devices, bool compare_names) {
+    Candidates fitting;
     for (Entry* device : devices) {
       if (device->is_linked || !facts_agree(*host.site, *device->site)) continue;
       if (!compare_names || (may_be_same(host.functor, device->functor) && may_be_same(host.tag, device->tag))) {

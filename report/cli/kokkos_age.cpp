@@ -31,9 +31,9 @@ Age age_in(std::string_view bytes) {
   return holds("KOKKOS_PROFILE_LIBRARY") ? Age::old : Age::no_kokkos;
 }
 
-class Search {
+class VersionSearch {
  public:
-  explicit Search(const std::vector<std::string>& command) {
+  explicit VersionSearch(const std::vector<std::string>& command) {
     for (const std::string& word : command) look_up(word);
     is_named_ = has_recent_;
     has_unknown_ = false;
@@ -119,6 +119,8 @@ class Search {
 
 }  // namespace
 
-bool runs_only_recent_kokkos(const std::vector<std::string>& command) { return Search(command).finds_only_recent(); }
+bool runs_only_recent_kokkos(const std::vector<std::string>& command) {
+  return VersionSearch(command).finds_only_recent();
+}
 
 }  // namespace kstat::commands

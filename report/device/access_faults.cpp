@@ -7,11 +7,11 @@
 
 #include "elf/bytes.hpp"
 #include "profile/site_flags.hpp"
+#include "support/npos.hpp"
 
 namespace kstat::device {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view abort_function = "__assertfail";
 
 bool is_in_name(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '$'; }
@@ -31,15 +31,15 @@ bool names(std::string_view body, std::string_view name) {
   return false;
 }
 
-struct Function {
+struct FunctionText {
   std::string_view name;
   std::string_view body;
   bool is_kernel;
 };
 
 // A body's braces stand alone on their lines. The name comes before the parameters, and after any result's.
-std::vector<Function> functions_in(std::string_view text) {
-  std::vector<Function> functions;
+std::vector<FunctionText> functions_in(std::string_view text) {
+  std::vector<FunctionText> functions;
   for (std::size_t at = 0, open = 0; (open = binary::search(text, "\n{\n", at)) != npos;) {
     const std::string_view before = text.substr(at, open - at);
     const std::size_t start = std::max(before.rfind(".entry ") + 1, before.rfind(".func ") + 1);
@@ -66,16 +66,16 @@ bool builds_message(std::string_view body) {
 std::set<std::string> access_faults_in(std::string_view ptx) {
   std::set<std::string> found;
   if (binary::search(ptx, abort_function) == npos) return found;
-  const std::vector<Function> functions = functions_in(ptx);
+  const std::vector<FunctionText> functions = functions_in(ptx);
   std::vector<std::string_view> to_follow;
-  for (const Function& function : functions) {
+  for (const FunctionText& function : functions) {
     if (builds_message(function.body) && found.emplace(function.name).second && !function.is_kernel)
       to_follow.push_back(function.name);
   }
   while (!to_follow.empty()) {
     const std::string_view name = to_follow.back();
     to_follow.pop_back();
-    for (const Function& function : functions) {
+    for (const FunctionText& function : functions) {
       if (names(function.body, name) && found.emplace(function.name).second && !function.is_kernel)
         to_follow.push_back(function.name);
     }

@@ -10,16 +10,16 @@
 #include "device/reads/ptx_reads.hpp"
 #include "elf/bytes.hpp"
 #include "profile/limits.hpp"
+#include "support/npos.hpp"
 #include "support/text.hpp"
 
 namespace kstat::device {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view spaces = " \t\r\n";
 
 // Removes the next word from `text`. A word ends at a space or at an opening bracket.
-std::string_view take_word(std::string_view& text) {
+std::string_view take_token(std::string_view& text) {
   text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
   const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n(["));
   text.remove_prefix(word.size());
@@ -35,10 +35,10 @@ std::uint64_t number_in(std::string_view text) {
 // `.param .align 8 .b8 NAME[24]` is a class, and `.param .f32 NAME` is a number. PTX does not tell a pointer from an
 // integer of 64 bits, so neither has a size.
 std::optional<std::uint64_t> size_by_value(std::string_view parameter) {
-  if (take_word(parameter) != ".param") return std::nullopt;
+  if (take_token(parameter) != ".param") return std::nullopt;
   std::uint64_t bits = 0;
   bool is_float = false;
-  for (std::string_view word; !(word = take_word(parameter)).empty();) {
+  for (std::string_view word; !(word = take_token(parameter)).empty();) {
     if (word.size() < 3 || word[0] != '.' || std::string_view("busf").find(word[1]) == npos || bits != 0) continue;
     bits = number_in(word.substr(2));
     is_float = word[1] == 'f';
@@ -65,7 +65,7 @@ std::optional<std::uint64_t> size_of_all(std::string_view parameters) {
 
 // `heading` is `NAME(PARAMETERS) DIRECTIVES`, of which only the name has to be there.
 Kernel read_heading(std::string_view heading) {
-  Kernel kernel{std::string(take_word(heading)), std::nullopt};
+  Kernel kernel{std::string(take_token(heading)), std::nullopt};
   if (const std::size_t open = heading.find('('); open != npos) {
     heading.remove_prefix(open + 1);
     kernel.argument_size = size_by_value(heading.substr(0, heading.find_first_of(",)")));
@@ -77,7 +77,7 @@ Kernel read_heading(std::string_view heading) {
 // A directive that starts a line, or follows the linkage there, is in no comment and no string.
 bool starts_declaration(std::string_view before) {
   std::string_view line = before.substr(before.rfind('\n') + 1);
-  const std::string_view linkage = take_word(line);
+  const std::string_view linkage = take_token(line);
   return (linkage.empty() || linkage == ".visible" || linkage == ".weak") && line.find_first_not_of(spaces) == npos;
 }
 

@@ -4,14 +4,14 @@
 
 #include "classify/names.hpp"
 #include "classify/type_text.hpp"
+#include "support/npos.hpp"
 
 namespace kstat {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr int deepest_wrapper = 8;
 
-std::uint64_t number_at(std::string_view text) {
+std::uint64_t leading_number(std::string_view text) {
   std::uint64_t number = 0;
   std::from_chars(text.data(), text.data() + text.size(), number);
   return number;
@@ -47,8 +47,8 @@ class Speller {
       const std::size_t end = end_of_digits(text, column + 1);
       if (column == line + 1 || text.substr(column, 1) != ":" || text.substr(end, 1) != ")") continue;
       result_.file = text.substr(at + 4, line - at - 4);
-      result_.number = number_at(text.substr(line + 1));
-      result_.column = number_at(text.substr(column + 1));
+      result_.number = leading_number(text.substr(line + 1));
+      result_.column = leading_number(text.substr(column + 1));
       result_.stable.append(text.substr(0, at + 4)).append(without_folder(result_.file)) += ')';
       return end + 1;
     }
@@ -57,7 +57,7 @@ class Speller {
 
   // A demangler's `{lambda(int)#2}`.
   std::size_t take_number(std::string_view text) {
-    result_.number = number_at(text.substr(1));
+    result_.number = leading_number(text.substr(1));
     return end_of_digits(text, 1);
   }
 
@@ -73,7 +73,7 @@ class Speller {
       result_.stable += "::{lambda(";
       read(tag->arguments[0], depth + 1);
       result_.stable += ")}";
-      result_.number = number_at(tag->arguments.back());
+      result_.number = leading_number(tag->arguments.back());
       return end + 1;
     }
     return 0;

@@ -5,14 +5,14 @@
 namespace kstat {
 namespace {
 
-std::string step_name(const TypeName::Step& step) {
+std::string template_step_name(const TypeName::Step& step) {
   if (step.is_lambda) return "lambda";
   return step.name + (step.arguments.empty() ? "" : "<…>");
 }
 
 std::string bare_name(const TypeName& type) {
   std::string name;
-  for (const TypeName::Step& step : type.steps) name += (name.empty() ? "" : "::") + step_name(step);
+  for (const TypeName::Step& step : type.steps) name += (name.empty() ? "" : "::") + template_step_name(step);
   return name;
 }
 
@@ -27,7 +27,7 @@ Template template_of(const KernelRow& row) {
   const TypeName tag = parse_type(fullest_work_tag(*row.site));
   const Detail bare{.arguments = false};
   hasher.add(canonical(functor, bare)).add(canonical(tag, bare)).add(row.site->linkage.source_file);
-  const std::string tag_name = tag.steps.empty() ? "" : step_name(tag.steps.back());
+  const std::string tag_name = tag.steps.empty() ? "" : template_step_name(tag.steps.back());
   const std::string name = bare_name(functor) + (tag_name.empty() ? "" : " [" + tag_name + ']');
   if (!functor.is_lambda()) return {hasher.id(), name};
   // Lambdas of one function are told apart by their line, or else by their number.

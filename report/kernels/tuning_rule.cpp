@@ -14,7 +14,7 @@
 namespace kstat {
 namespace {
 
-constexpr std::string_view lambda{detail::any_lambda.data, detail::any_lambda.size};
+constexpr std::string_view any_lambda_name{detail::any_lambda.data, detail::any_lambda.size};
 
 detail::Text text_of(std::string_view text) { return {text.data(), text.size()}; }
 
@@ -34,7 +34,7 @@ std::string name_of(std::string_view type) {
 
 // The demangler has its own way with lambdas, qualifiers and ABI tags.
 std::string name_of_demangled(std::string type) {
-  if (parse_type(type).is_lambda()) return std::string(lambda);
+  if (parse_type(type).is_lambda()) return std::string(any_lambda_name);
   for (std::size_t at = 0; (at = type.find("[abi:", at)) != std::string::npos;)
     type.erase(at, type.find(']', at) - at + 1);
   if (ends_with(type, " const")) type.resize(type.rfind(' '));
@@ -75,7 +75,7 @@ bool read_size(std::string text, KernelKey& key) {
 
 }  // namespace
 
-bool KernelKey::is_lambda() const { return functor == lambda; }
+bool KernelKey::is_lambda() const { return functor == any_lambda_name; }
 
 bool KernelKey::fits(const KernelKey& kernel) const { return detail::fits(as_compiled(*this), as_compiled(kernel)); }
 

@@ -6,13 +6,13 @@
 #include <optional>
 
 #include "classify/type_text.hpp"
+#include "support/npos.hpp"
 
 namespace kstat {
 namespace {
 
 using Step = TypeName::Step;
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr int deepest = 24;  // Below this, a type is one step with its text.
 constexpr std::string_view digits = "0123456789";
 

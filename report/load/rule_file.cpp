@@ -12,7 +12,7 @@
 namespace kstat::load {
 namespace {
 
-std::optional<RulesChoice> built_in(const std::string& name) {
+std::optional<RulesChoice> built_in_named(const std::string& name) {
   try {
     return choose_rules(name);
   } catch (const Error&) {
@@ -47,7 +47,8 @@ Thresholds& entry_for(const input::Row& row, const std::string& default_name, st
   const auto found =
       std::find_if(all.begin(), all.end(), [&](const Thresholds& other) { return folded(other.name) == folded(name); });
   if (found == all.end()) {
-    if (built_in(name)) row.fail("'" + name + "' is the name of one of kstat's rule sets; give another as its name");
+    if (built_in_named(name))
+      row.fail("'" + name + "' is the name of one of kstat's rule sets; give another as its name");
     return all.emplace_back(Thresholds{name, base, {}});
   }
   if (!row["based_on"].empty() && (base.backend != found->base.backend || base.rules != found->base.rules)) {
@@ -59,7 +60,7 @@ Thresholds& entry_for(const input::Row& row, const std::string& default_name, st
 }  // namespace
 
 bool is_rule_file(const std::string& value) {
-  if (built_in(value)) return false;
+  if (built_in_named(value)) return false;
   std::error_code ignored;
   return std::filesystem::exists(value, ignored) || value.find('/') != std::string::npos ||
          folded(std::filesystem::path(value).extension().string()) == ".csv";

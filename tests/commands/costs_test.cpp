@@ -16,7 +16,7 @@ const std::string costs =
     "cuda,constant,2512,11000\n"
     "hip,constant,512,50000\n";
 
-void save_app() {
+void save_costly_app() {
   Sample()
       .launch("small", host_site(208, "Small"), 1000)
       .launch("large", host_site(1480, "Large"), 100)
@@ -27,7 +27,7 @@ void save_app() {
 
 TEST_CASE("a cost is the launches times what a launch takes beyond the smallest argument") {
   const Scratch scratch;
-  save_app();
+  save_costly_app();
   write_file("costs.csv", costs);
   const std::vector<Row> rows = exported({"app.db", "--costs", "costs.csv"});
   CHECK(labelled(rows, "small").at("launch_ns") == "3200");
@@ -46,14 +46,14 @@ TEST_CASE("a cost is the launches times what a launch takes beyond the smallest 
 
 TEST_CASE("without a cost file no time is claimed") {
   const Scratch scratch;
-  save_app();
+  save_costly_app();
   for (const Row& row : exported({"app.db"})) CHECK((row.at("launch_ns") + row.at("cost_ns")).empty());
   CHECK_FALSE(contains(must(kstat({"report", "app.db"})).out, "COST"));
 }
 
 TEST_CASE("a time with no mechanism belongs to the one that its size takes") {
   const Scratch scratch;
-  save_app();
+  save_costly_app();
   write_file("costs.csv", "backend,closure_size,launch_ns\nsycl,8,1000\nsycl,1608,2600\nsycl,8000,9000\n");
   const std::vector<Row> rows = exported({"app.db", "--costs", "costs.csv", "--rules", "sycl"});
   CHECK(labelled(rows, "small").at("launch_ns") == "1200");
@@ -62,7 +62,7 @@ TEST_CASE("a time with no mechanism belongs to the one that its size takes") {
 
 TEST_CASE("a cost file reads the same as a spreadsheet saves it") {
   const Scratch scratch;
-  save_app();
+  save_costly_app();
   write_file("costs.csv", costs);
   write_file("saved.csv",
              "\xef\xbb\xbf"
@@ -73,7 +73,7 @@ TEST_CASE("a cost file reads the same as a spreadsheet saves it") {
 
 TEST_CASE("a bad cost file is named with its line and the cause") {
   const Scratch scratch;
-  save_app();
+  save_costly_app();
   const std::string header = "backend,mechanism,closure_size,launch_ns\n";
   for (const auto& [content, message] : std::map<std::string, std::string>{
            {header + "cuda,shared,40,3000\n", "costs.csv:2: mechanism"},

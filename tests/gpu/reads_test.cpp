@@ -49,7 +49,7 @@ RandomFunctors write_functors(unsigned seed) {
   return functors;
 }
 
-void compile(const std::string& toolchain, const Words& flags, const std::string& object) {
+void compile_functors(const std::string& toolchain, const Words& flags, const std::string& object) {
   must(with_toolchain(toolchain, flags + Words{"-O2", "-c", "functors.cpp", "-o", object}));
 }
 
@@ -92,11 +92,11 @@ void check_sizes(const std::string& hooked, const std::string& unhooked) {
 void check_toolchain(const std::string& toolchain, unsigned seed, const Words& code, const Words& archs) {
   const Scratch scratch;
   const RandomFunctors functors = write_functors(seed);
-  compile(toolchain, hook_flags() + code + Words{"-g"}, "hooked.o");
+  compile_functors(toolchain, hook_flags() + code + Words{"-g"}, "hooked.o");
   must(kstat_with_disassemblers({"scan", "hooked.o", "-o", toolchain + ".db"}));
   // ptxas loses the address that `same` returns from an argument. All that such machine code holds is then `maybe`.
   for (const std::string& arch : archs) check_reads(functors, toolchain + ".db", arch, arch == "sm_120" ? 0.75 : 0.9);
-  compile(toolchain, {}, "unhooked.o");
+  compile_functors(toolchain, {}, "unhooked.o");
   check_sizes(toolchain + ".db", "unhooked.o");
 }
 

@@ -11,16 +11,15 @@ namespace kstat::device {
 namespace {
 
 using Texts = std::map<std::uint64_t, std::string_view>;
-using Instruction = AmdInstruction;
 
 constexpr std::uint64_t instruction_bytes = 4;
 
-bool is_branch(const Instruction& instruction) {
+bool is_branch(const AmdInstruction& instruction) {
   return (instruction.name == "s_branch" || starts_with(instruction.name, "s_cbranch_")) &&
          !instruction.operands.empty();
 }
 
-std::uint64_t target_of(const Instruction& branch, std::uint64_t address) {
+std::uint64_t target_of(const AmdInstruction& branch, std::uint64_t address) {
   const auto words = static_cast<std::int16_t>(integer_in(branch.operands[0]).value_or(0));
   return address + instruction_bytes * static_cast<std::uint64_t>(words + 1);
 }
@@ -30,7 +29,7 @@ std::uint64_t target_of(const Instruction& branch, std::uint64_t address) {
 class Places {
  public:
   // The address that this instruction completes.
-  std::optional<std::uint64_t> follow(const Instruction& instruction, std::uint64_t address) {
+  std::optional<std::uint64_t> follow(const AmdInstruction& instruction, std::uint64_t address) {
     const std::string_view name = instruction.name;
     const std::vector<std::string_view>& operands = instruction.operands;
     const Register result = instruction.registers(0).first;
@@ -61,9 +60,9 @@ class Places {
   std::map<Register, std::uint64_t> places_;
 };
 
-class Translator {
+class AmdTranslator {
  public:
-  Translator(const Texts& texts, const AmdAddresses& addresses, const Closure& closure)
+  AmdTranslator(const Texts& texts, const AmdAddresses& addresses, const Closure& closure)
       : texts_(texts), addresses_(addresses), closure_(closure) {}
 
   Reads reads(const AmdEntry& kernel) && {
@@ -93,7 +92,7 @@ class Translator {
     std::set<std::uint64_t> targets;
     Places places;
     for (const auto& [address, text] : lines) {
-      const Instruction instruction(text);
+      const AmdInstruction instruction(text);
       if (is_branch(instruction)) targets.insert(target_of(instruction, address));
       if (const std::optional<std::uint64_t> place = places.follow(instruction, address)) targets.insert(*place);
     }
@@ -110,14 +109,14 @@ class Translator {
       if (address != start_ && targets.count(address) != 0) end_skips(), machine_.label(address);
       // Two instructions that run as one both read before they write.
       const std::size_t middle = text.find(" :: ");
-      if (middle != std::string_view::npos) values_.translate(Instruction(text.substr(middle + 4)));
-      translate(Instruction(text.substr(0, middle)), address);
+      if (middle != std::string_view::npos) values_.translate(AmdInstruction(text.substr(middle + 4)));
+      translate(AmdInstruction(text.substr(0, middle)), address);
     }
     end_skips();
     return places_.is_whole();
   }
 
-  void translate(const Instruction& instruction, std::uint64_t address) {
+  void translate(const AmdInstruction& instruction, std::uint64_t address) {
     const std::string_view name = instruction.name;
     if (is_branch(instruction) || starts_with(name, "s_endpgm") || name == "s_setpc_b64") end_skips();
     if (is_branch(instruction)) machine_.jump(target_of(instruction, address));
@@ -136,7 +135,7 @@ class Translator {
 
   // Lanes that are switched off keep their registers. The compiler shows that by a jump over the code that they miss,
   // unless that code is short. This puts such jumps back.
-  void follow_lanes(const Instruction& instruction) {
+  void follow_lanes(const AmdInstruction& instruction) {
     const bool restores = starts_with(instruction.name, "s_or_") || starts_with(instruction.name, "s_mov_");
     const bool is_else = has(instruction.name, "n2_saveexec") || has(instruction.name, "not1_saveexec");
     if ((restores || is_else) && !skips_.empty()) machine_.label(skips_.back()), skips_.pop_back();
@@ -147,7 +146,7 @@ class Translator {
     for (const Label skip : std::exchange(skips_, {})) machine_.label(skip);
   }
 
-  void jump_to_register(const Instruction& instruction) {
+  void jump_to_register(const AmdInstruction& instruction) {
     constexpr Register return_address = 30;
     const bool is_call = instruction.name == "s_swappc_b64";
     const AmdRegisters holder = instruction.registers(is_call ? 1 : 0);
@@ -205,7 +204,7 @@ AmdReader::AmdReader(std::string_view listing, AmdAddresses addresses)
     : texts_(amd_functions(listing)), addresses_(std::move(addresses)) {}
 
 Reads AmdReader::reads(const AmdEntry& kernel, const Closure& closure) const {
-  return Translator(texts_, addresses_, closure).reads(kernel);
+  return AmdTranslator(texts_, addresses_, closure).reads(kernel);
 }
 
 }  // namespace kstat::device

@@ -5,11 +5,10 @@
 #include "classify/type_text.hpp"
 #include "device/reads/text.hpp"
 #include "elf/bytes.hpp"
+#include "support/npos.hpp"
 
 namespace kstat::device {
 namespace {
-
-constexpr std::size_t npos = std::string_view::npos;
 
 std::optional<std::uint64_t> hex_at_start(std::string_view text) {
   std::uint64_t number = 0;

@@ -10,11 +10,10 @@
 #include "device/reads/ptx_syntax.hpp"
 #include "device/reads/text.hpp"
 #include "elf/bytes.hpp"
+#include "support/npos.hpp"
 
 namespace kstat::device {
 namespace {
-
-constexpr std::size_t npos = std::string_view::npos;
 
 // A parameter or a result, on one side of a call.
 struct Parameter {
@@ -82,9 +81,9 @@ class Registers {
   std::unordered_map<std::string_view, Value> named_;
 };
 
-class Translator {
+class PtxTranslator {
  public:
-  Translator(PtxReader& module, const Closure& closure) : module_(module), closure_(closure) {}
+  PtxTranslator(PtxReader& module, const Closure& closure) : module_(module), closure_(closure) {}
 
   Reads reads(const PtxFunction& kernel) && {
     if (closure_.mechanism != Mechanism::constant && !kernel.parameters.empty()) own_parameter_ = kernel.parameters[0];
@@ -316,7 +315,7 @@ class Translator {
 }  // namespace
 
 Reads PtxReader::reads(std::string_view kernel, const Closure& closure) {
-  return Translator(*this, closure).reads(ptx_function(kernel));
+  return PtxTranslator(*this, closure).reads(ptx_function(kernel));
 }
 
 void PtxReader::find_functions() {

@@ -2,11 +2,10 @@
 
 #include "classify/type_text.hpp"
 #include "device/reads/text.hpp"
+#include "support/npos.hpp"
 
 namespace kstat::device {
 namespace {
-
-constexpr std::size_t npos = std::string_view::npos;
 
 // Removes `(DECLARATION, …)` from the start of `text`, if it is there.
 std::vector<std::string_view> take_names(std::string_view& text) {

@@ -9,11 +9,10 @@
 #include "device/reads/sass_syntax.hpp"
 #include "device/reads/text.hpp"
 #include "elf/bytes.hpp"
+#include "support/npos.hpp"
 
 namespace kstat::device {
 namespace {
-
-constexpr std::size_t npos = std::string_view::npos;
 
 // Where the driver leaves, in bank 0, the addresses by which any load can reach the parameters and bank 3. NVIDIA does
 // not document them: they are those that ptxas uses.
@@ -39,11 +38,9 @@ const Windows* windows_of(std::string_view arch) {
 }
 
 using Sections = std::unordered_map<std::string_view, std::string_view>;
-using Instruction = SassInstruction;
-
-class Translator {
+class SassTranslator {
  public:
-  Translator(const Sections& sections, const Closure& closure, const Banks& banks, const Windows& windows)
+  SassTranslator(const Sections& sections, const Closure& closure, const Banks& banks, const Windows& windows)
       : sections_(sections), closure_(closure), banks_(banks), windows_(windows) {}
 
   Reads reads(std::string_view kernel) && {
@@ -68,7 +65,7 @@ class Translator {
       const std::size_t end = line.rfind(';');
       is_damaged_ =
           is_damaged_ || start == npos || end == npos || end < start + 2 || has(line, "???") || has(line, "INVALID");
-      if (!is_damaged_) translate(Instruction(line.substr(start + 2, end - start - 2)));
+      if (!is_damaged_) translate(SassInstruction(line.substr(start + 2, end - start - 2)));
     } else if (ends_with(line, ":") && !starts_with(line, ".text.")) {
       const Label name = label(line.substr(0, line.size() - 1));
       starts_with(line, ".L") ? machine_.label(name) : machine_.begin_function(name);
@@ -76,7 +73,7 @@ class Translator {
   }
 
   // An instruction that names a predicate may change it.
-  std::uint64_t guard_of(const Instruction& instruction) {
+  std::uint64_t guard_of(const SassInstruction& instruction) {
     const auto plain = [](std::string_view name) { return starts_with(name, "!") ? name.substr(1) : name; };
     std::uint64_t guard = 0;
     if (!instruction.guard.empty()) {
@@ -88,7 +85,7 @@ class Translator {
     return guard;
   }
 
-  void translate(const Instruction& instruction) {
+  void translate(const SassInstruction& instruction) {
     guard_ = guard_of(instruction);
     if (control(instruction)) return;
     const std::string_view name = instruction.name;
@@ -108,7 +105,7 @@ class Translator {
     machine_.end_instruction(guard_);
   }
 
-  bool control(const Instruction& instruction) {
+  bool control(const SassInstruction& instruction) {
     const std::string_view name = instruction.name;
     const std::string_view target = instruction.target();
     const bool is_sure = instruction.guard.empty() && instruction.predicates.empty();
@@ -161,7 +158,7 @@ class Translator {
   static bool is_in_memory(std::string_view operand) { return has(operand, "[") && !is_constant(operand); }
 
   // A store gives its data away. Anything but a store or a load of the stack or shared memory may read the closure too.
-  void touch_memory(const Instruction& instruction) {
+  void touch_memory(const SassInstruction& instruction) {
     const bool is_store = starts_with(instruction.name, "ST");
     if (is_one_of(instruction.name, {"LDL", "LDS"})) return;
     for (std::size_t i = instruction.has_result() ? 1 : 0; i < instruction.operands.size(); ++i) {
@@ -176,7 +173,7 @@ class Translator {
     }
   }
 
-  std::vector<Value> calculate(const Instruction& instruction) {
+  std::vector<Value> calculate(const SassInstruction& instruction) {
     const std::vector<std::string_view>& operands = instruction.operands;
     const std::string_view name = instruction.name;
     if (const std::optional<std::int64_t> number = number_from_halves(instruction)) return {flow_.number(*number)};
@@ -201,7 +198,7 @@ class Translator {
     return {from};
   }
 
-  Value arithmetic(const Instruction& instruction, Value a, Value b, Value c) {
+  Value arithmetic(const SassInstruction& instruction, Value a, Value b, Value c) {
     const std::string_view name = instruction.name;
     const std::vector<std::string_view>& operands = instruction.operands;
     const auto number_at = [&](std::size_t i) {
@@ -305,7 +302,7 @@ Reads SassReader::reads(std::string_view kernel, const Closure& closure, const B
   const Windows* const windows = windows_of(banks.arch);
   if (windows == nullptr || (closure.mechanism == Mechanism::constant && !banks.buffer))
     return {Reading::not_understood};
-  return Translator(sections_, closure, banks, *windows).reads(kernel);
+  return SassTranslator(sections_, closure, banks, *windows).reads(kernel);
 }
 
 }  // namespace kstat::device

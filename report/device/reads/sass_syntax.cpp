@@ -6,11 +6,10 @@
 
 #include "classify/type_text.hpp"
 #include "device/reads/text.hpp"
+#include "support/npos.hpp"
 
 namespace kstat::device {
 namespace {
-
-constexpr std::size_t npos = std::string_view::npos;
 
 bool is_predicate(std::string_view operand) {
   if (starts_with(operand, "!")) operand.remove_prefix(1);
