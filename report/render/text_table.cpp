@@ -49,6 +49,7 @@ std::string elided(std::string_view text, std::size_t width) {
 
 TextTable::TextTable(std::vector<Heading> headings) : headings_(std::move(headings)) {
   std::vector<std::string> titles;
+  titles.reserve(headings_.size());
   for (const Heading& heading : headings_) titles.push_back(heading.title);
   add(std::move(titles), Tone::strong);
 }

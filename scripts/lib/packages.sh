@@ -9,7 +9,7 @@
   test_packages=(clang libclang-rt-dev doctest-dev binutils chromium-headless-shell cmark-gfm gdb libboost1.81-dev libopenmpi-dev
     libtrilinos-kokkos-kernels-dev openmpi-bin ccache environment-modules fish gfortran git groff-base make man-db python3-pandas zsh pkgconf procps sqlite3
     llvm poppler-utils)
-  lint_packages=(clang-format shellcheck git)
+  lint_packages=(clang-format shellcheck git python3)
 }
 
 as_root() {

@@ -30,6 +30,6 @@ int largest_team() { return Kokkos::TeamPolicy<>(1, 1).team_size_max(OnlyAsked{}
 void launch_all(Kokkos::Crs<int, Kokkos::DefaultExecutionSpace, void, int>& graph_of_rows) {
   Kokkos::parallel_for(2, Dispatched{});
   Kokkos::count_and_fill_crs(graph_of_rows, 2, Neighbours{});
-  const auto add_node = [](auto root) { root.then_parallel_for(Kokkos::RangePolicy<>(0, 2), InGraph{}); };
+  const auto add_node = [](const auto& root) { root.then_parallel_for(Kokkos::RangePolicy<>(0, 2), InGraph{}); };
   Kokkos::Experimental::create_graph(Kokkos::DefaultExecutionSpace(), add_node).submit();
 }

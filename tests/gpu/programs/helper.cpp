@@ -6,7 +6,7 @@
 using Field = Kokkos::View<double*>;
 
 template <class Body>
-void cell_loop(const std::string& label, int first, Body body) {
+void cell_loop(const std::string& label, int first, Body body) {  // NOLINT(performance-*): as users write it.
   Kokkos::parallel_for(
       label, 2, KOKKOS_LAMBDA(int i) { body(first + i); });
 }

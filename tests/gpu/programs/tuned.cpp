@@ -97,6 +97,6 @@ void launch_all(const Kokkos::WorkGraphPolicy<std::int32_t, Kokkos::DefaultExecu
   Bytes<1000>{} >> Stream();
   Kokkos::parallel_for(order, Ordered{});
   // It has no Id, since it compiles to two kernels.
-  const auto add_node = [](auto root) { root.then_parallel_for(Kokkos::RangePolicy<InGraph>(0, 2), Node{}); };
+  const auto add_node = [](const auto& root) { root.then_parallel_for(Kokkos::RangePolicy<InGraph>(0, 2), Node{}); };
   Kokkos::Experimental::create_graph(add_node).submit();
 }

@@ -31,6 +31,7 @@ void repeat(const Call& call) {
 // threads COUNT { … }: at once, with `#` as the thread's number. Waits for them.
 void in_threads(const Call& call) {
   std::vector<std::thread> threads;
+  threads.reserve(call.number(0));
   for (std::uint64_t i = 0; i < call.number(0); ++i) threads.emplace_back([&, i] { run(call.statement.block, i); });
   for (std::thread& thread : threads) thread.join();
 }
