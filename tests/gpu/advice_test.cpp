@@ -29,8 +29,8 @@ void paste(std::string& source, const std::string& marker, const std::string& ch
   source.replace(at, end - at, change + '\n' + rest);
 }
 
-void compile(const std::string& file, const Words& flags = {"-g"}) {
-  must(with_toolchain("cuda-4.5", hook_flags() + flags + Words{"-c", file, "-o", "app.o"}));
+void compile(const std::string& file) {
+  must(with_toolchain("cuda-4.5", hook_flags() + Words{"-g", "-c", file, "-o", "app.o"}));
 }
 
 Row kernel(const std::string& name) {
@@ -41,7 +41,7 @@ Row kernel(const std::string& name) {
 
 Row capture_advice(const Words& explain) { return rows_with(json_rows(explain, "advice"), "remedy", "capture").at(0); }
 
-TEST_CASE_FIXTURE(Scratch, "the advice for the example's flux is pasted, and gives the size that it predicts") {
+TEST_CASE_FIXTURE(Scratch, "whole: the advice for the example's flux is pasted, and gives the size that it predicts") {
   std::filesystem::copy(source_path("examples/simulation"), ".");
   compile("hydro.cpp");
   const Row before = kernel("compute_fluxes");
@@ -59,9 +59,31 @@ TEST_CASE_FIXTURE(Scratch, "the advice for the example's flux is pasted, and giv
   CHECK(after.at("read_bytes") == before.at("read_bytes"));
 }
 
-TEST_CASE_FIXTURE(Scratch, "advice names an array's element, an array, members of *this and of a struct") {
+// With app.o as its target, a host run's members are marked, whether or not that has debug info.
+void check_host_run(const std::string& file) {
+  must(with_kokkos("g++", hook_flags() + Words{"-g", file, "-o", "host"}));
+  must(kstat({"run", "-o", "run.db", "--", "./host"}));
+  must({"objcopy", "--strip-debug", "app.o", "bare.o"});
+  for (const std::string target : {"app.o", "bare.o"}) {
+    CAPTURE(target);
+    const Words explain{"explain", "run.db", "with array", "--target", target};
+    const std::vector<Row> members = json_rows(explain, "members");
+    std::string marks;
+    for (const char* name : {"history", "weights", "count", "scale", "out"})
+      marks += rows_with(members, "name", name).at(0).at("read") + ' ';
+    CHECK(marks == "no maybe yes yes yes ");
+    CHECK(contains(capture_advice(explain).at("change"), "const auto& material_weights = material.weights;"));
+    CHECK(contains(capture_advice({"explain", "run.db", "smooth", "--target", target}).at("change"),
+                   "double steel_weights[6];"));
+  }
+  CHECK(rows_with(json_rows({"explain", "run.db", "with array"}, "members"), "read", "").size() == 6);
+}
+
+TEST_CASE_FIXTURE(Scratch,
+                  "advice names an array's element, an array, members of *this and of a struct, also for a run") {
   const std::string file = source_path("tests/gpu/programs/wasteful.cpp");
   compile(file);
+  check_host_run(file);
   const std::string text = must(kstat({"explain", "app.o", kernel("one_of_many").at("kernel_id")})).out;
   INFO(text);
   CHECK(contains(text, "\nRead: model.fields[7].device.\n"));
@@ -85,26 +107,6 @@ TEST_CASE_FIXTURE(Scratch, "advice names an array's element, an array, members o
     CHECK(kernel(entry.first).at("closure_size") == entry.second.at("closure_size"));
     CHECK(kernel(entry.first).at("mechanism") == "argument");
   }
-}
-
-TEST_CASE_FIXTURE(Scratch, "with a target, a host run's members are marked, whether or not the target has debug info") {
-  const std::string file = source_path("tests/gpu/programs/wasteful.cpp");
-  must(with_kokkos("g++", hook_flags() + Words{"-g", file, "-o", "host"}));
-  must(kstat({"run", "-o", "run.db", "--", "./host"}));
-  for (const Words& flags : {Words{"-g"}, Words{}}) {
-    CAPTURE(flags);
-    compile(file, flags);
-    const Words explain{"explain", "run.db", "with array", "--target", "app.o"};
-    const std::vector<Row> members = json_rows(explain, "members");
-    std::string marks;
-    for (const char* name : {"history", "weights", "count", "scale", "out"})
-      marks += rows_with(members, "name", name).at(0).at("read") + ' ';
-    CHECK(marks == "no maybe yes yes yes ");
-    CHECK(contains(capture_advice(explain).at("change"), "const auto& material_weights = material.weights;"));
-    CHECK(contains(capture_advice({"explain", "run.db", "smooth", "--target", "app.o"}).at("change"),
-                   "double steel_weights[6];"));
-  }
-  CHECK(rows_with(json_rows({"explain", "run.db", "with array"}, "members"), "read", "").size() == 6);
 }
 
 }  // namespace

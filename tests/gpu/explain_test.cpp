@@ -29,7 +29,8 @@ TEST_CASE_FIXTURE(Scratch,
     CHECK(rows_with(json_rows(explain, "members"), "name", "out").size() == 1);
     const Row advice = rows_with(json_rows(explain, "advice"), "remedy", "view").at(0);
     CHECK(advice.at("evidence") == "exact");
-    CHECK(scan("AFTER").at("closure_size") == advice.at("closure_size"));
+    // advice_test.cpp has nvcc compile what was advised.
+    if (!is_nvcc || is_whole()) CHECK(scan("AFTER").at("closure_size") == advice.at("closure_size"));
   }
 }
 

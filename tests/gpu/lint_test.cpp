@@ -63,6 +63,7 @@ int main() {
   Kokkos::parallel_for(8, Member{out, host});
 })");
   for (const std::string toolchain : {"cuda-4.5", "cuda-5.2", "hip-5.2"}) {
+    if (toolchain == "cuda-4.5" && !is_whole()) continue;  // The next case has it.
     must(with_toolchain(toolchain, hook_flags() + debug_flags(toolchain) + Words{"-c", "indexed.cpp"}));
     std::set<std::string> all;
     for (const Row& row : findings({"indexed.o"}))
@@ -88,7 +89,7 @@ void twin(Values out, Kokkos::DualView<double*> both) { Kokkos::parallel_for(8, 
   const auto build = [](const char* object, const Words& options) {
     must(with_toolchain("cuda-4.5", hook_flags() + options + Words{"-w", "-g", "-c", "app.cpp", "-o", object}));
   };
-  for (const char* debug : {"-G", "-DKOKKOS_ENABLE_DEBUG_BOUNDS_CHECK"}) {
+  for (const std::string& debug : is_whole() ? Words{"-G", "-DKOKKOS_ENABLE_DEBUG_BOUNDS_CHECK"} : Words{"-G"}) {
     build("debug.o", {"-DFROM=in", debug});
     CHECK(rows_with(findings({"debug.o"}), "rule", "host-view").size() == 2);
     CHECK(run(kstat({"lint", "debug.o"})).status == 0);

@@ -96,6 +96,7 @@ void check_toolchain(const std::string& toolchain, unsigned seed, const Words& c
   must(kstat_with_disassemblers({"scan", "hooked.o", "-o", toolchain + ".db"}));
   // ptxas loses the address that `same` returns from an argument. All that such machine code holds is then `maybe`.
   for (const std::string& arch : archs) check_reads(functors, toolchain + ".db", arch, arch == "sm_120" ? 0.75 : 0.9);
+  if (!is_whole()) return;  // The corpus and scan_test.cpp have unhooked kernels too.
   compile_functors(toolchain, {}, "unhooked.o");
   check_sizes(toolchain + ".db", "unhooked.o");
 }

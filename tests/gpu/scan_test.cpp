@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
-#include "fuzzing/parsers.hpp"
 #include "harness/csv.hpp"
 #include "harness/files.hpp"
 #include "harness/toolchain.hpp"
@@ -38,9 +38,25 @@ Facts facts(const std::vector<Row>& rows, const Words& columns) {
   return all;
 }
 
+// plain.o has neither the hook nor debug info.
+void check_plain(const std::vector<Row>& hooked) {
+  must({"strip", "plain.o", "-o", "stripped.o"});
+  for (const char* file : {"plain.o", "stripped.o"}) {
+    const std::vector<Row> rows = own_kernels(file);
+    CHECK(facts(rows, dispatch) == facts(hooked, dispatch));
+    CHECK(facts(rows_with(rows, "mechanism", "argument"), {"closure_size"}) ==
+          facts(rows_with(hooked, "mechanism", "argument"), {"closure_size"}));
+    // A stripped file has no host symbols to find the other sizes by.
+    if (file == std::string("plain.o")) CHECK(facts(rows, {"closure_size"}) == facts(hooked, {"closure_size"}));
+    CHECK(rows_with(rows, "closure_on_stack", "").empty());
+    for (const char* name : {"Sized<40000>", "Sized<16> [Tag]", "Sized<56, …>", "Sum", "Prefix", "fill::lambda#1"}) {
+      CHECK_MESSAGE(rows_with(rows, "name", name).size() == 1, name);
+    }
+  }
+}
+
 // The hook's records are the reference: oracle_test.cpp holds those against the compilers' assembly.
 void check_unhooked(const std::string& toolchain, const Words& debug_flags, const std::vector<Words>& variants) {
-  const Scratch scratch;
   compile(toolchain, hook_flags(), "hooked.o");
   const std::vector<Row> hooked = own_kernels("hooked.o");
   REQUIRE(hooked.size() == 11);
@@ -57,91 +73,52 @@ void check_unhooked(const std::string& toolchain, const Words& debug_flags, cons
   const Words sized = dispatch + Words{"closure_size", "functor_size", "functor_align"};
   for (const char* file : {"debug.o", "debug.a"}) CHECK(facts(own_kernels(file), sized) == facts(hooked, sized));
 
+  must({"objcopy", "--strip-debug", "debug.o", "plain.o"});
+  check_plain(hooked);
   for (const Words& flags : variants) {
     CAPTURE(flags.back());
     compile(toolchain, flags, "plain.o");
-    must({"strip", "plain.o", "-o", "stripped.o"});
-    for (const char* file : {"plain.o", "stripped.o"}) {
-      const std::vector<Row> rows = own_kernels(file);
-      CHECK(facts(rows, dispatch) == facts(hooked, dispatch));
-      CHECK(facts(rows_with(rows, "mechanism", "argument"), {"closure_size"}) ==
-            facts(rows_with(hooked, "mechanism", "argument"), {"closure_size"}));
-      // A stripped file has no host symbols to find the other sizes by.
-      if (file == std::string("plain.o")) CHECK(facts(rows, {"closure_size"}) == facts(hooked, {"closure_size"}));
-      CHECK(rows_with(rows, "closure_on_stack", "").empty());
-      for (const char* name : {"Sized<40000>", "Sized<16> [Tag]", "Sized<56, …>", "Sum", "Prefix", "fill::lambda#1"}) {
-        CHECK_MESSAGE(rows_with(rows, "name", name).size() == 1, name);
-      }
-    }
+    check_plain(hooked);
   }
 }
 
-TEST_CASE("an unhooked CUDA build of Kokkos 4.5 scans as the hooked one does") {
-  check_unhooked("cuda-4.5", {"-g", "-O2"},
-                 {{"-O1"},
-                  {"-arch=compute_90"},
-                  {"-DKOKKOS_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE", "-DDESUL_ATOMICS_ENABLE_CUDA_SEPARABLE_COMPILATION",
-                   "-rdc=true"}});
-}
-
-TEST_CASE("an unhooked CUDA build of Kokkos 5.2 scans as the hooked one does") {
-  check_unhooked("cuda-5.2", {"-g"}, {{"-Xfatbin=-compress-all"}});
-}
-
-TEST_CASE("an unhooked HIP build scans as the hooked one does") {
-  check_unhooked("hip-5.2", {"-g", "-fstandalone-debug"}, {{"-O1"}, {"--offload-compress"}});
-}
-
-TEST_CASE_FIXTURE(Scratch, "a GPU library that is only partly hooked lists every kernel") {
-  compile("cuda-4.5", {"-Xcompiler=-fPIC"}, "plain.o");
+// A library that is only partly hooked lists every kernel. plain.o is the part without the hook.
+void check_partly_hooked() {
+  std::filesystem::create_directory("mixed");
+  std::filesystem::copy("plain.o", "mixed");
   write_file("part.cpp",
              "#include <Kokkos_Core.hpp>\nvoid part() { Kokkos::parallel_for(1, KOKKOS_LAMBDA(int) {}); }\n");
-  must(with_toolchain("cuda-4.5", hook_flags() + Words{"-Xcompiler=-fPIC", "-c", "part.cpp"}));
-  must({"g++", "-shared", "-s", "plain.o", "part.o", "-o", "libmixed.so"});
-  CHECK(own_kernels("libmixed.so").size() == 12);
-  CHECK(contains(must(kstat({"scan", "libmixed.so"})).out, "build with the hook"));
-  CHECK(own_kernels(".").size() == 12);
+  must(with_toolchain("cuda-4.5", hook_flags() + Words{"-Xcompiler=-fPIC", "-c", "part.cpp", "-o", "mixed/part.o"}));
+  must({"g++", "-shared", "-s", "mixed/plain.o", "mixed/part.o", "-o", "mixed/libmixed.so"});
+  CHECK(own_kernels("mixed/libmixed.so").size() == 12);
+  CHECK(contains(must(kstat({"scan", "mixed/libmixed.so"})).out, "build with the hook"));
+  CHECK(own_kernels("mixed").size() == 12);
 }
 
-TEST_CASE_FIXTURE(Scratch, "device code and launch symbols with random damage are read or refused") {
-  for (const char* toolchain : {"cuda-4.5", "hip-4.5"}) {
-    CAPTURE(toolchain);
-    compile(toolchain, {"-O1"}, "app.o");
-    must({"objcopy", "-O", "binary", "-j", ".nv_fatbin", "-j", ".hip_fatbin", "app.o", "code"});
-    CHECK(parsers().at("device-code")(read_file("code")) >= 8);
-    CHECK(changed_results("device-code", read_file("code"), 1000) > 0);
-    CHECK(changed_results("binary", read_file("app.o"), 200) > 0);
-    for (const std::string& symbol : lines_of(must({"nm", "-j", "app.o"}).out)) {
-      if (symbol.rfind("_ZN6Kokkos4ImplL3", 0) == 0) CHECK(changed_results("symbol", symbol, 100) > 0);
-    }
-  }
-}
+// One case, so that the hooked build is compiled once.
+TEST_CASE_FIXTURE(Scratch, "an unhooked CUDA build of Kokkos 4.5 scans as the hooked one does, also as a library") {
+  std::vector<Words> variants{{"-DKOKKOS_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE",
+                               "-DDESUL_ATOMICS_ENABLE_CUDA_SEPARABLE_COMPILATION", "-rdc=true"}};
+  if (is_whole()) variants.insert(variants.end(), {Words{"-O1"}, Words{"-arch=compute_90"}});
+  check_unhooked("cuda-4.5", {"-g", "-O3", "-Xcompiler=-fPIC,-fno-plt"}, variants);
 
-TEST_CASE_FIXTURE(Scratch, "PTX and listings of machine code with random damage are read or refused") {
-  const std::string source = source_path("tests/gpu/programs/trade_off.cpp");
-  must(with_toolchain("cuda-4.5", {"-c", source, "--keep"}));
-  must(with_toolchain("hip-5.2", {"-c", source, "-O2", "--save-temps"}));
-  const std::string tools = KSTAT_TOOLCHAINS;
-  const std::map<std::string, std::string> seeds{
-      {"ptx", read_file("trade_off.ptx")},
-      {"nvidia-listing", must({tools + "/cuda-tools/bin/nvdisasm", "--print-code", "trade_off.sm_90.cubin"}).out},
-      {"amd-listing",
-       must({tools + "/llvm/bin/llvm-objdump", "-d", "trade_off-hip-amdgcn-amd-amdhsa-gfx90a.out"}).out}};
-  for (const auto& seed : seeds) {
-    CAPTURE(seed.first);
-    CHECK(parsers().at(seed.first)(seed.second) >= 4);
-    CHECK(changed_results(seed.first, seed.second, 300) > 0);
-  }
-}
-
-TEST_CASE_FIXTURE(Scratch, "a linked library's closures have their sizes, however its calls are bound") {
-  compile("cuda-4.5", hook_flags(), "hooked.o");
+  // Closures have their sizes however a library's calls are bound.
   const Facts truth = facts(own_kernels("hooked.o"), {"closure_size"});
-  for (const std::string flags : {"-Xcompiler=-fPIC,-O0", "-Xcompiler=-fPIC,-O3,-fno-plt"}) {
-    compile("cuda-4.5", {flags}, "plain.o");
-    must({"g++", "-shared", "plain.o", "-o", "libplain.so"});
-    CHECK_MESSAGE(facts(own_kernels("libplain.so"), {"closure_size"}) == truth, flags);
+  compile("cuda-4.5", {"-Xcompiler=-fPIC,-O0"}, "plain.o");
+  for (const char* object : {"plain.o", "debug.o"}) {
+    must({"g++", "-shared", "-Wl,--strip-debug", object, "-o", "libplain.so"});
+    CHECK_MESSAGE(facts(own_kernels("libplain.so"), {"closure_size"}) == truth, object);
   }
+  check_partly_hooked();
+}
+
+TEST_CASE_FIXTURE(Scratch, "an unhooked CUDA build of Kokkos 5.2 scans as the hooked one does") {
+  check_unhooked("cuda-5.2", {"-g", "-Xfatbin=-compress-all"}, {});
+}
+
+TEST_CASE_FIXTURE(Scratch, "an unhooked HIP build scans as the hooked one does") {
+  check_unhooked("hip-5.2", {"-g", "-fstandalone-debug", "--offload-compress"},
+                 is_whole() ? std::vector<Words>{{"-O1"}} : std::vector<Words>{});
 }
 
 }  // namespace

@@ -18,11 +18,12 @@ std::string command_line(const Words& words) {
   return line;
 }
 
+// Like ccache, it compiles each tuning once.
 std::string compilation(const Words& flags = {}) {
-  return "echo >>builds; " +
-         command_line(
-             with_toolchain("cuda-4.5", flags + Words{"-c", source_path("tests/gpu/programs/trade_off.cpp")})) +
-         "$(" + command_line(kstat({"flags", "--tuning", "tuning.hpp"})) + ")";
+  const Words files{"-c", source_path("tests/gpu/programs/trade_off.cpp")};
+  return R"sh(echo >>builds; mkdir -p objects; object="objects/$(grep -v ^// tuning.hpp | cksum | tr -d ' ').o"; [ -e "$object" ] || )sh" +
+         command_line(with_toolchain("cuda-4.5", flags + files)) + "$(" +
+         command_line(kstat({"flags", "--tuning", "tuning.hpp"})) + R"sh() -o "$object" && cp "$object" trade_off.o)sh";
 }
 
 std::string line_with(const std::string& text, const std::string& part) {
@@ -37,7 +38,7 @@ std::string launch_function(const std::string& functor) {
   return line_with(usage_report({"trade_off.o"}), std::to_string(functor.size()) + functor);
 }
 
-TEST_CASE_FIXTURE(Scratch, "with no GPU, the search moves a kernel only where that costs it nothing") {
+void check_search_without_runs() {
   const Result result = must(kstat({"tune", "trade_off.o", "--build", compilation(), "-o", "tuning.hpp"}));
   CHECK(contains(launch_function("ReadsInPlace"), "local_memory"));
   CHECK(contains(launch_function("PassesItself"), "constant_memory"));
@@ -60,7 +61,7 @@ TEST_CASE_FIXTURE(Scratch, "with no GPU, the search moves a kernel only where th
 }
 
 TEST_CASE_FIXTURE(Scratch,
-                  "the search takes a hinted kernel back to constant memory, to remove its copy to the stack") {
+                  "whole: the search takes a hinted kernel back to constant memory, to remove its copy to the stack") {
   const Result result = must(kstat({"tune", "trade_off.o", "--build", compilation({"-DLIGHT"}), "-o", "tuning.hpp"}));
   CHECK(contains(launch_function("ReadsInPlace"), "local_memory"));
   CHECK(contains(launch_function("PassesItself"), "constant_memory"));
@@ -69,7 +70,7 @@ TEST_CASE_FIXTURE(Scratch,
 
 // No kernel can run here. So the program only reports one launch, and its script then writes a time for the mechanism
 // that was built into the run's database.
-TEST_CASE_FIXTURE(Scratch, "with --run, the search goes by time, and leaves a kernel that was not timed") {
+void check_timed_search() {
   const std::string link = " && gcc " + shell_quoted(source_path("tests/gpu/programs/launch_record.c")) +
                            " -DRECORD=$(nm trade_off.o | grep -o '_ZN5kstat6detail4SiteI12PassesItself.*') trade_off.o "
                            "-no-pie -Wl,--unresolved-symbols=ignore-all " KSTAT_TOOLCHAINS
@@ -90,7 +91,14 @@ sqlite3 "$(dirname "$KSTAT_DB")"/*.db "UPDATE runs SET fenced = 1; UPDATE counts
   const Words runs = lines_of(read_file("runs"));
   CHECK(std::count(runs.begin(), runs.end(), "1") == 3 * 6);
   CHECK(std::count(runs.begin(), runs.end(), "") == 2 * 6);
-  CHECK(files_in() == Words{"app", "builds", "run", "runs", "trade_off.o", "tuning.hpp"});
+  CHECK(files_in() == Words{"app", "builds", "objects", "run", "runs", "trade_off.o", "tuning.hpp"});
+}
+
+// One case, since both searches try the same tunings.
+TEST_CASE_FIXTURE(Scratch, "the search moves a kernel only where that costs it nothing, or with --run by its time") {
+  check_search_without_runs();
+  must({"rm", "builds", "trade_off.o", "tuning.hpp"});
+  check_timed_search();
 }
 
 TEST_CASE_FIXTURE(Scratch, "the program of scripts/test-device compiles for HIP, with its question to the runtime") {

@@ -6,7 +6,6 @@
 #include "harness/files.hpp"
 #include "harness/toolchain.hpp"
 #include "oracle.hpp"
-#include "support/process.hpp"
 
 namespace kstat::test {
 namespace {
@@ -74,24 +73,23 @@ bool can_launch(const std::string& toolchain, int id, std::size_t closure, const
   return toolchain != "cuda-4.5" || id < 100 || id >= 104;
 }
 
-// Each compiler takes one mechanism, to save time. With KSTAT_TEST_WHOLE set, each takes all three.
+// Unless is_whole(), each compiler takes one mechanism.
 TEST_CASE_FIXTURE(Scratch, "forcing a mechanism gives it to every kernel of the corpus that can take it") {
   for (std::size_t i = 0; i < toolchains.size(); ++i) {
     const std::string& toolchain = toolchains[i];
-    const bool is_whole = !environment("KSTAT_TEST_WHOLE").empty();
-    const Oracle untuned = is_whole ? compile_program("corpus", toolchain, "untuned.o") : Oracle();
-    if (is_whole) {
+    const Oracle untuned = is_whole() ? compile_program("corpus", toolchain, "untuned.o") : Oracle();
+    if (is_whole()) {
       const std::string before = assembly_of("corpus", toolchain);
       tune({});
       tuned_build("corpus", toolchain);
       CHECK((assembly_of("corpus", toolchain) == before));
     }
-    for (const std::string& mechanism : is_whole ? mechanisms : Words{mechanisms[i]}) {
+    for (const std::string& mechanism : is_whole() ? mechanisms : Words{mechanisms[i]}) {
       INFO(toolchain, ' ', mechanism);
       tune({"--set", "*=" + mechanism});
-      const Tuned tuned = tuned_build("corpus", toolchain);
+      const Tuned tuned = tuned_build("corpus", toolchain, sample_flags());
       const Oracle& oracle = tuned.oracle;
-      REQUIRE(oracle.size() == 208);
+      REQUIRE(oracle.size() == sample_size());
       int moved = 0;
       for (const auto& entry : tuned.rows) {
         const Row& row = entry.second;
@@ -99,11 +97,11 @@ TEST_CASE_FIXTURE(Scratch, "forcing a mechanism gives it to every kernel of the 
         const bool can = can_launch(toolchain, entry.first, std::stoul(row.at("closure_size")), mechanism);
         CHECK((oracle.at(entry.first).mechanism == mechanism) == can);
         moved += row.at("untuned_mechanism").empty() ? 0 : 1;
-        if (!is_whole) continue;
+        if (!is_whole()) continue;
         const std::string& own = untuned.at(entry.first).mechanism;
         CHECK(row.at("untuned_mechanism") == (can && own != mechanism ? own : ""));
       }
-      CHECK(moved > 10);
+      CHECK(moved > (is_whole() ? 10 : 2));
       MESSAGE(toolchain, ": ", moved, " kernels moved to ", mechanism);
     }
   }
@@ -117,9 +115,11 @@ void check_rules(const std::string& toolchain) {
   write_file("tuning.hpp", "#define KSTAT_TUNING KSTAT_RULE(global, any, any, \"Absent\", \"*\", any)\n");
   tuned_build("tuned", toolchain);
   CHECK((assembly_of("tuned", toolchain) == before));
-  tune({});
-  tuned_build("tuned", toolchain);
-  CHECK((assembly_of("tuned", toolchain) == before));
+  if (is_whole()) {
+    tune({});
+    tuned_build("tuned", toolchain);
+    CHECK((assembly_of("tuned", toolchain) == before));
+  }
 
   Words settings{"untuned.o"};
   for (const char* pattern :
@@ -136,6 +136,9 @@ void check_rules(const std::string& toolchain) {
   }
   const Words strict{"check", "tuned.o", "--strict"};
   CHECK(run(kstat(strict)).status == 0);
+  const Result mixed = run(kstat({"check", "tuned.o", "untuned.o", "--baseline", "tuned.o", "--strict"}));
+  CHECK(mixed.status == 1);
+  CHECK(contains(mixed.out, "1 file with another tuning or none"));
 
   // One outgrows its mechanism, and the lambda its rule.
   tune({"untuned.o", "--set", "Grows=argument", "--set", "*Id<14>*=global"});
@@ -163,7 +166,7 @@ void check_rules(const std::string& toolchain) {
 }
 
 TEST_CASE("rules and a threshold reach their kernels, and no others, under nvcc 12") { check_rules("cuda-4.5"); }
-TEST_CASE("rules and a threshold reach their kernels, and no others, under nvcc 13") { check_rules("cuda-5.2"); }
+TEST_CASE("whole: rules and a threshold reach their kernels, and no others, under nvcc 13") { check_rules("cuda-5.2"); }
 TEST_CASE("rules and a threshold reach their kernels, and no others, under hipcc") { check_rules("hip-5.2"); }
 
 TEST_CASE_FIXTURE(Scratch, "the host's symbols and kstat would both show it if nvcc's two passes chose differently") {
@@ -179,7 +182,7 @@ TEST_CASE_FIXTURE(Scratch, "the host's symbols and kstat would both show it if n
                  "1 tuned kernel whose device code has another mechanism"));
 }
 
-TEST_CASE_FIXTURE(Scratch, "a released header still compiles, and a file without it is told") {
+TEST_CASE_FIXTURE(Scratch, "a released header still compiles") {
   write_file("tuning.hpp", read_file(source_path("tests/compatibility/format-2/tuning.hpp")));
   const Oracle oracle = tuned_build("tuned", "cuda-4.5").oracle;
   CHECK(on_device(oracle).count({3, "global"}) == 1);
@@ -187,10 +190,6 @@ TEST_CASE_FIXTURE(Scratch, "a released header still compiles, and a file without
   CHECK(on_device(oracle).count({10, "argument"}) == 1);
   CHECK(on_device(oracle).count({12, "global"}) == 1);
   CHECK(on_device(oracle).count({14, "global"}) == 1);
-  compile_program("bypass", "cuda-4.5", "other.o");
-  const Result result = run(kstat({"check", "tuned.o", "other.o", "--baseline", "tuned.o", "--strict"}));
-  CHECK(result.status == 1);
-  CHECK(contains(result.out, "1 file with another tuning or none"));
 }
 
 }  // namespace

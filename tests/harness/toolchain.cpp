@@ -14,6 +14,8 @@ Words from_variable(const char* name, std::string_view by_default) {
 
 }  // namespace
 
+bool is_whole() { return !environment("KSTAT_TEST_WHOLE").empty(); }
+
 Words hook_flags() { return {"-include", build_path("include/kstat/hook.hpp")}; }
 
 Words kokkos_flags() { return from_variable("KSTAT_TEST_KOKKOS_FLAGS", KSTAT_KOKKOS_FLAGS); }

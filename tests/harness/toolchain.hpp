@@ -13,6 +13,10 @@ struct Clang {
   static constexpr const char* command = "clang++";
 };
 
+// Whether KSTAT_TEST_WHOLE asks for every combination of compiler, Kokkos and flags. The scripts then also run the
+// cases whose names start with "whole: ".
+bool is_whole();
+
 // The flag that adds the hook.
 Words hook_flags();
 
