@@ -12,12 +12,12 @@
 
 #include "input/text_file.hpp"
 #include "support/error.hpp"
+#include "support/npos.hpp"
 #include "support/text.hpp"
 
 namespace kstat::input {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::uint64_t largest = std::numeric_limits<std::int64_t>::max();
 constexpr std::array<std::pair<std::string_view, std::uint64_t>, 6> units{
     {{"", 1}, {"b", 1}, {"byte", 1}, {"bytes", 1}, {"kib", 1024}, {"mib", 1024 * 1024}}};

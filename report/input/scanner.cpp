@@ -7,12 +7,11 @@
 
 #include "input/text_file.hpp"
 #include "support/error.hpp"
+#include "support/npos.hpp"
 #include "support/text.hpp"
 
 namespace kstat::input {
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 // A spreadsheet's errors also begin with #, and their rows must not vanish.
 bool is_comment(std::string_view line) {

@@ -6,12 +6,12 @@
 
 #include "input/cell.hpp"
 #include "input/text_file.hpp"
+#include "support/npos.hpp"
 #include "support/text.hpp"
 
 namespace kstat::input {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view digits = "0123456789";
 
 bool is_value_of(const Column& column, std::string_view text) {

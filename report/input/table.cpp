@@ -9,13 +9,13 @@
 #include "input/slips.hpp"
 #include "input/text_file.hpp"
 #include "support/error.hpp"
+#include "support/npos.hpp"
 #include "support/text.hpp"
 
 namespace kstat::input {
 namespace {
 
 using Cells = std::vector<std::string>;
-constexpr auto npos = std::string_view::npos;
 constexpr std::size_t most_title_lines = 100;
 
 bool has(const Cells& names, const std::string& name) {
