@@ -23,7 +23,7 @@ constexpr std::size_t bytes_for_a_kernel = 50'000;
 constexpr std::size_t bytes_for_a_member = 500;
 
 std::vector<std::string_view> names_of(const std::vector<render::Column<KernelRow>>& columns) {
-  std::vector<std::string_view> names{"kernel", "layout", "source", "uses", "loaded", "possible"};
+  std::vector<std::string_view> names{"kernel", "layout", "source", "uses", "loaded", "possible", "built_size"};
   for (const auto& column : columns) names.push_back(column.name);
   return names;
 }
@@ -51,6 +51,11 @@ Value spans_value(const std::vector<ReadSpan>& spans) {
   std::string text;
   for (const ReadSpan& span : spans) text += fmt::format("{}{}:{}", text.empty() ? "" : " ", span.offset, span.size);
   return Value(text);
+}
+
+// The bytes that the closure surely had in the build whose code was read. Other rules may give it more.
+std::optional<std::uint64_t> built_size(const Site& site) {
+  return site.closure_size ? site.closure_size : site.closure_min ? site.closure_min : site.functor_size;
 }
 
 Value cut(Value value, std::size_t width) {
@@ -91,7 +96,8 @@ bool KernelDetails::add(std::uint64_t kernel, const KernelRow& row, const std::v
                             cut(source_of(row.layout), longest_text),
                             uses_of(row, usage),
                             usage ? spans_value(usage->loaded()) : Value(),
-                            usage ? spans_value(usage->possible()) : Value()};
+                            usage ? spans_value(usage->possible()) : Value(),
+                            usage ? Value(built_size(*row.site)) : Value()};
   for (const auto& column : columns_) values.push_back(cut(column.value(row), longest_text));
   details_.add(values);
   for (const Finding* one : findings) {

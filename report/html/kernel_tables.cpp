@@ -30,6 +30,7 @@ std::vector<render::Column<KernelRow>> row_columns() {
   columns.push_back({"why_unread", [](const KernelRow& row) {
                        return row.code != nullptr ? Value::unless_empty(why_unread(*row.code)) : Value();
                      }});
+  columns.push_back({"only_in", [](const KernelRow& row) { return Value::unless_empty(views::only_in_text(row)); }});
   return columns;
 }
 
@@ -64,10 +65,7 @@ std::uint64_t KernelTables::add(const KernelRow& row, const NamedRows& input, bo
   const std::uint64_t line = rows_.empty() ? 0 : rows_.back().second + (shares_line ? 0 : 1);
   rows_.emplace_back(&row, line);
   if (name.is_cut) cut_lines_.insert(line);
-  if (ladder) {
-    if (row.placement.rules != nullptr) thresholds.add(row.placement.rules->no_hint, "");
-    thresholds.add(*ladder, row.site->hint > Hint::none ? fmt::format("{} hint", word(row.site->hint)) : "");
-  }
+  thresholds.add(row, input.ladders);
   return rows_.size() - 1;
 }
 

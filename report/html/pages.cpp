@@ -51,11 +51,14 @@ void write_report(std::ostream& out, const Words& words, const Side& side, const
   document.left_out = kernels.left_out(missing);
   document.tables = kernels.tables();
   if (!shown.empty()) add_findings(document, side, found);
+  const std::size_t filtered = document.sections.size();
   const std::optional<StepChoice> choice =
       side.profile.is_behind_tool() ? std::nullopt : pick_step(side.profile, side.rows);
   if (const std::optional<Step> step = choice ? step_in(side, *choice) : std::nullopt)
     add_step(document, "Time step", side, *step);
-  add_regions(document, side.profile, shown);
+  add_regions(document, side.profile, side.rows);
+  for (std::size_t i = filtered; i < document.sections.size() && shown.size() != side.rows.size(); ++i)
+    document.sections[i].page.headings.emplace_back("This counts all kernels, also those that --filter left out.");
   write_document(out, document);
 }
 
@@ -92,22 +95,14 @@ void write_study(std::ostream& out, const Profile& profile, const Study& study, 
   rows.erase(std::remove_if(rows.begin(), rows.end(), [](const KernelRow& row) { return !is_studied(row); }),
              rows.end());
   sort_rows(rows, Order::mechanism);
-  std::set<const RuleSet*> in_use;
-  for (const KernelRow& row : rows) in_use.insert(row.placement.rules);
-  in_use.erase(nullptr);
-
   KernelTables kernels;
-  // Where the applications differ in their rules, a line says whose it is.
-  for (const RuleSet* rules : in_use) kernels.thresholds.add(rules->no_hint, in_use.size() > 1 ? rules->name : "");
   const PackedTable figures = figure_table(study);
   const std::uint64_t missing = add_all(kernels, rows, figures.bytes());
   kernels.add_details({}, figures.bytes());
-  for (const auto& [name, choice] : study.scenarios) {
-    for (const RuleSet* own : in_use) {
-      const Backend backend = choice.backend != Backend::unknown ? choice.backend : own->backend;
-      const RuleSet& base = choice.rules != nullptr ? *choice.rules : rules_for(backend, own->measured, own->generic);
-      kernels.thresholds.add(choice.in_place_of(base).no_hint, name);
-    }
+  for (std::size_t i = 1; i < study.scenarios.size(); ++i) {
+    const std::vector<KernelRow> others = study_rows(profile, study.scenarios[i].rules, study.scope);
+    const KnownLadders ladders(others);
+    for (const KernelRow& row : others) kernels.thresholds.add(row, ladders, study.scenarios[i].name);
   }
 
   Document document{"study",
@@ -119,6 +114,11 @@ void write_study(std::ostream& out, const Profile& profile, const Study& study, 
                     {},
                     kernels.tables(),
                     folds_kokkos};
+  if (study.scenarios.size() > 1) {
+    document.notices.push_back("The percentiles, the plots and the table of kernels are under the first rules, \"" +
+                               study.scenarios.front().name +
+                               "\". A dotted line in a plot is a threshold of the others.");
+  }
   document.tables.push_back(&figures);
   write_document(out, document);
 }

@@ -17,7 +17,8 @@ struct Words {
   bool folds_kokkos = true;
 };
 
-// `shown` are those of the side's kernels that a filter kept, in their order. The time step is of them all.
+// `shown` are those of the side's kernels that a filter kept, in their order. The time step and the regions
+// are of them all.
 void write_report(std::ostream& out, const Words& words, const Side& side, const std::vector<KernelRow>& shown);
 // `step` may be null.
 void write_diff(std::ostream& out, const Words& words, const views::Comparison& comparison, const LintResult& found,

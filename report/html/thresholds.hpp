@@ -1,23 +1,25 @@
-// The sizes at which a mechanism changes, which a page's plots draw as lines.
+// The sizes at which each program's kernels change their mechanism, which a page's plots draw as lines.
 #pragma once
 
 #include <set>
 
-#include "classify/rules.hpp"
+#include "analysis/known_ladders.hpp"
 #include "html/packed_table.hpp"
 
 namespace kstat::html {
 
 class Thresholds {
  public:
-  // The limits of one more ladder. Those that are new get this name beside them.
-  void add(Ladder ladder, const std::string& name);
+  // Those that the kernel meets. `rules` names them, unless they are those that the page's kernels are shown under.
+  void add(const KernelRow& row, const KnownLadders& ladders, const std::string& rules = {});
 
   const PackedTable& table() const { return table_; }
 
  private:
-  PackedTable table_{"thresholds", {"bytes", "mechanism", "rules"}};
-  std::set<std::uint64_t> limits_;
+  void add(std::string_view program, Ladder ladder, const std::string& name);
+
+  PackedTable table_{"thresholds", {"program", "bytes", "mechanism", "rules"}};
+  std::set<std::pair<std::string_view, std::uint64_t>> limits_;
 };
 
 }  // namespace kstat::html

@@ -47,11 +47,6 @@ Value launch_bounds(Row row) {
                                                : Value();
 }
 
-std::string only_in(Row row) {
-  if (row.has_partner != false) return {};
-  return row.is_of_target ? "target" : "run";
-}
-
 std::vector<KernelColumn> make_table() {
   return {
       {.name = "program",
@@ -211,10 +206,9 @@ std::vector<KernelColumn> make_table() {
        .in_diff = true},
       {.name = "has_partner",
        .value = [](Row row) { return Value(row.has_partner); },
-       .in_page_details = true,
        .place = 14,
        .heading = {"ONLY IN", left},
-       .text = [](Row row) { return only_in(row); }},
+       .text = only_in_text},
       {.name = "untuned_mechanism",
        .value = [](Row row) { return word_value(row.placement.untuned); },
        .in_pages = true,
@@ -246,6 +240,11 @@ std::vector<render::Column<KernelRow>> kernel_columns(bool KernelColumn::*flag) 
     if (flag == nullptr || column.*flag) columns.push_back({std::string(column.name), column.value});
   }
   return columns;
+}
+
+std::string only_in_text(const KernelRow& row) {
+  if (row.has_partner != false) return {};
+  return row.is_of_target ? "target" : "run";
 }
 
 std::string mechanism_text(const Placement& placement) {

@@ -43,6 +43,8 @@ const std::vector<KernelColumn>& kernel_column_table();
 // All of them, or those that have this flag.
 std::vector<render::Column<KernelRow>> kernel_columns(bool KernelColumn::*flag = nullptr);
 
+// "run" or "target", for a kernel with no match in the other.
+std::string only_in_text(const KernelRow& row);
 // With a ? if it is borderline.
 std::string mechanism_text(const Placement& placement);
 // As "488–520" or "≥32,768". Empty where the size is exact, or has no bound.

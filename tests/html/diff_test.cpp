@@ -28,6 +28,7 @@ TEST_CASE_FIXTURE(Scratch, "a diff's page shows kernels that are new, gone, grow
       .launch("forced", cuda_site(1000, "Tuned", Mechanism::constant), 10)
       .launch("dropped", cuda_site(8, "Dropped", Mechanism::argument), 10);
   add_code(before, "Flux", 32, {{0, 8, Access::load}});
+  add_code(before, "Tuned", 128, {});
   before.save("old.db");
   gpu_sample().save("new.db");
   CHECK(in_browser(page_of({"diff", "old.db", "new.db"}), R"(
@@ -39,8 +40,8 @@ TEST_CASE_FIXTURE(Scratch, "a diff's page shows kernels that are new, gone, grow
     say(drawnIn(charts("reads")[0]), drawnIn(charts("launches")[0])); say(accounts("launches"));
     say(all("th").filter((heading) => !heading.title).length);)") ==
         Words{"grown|argument → constant||8 → 16|32 → 64|100% → 50%", "new|global||39,908|32|100%", "gone|argument||||",
-              "mechanism|constant → argument|not tuned → constant|||", "2 Old,New,Old,New,New,Old", "3 8",
-              "Drawn: 8 of 9 kernels (3 old and 6 new). Not drawn: 1 (it runs on the host).", "0"});
+              "mechanism|constant → argument|not tuned → constant|0 → ?|128 → ?|25% → ?", "2 Old,New,Old,New,New,Old",
+              "4 8", "Drawn: 3 of 3 old and 5 of 6 new kernels. Not drawn: 1 (it runs on the host).", "0"});
 }
 
 }  // namespace

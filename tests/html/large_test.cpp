@@ -24,12 +24,13 @@ TEST_CASE_FIXTURE(Scratch, "on a scan like that of LAMMPS, names tell kernels ap
     search("pair7<"); await pause(); say(names().length, drawnIn(charts("sizes")[0]), drawnIn(charts("reads")[0]));)";
   const std::string reads =
       "230 Drawn: 230 of 270 kernels, 80 of them as a ring on a line over the sizes that they may have. Not drawn: 40 "
-      "(there is no device code to read; a GPU build has it).";
+      "(no device code was seen; it comes from a GPU build).";
   for (const char* command : {"report", "study"}) {
     CHECK(in_browser(page_of({command, "md.db"}), script) ==
           Words{"30 md::Compute<…> 240 instantiations constant|512–32,767", "240",
                 "270 true 270 kernels · 30 argument, 240 constant", "270 40 somewhere here", reads,
-                "100 of 200 kernels", "true Nothing to draw for 270 kernels: only scanned, never run.", "4 4 4"});
+                "100 of 200 kernels",
+                "true Nothing to draw for 270 kernels: no count of launches; it comes from a run.", "4 4 4"});
   }
 }
 

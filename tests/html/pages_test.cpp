@@ -60,11 +60,13 @@ TEST_CASE_FIXTURE(Scratch,
   save_app("app.db", 600);
   const std::string script = R"(
     const shade = () => getComputedStyle(document.documentElement).colorScheme;
-    say(shade()); document.querySelector("#theme").click(); say(shade());
+    say(shade()); document.querySelector("#theme").click();
+    dispatchEvent(new Event("beforeprint")); const printed = shade(); dispatchEvent(new Event("afterprint"));
+    say(shade(), printed);
     document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "/", bubbles: true }));
     say(document.activeElement.type);
     say(all("tr.opens").every((row) => row.querySelector("button").tabIndex === 0), all("#kernels th button").length);)";
-  CHECK(in_browser(page_of({"report", "app.db"}), script) == Words{"light", "dark", "search", "true 8"});
+  CHECK(in_browser(page_of({"report", "app.db"}), script) == Words{"light", "dark light", "search", "true 8"});
   CHECK(in_browser(page_of({"report", "app.db"}), script, {"--blink-settings=preferredColorScheme=0"}).at(0) == "dark");
 }
 

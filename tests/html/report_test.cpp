@@ -38,10 +38,11 @@ TEST_CASE_FIXTURE(Scratch, "a borderline kernel is marked, and a plot with nothi
   CHECK(in_browser(page_of({"report", "app.db"}), R"(
     say(cells("near", "Mechanism")); say(totals()); say(charts("reads").length, accounts("reads")); say(accounts("sizes"));
     search("borderline"); say(names());
+    search("unknown"); say(names());
     search("nothing"); await pause(); say(accounts("sizes"));)") ==
         Words{"argument?", "2 kernels · 2 launches · 2.00 µs · 1 argument?, 1 unknown",
-              "0 Nothing to draw for 2 kernels: there is no device code to read; a GPU build has it.",
-              "Drawn: 1 of 2 kernels. Not drawn: 1 (the closure's size is not known).", "near",
+              "0 Nothing to draw for 2 kernels: no device code was seen; it comes from a GPU build.",
+              "Drawn: 1 of 2 kernels. Not drawn: 1 (the closure's size is not known).", "near", "bare",
               "No kernel matches the search."});
 }
 
@@ -61,6 +62,16 @@ TEST_CASE_FIXTURE(Scratch, "an open kernel shows every member, nested, with what
     say(texts("#kernels .glossary dt").includes("Headroom"));)") ==
         Words{"0|592|yes|params", "0|8|yes|gamma", "8|584|no|times", "592|8|yes|dt", "600|32||[added by Kokkos]",
               "true true", "0", "0+8,592+8", "double dt;", "0", "true"});
+}
+
+TEST_CASE_FIXTURE(Scratch, "bytes that other rules would add to a closure are not called unread") {
+  gpu_sample().save("app.db");
+  const Words said = in_browser(page_of({"report", "app.db", "--rules", "kokkos-3.4-hip"}), R"(
+    toggle("flux");
+    const share = one(".details .strip .no").getBoundingClientRect().width / one(".details .strip").offsetWidth;
+    const size = Number(cells("flux", "Closure"));
+    say(size > 632, Math.round(share * size));)");
+  CHECK(said == Words{"true 632"});
 }
 
 TEST_CASE_FIXTURE(Scratch, "a long list of members says how many it has folded") {
@@ -119,7 +130,7 @@ TEST_CASE_FIXTURE(Scratch, "the answer is in view in a narrow window, and no lab
     const isOutside = ({ width, right }) => width === 0 || right > document.documentElement.clientWidth;
     const outside = shown.filter((node) => isOutside(node.getBoundingClientRect()));
     const labels = plotLabels();
-    const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    const meet = (a, b) => a.left < b.right + 2 && b.left < a.right + 2 && a.top < b.bottom && b.top < a.bottom;
     const clashes = labels.filter((a) => labels.some((b) => a !== b && a.chart === b.chart && meet(a.box, b.box)));
     const { scrollWidth, clientWidth } = document.documentElement;
     say(innerWidth, outside.length, scrollWidth <= clientWidth, labels.length > 30, clashes.map(({ text }) => text));)",
@@ -144,6 +155,9 @@ TEST_CASE_FIXTURE(Scratch, "the example's pages show its regions and time step, 
   CHECK(Words(said.begin(), said.begin() + 3) == Words{"Findings,Time step,Regions", "Not explained:", "true true"});
   CHECK(contains(must(kstat({"steps", "app.db"})).out, said[3]));
   const Words of_diff = in_browser(page_of({"diff", "app.db", "app.db"}), script);
+  CHECK(in_browser(page_of({"report", "app.db", "--filter", "nothing"}), R"(
+    say(texts("#regions [data-title='All launches']")[0] !== "0", one("#regions p").textContent);)") ==
+        Words{"true This counts all kernels, also those that --filter left out."});
   CHECK(of_diff == Words{"Time step of the new run,Regions", "Not explained:", "true true", said[3]});
 }
 

@@ -14,6 +14,22 @@ TEST_CASE_FIXTURE(Scratch, "a study's page has a row for each set of rules") {
     say(all("th").filter((heading) => !heading.title).length);)") == Words{"own: 67%,threshold 1024: 100%", "0"});
 }
 
+TEST_CASE_FIXTURE(Scratch, "each application's panel has its own thresholds, and those of the other rules") {
+  gpu_sample().save("old.db");
+  Site site = cuda_site(600, "Flux", Mechanism::argument);
+  site.kokkos_version = 50200;
+  site.record_offset = 512;
+  Sample sample(2);
+  sample.launch("flux", site, 1).run().program = "newer";
+  sample.save("new.db");
+  CHECK(in_browser(page_of({"study", "old.db", "new.db", "--threshold", "1024"}), R"(
+    const lines = plotLabels().filter(({ text }) => text.includes(" from "));
+    for (const panel of charts("sizes")) say(lines.filter(({ chart }) => chart === panel).map(({ text }) => text).join("|"));
+    say(one("#notices").textContent.includes('under the first rules, "own"'));)") ==
+        Words{"constant from 512|threshold 1024: constant from 1,024|global from 32,768",
+              "threshold 1024: global from 1,024|global from 32,768", "true"});
+}
+
 TEST_CASE_FIXTURE(Scratch, "after Back, the controls, the figures and the rows agree") {
   save_app("app.db", 600);
   write_file("elsewhere.html", "<script>setTimeout(() => history.back(), 100)</script>");
@@ -43,7 +59,7 @@ TEST_CASE_FIXTURE(Scratch, "a study draws its applications apart, and each plot 
     say(`${Math.round((100 * past) / 270)}%`, texts(".name, [data-title=Constant]", all("#mechanism tbody tr")[1]));
     choose("plot", "launches"); say(accounts("sizes"));)") ==
         Words{"md,app 270,3 273 kernels", "true true", "89% md,89%",
-              "Nothing to draw for 270 kernels: only scanned, never run.,Drawn: 3 of 3 kernels."});
+              "Nothing to draw for 270 kernels: no count of launches; it comes from a run.,Drawn: 3 of 3 kernels."});
 }
 
 }  // namespace

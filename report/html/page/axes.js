@@ -1,37 +1,46 @@
 // The plots' axes, and what is drawn over a plot: thresholds and ranges. Sizes are plotted as powers of two.
 const power = (bytes) => Math.log2(Math.max(bytes, 1));
-const thresholds = [...data.thresholds].sort((a, b) => a.bytes - b.bytes);
+
+// Those of these kernels' programs, each size once.
+function thresholdsOf(kernels) {
+  const programs = new Set(kernels.map(({ program }) => program));
+  const all = sortedBy(data.thresholds.filter(({ program }) => programs.has(program)), ({ rules }) => rules ?? "");
+  return sortedBy([...groupBy(all, ({ bytes }) => bytes).values()].map(([first]) => first), ({ bytes }) => bytes);
+}
+const firstThreshold = (kernels) => thresholdsOf(kernels).find(({ rules }) => !rules)?.bytes;
 
 // `bounds(kernel)` is [least, most], or null for an unknown size. `most` is null where there is no limit.
 const exactly = (size) => (size == null ? null : [size, size]);
 const sizeKinds = {
   closure: {
     title: "Closure size",
-    thresholds,
+    hasThresholds: true,
     bounds: (kernel) => exactly(kernel.closure_size) ?? (kernel.closure_min == null ? null : [kernel.closure_min, kernel.closure_max]),
     whyUnknown: () => "the closure's size is not known",
   },
   functor: {
     title: "Functor size",
-    thresholds: [],
     bounds: (kernel) => exactly(kernel.functor_size),
     whyUnknown: () => "the functor's size is not known without the hook",
   },
   read: {
     title: "Most bytes read",
-    thresholds,
+    hasThresholds: true,
     bounds: (kernel) => exactly(kernel.read_bytes),
-    whyUnknown: (kernel) =>
-      kernel.why_unread ??
-      (kernel.registers == null ? "there is no device code to read; a GPU build has it" : "nothing bounds what is read"),
+    whyUnknown(kernel) {
+      if (kernel.why_unread) return kernel.why_unread;
+      if (kernel.only_in === "run") return "no certain match in the target";
+      return kernel.registers == null ? "no device code was seen; it comes from a GPU build" : "nothing bounds what is read";
+    },
   },
 };
 
 // From a power of two to another, with room for these kernels and the thresholds.
 function sizeAxis(kind, kernels) {
-  const sizes = kernels.flatMap((kernel) => kind.bounds(kernel) ?? []).concat(kind.thresholds.map(({ bytes }) => bytes));
+  const thresholds = (some) => (kind.hasThresholds ? thresholdsOf(some) : []);
+  const sizes = kernels.flatMap((kernel) => kind.bounds(kernel) ?? []).concat(thresholds(kernels).map(({ bytes }) => bytes));
   const powers = sizes.filter((size) => size != null).map(power);
-  return { ...kind, min: Math.floor(leastOf(powers, 6)), max: Math.floor(mostOf(powers, 6)) + 1 };
+  return { ...kind, thresholds, min: Math.floor(leastOf(powers, 6)), max: Math.floor(mostOf(powers, 6)) + 1 };
 }
 
 function scaleOf(title, { ticks, ...rest }) {
@@ -45,9 +54,14 @@ function scaleOf(title, { ticks, ...rest }) {
   };
 }
 
+// It labels every power of two, or every second or third where there is too little room.
 function byteScale({ title, min, max }, stacked = false) {
-  const callback = (exponent) => (exponent < 10 ? `${2 ** exponent}` : `${grouped(2 ** (exponent - 10))}K`);
-  return scaleOf(title, { min, max, stacked, ticks: { stepSize: 1, maxTicksLimit: 64, autoSkipPadding: 12, callback } });
+  function callback(exponent) {
+    const [room, needed] = this.axis === "x" ? [this.chart.width - 70, 32] : [this.chart.height - 70, 16];
+    if ((exponent - 9) % Math.ceil((needed * (max - min)) / Math.max(room, 1)) !== 0) return "";
+    return exponent < 10 ? `${2 ** exponent}` : `${grouped(2 ** (exponent - 10))}K`;
+  }
+  return scaleOf(title, { min, max, stacked, ticks: { stepSize: 1, maxTicksLimit: 64, autoSkip: false, callback } });
 }
 
 // Writes labels inside a plot, each lower until it is clear of those before it.
@@ -121,7 +135,7 @@ const overlay = ({ across, up = null, bands = [], corner = null }) => ({
       const { bytes, mechanism, rules } = threshold;
       const x = Math.round(scales.x.getPixelForValue(power(bytes))) + 0.5;
       stroke(ctx, ...style(threshold), [x, chartArea.top - 16], [x, chartArea.bottom]);
-      label(rules ? elided(rules, 24) : `${mechanism} from ${grouped(bytes)}`, x, chartArea.top - 16);
+      label(`${rules ? `${elided(rules, 20)}: ` : ""}${mechanism} from ${grouped(bytes)}`, x, chartArea.top - 16);
     }
     ctx.strokeStyle = colour("text");
     for (const { from, y, text } of bands.filter((band) => band.text)) {

@@ -45,7 +45,7 @@ function piece(kind, offset, size, scale, title) {
 
 // Later pieces cover earlier ones. Spans with less than `thinnest` between them are drawn as one.
 function readStrip(kernel, scale, thinnest) {
-  const end = bytesOf(kernel);
+  const end = Math.min(bytesOf(kernel), kernel.details.built_size ?? Infinity);
   const pieces = (use, text) => {
     const spans = [];
     for (const [offset, size] of text.split(" ").filter(Boolean).map((span) => span.split(":").map(Number))) {

@@ -5,6 +5,9 @@
 const binsPerDoubling = 2;
 const mostBandLabels = 3;
 const mostPoints = 5000; // Past that, kernels within a few pixels of each other share a point.
+const noLaunches = "no count of launches; it comes from a run";
+
+const kernelsIn = (series) => series.flatMap(({ kernels }) => kernels);
 
 function chartOptions(x, y, tooltip) {
   const plugins = { legend: { display: false }, tooltip };
@@ -35,7 +38,7 @@ function histogram(axis, weight, stacked) {
   const title = ([{ dataIndex }]) => `${grouped(firstByte(dataIndex))} to ${grouped(firstByte(dataIndex + 1) - 1)} bytes`;
 
   return {
-    whyNot: (kernel) => (!axis.bounds(kernel) ? axis.whyUnknown(kernel) : weightOf(kernel) == null && "only scanned, never run"),
+    whyNot: (kernel) => (!axis.bounds(kernel) ? axis.whyUnknown(kernel) : weightOf(kernel) == null && noLaunches),
     isRange,
     rangeWords: "as a pale band over the sizes that they may have",
     configure(series) {
@@ -47,12 +50,12 @@ function histogram(axis, weight, stacked) {
       const scale = { beginAtZero: true, suggestedMax: 1.1 * highest, stacked, ticks };
       const y = scaleOf(weight() === "kernels" ? "Kernels" : "Launches", scale);
       const options = chartOptions(byteScale(axis, stacked), y, { callbacks: { title } });
-      return { type: "bar", data: { datasets, bands }, options, plugins: [overlay({ across: axis.thresholds, bands })] };
+      return { type: "bar", data: { datasets, bands }, options, plugins: [overlay({ across: axis.thresholds(kernelsIn(series)), bands })] };
     },
   };
 }
 
-// `up` is the other axis: { whyNot(kernel), place(kernel), words(kernel), scale(), marks }. Kernels at the same place
+// `up` is the other axis: { whyNot(kernel), place(kernel), words(kernel), scale(), marks(kernels) }. Kernels at the same place
 // share a point, and `onPick` gets all those under a click.
 function scatter(axis, up, onPick) {
   const isRange = (kernel) => axis.bounds(kernel)[0] !== axis.bounds(kernel)[1];
@@ -90,7 +93,8 @@ function scatter(axis, up, onPick) {
       options.interaction = { mode: "point", intersect: true };
       options.onClick = (_, hits) =>
         hits.length > 0 && onPick(hits.flatMap(({ datasetIndex, index }) => datasets[datasetIndex].data[index].kernels));
-      return { type: "scatter", data: { datasets }, options, plugins: [overlay({ across: axis.thresholds, ...up.marks })] };
+      const marks = { across: axis.thresholds(kernelsIn(series)), ...up.marks?.(kernelsIn(series)) };
+      return { type: "scatter", data: { datasets }, options, plugins: [overlay(marks)] };
     },
   };
 }
@@ -100,7 +104,7 @@ function launchAxis(kernels) {
   const max = Math.ceil(mostOf(kernels.filter(({ launches }) => launches > 0).map(place), 1) + 0.1);
   const ticks = { precision: 0, maxTicksLimit: 8, callback: (exponent) => shortNumbers.format(10 ** exponent) };
   return {
-    whyNot: ({ launches }) => (launches == null ? "only scanned, never run" : launches === 0 && "never launched"),
+    whyNot: ({ launches }) => (launches == null ? noLaunches : launches === 0 && "never launched"),
     place,
     words: ({ launches }) => counted(launches, "launch"),
     scale: () => scaleOf("Launches", { min: 0, max, ticks }),
@@ -114,6 +118,6 @@ function readAxis(kernels) {
     place: (kernel) => power(kernel.read_bytes),
     words: (kernel) => `reads at most ${grouped(kernel.read_bytes)}`,
     scale: () => byteScale(axis),
-    marks: { up: thresholds, corner: thresholds.find(({ rules }) => !rules)?.bytes },
+    marks: (some) => ({ up: thresholdsOf(some), corner: firstThreshold(some) }),
   };
 }

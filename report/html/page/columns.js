@@ -90,6 +90,7 @@ function showKernels(programTitle, size) {
       numberColumn("Stack", (kernel) => kernel.stack_bytes),
       numberColumn("Occupancy", (kernel) => kernel.occupancy, percentText),
       sumColumn("Advice", adviceCount),
+      wordColumn("Only in", (kernel) => kernel.only_in),
     ],
   });
 }

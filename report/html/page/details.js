@@ -66,7 +66,6 @@ function factList({ details, evidence }) {
     ["Hint", details.hint !== "none" && details.hint],
     ["Rules", details.rules && `${details.rules} (${evidence})`],
     ["Architecture", details.arch],
-    ["Target", details.has_partner === false && "It has no sure match between the run and the GPU build."],
     ["ID", details.kernel_id],
   ].filter(([, value]) => value);
   return element("dl", {}, facts.map(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));

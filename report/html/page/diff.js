@@ -5,14 +5,13 @@ const changes = data.changes.map((change) => {
 });
 const sideOf = (rows, name) => rows.map((row) => row[name]).filter(Boolean);
 
-// A column of kernels as one of pairs, with one value where the sides agree. A side that lacks the value is left out,
-// unless `none` says what that means.
-function bothColumn(column, none = null) {
+// A column of kernels as one of pairs, with one value where the sides agree. `none` stands for a side that lacks it.
+function bothColumn(column, none = "?") {
   const ofGroup = (rows) => {
     const sides = [sideOf(rows, "before"), sideOf(rows, "after")].filter(({ length }) => length > 0);
     const parts = sides.map((kernels) => element("span", {}, column.ofGroup(kernels)));
     if (parts.every(({ textContent }) => !textContent)) return null;
-    const [first, second] = parts.map((part) => (part.textContent ? part : none && element("span", {}, none))).filter(Boolean);
+    const [first, second] = parts.map((part) => (part.textContent ? part : element("span", {}, none)));
     return second && second.textContent !== first.textContent ? [first, " → ", second] : first;
   };
   const value = ({ before, after }) => (after && column.value(after)) ?? (before && column.value(before));

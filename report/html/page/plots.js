@@ -2,19 +2,21 @@
 const mostPanels = 8;
 
 function accountOf(kind, series, isDiff) {
-  const kernels = series.flatMap((each) => each.kernels);
+  const kernels = kernelsIn(series);
   const whyNot = (kernel) => kind.whyNot(kernel) && (kernel.mechanism === "host" ? "it runs on the host" : kind.whyNot(kernel));
   const reasons = groupBy(kernels, (kernel) => whyNot(kernel) || null);
   const shown = reasons.get(null) ?? [];
   reasons.delete(null);
-  const sides = series.map(({ name, kernels: some }) => `${grouped(some.length)} ${name}`).join(" and ");
+  const sides = series.map(({ name, kernels: some }) => {
+    return `${grouped(some.filter((kernel) => !kind.whyNot(kernel)).length)} of ${grouped(some.length)} ${name}`;
+  });
   const ranges = shown.filter(kind.isRange).length;
   if (kernels.length === 0) return "No kernel matches the search.";
   if (shown.length === 0 && reasons.size === 1) {
     return `Nothing to draw for ${counted(kernels.length, "kernel")}: ${[...reasons.keys()][0]}.`;
   }
   return [
-    `Drawn: ${grouped(shown.length)} of ${counted(kernels.length, "kernel")}${isDiff ? ` (${sides})` : ""}`,
+    isDiff ? `Drawn: ${sides.join(" and ")} kernels` : `Drawn: ${grouped(shown.length)} of ${counted(kernels.length, "kernel")}`,
     ranges > 0 ? `, ${grouped(ranges)} of them ${kind.rangeWords}.` : ".",
     ...[...reasons].map(([reason, { length }]) => ` Not drawn: ${grouped(length)} (${reason}).`),
   ].join("");
@@ -28,7 +30,8 @@ function readsCase(kernels) {
   if (known.length === 0) return "";
   return (
     `${grouped(within.length)} of ${counted(known.length, "kernel")} past the threshold would be below it if Kokkos ` +
-    "sent only the bytes that are read: see the shaded corner. A kernel on the diagonal may read every byte."
+    `sent only the bytes that are read${within.length > 0 && firstThreshold(known) ? ": see the shaded corner" : ""}. ` +
+    "A kernel on the diagonal may read every byte."
   );
 }
 
@@ -90,7 +93,7 @@ class Plots {
       .map((each) => ({ ...each, kernels: each.kernels.filter((kernel) => !kind.whyNot(kernel)) }))
       .filter(({ kernels }) => kernels.length > 0);
     const canvas = shown.length > 0 && element("canvas", { role: "img", "aria-label": title });
-    const current = series.filter((each) => each.name !== "old").flatMap(({ kernels }) => kernels);
+    const current = kernelsIn(series.filter((each) => each.name !== "old"));
     const caption = [
       element("p", { class: "small" }, caseOf(current)),
       element("p", { class: "account muted small" }, accountOf(kind, series, this.isDiff)),

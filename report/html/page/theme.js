@@ -14,5 +14,11 @@ function setTheme(dark) {
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
 systemIsDark.addEventListener("change", () => setTheme(systemIsDark.matches));
+// Paper is white.
+addEventListener("beforeprint", () => {
+  if (document.documentElement.dataset.theme !== "dark") return;
+  setTheme(false);
+  addEventListener("afterprint", () => setTheme(true), { once: true });
+});
 document.querySelector("header").append(themeButton);
 setTheme(systemIsDark.matches);
