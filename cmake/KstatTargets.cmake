@@ -22,8 +22,7 @@ function(kstat_configure target)
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON
     POSITION_INDEPENDENT_CODE ON)
-  # The files of these targets share local names.
-  if(KSTAT_UNITY AND NOT target MATCHES "^(kstat_(html|input|views)|(html|input)_tests)$")
+  if(KSTAT_UNITY)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   endif()
 endfunction()

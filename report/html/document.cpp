@@ -24,11 +24,11 @@ constexpr const char* head = R"(<!DOCTYPE html>
 <link rel="icon" href="data:,">
 )";
 
-constexpr std::size_t longest_text = 2000;
+constexpr std::size_t longest_line = 2000;
 
 std::string escaped(std::string_view text) {
   std::string html;
-  for (const char c : render::elided(printable(text), longest_text)) {
+  for (const char c : render::elided(printable(text), longest_line)) {
     const bool is_markup = c == '<' || c == '>' || c == '&' || c == '"';
     is_markup ? html += fmt::format("&#{};", int{c}) : html += c;
   }

@@ -22,7 +22,7 @@ constexpr std::size_t longest_type = 120;
 constexpr std::size_t bytes_for_a_kernel = 50'000;
 constexpr std::size_t bytes_for_a_member = 500;
 
-std::vector<std::string_view> names_of(const std::vector<render::Column<KernelRow>>& columns) {
+std::vector<std::string_view> detail_names(const std::vector<render::Column<KernelRow>>& columns) {
   std::vector<std::string_view> names{"kernel", "layout", "source", "uses", "loaded", "possible", "built_size"};
   for (const auto& column : columns) names.push_back(column.name);
   return names;
@@ -82,7 +82,8 @@ std::vector<Value> member_values(std::uint64_t layout, const LayoutRow& row) {
 }  // namespace
 
 KernelDetails::KernelDetails()
-    : columns_(views::kernel_columns(&views::KernelColumn::in_page_details)), details_("details", names_of(columns_)) {}
+    : columns_(views::kernel_columns(&views::KernelColumn::in_page_details)),
+      details_("details", detail_names(columns_)) {}
 
 bool KernelDetails::add(std::uint64_t kernel, const KernelRow& row, const std::vector<const Finding*>& findings,
                         std::size_t room) {

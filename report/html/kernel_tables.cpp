@@ -34,7 +34,7 @@ std::vector<render::Column<KernelRow>> row_columns() {
   return columns;
 }
 
-std::vector<std::string_view> names_of(const std::vector<render::Column<KernelRow>>& columns) {
+std::vector<std::string_view> row_names(const std::vector<render::Column<KernelRow>>& columns) {
   std::vector<std::string_view> names{"name", "group", "limit"};
   for (const auto& column : columns) names.push_back(column.name);
   return names;
@@ -52,7 +52,7 @@ Value limit_of(const KernelRow& row, const std::optional<Ladder>& ladder) {
 NamedRows::NamedRows(const std::vector<KernelRow>& all)
     : rows(all), names(page_names(all, name_width(all.size()))), ladders(all) {}
 
-KernelTables::KernelTables() : columns_(row_columns()), kernels_("kernels", names_of(columns_)) {}
+KernelTables::KernelTables() : columns_(row_columns()), kernels_("kernels", row_names(columns_)) {}
 
 bool KernelTables::has_room(std::size_t other_bytes) const { return kernels_.bytes() + other_bytes < bytes_for_rows; }
 

@@ -17,7 +17,7 @@ namespace {
 
 using render::counted;
 
-constexpr std::size_t most_named = 6;
+constexpr std::size_t most_subjects = 6;
 
 bool is_lambda(const KernelRow& row) { return row.site->has_trait(KSTAT_TRAIT_LAMBDA) == true; }
 
@@ -25,7 +25,7 @@ bool is_lambda(const KernelRow& row) { return row.site->has_trait(KSTAT_TRAIT_LA
 std::string listed(const std::vector<Subject>& subjects) {
   std::string text;
   for (std::size_t i = 0; i < subjects.size(); ++i) {
-    if (i == most_named) return fmt::format("{} and {}", text, counted(subjects.size() - i, "other"));
+    if (i == most_subjects) return fmt::format("{} and {}", text, counted(subjects.size() - i, "other"));
     if (i != 0) text += i + 1 == subjects.size() ? " and " : ", ";
     text +=
         fmt::format("{} ({}, {})", subjects[i].path, short_type(subjects[i].type), counted(subjects[i].size, "byte"));
@@ -137,10 +137,10 @@ void write_ranked_advice(std::ostream& out, const Profile& profile, const std::v
   if (ranked.size() > top) out << counted(ranked.size() - top, "more kernel") << " with advice: --top 0 shows all.\n";
   const auto is_left = [](const KernelRow& row) { return row.placement.is_affected() && !row.never_ran(); };
   const auto is_helped = [&](const KernelAdvice& one) { return is_left(*one.row) && one.advice.front().result; };
-  const auto left =
+  const auto unhelped =
       std::count_if(rows.begin(), rows.end(), is_left) - std::count_if(ranked.begin(), ranked.end(), is_helped);
-  if (left != 0 && !ranked.empty()) {
-    out << "For " << counted(static_cast<std::uint64_t>(left), "affected kernel")
+  if (unhelped != 0 && !ranked.empty()) {
+    out << "For " << counted(static_cast<std::uint64_t>(unhelped), "affected kernel")
         << ", no one change gives a better mechanism.\n";
   }
   out << (ranked.empty() ? "No advice: no change that kstat knows would give a kernel a better mechanism."

@@ -7,6 +7,7 @@
 
 #include "kernels/spelling.hpp"
 #include "render/units.hpp"
+#include "views/cells.hpp"
 #include "views/diff.hpp"
 #include "views/kernel_columns.hpp"
 #include "views/notices.hpp"
@@ -22,7 +23,6 @@ using render::TextTable;
 using render::Tone;
 
 TextTable table_of(const Side& side, const std::vector<Finding>& findings, std::size_t top) {
-  constexpr auto left = TextTable::Align::left;
   TextTable table({{"FUNCTOR", TextTable::Align::right, true},
                    {"CLOSURE"},
                    {"MECHANISM", left},

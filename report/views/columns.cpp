@@ -7,16 +7,12 @@
 #include <ctime>
 
 #include "profile/ids.hpp"
+#include "views/cells.hpp"
 
 namespace kstat::views {
 namespace {
 
 using render::Value;
-
-template <class Enum>
-Value word_value(Enum value) {
-  return Value::unless_empty(word(value));
-}
 
 Value iso_time(std::optional<std::uint64_t> nanoseconds) {
   const auto seconds = static_cast<std::time_t>(nanoseconds.value_or(0) / 1'000'000'000);

@@ -8,6 +8,7 @@
 
 #include "classify/names.hpp"
 #include "render/units.hpp"
+#include "views/cells.hpp"
 #include "views/kernel_columns.hpp"
 #include "views/resources.hpp"
 #include "views/tables.hpp"
@@ -55,8 +56,6 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
   for (const KernelChange& change : all) {
     folds_kokkos&& change.row().is_kokkos_own() ? folded.add(change.row()) : changes.push_back(change);
   }
-  constexpr auto left = TextTable::Align::left;
-  constexpr auto right = TextTable::Align::right;
   TextTable table({{"CHANGE", left},
                    {"BYTES"},
                    {"CLOSURE"},

@@ -13,6 +13,7 @@
 #include "profile/ids.hpp"
 #include "render/units.hpp"
 #include "support/text.hpp"
+#include "views/cells.hpp"
 #include "views/kernel_columns.hpp"
 #include "views/reads.hpp"
 #include "views/resources.hpp"
@@ -25,7 +26,6 @@ using render::grouped;
 using render::TextTable;
 using render::Tone;
 
-constexpr auto left = TextTable::Align::left;
 constexpr std::ptrdiff_t most_rows_by_default = 80;
 constexpr std::size_t widest_member_name = 40;
 constexpr std::size_t most_choices = 20;

@@ -46,10 +46,10 @@ std::vector<render::Column<LayoutRow>> member_columns(const std::optional<Usage>
 }
 
 std::vector<render::Column<const Layout*>> layout_columns() {
-  using Row = const Layout*;
-  return {{"file", [](const Row& layout) { return Value::unless_empty(layout->file); }},
-          {"line", [](const Row& layout) { return Value(layout->line); }},
-          {"from_debug_info", [](const Row& layout) { return Value(layout->from_debug_info); }}};
+  using Known = const Layout*;
+  return {{"file", [](const Known& layout) { return Value::unless_empty(layout->file); }},
+          {"line", [](const Known& layout) { return Value(layout->line); }},
+          {"from_debug_info", [](const Known& layout) { return Value(layout->from_debug_info); }}};
 }
 
 std::vector<render::Column<AdviceRow>> advice_columns() {

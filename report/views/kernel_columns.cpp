@@ -6,6 +6,7 @@
 #include "kernels/usage.hpp"
 #include "profile/ids.hpp"
 #include "render/units.hpp"
+#include "views/cells.hpp"
 #include "views/resources.hpp"
 
 namespace kstat::views {
@@ -16,14 +17,7 @@ using render::grouped;
 using render::Value;
 using Row = const KernelRow&;
 
-constexpr auto left = render::TextTable::Align::left;
-constexpr auto right = render::TextTable::Align::right;
 constexpr bool expendable = true;
-
-template <class Enum>
-Value word_value(Enum value) {
-  return Value::unless_empty(word(value));
-}
 
 // A kernel with no static info reads as a site of which nothing is known.
 const Site& site(Row row) {

@@ -9,6 +9,7 @@
 #include "profile/ids.hpp"
 #include "render/units.hpp"
 #include "support/text.hpp"
+#include "views/cells.hpp"
 
 namespace kstat::views {
 namespace {
@@ -31,7 +32,6 @@ std::string source_of(const Finding& finding) {
 }
 
 TextTable table_of(const std::vector<Finding>& findings, std::size_t top) {
-  constexpr auto left = TextTable::Align::left;
   TextTable table({{"SEVERITY", left}, {"RULE", left}, {"SOURCE", left}, {"KERNEL"}});
   for (std::size_t i = 0; i < std::min(top, findings.size()); ++i) {
     const Finding& one = findings[i];

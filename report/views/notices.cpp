@@ -109,26 +109,29 @@ void add_kernel_notices(const std::vector<KernelRow>& rows, std::vector<std::str
   const auto say = [&](std::uint64_t kernels, const char* rest) {
     if (kernels != 0) lines.push_back(counted(kernels, "kernel") + rest);
   };
-  using Row = const KernelRow&;
-  say(count([](Row row) { return row.site == nullptr && row.lacks_hook(); }),
+  say(count([](const KernelRow& row) { return row.site == nullptr && row.lacks_hook(); }),
       " had no size information: compiled without the hook, or launched by Kokkos in a way that bypasses it, as "
       "count_and_fill_crs is.");
-  say(count([](Row row) { return row.never_ran(); }), " of this build never ran.");
-  say(count([](Row row) {
+  say(count([](const KernelRow& row) { return row.never_ran(); }), " of this build never ran.");
+  say(count([](const KernelRow& row) {
         return row.site != nullptr && row.site->is_outside_kokkos() && !row.site->is_always_argument();
       }),
       " came from outside Kokkos: the mechanism is the one that a RangePolicy would take.");
-  say(count([](Row row) { return row.site != nullptr && row.site->is_always_argument() && !row.is_kokkos_own(); }),
+  say(count([](const KernelRow& row) {
+        return row.site != nullptr && row.site->is_always_argument() && !row.is_kokkos_own();
+      }),
       " came from outside Kokkos, and can only take arguments. Those have a hard size limit, which kstat lint checks.");
-  const auto has_no_size = [](Row row) { return row.site->source == Source::symbol && !row.site->closure_size; };
-  say(count([&](Row row) { return row.site != nullptr && row.lacks_hook() && has_no_size(row); }),
+  const auto has_no_size = [](const KernelRow& row) {
+    return row.site->source == Source::symbol && !row.site->closure_size;
+  };
+  say(count([&](const KernelRow& row) { return row.site != nullptr && row.lacks_hook() && has_no_size(row); }),
       " had a known mechanism, but no exact size: build with the hook, or with -g (and hipcc with "
       "-fstandalone-debug).");
-  say(count([&](Row row) { return row.bypasses_hook() && !row.is_kokkos_own() && has_no_size(row); }),
+  say(count([&](const KernelRow& row) { return row.bypasses_hook() && !row.is_kokkos_own() && has_no_size(row); }),
       " had no exact size, since graph nodes and count_and_fill_crs bypass the hook. Build with -g to get it.");
   say(count(is_picked_at_run_time),
       " had two device kernels, of which Kokkos picks one at run time: both have the size and mechanism shown.");
-  say(count([](Row row) { return row.site != nullptr && row.site->has_flag(KSTAT_FLAG_NAME_CUT); }),
+  say(count([](const KernelRow& row) { return row.site != nullptr && row.site->has_flag(KSTAT_FLAG_NAME_CUT); }),
       " had a type name too long for the compiler to copy whole.");
 }
 

@@ -22,7 +22,7 @@ constexpr const char* total_name = "TOTAL";
 
 std::uint64_t rounded(double number) { return static_cast<std::uint64_t>(std::round(number)); }
 
-std::string mean_text(double mean) {
+std::string rank_mean_text(double mean) {
   if (mean >= 100 || mean == std::floor(mean)) return grouped(rounded(mean));
   return mean < 0.05 ? "<0.1" : fmt::format("{:.1f}", mean);
 }
@@ -34,7 +34,7 @@ std::vector<std::string> cells(G group, bool shows_program, std::string name) {
   return {group.ranks_launching == group.ranks ? grouped(group.ranks)
                                                : grouped(group.ranks_launching) + '/' + grouped(group.ranks),
           grouped(launches.least),
-          mean_text(launches.mean),
+          rank_mean_text(launches.mean),
           grouped(launches.most),
           time ? duration(time->least) : "",
           time ? duration(rounded(time->mean)) : "",

@@ -16,7 +16,7 @@ namespace {
 using render::counted;
 using render::grouped;
 
-constexpr std::size_t most_named = 8;
+constexpr std::size_t most_paths = 8;
 
 std::string some_paths(const std::vector<Piece>& pieces, bool certain) {
   std::vector<std::string> paths;
@@ -24,7 +24,7 @@ std::string some_paths(const std::vector<Piece>& pieces, bool certain) {
     if (piece.is_certain == certain) paths.push_back(piece.path);
   }
   const std::size_t count = paths.size();
-  if (count > most_named) paths.resize(most_named - 1), paths.push_back(counted(count - paths.size(), "other"));
+  if (count > most_paths) paths.resize(most_paths - 1), paths.push_back(counted(count - paths.size(), "other"));
   return fmt::to_string(fmt::join(paths, ", "));
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "render/units.hpp"
+#include "views/cells.hpp"
 #include "views/resources.hpp"
 #include "views/tables.hpp"
 #include "views/tuning.hpp"
@@ -34,7 +35,6 @@ std::string trial_text(const Searched& searched, Mechanism mechanism) {
 }
 
 TextTable table_of(const std::vector<const Searched*>& listed, const Side& side) {
-  constexpr auto left = TextTable::Align::left;
   TextTable table(
       {{"ARGUMENT"}, {"CONSTANT"}, {"GLOBAL"}, {"KOKKOS", left}, {"TUNED", left}, {"WHY", left}, {"KERNEL"}});
   std::vector<const KernelRow*> rows;

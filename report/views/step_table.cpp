@@ -7,6 +7,7 @@
 
 #include "profile/ids.hpp"
 #include "render/units.hpp"
+#include "views/cells.hpp"
 #include "views/kernel_columns.hpp"
 #include "views/lint.hpp"
 
@@ -18,11 +19,6 @@ using render::mean_text;
 using render::TextTable;
 using render::Value;
 using L = const StepLine&;
-
-template <class Enum>
-Value word_value(Enum value) {
-  return Value::unless_empty(word(value));
-}
 
 Value bound(const std::optional<CountRange>& range, std::uint64_t CountRange::*end) {
   return range ? Value((*range).*end) : Value();
@@ -81,8 +77,6 @@ std::string mean_duration(std::optional<double> nanoseconds) {
 }
 
 TextTable step_table(const Step& step, std::size_t top) {
-  constexpr auto left = TextTable::Align::left;
-  constexpr auto right = TextTable::Align::right;
   TextTable table({{"KIND", left},
                    {"PER STEP"},
                    {"STEPS"},

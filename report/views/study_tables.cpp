@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "render/units.hpp"
+#include "views/cells.hpp"
 #include "views/study.hpp"
 
 namespace kstat::views {
@@ -11,8 +12,6 @@ using render::grouped;
 using render::TextTable;
 using render::Tone;
 using Cells = std::vector<std::string>;
-
-constexpr auto left = TextTable::Align::left;
 
 // Calls `add(application, name, tone)` for each, and for all together where there are several.
 template <class Add>

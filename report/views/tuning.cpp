@@ -6,6 +6,7 @@
 
 #include "render/units.hpp"
 #include "support/text.hpp"
+#include "views/cells.hpp"
 #include "views/kernel_columns.hpp"
 #include "views/tables.hpp"
 
@@ -24,7 +25,6 @@ std::string or_unknown(Mechanism mechanism) {
 }
 
 TextTable table_of(const Side& side, const std::vector<Effect>& effects) {
-  constexpr auto left = TextTable::Align::left;
   TextTable table({{"CLOSURE"}, {"KOKKOS", left}, {"TUNED", left}, {"NOTE", left}, {"KERNEL"}});
   std::vector<const KernelRow*> rows;
   rows.reserve(effects.size());
