@@ -20,6 +20,8 @@ function(kstat_embed_page target chart_library)
     DEPENDS ${files} "${embed}"
     VERBATIM)
   target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")
+  # As an object of its own, it can be replaced by another target's.
+  set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/assets.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 find_file(KSTAT_CHART_JS NAMES chart.umd.min.js chart.umd.js chart.min.js

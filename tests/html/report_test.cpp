@@ -65,8 +65,13 @@ TEST_CASE_FIXTURE(Scratch, "an open kernel shows every member, nested, with what
 }
 
 TEST_CASE_FIXTURE(Scratch, "bytes that other rules would add to a closure are not called unread") {
-  gpu_sample().save("app.db");
-  const Words said = in_browser(page_of({"report", "app.db", "--rules", "kokkos-3.4-hip"}), R"(
+  Site site = cuda_site(600, "Flux", Mechanism::constant);
+  site.policy = Policy::mdrange;
+  site.rank = 3;
+  Sample sample;
+  add_code(sample.launch("flux", site, 1), "Flux", 32, {{0, 8, Access::load}});
+  sample.save("app.db");
+  const Words said = in_browser(page_of({"report", "app.db", "--rules", "kokkos-5.2-cuda"}), R"(
     toggle("flux");
     const share = one(".details .strip .no").getBoundingClientRect().width / one(".details .strip").offsetWidth;
     const size = Number(cells("flux", "Closure"));

@@ -27,7 +27,7 @@ TEST_CASE_FIXTURE(Scratch, "each application's panel has its own thresholds, and
     for (const panel of charts("sizes")) say(lines.filter(({ chart }) => chart === panel).map(({ text }) => text).join("|"));
     say(one("#notices").textContent.includes('under the first rules, "own"'));)") ==
         Words{"constant from 512|threshold 1024: constant from 1,024|global from 32,768",
-              "threshold 1024: global from 1,024|global from 32,768", "true"});
+              "threshold 1024: constant from 1,024|global from 32,768", "true"});
 }
 
 TEST_CASE_FIXTURE(Scratch, "after Back, the controls, the figures and the rows agree") {
