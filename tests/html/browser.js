@@ -3,7 +3,10 @@ const say = (...values) => console.log(values.join(" "));
 const one = (selector) => document.querySelector(selector);
 const all = (selector, inside = document) => [...inside.querySelectorAll(selector)];
 const texts = (selector, inside) => all(selector, inside).map((node) => node.textContent.trim());
-const press = (text) => all("button").find((button) => !button.hidden && button.textContent.startsWith(text)).click();
+const press = (text) =>
+  all("button")
+    .find((button) => !button.hidden && button.textContent.startsWith(text))
+    .click();
 const pause = () => new Promise((resolve) => setTimeout(resolve, 300));
 
 const names = () => texts("#kernels .named span");

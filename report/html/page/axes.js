@@ -4,8 +4,14 @@ const power = (bytes) => Math.log2(Math.max(bytes, 1));
 // Those of these kernels' programs, each size once.
 function thresholdsOf(kernels) {
   const programs = new Set(kernels.map(({ program }) => program));
-  const all = sortedBy(data.thresholds.filter(({ program }) => programs.has(program)), ({ rules }) => rules ?? "");
-  return sortedBy([...groupBy(all, ({ bytes }) => bytes).values()].map(([first]) => first), ({ bytes }) => bytes);
+  const all = sortedBy(
+    data.thresholds.filter(({ program }) => programs.has(program)),
+    ({ rules }) => rules ?? "",
+  );
+  return sortedBy(
+    [...groupBy(all, ({ bytes }) => bytes).values()].map(([first]) => first),
+    ({ bytes }) => bytes,
+  );
 }
 const firstThreshold = (kernels) => thresholdsOf(kernels).find(({ rules }) => !rules)?.bytes;
 
@@ -15,7 +21,8 @@ const sizeKinds = {
   closure: {
     title: "Closure size",
     hasThresholds: true,
-    bounds: (kernel) => exactly(kernel.closure_size) ?? (kernel.closure_min == null ? null : [kernel.closure_min, kernel.closure_max]),
+    bounds: (kernel) =>
+      exactly(kernel.closure_size) ?? (kernel.closure_min == null ? null : [kernel.closure_min, kernel.closure_max]),
     whyUnknown: () => "the closure's size is not known",
   },
   functor: {
@@ -30,7 +37,9 @@ const sizeKinds = {
     whyUnknown(kernel) {
       if (kernel.why_unread) return kernel.why_unread;
       if (kernel.only_in === "run") return "no certain match in the target";
-      return kernel.registers == null ? "no device code was seen; it comes from a GPU build" : "nothing bounds what is read";
+      return kernel.registers == null
+        ? "no device code was seen; it comes from a GPU build"
+        : "nothing bounds what is read";
     },
   },
 };
@@ -38,7 +47,9 @@ const sizeKinds = {
 // From a power of two to another, with room for these kernels and the thresholds.
 function sizeAxis(kind, kernels) {
   const thresholds = (some) => (kind.hasThresholds ? thresholdsOf(some) : []);
-  const sizes = kernels.flatMap((kernel) => kind.bounds(kernel) ?? []).concat(thresholds(kernels).map(({ bytes }) => bytes));
+  const sizes = kernels
+    .flatMap((kernel) => kind.bounds(kernel) ?? [])
+    .concat(thresholds(kernels).map(({ bytes }) => bytes));
   const powers = sizes.filter((size) => size != null).map(power);
   return { ...kind, thresholds, min: Math.floor(leastOf(powers, 6)), max: Math.floor(mostOf(powers, 6)) + 1 };
 }
@@ -131,11 +142,13 @@ const overlay = ({ across, up = null, bands = [], corner = null }) => ({
       const y = Math.round(scales.y.getPixelForValue(power(threshold.bytes))) + 0.5;
       stroke(ctx, ...style(threshold), [chartArea.left, y], [chartArea.right, y]);
     }
+    const placeOf = ({ bytes }) => Math.round(scales.x.getPixelForValue(power(bytes))) + 0.5;
+    for (const threshold of across)
+      stroke(ctx, ...style(threshold), [placeOf(threshold), 2], [placeOf(threshold), chartArea.bottom]);
     for (const threshold of across) {
       const { bytes, mechanism, rules } = threshold;
-      const x = Math.round(scales.x.getPixelForValue(power(bytes))) + 0.5;
-      stroke(ctx, ...style(threshold), [x, chartArea.top - 16], [x, chartArea.bottom]);
-      label(`${rules ? `${elided(rules, 20)}: ` : ""}${mechanism} from ${grouped(bytes)}`, x, chartArea.top - 16);
+      [ctx.strokeStyle] = style(threshold);
+      label(`${rules ? `${elided(rules, 20)}: ` : ""}${mechanism} from ${grouped(bytes)}`, placeOf(threshold), 2);
     }
     ctx.strokeStyle = colour("text");
     for (const { from, y, text } of bands.filter((band) => band.text)) {

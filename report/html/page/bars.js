@@ -35,7 +35,10 @@ function joined(segments, thinnest) {
 
 // Wide enough for the kernels, and for a threshold that would not dwarf them.
 function barScale(kernels) {
-  return mostOf(kernels.map((kernel) => Math.max(bytesOf(kernel), kernel.limit <= 4096 ? kernel.limit : 0)), 1);
+  return mostOf(
+    kernels.map((kernel) => Math.max(bytesOf(kernel), kernel.limit <= 4096 ? kernel.limit : 0)),
+    1,
+  );
 }
 
 function piece(kind, offset, size, scale, title) {
@@ -48,7 +51,10 @@ function readStrip(kernel, scale, thinnest) {
   const end = Math.min(bytesOf(kernel), kernel.details.built_size ?? Infinity);
   const pieces = (use, text) => {
     const spans = [];
-    for (const [offset, size] of text.split(" ").filter(Boolean).map((span) => span.split(":").map(Number))) {
+    for (const [offset, size] of text
+      .split(" ")
+      .filter(Boolean)
+      .map((span) => span.split(":").map(Number))) {
       const [from, to] = [Math.max(offset, 0), Math.min(offset + size, end)];
       if (from >= to) continue;
       if (from - spans.at(-1)?.to < thinnest) spans.at(-1).to = to;
@@ -64,11 +70,20 @@ function readStrip(kernel, scale, thinnest) {
 function byteBar(kernel, scale, large = false) {
   if (bytesOf(kernel) === 0) return null;
   const pieces = joined(segmentsOf(kernel), scale / (large ? 300 : 60)).map((segment) =>
-    piece(segment.kind, segment.offset, segment.size, scale, `${segmentName(segment)}: ${counted(segment.size, "byte")}`),
+    piece(
+      segment.kind,
+      segment.offset,
+      segment.size,
+      scale,
+      `${segmentName(segment)}: ${counted(segment.size, "byte")}`,
+    ),
   );
   const { limit, read_bytes: read } = kernel;
   const mark = limit != null && limit <= scale && piece("limit", limit, 0, scale, `Threshold: ${grouped(limit)}`);
-  const size = kernel.closure_size == null && hasRange(kernel) ? `${closureRange(kernel)} bytes` : counted(bytesOf(kernel), "byte");
+  const size =
+    kernel.closure_size == null && hasRange(kernel)
+      ? `${closureRange(kernel)} bytes`
+      : counted(bytesOf(kernel), "byte");
   const label = size + (read == null ? "" : `, of which it reads at most ${grouped(read)}`);
   const bar = element("div", { class: large ? "bar large" : "bar" }, pieces, mark);
   const strip = hasReads(kernel) && readStrip(kernel, scale, scale / (large ? 1200 : 200));

@@ -58,7 +58,10 @@ class Browser {
 
   // Numbers start with the largest.
   sort(column) {
-    remember("sort", [column.title, column === this.sortColumn() ? !settings.sort[1] : column.kind.startsWith("number")]);
+    remember("sort", [
+      column.title,
+      column === this.sortColumn() ? !settings.sort[1] : column.kind.startsWith("number"),
+    ]);
     this.refresh();
   }
 
@@ -81,7 +84,9 @@ class Browser {
     this.fold.textContent = `Show ${grouped(chosen.length - listed.length)} of Kokkos's own`;
     this.unpick.hidden = !picked;
     const count = (chosen.length < rows.length ? `${grouped(chosen.length)} of ` : "") + counted(rows.length, "kernel");
-    this.status.textContent = [count + (picked ? ", at the point that you clicked" : ""), ...this.totals(chosen)].join(" · ");
+    this.status.textContent = [count + (picked ? ", at the point that you clicked" : ""), ...this.totals(chosen)].join(
+      " · ",
+    );
     this.footer.replaceChildren(this.beforeDraw(listed) || "");
     this.entries = this.entriesOf(listed);
     this.draw(linesAtOnce);
@@ -130,7 +135,12 @@ class Browser {
   // The name is plain text beside the button, so that it can be selected.
   line(kind, name, below, isOpen, toggle, cells) {
     const button = element("button", { class: "opener", "aria-expanded": isOpen, "aria-label": name });
-    const words = element("div", {}, element("span", {}, name), below && element("div", { class: "why small muted" }, below));
+    const words = element(
+      "div",
+      {},
+      element("span", {}, name),
+      below && element("div", { class: "why small muted" }, below),
+    );
     const onclick = ({ target }) => {
       const selection = getSelection();
       if (target === button || selection.isCollapsed || !selection.containsNode(line, true)) toggle(line, button);

@@ -9,9 +9,11 @@ const noLaunches = "no count of launches; it comes from a run";
 
 const kernelsIn = (series) => series.flatMap(({ kernels }) => kernels);
 
-function chartOptions(x, y, tooltip) {
+// Above the plot there is a line for the label of each of the first few thresholds.
+function chartOptions(x, y, tooltip, thresholds) {
+  const top = 8 + 14 * Math.min(thresholds.length, 4);
   const plugins = { legend: { display: false }, tooltip };
-  return { animation: false, maintainAspectRatio: false, layout: { padding: { top: 18 } }, scales: { x, y }, plugins };
+  return { animation: false, maintainAspectRatio: false, layout: { padding: { top } }, scales: { x, y }, plugins };
 }
 
 // `weight()` is "kernels" or "launches".
@@ -35,7 +37,8 @@ function histogram(axis, weight, stacked) {
     return { label: name, data: bins, backgroundColor: colour(paint), categoryPercentage: 0.9, barPercentage: 1 };
   };
   const firstByte = (bin) => Math.ceil(2 ** start(bin));
-  const title = ([{ dataIndex }]) => `${grouped(firstByte(dataIndex))} to ${grouped(firstByte(dataIndex + 1) - 1)} bytes`;
+  const title = ([{ dataIndex }]) =>
+    `${grouped(firstByte(dataIndex))} to ${grouped(firstByte(dataIndex + 1) - 1)} bytes`;
 
   return {
     whyNot: (kernel) => (!axis.bounds(kernel) ? axis.whyUnknown(kernel) : weightOf(kernel) == null && noLaunches),
@@ -44,13 +47,17 @@ function histogram(axis, weight, stacked) {
     configure(series) {
       const datasets = series.map(barsOf);
       const bands = sortedBy(series.flatMap(bandsOf), ({ y }) => y, true);
-      const highest = mostOf(datasets.flatMap((bars) => bars.data.map(({ y }) => y)), bands[0]?.y ?? 0);
+      const highest = mostOf(
+        datasets.flatMap((bars) => bars.data.map(({ y }) => y)),
+        bands[0]?.y ?? 0,
+      );
       bands.forEach((band, i) => (i >= mostBandLabels || band.y < highest / 10) && (band.text = null));
       const ticks = { precision: 0, maxTicksLimit: 6, callback: (n) => shortNumbers.format(n) };
       const scale = { beginAtZero: true, suggestedMax: 1.1 * highest, stacked, ticks };
       const y = scaleOf(weight() === "kernels" ? "Kernels" : "Launches", scale);
-      const options = chartOptions(byteScale(axis, stacked), y, { callbacks: { title } });
-      return { type: "bar", data: { datasets, bands }, options, plugins: [overlay({ across: axis.thresholds(kernelsIn(series)), bands })] };
+      const across = axis.thresholds(kernelsIn(series));
+      const options = chartOptions(byteScale(axis, stacked), y, { callbacks: { title } }, across);
+      return { type: "bar", data: { datasets, bands }, options, plugins: [overlay({ across, bands })] };
     },
   };
 }
@@ -89,11 +96,13 @@ function scatter(axis, up, onPick) {
       );
       const pointRadius = sumOf(datasets, ({ data: points }) => points.length) > 300 ? 2.5 : 4.5;
       datasets.forEach((dataset) => Object.assign(dataset, { pointRadius }));
-      const options = chartOptions(byteScale(axis), up.scale(), { filter: (_, i) => i < 3, callbacks: { label } });
+      const marks = { across: axis.thresholds(kernelsIn(series)), ...up.marks?.(kernelsIn(series)) };
+      const tooltip = { filter: (_, i) => i < 3, callbacks: { label } };
+      const options = chartOptions(byteScale(axis), up.scale(), tooltip, marks.across);
       options.interaction = { mode: "point", intersect: true };
       options.onClick = (_, hits) =>
-        hits.length > 0 && onPick(hits.flatMap(({ datasetIndex, index }) => datasets[datasetIndex].data[index].kernels));
-      const marks = { across: axis.thresholds(kernelsIn(series)), ...up.marks?.(kernelsIn(series)) };
+        hits.length > 0 &&
+        onPick(hits.flatMap(({ datasetIndex, index }) => datasets[datasetIndex].data[index].kernels));
       return { type: "scatter", data: { datasets }, options, plugins: [overlay(marks)] };
     },
   };

@@ -80,7 +80,12 @@ function showKernels(programTitle, size) {
       wordColumn("Tuned from", (kernel) => kernel.untuned_mechanism),
       numberColumn("Headroom", (kernel) => kernel.headroom),
       closureColumn(),
-      { title: "Range", kind: "number", value: estimateRange, show: (kernel) => estimateRange(kernel) && closureRange(kernel) },
+      {
+        title: "Range",
+        kind: "number",
+        value: estimateRange,
+        show: (kernel) => estimateRange(kernel) && closureRange(kernel),
+      },
       numberColumn("Functor", (kernel) => kernel.functor_size),
       numberColumn("Reads", (kernel) => kernel.read_bytes),
       sumColumn("Launches", (kernel) => kernel.launches),

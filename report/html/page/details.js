@@ -4,7 +4,12 @@ const useOfLetter = { y: "yes", m: "maybe", n: "no" };
 
 function sentences(kernel) {
   const findings = linesOf(kernel, "finding").map(({ text }) => element("p", { class: "finding" }, text));
-  return element("div", { class: "words" }, findings, linesOf(kernel, "fact").map(({ text }) => element("p", {}, text)));
+  return element(
+    "div",
+    { class: "words" },
+    findings,
+    linesOf(kernel, "fact").map(({ text }) => element("p", {}, text)),
+  );
 }
 
 function adviceList(kernel) {
@@ -49,7 +54,8 @@ function memberTable(kernel) {
     const listed = members.filter(({ level }) => level < levels);
     const table = plainTable(columns, listed);
     const text = `Show ${counted(members.length - listed.length, "more nested member")}`;
-    const more = listed.length < members.length && element("button", { class: "more", onclick: () => show(Infinity) }, text);
+    const more =
+      listed.length < members.length && element("button", { class: "more", onclick: () => show(Infinity) }, text);
     holder.replaceChildren(table, more || "", glossary(table));
   };
   show(levelsThatFit(members));
@@ -68,7 +74,11 @@ function factList({ details, evidence }) {
     ["Architecture", details.arch],
     ["ID", details.kernel_id],
   ].filter(([, value]) => value);
-  return element("dl", {}, facts.map(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
+  return element(
+    "dl",
+    {},
+    facts.map(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]),
+  );
 }
 
 const leftOutNote = () => note("This kernel's details were left out, to keep the page small. kstat explain has them.");

@@ -22,11 +22,23 @@ function changeDetails({ before, after, sides, members }) {
   if (sides.some(({ details }) => !details)) return leftOutNote();
   const scale = barScale(sides);
   const side = (title, kernel) =>
-    kernel && element("div", { class: "stack" }, element("h3", {}, title), sentences(kernel), memberTable(kernel), factList(kernel));
+    kernel &&
+    element(
+      "div",
+      { class: "stack" },
+      element("h3", {}, title),
+      sentences(kernel),
+      memberTable(kernel),
+      factList(kernel),
+    );
   return [
     members && element("p", {}, members),
     after && adviceList(after),
-    element("div", {}, sides.map((kernel) => byteBar(kernel, scale, true))),
+    element(
+      "div",
+      {},
+      sides.map((kernel) => byteBar(kernel, scale, true)),
+    ),
     barLegend(sides, scale),
     element("div", { class: "pair" }, side("Old", before), side("New", after)),
   ];
@@ -55,14 +67,25 @@ showBrowser({
   totals: (rows) =>
     rows.length === 0
       ? []
-      : [[...groupBy(rows, ({ phrase }) => phrase)].map(([phrase, { length }]) => `${grouped(length)} ${phrase}`).join(", ")],
+      : [
+          [...groupBy(rows, ({ phrase }) => phrase)]
+            .map(([phrase, { length }]) => `${grouped(length)} ${phrase}`)
+            .join(", "),
+        ],
   details: changeDetails,
   columns: [
     programColumn(({ kernel }) => kernel, changes),
     wordColumn("Change", changeText),
     bothColumn(wordColumn("Mechanism", mechanismText, mechanismKey, mechanismRank)),
-    bothColumn(wordColumn("Tuned from", (kernel) => kernel.untuned_mechanism), "not tuned"),
-    numberColumn("Growth", ({ growth }) => growth || null, (bytes) => (bytes > 0 ? "+" : "") + grouped(bytes)),
+    bothColumn(
+      wordColumn("Tuned from", (kernel) => kernel.untuned_mechanism),
+      "not tuned",
+    ),
+    numberColumn(
+      "Growth",
+      ({ growth }) => growth || null,
+      (bytes) => (bytes > 0 ? "+" : "") + grouped(bytes),
+    ),
     bothColumn(closureColumn()),
     numberColumn("Headroom", ({ after }) => after?.headroom),
     bothColumn(numberColumn("Reads", (kernel) => kernel.read_bytes)),

@@ -23,7 +23,9 @@ const meanings = {
   "Only in": "The kernel has no certain match between the run and the --target build, so it may be listed twice.",
   Advice: "How many changes kstat suggests. Open the row to read them.",
   Bytes: "The closure's members, and below them the bytes that the kernel reads. All bars of a column share a scale.",
-  Change: "What happened between the old input and the new. A ? after it marks a doubtful match. In the other columns, a ? alone is a value that one input lacks.",
+  Change:
+    "What happened between the old input and the new. A ? after it marks a doubtful match. " +
+    "In the other columns, a ? alone is a value that one input lacks.",
   Growth: "The bytes that the closure gained or lost; or the functor, if the closure's size is unchanged or not known.",
   Offset: "Where the member starts, in bytes from the start of the functor.",
   Size: "The member's bytes, with those of the members inside it. A ≤ marks the room up to the next member.",

@@ -28,7 +28,10 @@ for (const [layout, members] of membersOfLayout) {
 const detailField = (title, name) => ({ title, texts: (kernel) => [kernel.details?.[name]] });
 const kernelFields = [
   { title: "name", texts: (kernel) => [kernel.name] },
-  { title: "mechanism", texts: (kernel) => [mechanismText(kernel) ?? "unknown", kernel.evidence === "borderline" ? "borderline" : null] },
+  {
+    title: "mechanism",
+    texts: (kernel) => [mechanismText(kernel) ?? "unknown", kernel.evidence === "borderline" ? "borderline" : null],
+  },
   { title: "tuning", texts: (kernel) => [kernel.untuned_mechanism && "tuned"] },
   { title: "member", texts: (kernel) => pathsOfLayout.get(kernel.details?.layout) ?? [] },
   { title: "template", texts: (kernel) => [kernel.group] },
@@ -52,11 +55,18 @@ function byMechanism(kernels) {
 function kernelTotals(kernels, all) {
   const total = (value, format) => {
     const [part, whole] = [sumOf(kernels, value), sumOf(all, value)];
-    return whole > 0 && kernels.some((kernel) => value(kernel) != null) && format(part) + (kernels.length < all.length ? ` (${share(part, whole)})` : "");
+    return (
+      whole > 0 &&
+      kernels.some((kernel) => value(kernel) != null) &&
+      format(part) + (kernels.length < all.length ? ` (${share(part, whole)})` : "")
+    );
   };
   const counts = [...groupBy(sortedBy(kernels, mechanismRank), mechanismText)];
   return [
-    total((kernel) => kernel.launches, (count) => counted(count, "launch")),
+    total(
+      (kernel) => kernel.launches,
+      (count) => counted(count, "launch"),
+    ),
     total((kernel) => kernel.total_ns, duration),
     counts.map(([text, some]) => `${grouped(some.length)} ${text ?? "unknown"}`).join(", "),
   ].filter(Boolean);

@@ -3,7 +3,8 @@ const mostPanels = 8;
 
 function accountOf(kind, series, isDiff) {
   const kernels = kernelsIn(series);
-  const whyNot = (kernel) => kind.whyNot(kernel) && (kernel.mechanism === "host" ? "it runs on the host" : kind.whyNot(kernel));
+  const whyNot = (kernel) =>
+    kind.whyNot(kernel) && (kernel.mechanism === "host" ? "it runs on the host" : kind.whyNot(kernel));
   const reasons = groupBy(kernels, (kernel) => whyNot(kernel) || null);
   const shown = reasons.get(null) ?? [];
   reasons.delete(null);
@@ -16,7 +17,9 @@ function accountOf(kind, series, isDiff) {
     return `Nothing to draw for ${counted(kernels.length, "kernel")}: ${[...reasons.keys()][0]}.`;
   }
   return [
-    isDiff ? `Drawn: ${sides.join(" and ")} kernels` : `Drawn: ${grouped(shown.length)} of ${counted(kernels.length, "kernel")}`,
+    isDiff
+      ? `Drawn: ${sides.join(" and ")} kernels`
+      : `Drawn: ${grouped(shown.length)} of ${counted(kernels.length, "kernel")}`,
     ranges > 0 ? `, ${grouped(ranges)} of them ${kind.rangeWords}.` : ".",
     ...[...reasons].map(([reason, { length }]) => ` Not drawn: ${grouped(length)} (${reason}).`),
   ].join("");
@@ -24,7 +27,9 @@ function accountOf(kind, series, isDiff) {
 
 // The point of the plot of reads, in words.
 function readsCase(kernels) {
-  const past = kernels.filter((kernel) => isAffected(kernel) && kernel.limit != null && bytesOf(kernel) >= kernel.limit);
+  const past = kernels.filter(
+    (kernel) => isAffected(kernel) && kernel.limit != null && bytesOf(kernel) >= kernel.limit,
+  );
   const known = past.filter((kernel) => kernel.read_bytes != null);
   const within = known.filter((kernel) => kernel.read_bytes < kernel.limit);
   if (known.length === 0) return "";
@@ -56,7 +61,12 @@ class Plots {
     for (const each of this.cards) each.node.classList.toggle("whole", isEmpty(each) || this.panels.length > 1);
     const ordered = [...this.cards.filter((each) => !isEmpty(each)), ...this.cards.filter(isEmpty)];
     const missing = !window.Chart && note("This kstat was built without Chart.js, so it has no plots.");
-    this.node = element("div", { id: "plots" }, missing, ordered.map(({ node }) => node));
+    this.node = element(
+      "div",
+      { id: "plots" },
+      missing,
+      ordered.map(({ node }) => node),
+    );
     document.addEventListener("theme", () => this.draw());
   }
 
@@ -77,13 +87,16 @@ class Plots {
     if (!window.Chart) return;
     Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
     this.charts.splice(0).forEach((chart) => chart.destroy());
-    const panelOf = (row) => (this.programs.includes(this.kernelOf(row).program) ? this.kernelOf(row).program : this.others);
+    const panelOf = (row) =>
+      this.programs.includes(this.kernelOf(row).program) ? this.kernelOf(row).program : this.others;
     const byPanel = groupBy(this.rows, panelOf);
     const panels = this.panels.map((name) => ({ name, series: this.seriesOf(byPanel.get(name) ?? []) }));
     for (const each of this.cards) {
       each.panels.replaceChildren();
       const shown = panels.flatMap((panel) => this.drawPanel(each, panel));
-      each.keys.replaceChildren(...[...groupBy(shown, ({ name }) => name)].map(([name, [one]]) => key(one.colour, name)));
+      each.keys.replaceChildren(
+        ...[...groupBy(shown, ({ name }) => name)].map(([name, [one]]) => key(one.colour, name)),
+      );
     }
   }
 
@@ -99,7 +112,15 @@ class Plots {
       element("p", { class: "account muted small" }, accountOf(kind, series, this.isDiff)),
     ];
     const heading = this.panels.length > 1 && element("h3", {}, name);
-    panels.append(element("figure", {}, heading, canvas && element("div", { class: "plot" }, canvas), element("figcaption", {}, caption)));
+    panels.append(
+      element(
+        "figure",
+        {},
+        heading,
+        canvas && element("div", { class: "plot" }, canvas),
+        element("figcaption", {}, caption),
+      ),
+    );
     if (canvas) this.charts.push(new Chart(canvas, kind.configure(shown)));
     return shown;
   }

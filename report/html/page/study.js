@@ -57,7 +57,10 @@ function percentileTable(chosen) {
 }
 
 function addFigures(title, statistic, tableFor) {
-  const byWeight = groupBy(figures.filter((figure) => figure.statistic === statistic), (figure) => figure.weight);
+  const byWeight = groupBy(
+    figures.filter((figure) => figure.statistic === statistic),
+    (figure) => figure.weight,
+  );
   if (byWeight.size === 0) return;
   const holder = element("div", {});
   const table = () => explained(tableFor(byWeight.get(weight.value())));
@@ -72,5 +75,9 @@ function addFigures(title, statistic, tableFor) {
 }
 
 addFigures("Mechanisms under each set of rules", "mechanism", shareTable);
-addFigures(studiedSize === "read" ? "Percentiles of bytes read" : `Percentiles of ${studiedSize} size, in bytes`, "percentile", percentileTable);
+addFigures(
+  studiedSize === "read" ? "Percentiles of bytes read" : `Percentiles of ${studiedSize} size, in bytes`,
+  "percentile",
+  percentileTable,
+);
 showKernels("Application", studiedSize);

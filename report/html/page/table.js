@@ -27,8 +27,17 @@ const tableOf = (headings, body) => element("table", {}, element("thead", {}, el
 
 function plainTable(allColumns, rows, classOf = () => null) {
   const columns = filled(allColumns, rows);
-  const lines = rows.map((row) => element("tr", { class: classOf(row) }, columns.map((each) => cellOf(each, row))));
-  return tableOf(columns.map((column) => headingOf(column, column.title)), element("tbody", {}, lines));
+  const lines = rows.map((row) =>
+    element(
+      "tr",
+      { class: classOf(row) },
+      columns.map((each) => cellOf(each, row)),
+    ),
+  );
+  return tableOf(
+    columns.map((column) => headingOf(column, column.title)),
+    element("tbody", {}, lines),
+  );
 }
 
 // An unknown comes last either way.
