@@ -95,7 +95,8 @@ function scatter(axis, up, onPick) {
         }),
       );
       const pointRadius = sumOf(datasets, ({ data: points }) => points.length) > 300 ? 2.5 : 4.5;
-      datasets.forEach((dataset) => Object.assign(dataset, { pointRadius }));
+      // A later series, such as the new kernels of a diff, goes on top.
+      datasets.forEach((dataset, i) => Object.assign(dataset, { pointRadius, order: -i }));
       const marks = { across: axis.thresholds(kernelsIn(series)), ...up.marks?.(kernelsIn(series)) };
       const tooltip = { filter: (_, i) => i < 3, callbacks: { label } };
       const options = chartOptions(byteScale(axis), up.scale(), tooltip, marks.across);

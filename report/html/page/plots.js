@@ -14,7 +14,7 @@ function accountOf(kind, series, isDiff) {
   const ranges = shown.filter(kind.isRange).length;
   if (kernels.length === 0) return "No kernel matches the search.";
   if (shown.length === 0 && reasons.size === 1) {
-    return `Nothing to draw for ${counted(kernels.length, "kernel")}: ${[...reasons.keys()][0]}.`;
+    return `Nothing to draw for ${isDiff ? "the old or the new kernels" : counted(kernels.length, "kernel")}: ${[...reasons.keys()][0]}.`;
   }
   return [
     isDiff
