@@ -51,7 +51,9 @@ TEST_CASE_FIXTURE(Scratch, "a graph's node and a Crs's functor are each listed o
                                {"explain", "large.o", "InGraph"},
                                {"check", "liblarge.so", "--strict", "--baseline", "large.o"}}) {
     const Result result = must(kstat(command));
-    CHECK_FALSE_MESSAGE(contains(result.out + result.err, "hook"), result.out, result.err);
+    // Nothing asks for the hook, which this build has.
+    for (const char* plea : {"kstat flags", "with the hook", "without the hook"})
+      CHECK_FALSE_MESSAGE(contains(result.out + result.err, plea), result.out, result.err);
   }
 
   // The first release scanned small.o into this file, and saw only the kernel with a record.
