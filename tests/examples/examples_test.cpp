@@ -31,7 +31,7 @@ TEST_CASE("the simulation passes its physics checks, and its flux kernel crosses
   CHECK(rows_with(regions, "region", "step").at(0).at("entries") == std::to_string(steps));
 }
 
-TEST_CASE("Kokkos Kernels has static info where the solver compiles it, and none where it is precompiled") {
+TEST_CASE("Kokkos Kernels has size information where the solver compiles it, and none where it is precompiled") {
   const Scratch scratch;
   must(kstat({"run", "-o", "app.db", "--", example("sparse_solver")}));
   std::vector<Row> dots = exported({"app.db"});

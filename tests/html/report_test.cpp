@@ -149,7 +149,7 @@ TEST_CASE_FIXTURE(Scratch, "the answer is on the paper when an open kernel is pr
 }
 
 TEST_CASE_FIXTURE(Scratch, "the example's pages show its regions and time step, and every heading is explained") {
-  must({build_path("examples/bin/simulation")}, with_library("app.db"));
+  must({build_path("examples/bin/simulation"), "192"}, with_library("app.db"));
   const std::string script = R"(
     say(texts("main h2").filter((title) => /Findings|step|Regions/.test(title)));
     say("Not explained:" + all("th").filter((heading) => !heading.title).map((heading) => heading.textContent));

@@ -31,11 +31,11 @@ std::string random_events(std::mt19937& random, int depth) {
 }
 
 TEST_CASE_FIXTURE(Scratch, "the examples' counts equal those of a trivial tool") {
-  for (const char* name : {"simulation", "sparse_solver"}) {
-    const Words command{build_path("examples/bin/") + name};
+  for (const std::string name : {"simulation", "sparse_solver"}) {
+    const Words command = Words{build_path("examples/bin/") + name} + (name == "simulation" ? Words{"192"} : Words{});
     must(command, with_counting_tool());
-    must(command, with_library(name + std::string(".db")));
-    CHECK(differences_from_log(name + std::string(".db")).empty());
+    must(command, with_library(name + ".db"));
+    CHECK(differences_from_log(name + ".db").empty());
   }
 }
 
