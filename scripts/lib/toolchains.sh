@@ -25,7 +25,7 @@ configure() {
     options=("-DKSTAT_TEST_TOOLCHAINS=$toolchains" "-Dittapi_DIR=$clients/lib/cmake/ittapi" "-DTracy_DIR=$clients/lib/cmake/Tracy"
       "-DKSTAT_NVTX_INCLUDE_DIR=$clients/targets/$(uname -m)-linux/include")
   fi
-  cmake --preset "$1" --log-level=WARNING "${options[@]}" "${@:2}"
+  cmake --preset "$1" --log-level=WARNING "-DKSTAT_UNITY=${KSTAT_UNITY:-ON}" "${options[@]}" "${@:2}"
 }
 
 # Prints the path of the nvcc in PATH, or else of the one that scripts/install-toolchains installs.
