@@ -1,5 +1,7 @@
 #include "classify/type_text.hpp"
 
+#include <charconv>
+
 #include "support/npos.hpp"
 
 namespace kstat {
@@ -67,6 +69,12 @@ std::optional<TemplateText> split_template(std::string_view type) {
   const std::size_t open = type.find('<');
   if (open == npos || closing_bracket(type, open) != type.size() - 1) return std::nullopt;
   return TemplateText{type.substr(0, open), split_outside_brackets(type.substr(open + 1, type.size() - open - 2), ',')};
+}
+
+std::uint64_t leading_number(std::string_view text) {
+  std::uint64_t number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
 }
 
 }  // namespace kstat

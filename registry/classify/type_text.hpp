@@ -1,6 +1,7 @@
 // Takes apart the text of a C++ type, as compilers and demanglers spell it.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -30,5 +31,8 @@ inline bool ends_with(std::string_view text, std::string_view suffix) {
   return text.size() >= suffix.size() && std::string_view(text.end() - suffix.size(), suffix.size()) == suffix;
 }
 std::string_view trimmed(std::string_view text);
+
+// The decimal number that the text starts with. 0 if there is none, or if it does not fit.
+std::uint64_t leading_number(std::string_view text);
 
 }  // namespace kstat

@@ -3,7 +3,6 @@
 #include <kstat/record.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "classify/rules.hpp"
 #include "classify/type_text.hpp"
@@ -107,9 +106,7 @@ void note_tunings(const Tunings& tunings, Run& run) {
     alike = std::max(alike, files);
     for (const std::string& line : list_of(header, '\n')) {
       if (!starts_with(line, threshold_word)) continue;
-      std::uint64_t bytes = 0;
-      std::from_chars(line.c_str() + threshold_word.size(), line.c_str() + line.size(), bytes);
-      raise(note::tuning_threshold, bytes);
+      raise(note::tuning_threshold, leading_number(std::string_view(line).substr(threshold_word.size())));
     }
   }
   if (alike == 0) return;

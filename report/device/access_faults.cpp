@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <vector>
 
+#include "classify/type_text.hpp"
 #include "elf/bytes.hpp"
 #include "profile/site_flags.hpp"
 #include "support/npos.hpp"
@@ -56,8 +56,7 @@ std::vector<FunctionText> functions_in(std::string_view text) {
 bool builds_message(std::string_view body) {
   const std::size_t depot = body.find("__local_depot");
   const std::size_t open = body.find('[', depot);
-  std::uint64_t bytes = 0;
-  if (open != npos) std::from_chars(body.data() + open + 1, body.data() + body.size(), bytes);
+  const std::uint64_t bytes = open != npos ? leading_number(body.substr(open + 1)) : 0;
   return bytes >= site_flag::abort_buffer_bytes && names(body, abort_function);
 }
 

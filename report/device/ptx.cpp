@@ -1,12 +1,12 @@
 #include "device/ptx.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
 
+#include "classify/type_text.hpp"
 #include "device/reads/ptx_reads.hpp"
 #include "elf/bytes.hpp"
 #include "profile/limits.hpp"
@@ -27,8 +27,7 @@ std::string_view take_token(std::string_view& text) {
 }
 
 std::uint64_t number_in(std::string_view text) {
-  std::uint64_t number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
+  const std::uint64_t number = leading_number(text);
   return number < impossible_size ? number : 0;
 }
 

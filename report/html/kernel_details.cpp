@@ -22,12 +22,6 @@ constexpr std::size_t longest_type = 120;
 constexpr std::size_t bytes_for_a_kernel = 50'000;
 constexpr std::size_t bytes_for_a_member = 500;
 
-std::vector<std::string_view> detail_names(const std::vector<render::Column<KernelRow>>& columns) {
-  std::vector<std::string_view> names{"kernel", "layout", "source", "uses", "loaded", "possible", "built_size"};
-  for (const auto& column : columns) names.push_back(column.name);
-  return names;
-}
-
 Value source_of(const Layout* layout) {
   if (layout == nullptr || layout->file.empty()) return {};
   return Value(layout->line ? fmt::format("{}:{}", layout->file, *layout->line) : layout->file);
@@ -83,7 +77,8 @@ std::vector<Value> member_values(std::uint64_t layout, const LayoutRow& row) {
 
 KernelDetails::KernelDetails()
     : columns_(views::kernel_columns(&views::KernelColumn::in_page_details)),
-      details_("details", detail_names(columns_)) {}
+      details_("details", render::column_names(
+                              columns_, {"kernel", "layout", "source", "uses", "loaded", "possible", "built_size"})) {}
 
 bool KernelDetails::add(std::uint64_t kernel, const KernelRow& row, const std::vector<const Finding*>& findings,
                         std::size_t room) {

@@ -34,12 +34,6 @@ std::vector<render::Column<KernelRow>> row_columns() {
   return columns;
 }
 
-std::vector<std::string_view> row_names(const std::vector<render::Column<KernelRow>>& columns) {
-  std::vector<std::string_view> names{"name", "group", "limit"};
-  for (const auto& column : columns) names.push_back(column.name);
-  return names;
-}
-
 // The size at which a closure leaves its first mechanism.
 Value limit_of(const KernelRow& row, const std::optional<Ladder>& ladder) {
   const bool is_moot = row.placement.rules != nullptr && !row.placement.headroom;
@@ -52,7 +46,8 @@ Value limit_of(const KernelRow& row, const std::optional<Ladder>& ladder) {
 NamedRows::NamedRows(const std::vector<KernelRow>& all)
     : rows(all), names(page_names(all, name_width(all.size()))), ladders(all) {}
 
-KernelTables::KernelTables() : columns_(row_columns()), kernels_("kernels", row_names(columns_)) {}
+KernelTables::KernelTables()
+    : columns_(row_columns()), kernels_("kernels", render::column_names(columns_, {"name", "group", "limit"})) {}
 
 bool KernelTables::has_room(std::size_t other_bytes) const { return kernels_.bytes() + other_bytes < bytes_for_rows; }
 
@@ -65,7 +60,7 @@ std::uint64_t KernelTables::add(const KernelRow& row, const NamedRows& input, bo
   const std::uint64_t line = rows_.empty() ? 0 : rows_.back().second + (shares_line ? 0 : 1);
   rows_.emplace_back(&row, line);
   if (name.is_cut) cut_lines_.insert(line);
-  thresholds.add(row, input.ladders);
+  thresholds.add(row, ladder);
   return rows_.size() - 1;
 }
 

@@ -27,10 +27,7 @@ std::uint64_t add_all(KernelTables& kernels, const std::vector<KernelRow>& rows,
 
 PackedTable figure_table(const Study& study) {
   const std::vector<render::Column<views::Figure>> columns = views::figure_columns();
-  std::vector<std::string_view> names;
-  names.reserve(columns.size());
-  for (const auto& column : columns) names.push_back(column.name);
-  PackedTable table("figures", names);
+  PackedTable table("figures", render::column_names(columns));
   for (const views::Figure& figure : views::study_figures(study)) {
     std::vector<Value> values;
     values.reserve(columns.size());
@@ -102,7 +99,7 @@ void write_study(std::ostream& out, const Profile& profile, const Study& study, 
   for (std::size_t i = 1; i < study.scenarios.size(); ++i) {
     const std::vector<KernelRow> others = study_rows(profile, study.scenarios[i].rules, study.scope);
     const KnownLadders ladders(others);
-    for (const KernelRow& row : others) kernels.thresholds.add(row, ladders, study.scenarios[i].name);
+    for (const KernelRow& row : others) kernels.thresholds.add(row, ladders.of(row), study.scenarios[i].name);
   }
 
   Document document{"study",

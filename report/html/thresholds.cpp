@@ -2,8 +2,7 @@
 
 namespace kstat::html {
 
-void Thresholds::add(const KernelRow& row, const KnownLadders& ladders, const std::string& rules) {
-  const std::optional<Ladder> ladder = ladders.of(row);
+void Thresholds::add(const KernelRow& row, const std::optional<Ladder>& ladder, const std::string& rules) {
   if (!ladder) return;
   if (row.placement.rules != nullptr) add(row.program, row.placement.rules->no_hint, rules);
   const bool has_hint = row.site->hint > Hint::none && rules.empty();

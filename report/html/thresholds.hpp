@@ -3,15 +3,16 @@
 
 #include <set>
 
-#include "analysis/known_ladders.hpp"
 #include "html/packed_table.hpp"
+#include "kernels/rows.hpp"
 
 namespace kstat::html {
 
 class Thresholds {
  public:
-  // Those that the kernel meets. `rules` names them, unless they are those that the page's kernels are shown under.
-  void add(const KernelRow& row, const KnownLadders& ladders, const std::string& rules = {});
+  // Those that the kernel meets; `ladder` is what KnownLadders gives for it. `rules` names them, unless they are those
+  // that the page's kernels are shown under.
+  void add(const KernelRow& row, const std::optional<Ladder>& ladder, const std::string& rules = {});
 
   const PackedTable& table() const { return table_; }
 

@@ -1,17 +1,9 @@
 #include "kernels/arrays.hpp"
 
-#include <charconv>
-
 #include "classify/type_text.hpp"
 
 namespace kstat {
 namespace {
-
-std::uint64_t number_in(std::string_view text) {
-  std::uint64_t number = 0;
-  std::from_chars(text.begin(), text.end(), number);
-  return number;
-}
 
 std::optional<TemplateText> array_class(std::string_view type) {
   std::optional<TemplateText> text = split_template(unqualified(type));
@@ -23,10 +15,10 @@ std::optional<TemplateText> array_class(std::string_view type) {
 }  // namespace
 
 std::vector<std::uint64_t> extents_of(std::string_view type) {
-  if (const std::optional<TemplateText> text = array_class(type)) return {number_in(text->arguments[1])};
+  if (const std::optional<TemplateText> text = array_class(type)) return {leading_number(text->arguments[1])};
   std::vector<std::uint64_t> extents;
   for (std::size_t open = 0; ends_with(type, "]") && (open = type.rfind('[')) != std::string_view::npos;) {
-    extents.insert(extents.begin(), number_in(type.substr(open + 1)));
+    extents.insert(extents.begin(), leading_number(type.substr(open + 1)));
     type = trimmed(type.substr(0, open));
   }
   if (ends_with(type, "(*)") || ends_with(type, "(&)")) extents.clear();

@@ -1,7 +1,5 @@
 #include "kernels/spelling.hpp"
 
-#include <charconv>
-
 #include "classify/names.hpp"
 #include "classify/type_text.hpp"
 #include "support/npos.hpp"
@@ -10,12 +8,6 @@ namespace kstat {
 namespace {
 
 constexpr int deepest_wrapper = 8;
-
-std::uint64_t leading_number(std::string_view text) {
-  std::uint64_t number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number;
-}
 
 std::size_t end_of_digits(std::string_view text, std::size_t from) {
   return std::min(text.find_first_not_of("0123456789", from), text.size());

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <optional>
 
 #include "classify/type_text.hpp"
@@ -19,12 +18,6 @@ constexpr std::string_view digits = "0123456789";
 template <std::size_t N>
 bool is_among(std::string_view word, const std::array<std::string_view, N>& words) {
   return std::find(words.begin(), words.end(), word) != words.end();
-}
-
-std::uint64_t number_at(std::string_view text) {
-  std::uint64_t number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number;
 }
 
 bool take_prefix(std::string_view& text, std::string_view prefix) {
@@ -83,7 +76,7 @@ std::optional<Step> parse_lambda(std::string_view text, int depth) {
   Step lambda;
   lambda.is_lambda = true;
   if (take_prefix(text, "$_")) {
-    lambda.number = number_at(text) + 1;
+    lambda.number = leading_number(text) + 1;
   } else if (starts_with(text, "(lambda at ")) {
     text = text.substr(0, text.rfind(':'));
     lambda.place = text.substr(std::max(text.rfind('/') + 1, sizeof("(lambda at")));
@@ -91,7 +84,7 @@ std::optional<Step> parse_lambda(std::string_view text, int depth) {
     take_group(text, '<');
     lambda.parameters = parse_list(take_group(text, '(').value_or(""), depth);
     lambda.shows_number = take_prefix(text, "#");
-    if (lambda.shows_number) lambda.number = number_at(text);
+    if (lambda.shows_number) lambda.number = leading_number(text);
   } else {
     return std::nullopt;
   }
@@ -138,7 +131,7 @@ std::optional<TypeName> parse_wrapper(std::string_view text, int depth) {
     }
     Step& lambda = type.steps.emplace_back();
     lambda.is_lambda = lambda.shows_number = true;
-    lambda.number = number_at(tag->arguments.back());
+    lambda.number = leading_number(tag->arguments.back());
     if (starts_with(text, "__nv_hdl") && i + 1 < arguments.size()) {
       lambda.parameters = parameters_of(arguments[i + 1], depth);
     }

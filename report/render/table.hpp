@@ -56,6 +56,15 @@ struct Column {
   std::function<Value(const Row&)> value;
 };
 
+// The columns' names, after any of `first`.
+template <class Row>
+std::vector<std::string_view> column_names(const std::vector<Column<Row>>& columns,
+                                           std::vector<std::string_view> first = {}) {
+  first.reserve(first.size() + columns.size());
+  for (const Column<Row>& column : columns) first.push_back(column.name);
+  return first;
+}
+
 // A view of the first `top` rows through a list of columns. The rows outlive it.
 template <class Row>
 class RowTable final : public Table {
@@ -63,12 +72,7 @@ class RowTable final : public Table {
   RowTable(std::vector<Column<Row>> columns, const std::vector<Row>& rows, std::size_t top = SIZE_MAX)
       : columns_(std::move(columns)), rows_(rows), size_(top < rows.size() ? top : rows.size()) {}
 
-  std::vector<std::string_view> names() const override {
-    std::vector<std::string_view> all;
-    all.reserve(columns_.size());
-    for (const Column<Row>& column : columns_) all.push_back(column.name);
-    return all;
-  }
+  std::vector<std::string_view> names() const override { return column_names(columns_); }
   std::size_t size() const override { return size_; }
   Value at(std::size_t row, std::size_t column) const override { return columns_[column].value(rows_[row]); }
 

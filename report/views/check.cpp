@@ -23,7 +23,7 @@ using render::TextTable;
 using render::Tone;
 
 TextTable table_of(const Side& side, const std::vector<Finding>& findings, std::size_t top) {
-  TextTable table({{"FUNCTOR", TextTable::Align::right, true},
+  TextTable table({{"FUNCTOR", right, true},
                    {"CLOSURE"},
                    {"MECHANISM", left},
                    {"PROBLEM", left},

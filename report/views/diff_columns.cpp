@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "profile/ids.hpp"
+#include "views/cells.hpp"
 #include "views/kernel_columns.hpp"
 #include "views/summary.hpp"
 
@@ -30,7 +31,7 @@ std::vector<Column<KernelChange>> change_columns() {
   const auto either = [](std::string_view name) {
     return kernel_column<KernelChange>("", name, [](C one) { return &one.row(); });
   };
-  std::vector<Column<KernelChange>> columns{{"change", [](C one) { return Value::unless_empty(word(one.change)); }},
+  std::vector<Column<KernelChange>> columns{{"change", [](C one) { return word_value(one.change); }},
                                             either("program"),
                                             either("name"),
                                             either("label"),
@@ -49,32 +50,32 @@ std::vector<Column<Finding>> finding_columns() {
   const auto kernel = [](std::string_view name) {
     return kernel_column<Finding>("", name, [](F one) { return one.subject.row; });
   };
-  return {{"fails", [](F one) { return Value(one.fails); }},
-          {"fault", [](F one) { return Value::unless_empty(one.kind->name); }},
-          {"criterion", [](F one) { return Value::unless_empty(one.subject.criterion); }},
-          kernel("program"),
-          kernel("kernel_id"),
-          kernel("name"),
-          kernel("label"),
-          kernel("functor_size"),
-          kernel("closure_size"),
-          kernel("mechanism"),
-          kernel("evidence"),
-          {"max_functor_size", [](F one) { return Value(one.subject.limits.functor_size); }},
-          {"max_closure_size", [](F one) { return Value(one.subject.limits.closure_size); }},
-          {"max_mechanism",
-           [](F one) { return Value::unless_empty(word(one.subject.limits.mechanism.value_or(Mechanism::unknown))); }},
-          {"severity", [](F one) { return Value::unless_empty(word(one.kind->severity)); }},
-          {"message", [](F one) { return Value(one.sentence()); }},
-          {"remedy", [](F one) { return Value::unless_empty(one.kind->remedy); }},
-          kernel("closure_min"),
-          kernel("closure_max"),
-          kernel("arch"),
-          kernel("registers"),
-          kernel("stack_bytes"),
-          kernel("occupancy"),
-          {"max_registers", [](F one) { return Value(one.subject.limits.registers); }},
-          {"max_stack", [](F one) { return Value(one.subject.limits.stack_bytes); }}};
+  return {
+      {"fails", [](F one) { return Value(one.fails); }},
+      {"fault", [](F one) { return Value::unless_empty(one.kind->name); }},
+      {"criterion", [](F one) { return Value::unless_empty(one.subject.criterion); }},
+      kernel("program"),
+      kernel("kernel_id"),
+      kernel("name"),
+      kernel("label"),
+      kernel("functor_size"),
+      kernel("closure_size"),
+      kernel("mechanism"),
+      kernel("evidence"),
+      {"max_functor_size", [](F one) { return Value(one.subject.limits.functor_size); }},
+      {"max_closure_size", [](F one) { return Value(one.subject.limits.closure_size); }},
+      {"max_mechanism", [](F one) { return word_value(one.subject.limits.mechanism.value_or(Mechanism::unknown)); }},
+      {"severity", [](F one) { return word_value(one.kind->severity); }},
+      {"message", [](F one) { return Value(one.sentence()); }},
+      {"remedy", [](F one) { return Value::unless_empty(one.kind->remedy); }},
+      kernel("closure_min"),
+      kernel("closure_max"),
+      kernel("arch"),
+      kernel("registers"),
+      kernel("stack_bytes"),
+      kernel("occupancy"),
+      {"max_registers", [](F one) { return Value(one.subject.limits.registers); }},
+      {"max_stack", [](F one) { return Value(one.subject.limits.stack_bytes); }}};
 }
 
 std::vector<MemberChangeRow> member_change_rows(const std::vector<KernelChange>& changes) {

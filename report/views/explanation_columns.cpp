@@ -5,6 +5,7 @@
 
 #include "profile/ids.hpp"
 #include "views/advice.hpp"
+#include "views/cells.hpp"
 #include "views/reads.hpp"
 
 namespace kstat::views {
@@ -24,7 +25,7 @@ Value text_of_member(const LayoutRow& row) {
 
 template <auto Field>
 Value word_of_result(const AdviceRow& row) {
-  return row.advice.result ? Value::unless_empty(word(*row.advice.result.*Field)) : Value();
+  return row.advice.result ? word_value(*row.advice.result.*Field) : Value();
 }
 
 }  // namespace
@@ -42,7 +43,7 @@ std::vector<render::Column<LayoutRow>> member_columns(const std::optional<Usage>
       {"bit_offset", of_member<&Member::bit_offset>},
       {"bit_size", of_member<&Member::bit_size>},
       {"size_is_bound", of_member<&Member::size_is_bound>},
-      {"read", [usage](const LayoutRow& row) { return Value::unless_empty(word(use_of(row, usage))); }}};
+      {"read", [usage](const LayoutRow& row) { return word_value(use_of(row, usage)); }}};
 }
 
 std::vector<render::Column<const Layout*>> layout_columns() {
@@ -53,7 +54,7 @@ std::vector<render::Column<const Layout*>> layout_columns() {
 }
 
 std::vector<render::Column<AdviceRow>> advice_columns() {
-  return {{"remedy", [](const AdviceRow& row) { return Value::unless_empty(word(row.advice.remedy)); }},
+  return {{"remedy", [](const AdviceRow& row) { return word_value(row.advice.remedy); }},
           {"action", [](const AdviceRow& row) { return Value(advice_action(*row.row, row.advice)); }},
           {"saved", [](const AdviceRow& row) { return Value(row.advice.saved); }},
           {"closure_size",

@@ -7,6 +7,7 @@
 
 #include "profile/ids.hpp"
 #include "render/units.hpp"
+#include "views/cells.hpp"
 #include "views/tables.hpp"
 
 namespace kstat::views {
@@ -57,7 +58,7 @@ TextTable text_table(const std::vector<RankGroup>& groups, std::size_t top, bool
                    {"MAX"},
                    {"IMBALANCE"},
                    {"SLOWEST"},
-                   {"PROGRAM", TextTable::Align::left},
+                   {"PROGRAM", left},
                    {"KERNEL"}});
   const auto kernels = std::find_if(groups.begin(), groups.end(), [](G group) { return group.row != nullptr; });
   const bool shows_program = kernels - groups.begin() > 1;

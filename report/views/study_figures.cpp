@@ -1,5 +1,7 @@
 #include "views/study_figures.hpp"
 
+#include "views/cells.hpp"
+
 namespace kstat::views {
 namespace {
 
@@ -116,7 +118,7 @@ std::vector<render::Column<Figure>> figure_columns() {
   return {
       {"application", [](F row) { return Value(row.application != nullptr ? row.application->name : "[all]"); }},
       {"statistic", [](F row) { return Value::unless_empty(row.statistic); }},
-      {"weight", [](F row) { return Value::unless_empty(word(row.weight)); }},
+      {"weight", [](F row) { return word_value(row.weight); }},
       {"size", [](F row) { return Value::unless_empty(row.size); }},
       {"percentile", [](F row) { return Value(row.percentile); }},
       {"bytes", [](F row) { return Value(row.bytes); }},

@@ -8,9 +8,8 @@ function accountOf(kind, series, isDiff) {
   const reasons = groupBy(kernels, (kernel) => whyNot(kernel) || null);
   const shown = reasons.get(null) ?? [];
   reasons.delete(null);
-  const sides = series.map(({ name, kernels: some }) => {
-    return `${grouped(some.filter((kernel) => !kind.whyNot(kernel)).length)} of ${grouped(some.length)} ${name}`;
-  });
+  const side = ({ name, kernels: some }) =>
+    `${grouped(some.filter((kernel) => !kind.whyNot(kernel)).length)} of ${grouped(some.length)} ${name}`;
   const ranges = shown.filter(kind.isRange).length;
   if (kernels.length === 0) return "No kernel matches the search.";
   if (shown.length === 0 && reasons.size === 1) {
@@ -18,7 +17,7 @@ function accountOf(kind, series, isDiff) {
   }
   return [
     isDiff
-      ? `Drawn: ${sides.join(" and ")} kernels`
+      ? `Drawn: ${series.map(side).join(" and ")} kernels`
       : `Drawn: ${grouped(shown.length)} of ${counted(kernels.length, "kernel")}`,
     ranges > 0 ? `, ${grouped(ranges)} of them ${kind.rangeWords}.` : ".",
     ...[...reasons].map(([reason, { length }]) => ` Not drawn: ${grouped(length)} (${reason}).`),
