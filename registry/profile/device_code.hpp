@@ -22,6 +22,7 @@ struct DeviceCode {
   // How many warps the registers let one multiprocessor hold, and how many it can hold at all.
   std::optional<std::uint32_t> warps = std::nullopt;
   std::optional<std::uint32_t> most_warps = std::nullopt;
+  std::optional<std::uint64_t> code_bytes = std::nullopt;  // The size of the kernel's symbol.
 
   // In per cent.
   std::optional<double> occupancy() const {
@@ -29,7 +30,8 @@ struct DeviceCode {
   }
 
   auto fields() const {
-    return std::tie(arch, registers, scalar_registers, stack_bytes, shared_bytes, spills, warps, most_warps, reads);
+    return std::tie(arch, registers, scalar_registers, stack_bytes, shared_bytes, spills, warps, most_warps, reads,
+                    code_bytes);
   }
   bool operator<(const DeviceCode& other) const { return fields() < other.fields(); }
 };

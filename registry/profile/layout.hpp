@@ -24,9 +24,12 @@ struct Member {
   std::optional<std::uint32_t> bit_size = std::nullopt;
   bool size_is_bound = false;  // Its size is not known, and `size` is the room up to the next member.
   std::optional<bool> is_public = std::nullopt;
+  // For a pointer to a class: the type of a container in that class that only the host can use.
+  std::string pointee_holds = {};
 
   auto fields() const {
-    return std::tie(depth, is_base, name, type, offset, size, align, bit_offset, bit_size, size_is_bound, is_public);
+    return std::tie(depth, is_base, name, type, offset, size, align, bit_offset, bit_size, size_is_bound, is_public,
+                    pointee_holds);
   }
   bool operator==(const Member& other) const { return fields() == other.fields(); }
   bool operator<(const Member& other) const { return fields() < other.fields(); }

@@ -21,7 +21,7 @@
 namespace kstat {
 
 // The format of the databases that this kstat writes.
-inline constexpr std::uint32_t current_format = 2;
+inline constexpr std::uint32_t current_format = 3;
 
 // An executable, shared library or object file.
 struct Module {

@@ -21,7 +21,8 @@ std::vector<ReadSpan> joined(std::vector<ReadSpan> spans) {
 Reads joined(Reads a, const Reads& b) {
   if (!a.are_known() || !b.are_known()) return a.are_known() ? b : a;
   a.spans.insert(a.spans.end(), b.spans.begin(), b.spans.end());
-  return {Reading::done, joined(std::move(a.spans)), std::max(a.copies_to_stack, b.copies_to_stack)};
+  return {Reading::done, joined(std::move(a.spans)), std::max(a.copies_to_stack, b.copies_to_stack),
+          std::max(a.writes, b.writes)};
 }
 
 }  // namespace kstat

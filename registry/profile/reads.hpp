@@ -14,15 +14,23 @@ enum class Access : std::uint8_t {
   unknown,
   load,
   possible,  // The bytes are copied, or their address goes where it cannot be followed.
-  index      // A load at a run-time distance from them. Only the functor's members say how far that can be.
+  index,     // A load at a run-time distance from them. Only the functor's members say how far that can be.
+  followed   // They are loaded, and their value is the address of another load or store, or leads to a call's.
 };
+
+// Whether the code stores into its closure, or into its own copy of it. `maybe` if the address goes out of sight.
+enum class Writing : std::uint8_t { unknown, no, maybe, yes };
 
 // Whether the code was read, or why not.
 enum class Reading : std::uint8_t { unknown, done, no_disassembler, disassembler_failed, not_understood, damaged };
 
 template <>
 struct WordsOf<Access> {
-  static constexpr std::array all{"", "load", "possible", "index"};
+  static constexpr std::array all{"", "load", "possible", "index", "followed"};
+};
+template <>
+struct WordsOf<Writing> {
+  static constexpr std::array all{"", "no", "maybe", "yes"};
 };
 template <>
 struct WordsOf<Reading> {
@@ -46,9 +54,10 @@ struct Reads {
   Reading reading = Reading::unknown;
   std::vector<ReadSpan> spans = {};
   std::optional<bool> copies_to_stack = std::nullopt;  // At least three quarters of the closure.
+  Writing writes = Writing::unknown;
 
   bool are_known() const { return reading == Reading::done; }
-  auto fields() const { return std::tie(spans, reading, copies_to_stack); }
+  auto fields() const { return std::tie(spans, reading, copies_to_stack, writes); }
   bool operator<(const Reads& other) const { return fields() < other.fields(); }
 };
 

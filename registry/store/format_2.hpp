@@ -1,4 +1,4 @@
-// The tables and the view of format 2. docs/data.md describes them.
+// The tables of format 2.
 #pragma once
 
 namespace kstat::schema {
@@ -64,38 +64,6 @@ CREATE TABLE unevenness (
   run INTEGER NOT NULL REFERENCES runs, region INTEGER NOT NULL, kind TEXT NOT NULL, item INTEGER,
   in_first INTEGER NOT NULL, bytes_in_first INTEGER NOT NULL, in_later INTEGER NOT NULL, least INTEGER NOT NULL,
   most INTEGER NOT NULL, last_entry INTEGER NOT NULL);
-)";
-
-// It treats scans as kernel_rows does.
-inline constexpr const char* format_2_view = R"(
-CREATE VIEW kernels AS
-SELECT r.program AS program,
-       printf('%016x', k.id) AS kernel_id,
-       CASE WHEN s.source <> 'functor-size' THEN printf('%016x', s.id) END AS site_id,
-       k.label AS label, k.pattern AS pattern, s.policy AS policy, k.exec_space AS exec_space,
-       s.work_tag AS work_tag, s.hint AS hint, s.max_threads || ',' || s.min_blocks AS launch_bounds,
-       s.functor_type AS functor_type, s.functor_size AS functor_size, s.functor_align AS functor_align,
-       s.traits & 1 AS trivially_copyable, s.traits >> 1 & 1 AS trivially_destructible,
-       s.traits >> 2 & 1 AS standard_layout, s.traits >> 3 & 1 AS is_empty, s.traits >> 4 & 1 AS is_lambda,
-       CASE WHEN min(r.ending = 'scanned') = 0 THEN sum(c.launches)
-            WHEN s.source = 'record' AND coalesce(s.build_id, s.module, '') IN (
-              SELECT coalesce(build_id, path, '') FROM runs WHERE ending <> 'scanned' UNION
-              SELECT coalesce(build_id, module, '') FROM sites WHERE id IN (
-                SELECT site FROM labels WHERE id IN (SELECT kernel FROM counts WHERE launches > 0))) THEN 0
-       END AS launches,
-       sum(c.total_ns) AS total_ns,
-       CASE WHEN s.source = 'record' AND s.backend IS NULL THEN min(r.fenced) * 0
-            WHEN min(r.fenced) = max(coalesce(r.fenced, 2)) THEN min(r.fenced) END AS fenced,
-       s.symbol AS symbol, d.arch AS arch, d.registers AS registers, d.stack_bytes AS stack_bytes,
-       d.shared_bytes AS shared_bytes, d.spills AS spills,
-       CASE WHEN 100 * d.warps % d.most_warps = 0 THEN 100 * d.warps / d.most_warps
-            ELSE round(100.0 * d.warps / d.most_warps, 6) END AS occupancy,
-       d.closure_on_stack AS closure_on_stack
-FROM counts c JOIN runs r ON r.id = c.run JOIN labels k ON k.id = c.kernel LEFT JOIN sites s ON s.id = k.site
-  LEFT JOIN device_code d ON d.site = s.id AND d.position = 0
-WHERE r.ending <> 'scanned' OR (k.site, c.run) IN (
-  SELECT site, min(run) FROM counts JOIN labels ON labels.id = kernel GROUP BY site HAVING count(launches) = 0)
-GROUP BY r.program, k.id;
 )";
 
 }  // namespace kstat::schema

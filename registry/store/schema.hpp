@@ -7,6 +7,7 @@
 #include "profile/profile.hpp"
 #include "store/format_1.hpp"
 #include "store/format_2.hpp"
+#include "store/format_3.hpp"
 #include "store/sqlite.hpp"
 
 namespace kstat::schema {
@@ -14,8 +15,8 @@ namespace kstat::schema {
 inline constexpr std::uint32_t application_id = 0x4B535441;  // "KSTA"
 
 // From format 1 on. A file is read only if its tables were made by its format's statements, white space aside.
-inline constexpr std::array tables_by_format{format_1, format_2};
-inline constexpr const char* view = format_2_view;
+inline constexpr std::array tables_by_format{format_1, format_2, format_3};
+inline constexpr const char* view = format_3_view;
 static_assert(tables_by_format.size() == current_format);
 
 // Each of these calls `use(column, field)` for the fields of one struct. The reader and the writer share them, and so
@@ -135,6 +136,7 @@ inline constexpr auto member_fields = [](auto& member, auto use) {
   use("bit_size", member.bit_size);
   use("size_is_bound", member.size_is_bound);
   use("is_public", member.is_public);
+  use("pointee_holds", member.pointee_holds);
 };
 
 inline constexpr auto source_file_fields = [](auto& file, auto use) {
@@ -153,6 +155,8 @@ inline constexpr auto device_code_fields = [](auto& code, auto use) {
   use("reading", code.reads.reading);
   use("warps", code.warps);
   use("most_warps", code.most_warps);
+  use("writes_closure", code.reads.writes);
+  use("code_bytes", code.code_bytes);
 };
 
 inline constexpr auto read_fields = [](auto& span, auto use) {

@@ -73,8 +73,8 @@ TEST_CASE("a kstat database that cannot be used is refused with its cause, and n
   const Scratch scratch;
   save_sample("bad.db");
   SUBCASE("too new") {
-    sql("bad.db", "PRAGMA user_version = 3");
-    check_refused("written by a newer kstat (format 3); upgrade to read it");
+    sql("bad.db", "PRAGMA user_version = 4");
+    check_refused("written by a newer kstat (format 4); upgrade to read it");
   }
   SUBCASE("cut short") {
     for (const std::uintmax_t size : {fs::file_size("bad.db") - 1, 4096UL, 99UL, 5UL}) {

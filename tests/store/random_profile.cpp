@@ -67,12 +67,13 @@ std::vector<DeviceCode> random_device_code(Dice& dice) {
             dice.maybe(dice.large()),
             dice.maybe(dice.large()),
             dice.maybe(dice.below(2) == 0),
-            {dice.any<Reading>(), {}, dice.maybe(dice.below(2) == 0)}};
+            {dice.any<Reading>(), {}, dice.maybe(dice.below(2) == 0), dice.any<Writing>()}};
+    code.code_bytes = dice.maybe(dice.large());
     code.warps = dice.maybe(dice.below(49));
     code.most_warps = dice.maybe(48U);
     for (std::uint32_t left = dice.below(3); left > 0; --left) {
       code.reads.spans.push_back(
-          {std::int64_t{dice.below(999)} - 99, dice.below(99), static_cast<Access>(1 + dice.below(3))});
+          {std::int64_t{dice.below(999)} - 99, dice.below(99), static_cast<Access>(1 + dice.below(4))});
     }
   }
   return all;
@@ -240,7 +241,7 @@ void spell_binary_facts(std::ostringstream& out, const Profile& profile) {
   for (const auto& [id, all] : profile.device_code) {
     for (const DeviceCode& c : all) {
       line(out, "code", id, c.arch, c.registers, c.scalar_registers, c.stack_bytes, c.shared_bytes, c.spills,
-           c.reads.copies_to_stack, c.reads.reading, c.warps, c.most_warps);
+           c.reads.copies_to_stack, c.reads.reading, c.warps, c.most_warps, c.reads.writes, c.code_bytes);
       for (const ReadSpan& r : c.reads.spans) line(out, r.offset, r.size, r.access);
     }
   }
