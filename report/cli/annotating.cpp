@@ -29,7 +29,8 @@ render::Annotation annotation_of(const Finding& finding, const fs::path& root) {
   const KernelRow* const row = finding.subject.row;
   std::string message = finding.sentence();
   if (message.back() != '.') message += '.';
-  message = (row != nullptr ? row->name + ": " : finding.subject.is_gap() ? "Not checked: " : "") + message;
+  if (finding.subject.is_gap() && finding.severity != Severity::error) message = "Not checked: " + message;
+  if (row != nullptr) message = row->name + ": " + message;
   const std::string remedy(finding.kind->remedy);
   render::Annotation annotation{std::string(finding.kind->name),
                                 std::string(word(finding.fails ? Severity::error : finding.severity)),

@@ -38,7 +38,7 @@ struct Criteria {
 struct CheckResult {
   std::vector<Finding> findings;  // Of kernels, the failures first.
   std::vector<Finding> gains;     // Of a time step.
-  std::vector<Finding> gaps;      // What was not checked.
+  std::vector<Finding> gaps;      // What was not checked, and errors of the whole build.
   std::size_t checked = 0;        // Kernels that some criterion applied to.
   std::size_t failed = 0;
   std::unique_ptr<Coverage> coverage;  // The gaps point into it.

@@ -1,10 +1,11 @@
 #include "findings/finding.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "findings/lint_kinds.hpp"
+#include "findings/named.hpp"
 #include "findings/step_kinds.hpp"
+#include "findings/tuning_kinds.hpp"
 #include "render/units.hpp"
 
 namespace kstat {
@@ -13,8 +14,6 @@ namespace {
 using render::counted;
 using render::grouped;
 using It = const Examined&;
-
-constexpr std::size_t most_named = 3;
 
 enum class Kept : std::uint8_t { yes, no, unknown };
 
@@ -51,14 +50,6 @@ bool is_borderline(It it) {
                                 keeps_closure_size(it) == Kept::yes && placement.closure_max > it.limits.closure_size;
   const bool is_as_before = it.change != nullptr && !is_new(it) && it.change->change == Change::same;
   return (may_be_too_slow && !is_as_before) || may_be_too_large;
-}
-
-// As "2 files (a.cpp, b.cpp)".
-template <class Names>
-std::string named(const Names& names, std::string_view noun, std::string_view rest) {
-  std::vector<std::string> shown(names.begin(), names.end());
-  if (shown.size() > most_named) shown.resize(most_named), shown.emplace_back("…");
-  return fmt::format("{}{} ({})", counted(names.size(), noun), rest, fmt::join(shown, ", "));
 }
 
 bool misses_too_many(It it) { return 10 * it.coverage->missing > it.coverage->in_baseline; }
@@ -281,56 +272,6 @@ std::vector<FindingKind> make_kinds() {
        .sentence =
            [](It it) { return "the binaries in " + named(it.coverage->unread_folders, "folder", " of databases"); },
        .remedy = "A folder that has .db files gives only those. Name the binaries, or keep the databases elsewhere."},
-      {.name = "unused-tuning-rule",
-       .severity = Severity::warning,
-       .is_of_kernel = false,
-       .test = [](It it) { return !it.coverage->tuning.unfitting_rules.empty(); },
-       .sentence =
-           [](It it) { return named(it.coverage->tuning.unfitting_rules, "tuning rule", " that matched no kernel"); },
-       .remedy =
-           "A rule finds a lambda by its size, so it stops matching when the captures change. Run kstat tune again."},
-      {.name = "ignored-tuning-rule",
-       .severity = Severity::warning,
-       .is_of_kernel = false,
-       .test = [](It it) { return !it.coverage->tuning.ignored_rules.empty(); },
-       .sentence =
-           [](It it) {
-             return named(it.coverage->tuning.ignored_rules, "tuning rule", " that Kokkos could not follow");
-           },
-       .remedy = "The kernel has outgrown that mechanism, or this Kokkos lacks it. Run kstat tune again."},
-      {.name = "mixed-tuning",
-       .severity = Severity::warning,
-       .is_of_kernel = false,
-       .test = [](It it) { return it.coverage->tuning.differing_files != 0; },
-       .sentence =
-           [](It it) {
-             return "the mechanism of any kernel that is also in " +
-                    counted(it.coverage->tuning.differing_files, "file") + " with another tuning or none";
-           },
-       .remedy = "Compile every file with the same tuning header."},
-      {.name = "split-tuning",
-       .severity = Severity::warning,
-       .is_of_kernel = false,
-       .test = [](It it) { return it.coverage->tuning.split_kernels != 0; },
-       .sentence =
-           [](It it) {
-             return counted(it.coverage->tuning.split_kernels, "tuned kernel") +
-                    " whose device code has another mechanism";
-           },
-       .remedy = "The host would launch a kernel that was never compiled. If all files have the same tuning header, "
-                 "take that kernel's rule out of it."},
-      {.name = "unread-tuning",
-       .severity = Severity::warning,
-       .is_of_kernel = false,
-       .test = [](It it) { return it.coverage->tuning.is_unread; },
-       .sentence = [](It /*it*/) { return std::string("the tuning's rules, since the program's binary is gone"); },
-       .remedy = "Check the binary, or a database from kstat run or kstat scan."},
-      {.name = "idle-tuning",
-       .severity = Severity::note,
-       .is_of_kernel = false,
-       .test = [](It it) { return it.coverage->tuning.is_idle; },
-       .sentence = [](It /*it*/) { return std::string("the tuning's rules, which do nothing in this build"); },
-       .remedy = {}},
   };
 }
 
@@ -340,6 +281,7 @@ const std::vector<FindingKind>& finding_kinds() {
   static const std::vector<FindingKind> all = [] {
     std::vector<FindingKind> kinds = lint_kinds();
     for (const FindingKind& kind : make_kinds()) kinds.push_back(kind);
+    for (const FindingKind& kind : tuning_kinds()) kinds.push_back(kind);
     for (const FindingKind& kind : step_kinds()) kinds.push_back(kind);
     return kinds;
   }();

@@ -55,14 +55,13 @@ Verdict verdict_of(const CheckResult& result, bool checks_steps) {
   std::vector<std::string> faults;
   if (result.failed != 0) faults.push_back(fmt::format("{} of {}", grouped(result.failed), checked));
   for (const Finding& gain : result.gains) faults.push_back(gain.sentence());
+  std::vector<std::string> gaps;
+  for (const Finding& gap : result.gaps) (gap.severity == Severity::error ? faults : gaps).push_back(gap.sentence());
   if (!faults.empty()) {
     line = fmt::format("Failed: {}.", fmt::join(faults, "; "));
   } else if (!result.passes()) {
     line = "Failed: " + checked + " passed, but --strict needs everything checked.";
   }
-  std::vector<std::string> gaps;
-  gaps.reserve(result.gaps.size());
-  for (const Finding& gap : result.gaps) gaps.push_back(gap.sentence());
   if (!gaps.empty()) line += fmt::format(" Not checked: {}.", fmt::join(gaps, "; "));
   return {!result.passes() ? Tone::warning : (gaps.empty() ? Tone::good : Tone::plain), {line}};
 }
