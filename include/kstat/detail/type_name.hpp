@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "traits.hpp"
+
 namespace kstat::detail {
 
 // A stand-in for std::string_view, whose header would slow down every file of the user's build.
