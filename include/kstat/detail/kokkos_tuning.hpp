@@ -11,14 +11,14 @@
 
 namespace kstat::detail {
 template <class Policy>
-inline constexpr std::uint32_t flags_of_tuning<Policy, void> = tuning_flag;
+inline constexpr uint32_t flags_of_tuning<Policy, void> = tuning_flag;
 }
 
 #ifdef KSTAT_DETAIL_CAN_TUNE
 namespace kstat::detail::tuning {
 
 // Has all that Kokkos's trait looks at, and is no template itself. So it gets Kokkos's own answers.
-template <class ItsPolicy, std::size_t Size>
+template <class ItsPolicy, size_t Size>
 struct StandIn {
   struct type {
     using Policy = ItsPolicy;
@@ -33,15 +33,15 @@ struct Peeled {
 };
 template <template <class...> class Wrapper, class Inner, class... Rest>
 struct Peeled<Wrapper<Inner, Rest...>,
-              std::enable_if_t<type_name<Wrapper<Inner, Rest...>>.has_at(0, "Kokkos::Impl::Combined") ||
-                               std::is_same_v<Wrapper<Inner, Rest...>, Surrogate<Inner>>>> : Peeled<Inner> {};
+              enable_if_t<type_name<Wrapper<Inner, Rest...>>.has_at(0, "Kokkos::Impl::Combined") ||
+                          is_same_v<Wrapper<Inner, Rest...>, Surrogate<Inner>>>> : Peeled<Inner> {};
 
 template <class Type>
 inline constexpr Text rule_name = names_a_lambda(type_name<Type>) ? any_lambda : own_name(type_name<Type>);
 template <>
 inline constexpr Text rule_name<void>{"", 0};
 
-constexpr std::uint8_t pattern_of(Text closure) {
+constexpr uint8_t pattern_of(Text closure) {
   if (closure.has_at(0, "Kokkos::Impl::ParallelFor")) return KSTAT_PATTERN_FOR;
   if (closure.has_at(0, "Kokkos::Impl::ParallelReduce")) return KSTAT_PATTERN_REDUCE;
   return closure.has_at(0, "Kokkos::Impl::ParallelScan") ? KSTAT_PATTERN_SCAN : 0;
@@ -49,29 +49,30 @@ constexpr std::uint8_t pattern_of(Text closure) {
 
 // What Kokkos allows for one closure. The codes are those of record.h.
 struct Options {
-  std::uint8_t own;
+  uint8_t own;
   bool argument, constant, global;
   bool follows_hint;
 
-  constexpr bool allow(std::uint8_t mechanism) const {
+  constexpr bool allow(uint8_t mechanism) const {
     return mechanism == mechanism_argument ? argument : mechanism == mechanism_constant ? constant : global;
   }
 };
 
-static constexpr std::size_t first_that_fits(const KernelKey& kernel) {
-  std::size_t first = 0;
+static constexpr size_t first_that_fits(const KernelKey& kernel) {
+  size_t first = 0;
   while (first != rule_count && !fits(rules[first].key, kernel)) ++first;
   return first;
 }
 
-static constexpr std::uint8_t choose(std::size_t first, const KernelKey& kernel, const Options& options) {
+static constexpr uint8_t choose(size_t first, const KernelKey& kernel, const Options& options) {
+  const bool is_kept = keeps_arguments && options.own == mechanism_argument;
   if (first != rule_count) {
-    const std::uint8_t wanted = rules[first].mechanism;
-    if (wanted == mechanism_kokkos) return options.own;
+    const uint8_t wanted = rules[first].mechanism;
+    if (wanted == mechanism_kokkos || (is_kept && is_any(rules[first].key.functor))) return options.own;
     if (options.allow(wanted)) return wanted;
   }
-  if (threshold < 0 || options.follows_hint) return options.own;
-  if (static_cast<std::int64_t>(kernel.size.closure) < threshold && options.argument) return mechanism_argument;
+  if (threshold < 0 || options.follows_hint || is_kept) return options.own;
+  if (static_cast<int64_t>(kernel.size.closure) < threshold && options.argument) return mechanism_argument;
   if (options.constant) return mechanism_constant;
   return options.global ? mechanism_global : options.own;
 }
@@ -80,15 +81,15 @@ template <template <class> class Deduce, class Closure, class Passed>
 struct Tuned : Deduce<typename StandIn<typename Closure::Policy, sizeof(Closure)>::type> {
   using Policy = typename Closure::Policy;
   using Functor = typename Peeled<Passed>::type;
-  template <std::size_t Size>
+  template <size_t Size>
   using Own = Deduce<typename StandIn<Policy, Size>::type>;
-  using Mechanism = std::remove_const_t<decltype(Own<sizeof(Closure)>::launch_mechanism)>;
+  using Mechanism = remove_const_t<decltype(Own<sizeof(Closure)>::launch_mechanism)>;
 
-  template <std::size_t Size, Mechanism Wanted>
+  template <size_t Size, Mechanism Wanted>
   static constexpr bool is_valid = (Own<Size>::valid_launch_mechanism & Wanted) == Wanted;
 
-  static constexpr std::uint8_t untuned_mechanism = mechanism_code(Own<sizeof(Closure)>::launch_mechanism);
-  static constexpr std::uint8_t hint = policy_facts<Policy>.hint;
+  static constexpr uint8_t untuned_mechanism = mechanism_code(Own<sizeof(Closure)>::launch_mechanism);
+  static constexpr uint8_t hint = policy_facts<Policy>.hint;
   static constexpr bool has_bounds = policy_facts<Policy>.max_threads != 0 || policy_facts<Policy>.min_blocks != 0;
   // Where arguments may be as large as constant memory, Kokkos ignores HintLightWeight.
   static constexpr Options options{untuned_mechanism, is_valid<sizeof(Closure), Mechanism::LocalMemory>,
@@ -98,13 +99,13 @@ struct Tuned : Deduce<typename StandIn<typename Closure::Policy, sizeof(Closure)
                                                             : Own<8>::launch_mechanism != Mechanism::LocalMemory};
   static constexpr KernelKey key{pattern_of(type_name<Closure>),
                                  policy_kind<Policy>,
-                                 rule_name<std::remove_cv_t<Functor>>,
-                                 rule_name<std::remove_cv_t<typename Policy::work_tag>>,
+                                 rule_name<remove_cv_t<Functor>>,
+                                 rule_name<remove_cv_t<typename Policy::work_tag>>,
                                  {kokkos_backend, sizeof(Functor), sizeof(Closure)}};
-  static constexpr std::size_t rule = first_that_fits(key);
+  static constexpr size_t rule = first_that_fits(key);
   static constexpr bool is_ruled = (rule != rule_count || threshold >= 0) && key.pattern != 0 &&
                                    !Policy::is_graph_kernel::value && hint != KSTAT_HINT_FORCE_GLOBAL;
-  static constexpr std::uint8_t chosen = is_ruled ? choose(rule, key, options) : untuned_mechanism;
+  static constexpr uint8_t chosen = is_ruled ? choose(rule, key, options) : untuned_mechanism;
 
   static constexpr Mechanism launch_mechanism = chosen == mechanism_argument   ? Mechanism::LocalMemory
                                                 : chosen == mechanism_constant ? Mechanism::ConstantMemory

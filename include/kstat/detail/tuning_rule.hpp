@@ -6,21 +6,22 @@
 #ifndef KSTAT_DETAIL_TUNING_RULE_HPP
 #define KSTAT_DETAIL_TUNING_RULE_HPP
 
+#include "traits.hpp"
 #include "type_name.hpp"
 
 namespace kstat::detail {
 
 // The codes are those of record.h, and zero fits anything.
 struct RuleSize {
-  std::uint8_t backend;  // Each backend's compiler gives a lambda another size.
-  std::uint64_t functor;
-  std::uint64_t closure;
+  uint8_t backend;  // Each backend's compiler gives a lambda another size.
+  uint64_t functor;
+  uint64_t closure;
 };
 
 // What a rule asks for, or what a kernel has. A name of `*` fits any, and an empty work tag only none.
 struct KernelKey {
-  std::uint8_t pattern;
-  std::uint8_t policy;
+  uint8_t pattern;
+  uint8_t policy;
   Text functor;
   Text work_tag;
   RuleSize size;
@@ -36,28 +37,30 @@ constexpr bool is_in_identifier(char c) {
 // A class's name without its scopes and template arguments; for a template inside a template, the outer one's. It never
 // looks among the arguments, whose brackets need not balance where they name an operator.
 constexpr Text own_name(Text type) {
-  std::size_t end = type.size;
+  size_t end = type.size;
   if (end != 0 && type.data[end - 1] == '>') {
     for (end = 1; end < type.size && (type.data[end] != '<' || !is_in_identifier(type.data[end - 1]));) ++end;
   }
-  std::size_t start = end;
+  size_t start = end;
   while (start > 0 && is_in_identifier(type.data[start - 1])) --start;
   return {type.data + start, end - start};
 }
 
 // Clang's passes may differ in a lambda's last captures, and the closure's padding then hides that.
-constexpr std::uint64_t in_whole_words(std::uint64_t bytes) { return (bytes + 7) / 8 * 8; }
+constexpr uint64_t in_whole_words(uint64_t bytes) { return (bytes + 7) / 8 * 8; }
+
+constexpr bool is_any(Text name) { return name.size == 1 && name.data[0] == '*'; }
 
 constexpr bool name_fits(Text wanted, Text name) {
-  if (wanted.size == 1 && wanted.data[0] == '*') return true;
+  if (is_any(wanted)) return true;
   if (wanted.size != name.size) return false;
-  for (std::size_t i = 0; i < name.size; ++i) {
+  for (size_t i = 0; i < name.size; ++i) {
     if (wanted.data[i] != name.data[i]) return false;
   }
   return true;
 }
 
-constexpr bool number_fits(std::uint64_t wanted, std::uint64_t number) { return wanted == 0 || wanted == number; }
+constexpr bool number_fits(uint64_t wanted, uint64_t number) { return wanted == 0 || wanted == number; }
 
 constexpr bool fits(const KernelKey& rule, const KernelKey& kernel) {
   return number_fits(in_whole_words(rule.size.functor), in_whole_words(kernel.size.functor)) &&
