@@ -18,7 +18,6 @@ dependencies:
   - zlib
   - zstd
   # For -DKSTAT_REFLECT.
-  - libboost-headers
   # For the bridges.
   - cuda-nvtx-dev
   - ittapi-static

@@ -9,10 +9,10 @@ target_link_libraries(kstat_hook INTERFACE kstat_headers)
 # SHELL keeps CMake from merging this -include with another. The file is found through the include path.
 target_compile_options(kstat_hook INTERFACE "$<$<COMPILE_LANGUAGE:CXX,CUDA,HIP>:SHELL:-include kstat/hook.hpp>")
 
-# kstat::reflect is the hook with aggregates' members. A Boost outside the system's folders needs a find_package(Boost).
+# kstat::reflect is the hook with aggregates' members.
 add_library(kstat_reflect INTERFACE)
 add_library(kstat::reflect ALIAS kstat_reflect)
-target_link_libraries(kstat_reflect INTERFACE kstat_hook $<TARGET_NAME_IF_EXISTS:Boost::headers>)
+target_link_libraries(kstat_reflect INTERFACE kstat_hook)
 target_compile_definitions(kstat_reflect INTERFACE KSTAT_REFLECT)
 
 set_target_properties(kstat_reflect PROPERTIES EXPORT_NAME reflect)

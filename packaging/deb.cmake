@@ -8,5 +8,5 @@ set(CPACK_PACKAGE_DESCRIPTION "It tells which kernels take a slower launch mecha
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # SQLite is loaded at run time, where dpkg-shlibdeps does not see it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libsqlite3-0)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost1.81-dev | libboost-dev (>= 1.75), llvm")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm")
 include(CPack)

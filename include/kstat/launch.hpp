@@ -8,6 +8,7 @@
 #define KSTAT_LAUNCH_HPP
 
 #include <cstdint>
+#include <type_traits>
 
 #ifndef KSTAT_DISABLE
 #include "detail/describe.hpp"

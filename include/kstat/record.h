@@ -6,7 +6,9 @@
 #define KSTAT_RECORD_H
 
 /* NOLINTBEGIN(modernize-*, readability-identifier-naming): this header is also C. */
-#include <stdint.h>
+typedef __UINT8_TYPE__ kstat_u8;
+typedef __UINT32_TYPE__ kstat_u32;
+typedef __UINT64_TYPE__ kstat_u64;
 
 #define KSTAT_RECORD_SIZE 512
 #define KSTAT_RECORD_VERSION 2
@@ -65,36 +67,36 @@ enum { KSTAT_MECHANISM_ARGUMENT = 1, KSTAT_MECHANISM_CONSTANT, KSTAT_MECHANISM_G
 enum { KSTAT_COMPILER_GCC = 1, KSTAT_COMPILER_CLANG, KSTAT_COMPILER_NVCC, KSTAT_COMPILER_NVHPC, KSTAT_COMPILER_INTEL };
 
 typedef struct kstat_record {
-  uint64_t functor_size; /* First, as in Kokkos PR #6844. */
-  uint64_t magic;
-  uint32_t version;
-  uint32_t filled;
-  uint64_t digest;    /* Tells this record from another that later lies at the same address. */
-  uint64_t name_hash; /* 64-bit FNV-1a of the functor's name. */
-  uint64_t closure_size;
-  uint32_t functor_align;
-  uint32_t traits;
-  uint32_t flags;
-  uint32_t kokkos_version;   /* major * 10000 + minor * 100 + patch */
-  uint32_t compiler_version; /* The same form. */
-  uint32_t max_threads;      /* The launch bounds; both zero where there are none. */
-  uint32_t min_blocks;
-  uint32_t reducer_size; /* The reducer object that travels with the functor, if there is one. */
-  uint32_t functor_name_size;
-  uint32_t tag_name_size;
-  uint8_t pattern;
-  uint8_t policy;
-  uint8_t rank;
-  uint8_t index_size; /* Zero where the policy leaves the index type to its execution space. */
-  uint8_t hint;
-  uint8_t backend; /* The build's GPU backend, whichever space this kernel runs in. */
-  uint8_t mechanism;
-  uint8_t compiler;
+  kstat_u64 functor_size; /* First, as in Kokkos PR #6844. */
+  kstat_u64 magic;
+  kstat_u32 version;
+  kstat_u32 filled;
+  kstat_u64 digest;    /* Tells this record from another that later lies at the same address. */
+  kstat_u64 name_hash; /* 64-bit FNV-1a of the functor's name. */
+  kstat_u64 closure_size;
+  kstat_u32 functor_align;
+  kstat_u32 traits;
+  kstat_u32 flags;
+  kstat_u32 kokkos_version;   /* major * 10000 + minor * 100 + patch */
+  kstat_u32 compiler_version; /* The same form. */
+  kstat_u32 max_threads;      /* The launch bounds; both zero where there are none. */
+  kstat_u32 min_blocks;
+  kstat_u32 reducer_size; /* The reducer object that travels with the functor, if there is one. */
+  kstat_u32 functor_name_size;
+  kstat_u32 tag_name_size;
+  kstat_u8 pattern;
+  kstat_u8 policy;
+  kstat_u8 rank;
+  kstat_u8 index_size; /* Zero where the policy leaves the index type to its execution space. */
+  kstat_u8 hint;
+  kstat_u8 backend; /* The build's GPU backend, whichever space this kernel runs in. */
+  kstat_u8 mechanism;
+  kstat_u8 compiler;
   char exec_space[32];
-  uint32_t member_count;
-  uint32_t member_types_size;
-  uint8_t untuned_mechanism; /* Kokkos's own choice, where a tuning header made another. */
-  uint8_t reserved[55];
+  kstat_u32 member_count;
+  kstat_u32 member_types_size;
+  kstat_u8 untuned_mechanism; /* Kokkos's own choice, where a tuning header made another. */
+  kstat_u8 reserved[55];
   /* The functor's name, then the work tag's, with no terminators. What does not fit lies straight after the record. */
   char names[KSTAT_RECORD_NAME_BYTES];
 } kstat_record;
@@ -102,12 +104,12 @@ typedef struct kstat_record {
 /* One member of a reflected functor, followed by those inside it. `member_count` of these lie at the first multiple of
  * 8 bytes after the record and its names. Then come their types' names, with no terminators. */
 typedef struct kstat_member {
-  uint64_t offset; /* From the start of the functor. */
-  uint64_t size;
-  uint32_t align;
-  uint32_t depth; /* Zero for a member of the functor itself. */
-  uint32_t type_size;
-  uint32_t reserved;
+  kstat_u64 offset; /* From the start of the functor. */
+  kstat_u64 size;
+  kstat_u32 align;
+  kstat_u32 depth; /* Zero for a member of the functor itself. */
+  kstat_u32 type_size;
+  kstat_u32 reserved;
 } kstat_member;
 
 /* An ELF note, of owner "kstat", that the hook leaves where it does not know the Kokkos version. It holds that version
@@ -119,9 +121,14 @@ typedef struct kstat_member {
  * header's rules as text, one to a line. */
 #define KSTAT_NOTE_TUNING 3
 typedef struct kstat_tuning {
-  uint32_t kokkos_version;
-  uint32_t flags; /* KSTAT_FLAG_GENERIC, and one of the two flags for a tuning header. */
+  kstat_u32 kokkos_version;
+  kstat_u32 flags; /* KSTAT_FLAG_GENERIC, and one of the two flags for a tuning header. */
 } kstat_tuning;
 /* NOLINTEND(modernize-*, readability-identifier-naming) */
 
+#endif
+
+/* Outside the guard, for a program that includes this header after the hook has. */
+#ifndef KSTAT_DETAIL_NO_STDINT
+#include <stdint.h> /* NOLINT(modernize-deprecated-headers) */
 #endif

@@ -3,20 +3,13 @@
 #ifndef KSTAT_REFLECT_HPP
 #define KSTAT_REFLECT_HPP
 
-// PFR's public calls count the members themselves; aggregate.hpp says why that will not do.
-#if __has_include(<boost/pfr/detail/core17_generated.hpp>)
-#include <boost/pfr/detail/core17_generated.hpp>
-#else
-#error "KSTAT_REFLECT needs the headers of Boost.PFR, from Boost 1.75 or later"
-#endif
-
-#include "detail/aggregate.hpp"
-#include "record.h"
+#include "detail/bare_record.hpp"
+#include "detail/bindings.hpp"
 
 namespace kstat::detail {
 
 // Keeps a table small, and inside every compiler's budget for one constant expression.
-inline constexpr std::size_t largest_table = 30'000;
+inline constexpr size_t largest_table = 30'000;
 
 // Pointers into one object may be compared in a constant expression, though not subtracted. So a member's offset is
 // that of the byte with the same address.
@@ -28,79 +21,68 @@ union Overlay {
   T object;
 };
 
-template <std::size_t Count, class T>
-constexpr auto tie_members(const T& object) {
-  return boost::pfr::detail::tie_as_tuple(object, std::integral_constant<std::size_t, Count>());
-}
-
-template <class T, std::size_t Count, std::size_t I>
-using MemberType = std::remove_cv_t<std::remove_reference_t<decltype(boost::pfr::detail::sequence_tuple::get<I>(
-    tie_members<Count>(std::declval<const T&>())))>>;
-
-template <std::size_t Count>
+template <size_t Count>
 struct Offsets {
   bool all_found = true;
-  std::size_t of[Count]{};
+  size_t of[Count]{};
 };
 
-// Not a constant expression if a member is a reference or a bit-field, since PFR then has to read it.
-template <class T, std::size_t... I>
-constexpr auto find_offsets(const Overlay<T>& overlay, std::index_sequence<I...> /*members*/) {
-  auto members = tie_members<sizeof...(I)>(overlay.object);
-  const volatile void* const addresses[]{__builtin_addressof(boost::pfr::detail::sequence_tuple::get<I>(members))...};
-  const std::size_t sizes[]{sizeof(MemberType<T, sizeof...(I), I>)...};
-  Offsets<sizeof...(I)> offsets;
-  for (std::size_t i = 0, end = 0; i < sizeof...(I) && offsets.all_found; end = offsets.of[i] + sizes[i], ++i) {
+// Not a constant expression if a member is a reference or a bit-field, since binding it then has to read it.
+template <class T, size_t Count>
+constexpr Offsets<Count> find_offsets(const Overlay<T>& overlay) {
+  const auto members = Binding<Count>::of(overlay.object);
+  Offsets<Count> offsets;
+  for (size_t i = 0, end = 0; i < Count && offsets.all_found; end = offsets.of[i] + members.sizes[i], ++i) {
     offsets.all_found = false;
-    for (std::size_t at = end; at < end + alignof(T) && at + sizes[i] <= sizeof(T) && !offsets.all_found; ++at) {
+    for (size_t at = end; at < end + alignof(T) && at + members.sizes[i] <= sizeof(T) && !offsets.all_found; ++at) {
       offsets.of[i] = at;
-      offsets.all_found = addresses[i] == static_cast<const volatile void*>(&overlay.bytes[at]);
+      offsets.all_found = members.addresses[i] == static_cast<const volatile void*>(&overlay.bytes[at]);
     }
   }
   return offsets;
 }
 
-template <class T, std::size_t Offset>
+template <class T, size_t Offset>
 struct Placed {};
 template <class... Placeds>
 struct MemberList {};
 
-template <class T, class Indices, class = void>
-inline constexpr bool has_sizes = false;
-template <class T, std::size_t... I>
-inline constexpr bool
-    has_sizes<T, std::index_sequence<I...>, std::enable_if_t<((sizeof(MemberType<T, sizeof...(I), I>) > 0) && ...)>> =
-        true;
-
-// Only its type is used, so neither it nor its variable reaches the binary.
-template <class T, std::size_t... I>
-inline auto list_members(std::index_sequence<I...> indices) {
-  using Indices = decltype(indices);
-  if constexpr (sizeof...(I) == 0) {
+// Only the types of these two are used, so neither they nor the variable reach the binary.
+template <class T, class... M, size_t... I>
+inline auto place_members(Bound<M...> /*members*/, Indices<I...> /*indices*/) {
+  static const Overlay<T> overlay;
+  if constexpr (__builtin_constant_p(find_offsets<T, sizeof...(I)>(overlay).all_found)
+                    ? find_offsets<T, sizeof...(I)>(overlay).all_found
+                    : false) {
+    constexpr auto offsets = find_offsets<T, sizeof...(I)>(overlay);
+    return MemberList<Placed<M, offsets.of[I]>...>();
+  } else {
     return MemberList<>();
-  } else if constexpr (!has_sizes<T, Indices>) {
+  }
+}
+
+template <class T, size_t Count = count_members<T>()>
+inline auto list_members() {
+  if constexpr (Count == 0) {
     return MemberList<>();
   } else {
-    static const Overlay<T> overlay;
-    if constexpr (__builtin_constant_p(find_offsets(overlay, Indices()).all_found)
-                      ? find_offsets(overlay, Indices()).all_found
-                      : false) {
-      constexpr auto offsets = find_offsets(overlay, Indices());
-      return MemberList<Placed<MemberType<T, sizeof...(I), I>, offsets.of[I]>...>();
-    } else {
+    using Members = decltype(Binding<Count>::of(declval<const T&>()));
+    if constexpr (is_void_v<Members>) {
       return MemberList<>();
+    } else {
+      return decltype(detail::place_members<T>(Members(), IndicesBelow<Count>()))();
     }
   }
 }
 
 struct TableSize {
-  std::size_t members;
-  std::size_t type_bytes;
+  size_t members;
+  size_t type_bytes;
 
   constexpr bool fits() const { return members * sizeof(kstat_member) + type_bytes <= largest_table; }
 };
 
-template <std::size_t Members, std::size_t TypeBytes>
+template <size_t Members, size_t TypeBytes>
 struct MemberTable {
   kstat_member members[Members];
   char types[TypeBytes];
@@ -111,24 +93,24 @@ struct TableWriter {
   char* types;
 
   constexpr void add(kstat_member member, Text type) {
-    member.type_size = static_cast<std::uint32_t>(type.size);
+    member.type_size = static_cast<uint32_t>(type.size);
     *members++ = member;
-    for (std::size_t i = 0; i < type.size; ++i) *types++ = type.data[i];
+    for (size_t i = 0; i < type.size; ++i) *types++ = type.data[i];
   }
 };
 
 // What would make too large a table loses first the insides of its members, and then the members.
-template <class T, class = decltype(list_members<T>(std::make_index_sequence<count_members<T>()>()))>
+template <class T, class = decltype(list_members<T>())>
 struct Reflection;
-template <class T, class... M, std::size_t... Offset>
+template <class T, class... M, size_t... Offset>
 struct Reflection<T, MemberList<Placed<M, Offset>...>> {
   static constexpr TableSize flat{sizeof...(M), (type_name<M>.size + ... + 0)};
   static constexpr TableSize nested{(Reflection<M>::size.members + ... + flat.members),
                                     (Reflection<M>::size.type_bytes + ... + flat.type_bytes)};
   static constexpr TableSize size = nested.fits() ? nested : flat.fits() ? flat : TableSize{0, 0};
 
-  static constexpr void write([[maybe_unused]] TableWriter& writer, [[maybe_unused]] std::size_t start,
-                              [[maybe_unused]] std::uint32_t depth) {
+  static constexpr void write([[maybe_unused]] TableWriter& writer, [[maybe_unused]] size_t start,
+                              [[maybe_unused]] uint32_t depth) {
     if constexpr (size.members != 0) {
       ((writer.add({start + Offset, sizeof(M), alignof(M), depth, 0, 0}, type_name<M>),
         nested.fits() ? Reflection<M>::write(writer, start + Offset, depth + 1) : void()),
@@ -147,12 +129,12 @@ constexpr auto make_table() {
 
 // Zero for an opaque type.
 template <class T>
-constexpr std::uint64_t members_digest() {
+constexpr uint64_t members_digest() {
   if constexpr (Reflection<T>::size.members == 0) {
     return 0;
   } else {
     const auto table = make_table<T>();
-    std::uint64_t digest = fnv1a({table.types, sizeof(table.types)});
+    uint64_t digest = fnv1a({table.types, sizeof(table.types)});
     for (const kstat_member& member : table.members)
       digest = ((digest ^ member.offset) * fnv_prime ^ member.size) * fnv_prime;
     return digest;

@@ -52,8 +52,7 @@ Command flags_command() {
           {"g++ $(kstat flags) -c app.cpp", "cmake -S . -B build $(kstat flags --cmake)"},
           {{"--cmake", "", "Print the CMake argument that hooks every target", &options->cmake},
            {"--tuning", "FILE", "Also apply this header from kstat tune", &options->tuning},
-           {"--reflect", "", "Also record the members of aggregates, with no debug info; needs Boost.PFR",
-            &options->reflect}},
+           {"--reflect", "", "Also record the members of aggregates, with no debug info", &options->reflect}},
           [=] { return print_flags(*options); }};
 }
 

@@ -2,13 +2,14 @@
 #ifndef KSTAT_DETAIL_DESCRIBE_HPP
 #define KSTAT_DETAIL_DESCRIBE_HPP
 
-#include <type_traits>
-
-#include "../record.h"
+#include "bare_record.hpp"
 #include "type_name.hpp"
 
 #ifdef KSTAT_REFLECT
 #include "../reflect.hpp"
+#endif
+#if defined(__NVCC__) && defined(__CUDACC__)
+#include <type_traits>
 #endif
 
 // A record's address names its site, so two that are equal byte for byte must not be merged.
@@ -34,36 +35,36 @@ static_assert(sizeof(kstat_record) == KSTAT_RECORD_SIZE);
 
 // Keeps the copying of the two names inside the compilers' default budgets for one constant expression.
 #ifdef __NVCC__
-inline constexpr std::size_t longest_functor_name = 60'000;
+inline constexpr size_t longest_functor_name = 60'000;
 #else
-inline constexpr std::size_t longest_functor_name = 700'000;
+inline constexpr size_t longest_functor_name = 700'000;
 #endif
-inline constexpr std::size_t longest_tag_name = 30'000;
+inline constexpr size_t longest_tag_name = 30'000;
 
 // What a dispatch knows beyond the functor. The fields mean what those of kstat_record do.
 struct Dispatch {
-  std::uint32_t filled = 0;
-  std::uint32_t flags = 0;
-  std::uint8_t pattern = 0;
-  std::uint8_t policy = 0;
-  std::uint8_t rank = 0;
-  std::uint8_t index_size = 0;
-  std::uint8_t hint = 0;
-  std::uint8_t backend = 0;
-  std::uint8_t mechanism = 0;
-  std::uint8_t untuned_mechanism = 0;
-  std::uint32_t kokkos_version = 0;
-  std::uint32_t max_threads = 0;
-  std::uint32_t min_blocks = 0;
-  std::uint32_t reducer_size = 0;
-  std::uint64_t closure_size = 0;
+  uint32_t filled = 0;
+  uint32_t flags = 0;
+  uint8_t pattern = 0;
+  uint8_t policy = 0;
+  uint8_t rank = 0;
+  uint8_t index_size = 0;
+  uint8_t hint = 0;
+  uint8_t backend = 0;
+  uint8_t mechanism = 0;
+  uint8_t untuned_mechanism = 0;
+  uint32_t kokkos_version = 0;
+  uint32_t max_threads = 0;
+  uint32_t min_blocks = 0;
+  uint32_t reducer_size = 0;
+  uint64_t closure_size = 0;
   Text exec_space{"", 0};
   Text work_tag{"", 0};
 };
 
 struct Compiler {
-  std::uint8_t id;
-  std::uint32_t major, minor, patch;
+  uint8_t id;
+  uint32_t major, minor, patch;
 };
 
 #if defined(__NVCC__)
@@ -80,7 +81,7 @@ inline constexpr Compiler compiler{KSTAT_COMPILER_GCC, __GNUC__, __GNUC_MINOR__,
 #endif
 
 // A record, and after it the part of its names that does not fit.
-template <std::size_t Overflow>
+template <size_t Overflow>
 struct Stored {
   kstat_record record;
   char overflow[Overflow]{};
@@ -90,32 +91,32 @@ struct Stored<0> {
   kstat_record record;
 };
 
-constexpr Text first(Text text, std::size_t count) { return {text.data, text.size < count ? text.size : count}; }
-constexpr Text after(Text text, std::size_t count) {
+constexpr Text first(Text text, size_t count) { return {text.data, text.size < count ? text.size : count}; }
+constexpr Text after(Text text, size_t count) {
   return text.size < count ? Text{"", 0} : Text{text.data + count, text.size - count};
 }
-constexpr std::size_t overflow_of(std::size_t name_bytes) {
+constexpr size_t overflow_of(size_t name_bytes) {
   return name_bytes > KSTAT_RECORD_NAME_BYTES ? name_bytes - KSTAT_RECORD_NAME_BYTES : 0;
 }
 
-template <std::size_t N>
-constexpr void copy(char (&to)[N], std::size_t position, Text text) {
-  for (std::size_t i = 0; i < text.size;) {
-    const std::size_t end = text.size - i < block_size ? text.size : i + block_size;
+template <size_t N>
+constexpr void copy(char (&to)[N], size_t position, Text text) {
+  for (size_t i = 0; i < text.size;) {
+    const size_t end = text.size - i < block_size ? text.size : i + block_size;
     for (; i < end; ++i) to[position + i] = text.data[i];
   }
 }
 
 struct Functor {
-  std::uint64_t size;
-  std::uint32_t align;
-  std::uint32_t traits;
+  uint64_t size;
+  uint32_t align;
+  uint32_t traits;
   Text name;
-  std::uint64_t name_hash;
+  uint64_t name_hash;
 };
 
-// The builtins spare the instantiations behind each trait.
-#if defined(__NVCC__) || defined(__NVCOMPILER)
+// nvcc hands the file on to a compiler that may have either builtin. It has included the standard library by now.
+#if defined(__NVCC__) && defined(__CUDACC__)
 #define KSTAT_DETAIL_TRIVIALLY_DESTRUCTIBLE(F) std::is_trivially_destructible_v<F>
 #elif defined(__clang__)
 #define KSTAT_DETAIL_TRIVIALLY_DESTRUCTIBLE(F) __is_trivially_destructible(F)
@@ -132,26 +133,26 @@ inline constexpr Functor functor_facts{
         (names_a_lambda(type_name<F>) ? unsigned{KSTAT_TRAIT_LAMBDA} : 0U),
     type_name<F>, fnv1a(first(type_name<F>, longest_functor_name))};
 
-constexpr std::size_t name_bytes(const Functor& functor, const Dispatch& dispatch) {
+constexpr size_t name_bytes(const Functor& functor, const Dispatch& dispatch) {
   return first(functor.name, longest_functor_name).size + first(dispatch.work_tag, longest_tag_name).size;
 }
 
-constexpr std::uint64_t digest_of(const Functor& functor, const Dispatch& dispatch) {
-  const std::uint64_t parts[] = {functor.size,
-                                 std::uint64_t{functor.align} << 32U | functor.traits,
-                                 dispatch.closure_size,
-                                 std::uint64_t{dispatch.max_threads} << 32U | dispatch.min_blocks,
-                                 std::uint64_t{dispatch.reducer_size} << 32U | dispatch.flags,
-                                 std::uint64_t{dispatch.untuned_mechanism != 0 ? dispatch.mechanism : 0U} << 32U |
-                                     std::uint64_t{dispatch.policy} << 24U | std::uint64_t{dispatch.rank} << 16U |
-                                     std::uint64_t{dispatch.index_size} << 8U | dispatch.hint,
-                                 fnv1a(first(dispatch.work_tag, longest_tag_name))};
-  std::uint64_t digest = functor.name_hash;
-  for (const std::uint64_t part : parts) digest = ((digest << 23U | digest >> 41U) ^ part) * fnv_prime;
+constexpr uint64_t digest_of(const Functor& functor, const Dispatch& dispatch) {
+  const uint64_t parts[] = {functor.size,
+                            uint64_t{functor.align} << 32U | functor.traits,
+                            dispatch.closure_size,
+                            uint64_t{dispatch.max_threads} << 32U | dispatch.min_blocks,
+                            uint64_t{dispatch.reducer_size} << 32U | dispatch.flags,
+                            uint64_t{dispatch.untuned_mechanism != 0 ? dispatch.mechanism : 0U} << 32U |
+                                uint64_t{dispatch.policy} << 24U | uint64_t{dispatch.rank} << 16U |
+                                uint64_t{dispatch.index_size} << 8U | dispatch.hint,
+                            fnv1a(first(dispatch.work_tag, longest_tag_name))};
+  uint64_t digest = functor.name_hash;
+  for (const uint64_t part : parts) digest = ((digest << 23U | digest >> 41U) ^ part) * fnv_prime;
   return digest;
 }
 
-template <std::size_t Overflow>
+template <size_t Overflow>
 constexpr Stored<Overflow> store(const Functor& functor, const Dispatch& dispatch) {
   const Text name = first(functor.name, longest_functor_name);
   const Text tag = first(dispatch.work_tag, longest_tag_name);
@@ -171,8 +172,8 @@ constexpr Stored<Overflow> store(const Functor& functor, const Dispatch& dispatc
                            dispatch.max_threads,
                            dispatch.min_blocks,
                            dispatch.reducer_size,
-                           static_cast<std::uint32_t>(name.size),
-                           static_cast<std::uint32_t>(tag.size),
+                           static_cast<uint32_t>(name.size),
+                           static_cast<uint32_t>(tag.size),
                            dispatch.pattern,
                            dispatch.policy,
                            dispatch.rank,
@@ -202,16 +203,16 @@ constexpr Stored<Overflow> store(const Functor& functor, const Dispatch& dispatc
 // One instantiation of a dispatch. `How::facts` is its Dispatch. The size is in the symbol's name so that the linker
 // keeps apart two files' different functors of one name: a mistake, but one that inlining often forgives.
 #ifdef KSTAT_REFLECT
-template <class F, class How, std::size_t Size = sizeof(F), std::uint64_t Members = members_digest<F>()>
+template <class F, class How, size_t Size = sizeof(F), uint64_t Members = members_digest<F>()>
 struct KSTAT_DETAIL_HIDDEN Site {
-  static constexpr std::size_t overflow = overflow_of(name_bytes(functor_facts<F>, How::facts));
+  static constexpr size_t overflow = overflow_of(name_bytes(functor_facts<F>, How::facts));
   using Whole = decltype(with_members<F>(Stored<overflow>()));
   KSTAT_DETAIL_DISTINCT static constexpr Whole stored = with_members<F>(store<overflow>(functor_facts<F>, How::facts));
 };
 #else
-template <class F, class How, std::size_t Size = sizeof(F)>
+template <class F, class How, size_t Size = sizeof(F)>
 struct KSTAT_DETAIL_HIDDEN Site {
-  static constexpr std::size_t overflow = overflow_of(name_bytes(functor_facts<F>, How::facts));
+  static constexpr size_t overflow = overflow_of(name_bytes(functor_facts<F>, How::facts));
   // With `auto`, GCC's debug info would hold the record's value and not its address, by which explain finds F.
   KSTAT_DETAIL_DISTINCT static constexpr Stored<overflow> stored = store<overflow>(functor_facts<F>, How::facts);
 };

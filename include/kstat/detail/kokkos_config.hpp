@@ -6,7 +6,8 @@
 #ifndef KSTAT_DETAIL_KOKKOS_CONFIG_HPP
 #define KSTAT_DETAIL_KOKKOS_CONFIG_HPP
 
-#include "../record.h"
+#include "bare_record.hpp"
+#include "traits.hpp"
 
 #pragma push_macro("KOKKOS_MACROS_HPP")
 #pragma push_macro("KOKKOS_CORE_CONFIG_H")

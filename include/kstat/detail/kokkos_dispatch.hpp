@@ -15,7 +15,7 @@
 #if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__) && !defined(__SYCL_DEVICE_ONLY__)
 namespace kstat::detail {
 struct EmptyNote {
-  std::uint32_t owner_size, content_size, type;
+  uint32_t owner_size, content_size, type;
   char owner[8];
 };
 KSTAT_DETAIL_NOTE static constexpr EmptyNote kstat_hooked_file{sizeof("kstat"), 0, KSTAT_NOTE_HOOKED_FILE, "kstat"};
@@ -26,7 +26,7 @@ namespace Kokkos::Tools::Impl {
 
 template <class P, class F>
 __attribute__((always_inline)) inline auto begin_parallel_for(
-    ::kstat::detail::PolicyArgument<P> policy, const F& functor, const std::string& label, std::uint64_t& id,
+    ::kstat::detail::PolicyArgument<P> policy, const F& functor, const ::kstat::detail::String& label, kstat_u64& id,
     ::kstat::detail::IfHooked<::kstat::detail::ForCall, ::kstat::detail::PolicyArgument<P>, F> = 0) {
   if constexpr (::kstat::detail::is_probe<F>) {
     return functor;
@@ -39,7 +39,7 @@ __attribute__((always_inline)) inline auto begin_parallel_for(
 
 template <class P, class F>
 __attribute__((always_inline)) inline auto begin_parallel_scan(
-    const P& policy, const F& functor, const std::string& label, std::uint64_t& id,
+    const P& policy, const F& functor, const ::kstat::detail::String& label, kstat_u64& id,
     ::kstat::detail::IfHooked<::kstat::detail::ScanCall, const P&, F> = 0) {
   if constexpr (::kstat::detail::is_probe<F>) {
     return functor;
@@ -53,8 +53,9 @@ __attribute__((always_inline)) inline auto begin_parallel_scan(
 // A scan whose policy is mutable.
 template <class P, class F>
 __attribute__((always_inline)) inline auto begin_parallel_scan(
-    P& policy, const F& functor, const std::string& label, std::uint64_t& id,
-    ::kstat::detail::IfHooked<::kstat::detail::ScanCall, P&, std::conditional_t<std::is_const_v<P>, const F, F>> = 0) {
+    P& policy, const F& functor, const ::kstat::detail::String& label, kstat_u64& id,
+    ::kstat::detail::IfHooked<::kstat::detail::ScanCall, P&,
+                              ::kstat::detail::conditional_t<::kstat::detail::is_const_v<P>, const F, F>> = 0) {
   if constexpr (::kstat::detail::is_probe<F>) {
     return functor;
   } else {
@@ -67,7 +68,7 @@ __attribute__((always_inline)) inline auto begin_parallel_scan(
 // A reduction that passes the functor alone.
 template <class R, class P, class F>
 __attribute__((always_inline)) inline auto begin_parallel_reduce(
-    ::kstat::detail::PolicyArgument<P> policy, const F& functor, const std::string& label, std::uint64_t& id,
+    ::kstat::detail::PolicyArgument<P> policy, const F& functor, const ::kstat::detail::String& label, kstat_u64& id,
     ::kstat::detail::IfHooked<::kstat::detail::ReduceCall<R>, ::kstat::detail::PolicyArgument<P>, F> = 0) {
   if constexpr (::kstat::detail::is_probe<F>) {
     return functor;
@@ -82,7 +83,7 @@ __attribute__((always_inline)) inline auto begin_parallel_reduce(
 // The pair begins with the functor.
 template <class R, class P, template <class...> class Pair, class F, class... Rest>
 __attribute__((always_inline)) inline auto begin_parallel_reduce(
-    const P& policy, Pair<F, Rest...>& pair, const std::string& label, std::uint64_t& id,
+    const P& policy, Pair<F, Rest...>& pair, const ::kstat::detail::String& label, kstat_u64& id,
     ::kstat::detail::IfPairHooked<R, P, Pair<F, Rest...>, F> = 0) {
   if constexpr (::kstat::detail::is_probe<Pair<F, Rest...>>) {
     return pair;

@@ -9,7 +9,7 @@ namespace kstat::detail {
 template <template <class> class Probe, class T, class = void>
 inline constexpr bool has = false;
 template <template <class> class Probe, class T>
-inline constexpr bool has<Probe, T, std::void_t<Probe<T>>> = true;
+inline constexpr bool has<Probe, T, void_t<Probe<T>>> = true;
 
 template <class T>
 using Complete = decltype(sizeof(T));
@@ -24,25 +24,25 @@ using Space = typename P::execution_space;
 template <class P>
 using WorkRange = typename P::WorkRange;
 template <class P>
-using Tiles = std::void_t<typename P::tile_type, decltype(P::rank)>;
+using Tiles = void_t<typename P::tile_type, decltype(P::rank)>;
 template <class P>
-using League = decltype(std::declval<const P&>().league_size());
+using League = decltype(declval<const P&>().league_size());
 template <class P>
-using PolicyTraits = std::void_t<typename P::work_tag, decltype(P::launch_bounds::maxTperB),
-                                 decltype(P::launch_bounds::minBperSM), decltype(P::work_item_property::value)>;
+using PolicyTraits = void_t<typename P::work_tag, decltype(P::launch_bounds::maxTperB),
+                            decltype(P::launch_bounds::minBperSM), decltype(P::work_item_property::value)>;
 template <class P>
-using OwnIndexType = std::enable_if_t<!P::index_type_is_defaulted, typename P::index_type>;
+using OwnIndexType = enable_if_t<!P::index_type_is_defaulted, typename P::index_type>;
 template <class P>
-using Occupancy = std::enable_if_t<P::experimental_contains_desired_occupancy>;
+using Occupancy = enable_if_t<P::experimental_contains_desired_occupancy>;
 
 template <class P>
-inline constexpr std::uint8_t policy_kind = has<Tiles, P>       ? KSTAT_POLICY_MDRANGE
-                                            : has<League, P>    ? KSTAT_POLICY_TEAM
-                                            : has<WorkRange, P> ? KSTAT_POLICY_RANGE
-                                                                : KSTAT_POLICY_OTHER;
+inline constexpr uint8_t policy_kind = has<Tiles, P>       ? KSTAT_POLICY_MDRANGE
+                                       : has<League, P>    ? KSTAT_POLICY_TEAM
+                                       : has<WorkRange, P> ? KSTAT_POLICY_RANGE
+                                                           : KSTAT_POLICY_OTHER;
 
 // The bits of Kokkos::Experimental::WorkItemProperty, in the order in which HIP tests them.
-constexpr std::uint8_t hint_of(unsigned long property) {
+constexpr uint8_t hint_of(unsigned long property) {
   if ((property & 16U) != 0) return KSTAT_HINT_FORCE_GLOBAL;
   if ((property & 1U) != 0) return KSTAT_HINT_LIGHT;
   return (property & 2U) != 0 ? KSTAT_HINT_HEAVY : KSTAT_HINT_NONE;
@@ -50,7 +50,7 @@ constexpr std::uint8_t hint_of(unsigned long property) {
 
 // A tuning header may come after the hook. kokkos_tuning.hpp then specialises this.
 template <class P, class = void>
-inline constexpr std::uint32_t flags_of_tuning = 0;
+inline constexpr uint32_t flags_of_tuning = 0;
 
 template <class P>
 constexpr Dispatch describe_policy() {
@@ -68,8 +68,8 @@ constexpr Dispatch describe_policy() {
     facts.hint = hint_of(P::work_item_property::value);
     facts.max_threads = P::launch_bounds::maxTperB;
     facts.min_blocks = P::launch_bounds::minBperSM;
-    if constexpr (!std::is_void_v<typename P::work_tag>) facts.work_tag = type_name<typename P::work_tag>;
-    if constexpr (has<Tiles, P>) facts.rank = static_cast<std::uint8_t>(P::rank);
+    if constexpr (!is_void_v<typename P::work_tag>) facts.work_tag = type_name<typename P::work_tag>;
+    if constexpr (has<Tiles, P>) facts.rank = static_cast<uint8_t>(P::rank);
     if constexpr (has<OwnIndexType, P>) facts.index_size = sizeof(OwnIndexType<P>);
     if constexpr (has<Occupancy, P>) facts.flags |= KSTAT_FLAG_OCCUPANCY;
   }
@@ -85,7 +85,7 @@ inline constexpr bool launches_driver =
     policy_facts<P>.exec_space.has_at(0, "Cuda") || policy_facts<P>.exec_space.has_at(0, "HIP");
 
 template <class Mechanism>
-constexpr std::uint8_t mechanism_code(Mechanism mechanism) {
+constexpr uint8_t mechanism_code(Mechanism mechanism) {
   if (mechanism == Mechanism::LocalMemory) return KSTAT_MECHANISM_ARGUMENT;
   return mechanism == Mechanism::ConstantMemory ? KSTAT_MECHANISM_CONSTANT : KSTAT_MECHANISM_GLOBAL;
 }
@@ -100,7 +100,7 @@ constexpr void describe_tuning(Dispatch& facts) {
 
 template <class D>
 constexpr void describe_closure(Dispatch& facts) {
-  if constexpr (!std::is_void_v<D>) {
+  if constexpr (!is_void_v<D>) {
     if constexpr (has<Complete, D>) {
       facts.filled |= KSTAT_FILLED_CLOSURE;
       facts.closure_size = sizeof(D);
@@ -115,20 +115,20 @@ constexpr void describe_closure(Dispatch& facts) {
 }
 
 // Where the user gave no reducer, Kokkos names a placeholder that has no value type.
-template <int Pattern, std::uint32_t Flags, class P, class Passed, class Given>
+template <int Pattern, uint32_t Flags, class P, class Passed, class Given>
 constexpr Dispatch describe_dispatch() {
-  using Reducer = std::conditional_t<has<ValueType, Given>, Given, void>;
+  using Reducer = conditional_t<has<ValueType, Given>, Given, void>;
   Dispatch facts = policy_facts<P>;
   facts.pattern = Pattern;
   facts.flags |= Flags;
-  if constexpr (!std::is_void_v<Reducer>) facts.reducer_size = sizeof(Reducer);
+  if constexpr (!is_void_v<Reducer>) facts.reducer_size = sizeof(Reducer);
   if constexpr (launches_driver<P>) {
     describe_closure<typename Driver<Pattern, policy_kind<P>, Flags, Passed, P, Reducer>::type>(facts);
   }
   return facts;
 }
 
-template <int Pattern, std::uint32_t Flags, class P, class Passed, class Reducer = void>
+template <int Pattern, uint32_t Flags, class P, class Passed, class Reducer = void>
 struct KokkosDispatch {
   static constexpr Dispatch facts = describe_dispatch<Pattern, Flags, P, Passed, Reducer>();
 };
@@ -140,9 +140,9 @@ struct Unwrapped {
 };
 template <template <class...> class Wrapper, class F, class... Rest, class Reducer>
 struct Unwrapped<Wrapper<F, Rest...>, Reducer,
-                 std::enable_if_t<std::is_same_v<typename Wrapper<F, Rest...>::reducer_type, Reducer>>> {
-  using type = std::conditional_t<type_name<Wrapper<F, Rest...>>.has_at(0, "Kokkos::Impl::CombinedReductionFunctor"), F,
-                                  Wrapper<F, Rest...>>;
+                 enable_if_t<is_same_v<typename Wrapper<F, Rest...>::reducer_type, Reducer>>> {
+  using type = conditional_t<type_name<Wrapper<F, Rest...>>.has_at(0, "Kokkos::Impl::CombinedReductionFunctor"), F,
+                             Wrapper<F, Rest...>>;
 };
 
 // Only a driver depends on the functor. Without one, a policy's kernels share one description, which compiles faster.
@@ -161,7 +161,7 @@ using ForDriver = typename DriverArgument<launches_driver<P>>::template Of<Passe
 
 template <class P, class F>
 using ForSite = Site<F, KokkosDispatch<KSTAT_PATTERN_FOR, 0, P, ForDriver<P, F>>>;
-template <class P, class F, std::uint32_t Flags>
+template <class P, class F, uint32_t Flags>
 using ScanSite = Site<F, KokkosDispatch<KSTAT_PATTERN_SCAN, Flags, P, ForDriver<P, F>>>;
 template <class P, class F, class Passed, class Reducer>
 using ReduceSite = Site<typename Unwrapped<F, Reducer>::type,

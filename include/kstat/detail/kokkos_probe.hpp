@@ -3,16 +3,15 @@
 #ifndef KSTAT_DETAIL_KOKKOS_PROBE_HPP
 #define KSTAT_DETAIL_KOKKOS_PROBE_HPP
 
-#include <iosfwd>  // Declares std::string, for a fraction of the cost of <string>.
-
 #include "kokkos_config.hpp"
+#include "std_names.hpp"
 
 namespace Kokkos::Tools::Impl {
 
 // Kokkos's functions are declared after the hook. An argument from their namespace lets ADL find them.
 struct KstatLabel {
-  const std::string& text;
-  __attribute__((always_inline)) operator const std::string&() const { return text; }
+  const ::kstat::detail::String& text;
+  __attribute__((always_inline)) operator const ::kstat::detail::String&() const { return text; }
 };
 
 // The functor of a trial call, and the result of one that reaches the hook.
@@ -67,27 +66,28 @@ T& lvalue();
 
 template <class Call, class Policy, class Passed>
 using Dispatched = decltype(Call::dispatched(
-    lvalue<Policy>(), lvalue<std::conditional_t<std::is_const_v<Passed>, const KstatProbe<>, KstatProbe<int>>>(),
-    lvalue<const std::string>(), lvalue<std::uint64_t>()));
+    lvalue<Policy>(), lvalue<conditional_t<is_const_v<Passed>, const KstatProbe<>, KstatProbe<int>>>(),
+    lvalue<const String>(), lvalue<uint64_t>()));
 template <class Call, class Policy, class Passed>
-using Forwarded = decltype(Call::template forwarded<std::remove_const_t<Policy>, Passed>(
-    lvalue<Policy>(), lvalue<Passed>(), lvalue<KstatLabel>(), lvalue<std::uint64_t>()));
+using Forwarded = decltype(Call::template forwarded<remove_const_t<Policy>, Passed>(
+    lvalue<Policy>(), lvalue<Passed>(), lvalue<KstatLabel>(), lvalue<uint64_t>()));
 
 template <class Call, class Policy, class Passed, class = void>
-struct Probed : std::false_type {};
+inline constexpr bool passes_trial = false;
 template <class Call, class Policy, class Passed>
-struct Probed<Call, Policy, Passed, std::void_t<Dispatched<Call, Policy, Passed>, Forwarded<Call, Policy, Passed>>>
-    : std::bool_constant<is_probe<Dispatched<Call, Policy, Passed>>> {};
+inline constexpr bool
+    passes_trial<Call, Policy, Passed, void_t<Dispatched<Call, Policy, Passed>, Forwarded<Call, Policy, Passed>>> =
+        is_probe<Dispatched<Call, Policy, Passed>>;
 
 // A deduced F is never const, so a forwarded call, which names `const F`, can reach only Kokkos's function.
 template <class Call, class PolicyReference, class F, class Passed>
 constexpr bool may_hook() {
-  if constexpr (std::is_const_v<F> || kokkos_is_too_old) {
+  if constexpr (is_const_v<F> || kokkos_is_too_old) {
     return false;
   } else if constexpr (is_probe<F>) {
     return true;
   } else {
-    return Probed<Call, std::remove_reference_t<PolicyReference>, Passed>::value;
+    return passes_trial<Call, remove_reference_t<PolicyReference>, Passed>;
   }
 }
 
@@ -107,7 +107,7 @@ struct Gate {
 template <>
 struct Gate<false> {
   template <class Call, class PolicyReference, class F, class Passed>
-  using If = std::enable_if_t<may_hook<Call, PolicyReference, F, Passed>(), int>;
+  using If = enable_if_t<may_hook<Call, PolicyReference, F, Passed>(), int>;
 };
 
 template <class Call, class PolicyReference, class F, class Passed = const F>
@@ -115,7 +115,7 @@ using IfHooked = Gate<dispatch_is_known>::If<Call, PolicyReference, F, Passed>;
 
 template <class R, class P, class Pair, class F>
 using IfPairHooked =
-    std::enable_if_t<std::is_same_v<typename Pair::functor_type, F>, IfHooked<ReduceCall<R>, const P&, Pair, Pair>>;
+    enable_if_t<is_same_v<typename Pair::functor_type, F>, IfHooked<ReduceCall<R>, const P&, Pair, Pair>>;
 
 }  // namespace kstat::detail
 

@@ -59,9 +59,9 @@ inline constexpr bool dispatch_is_known = kokkos_is_known && KOKKOS_VERSION != 4
 
 #if KOKKOS_VERSION >= 40000 && KOKKOS_VERSION < 50299 && (defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP))
 #define KSTAT_DETAIL_CAN_TUNE
-inline constexpr std::uint32_t tuning_flag = KSTAT_FLAG_TUNING;
+inline constexpr uint32_t tuning_flag = KSTAT_FLAG_TUNING;
 #else
-inline constexpr std::uint32_t tuning_flag = KSTAT_FLAG_TUNING_IDLE;
+inline constexpr uint32_t tuning_flag = KSTAT_FLAG_TUNING_IDLE;
 #endif
 // Before 5.2, a launch through CUDA's global memory does not compile if its policy has launch bounds.
 inline constexpr bool bounds_allow_global = kokkos_backend != KSTAT_BACKEND_CUDA || KOKKOS_VERSION >= 50200;
@@ -69,29 +69,29 @@ inline constexpr bool bounds_allow_global = kokkos_backend != KSTAT_BACKEND_CUDA
 // Kokkos got its second layout of Views, and the option to keep the first, between 4.6 and 4.7. So a 4.6.99 without
 // that option may have either, and so may a version that the hook does not know.
 #if defined(KOKKOS_ENABLE_IMPL_VIEW_LEGACY) || KOKKOS_VERSION < 40699
-inline constexpr std::uint32_t view_layout_flag = KSTAT_FLAG_LEGACY_VIEWS;
+inline constexpr uint32_t view_layout_flag = KSTAT_FLAG_LEGACY_VIEWS;
 #elif KOKKOS_VERSION >= 40700 && KOKKOS_VERSION < 50299
-inline constexpr std::uint32_t view_layout_flag = KSTAT_FLAG_MDSPAN_VIEWS;
+inline constexpr uint32_t view_layout_flag = KSTAT_FLAG_MDSPAN_VIEWS;
 #else
-inline constexpr std::uint32_t view_layout_flag = 0;
+inline constexpr uint32_t view_layout_flag = 0;
 #endif
 
 #if defined(KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK) || defined(__CUDACC_DEBUG__) || \
     (defined(__clang__) && (defined(__HIP__) || defined(__CUDA__)) && !defined(__OPTIMIZE__))
-inline constexpr std::uint32_t debug_flag = KSTAT_FLAG_DEBUG;
+inline constexpr uint32_t debug_flag = KSTAT_FLAG_DEBUG;
 #else
-inline constexpr std::uint32_t debug_flag = 0;
+inline constexpr uint32_t debug_flag = 0;
 #endif
 
 // Until 4.4 every dispatch passes a mutable copy of the policy. From 4.5 only a scan with a total does.
 #if KOKKOS_VERSION < 40499
 template <class Policy>
 using PolicyArgument = Policy&;
-inline constexpr std::uint32_t mutable_scan_flags = KSTAT_FLAG_SCAN_EITHER;
+inline constexpr uint32_t mutable_scan_flags = KSTAT_FLAG_SCAN_EITHER;
 #else
 template <class Policy>
 using PolicyArgument = const Policy&;
-inline constexpr std::uint32_t mutable_scan_flags = KSTAT_FLAG_SCAN_TOTAL;
+inline constexpr uint32_t mutable_scan_flags = KSTAT_FLAG_SCAN_TOTAL;
 #endif
 
 // Stands in for a functor where its closure's type depends on a result type that the hook is not told. Closures hold
@@ -104,7 +104,7 @@ struct alignas(F) Surrogate {
 
 // Driver<…>::type is the class that Kokkos launches on a GPU, or one of its size; void where that is not known.
 // `Passed` is the functor as the dispatch passes it, and `Reducer` is void unless the user gave one.
-template <int Pattern, int PolicyKind, std::uint32_t Flags, class Passed, class Policy, class Reducer>
+template <int Pattern, int PolicyKind, uint32_t Flags, class Passed, class Policy, class Reducer>
 struct Driver {
   using type = void;
 };
@@ -150,8 +150,8 @@ struct Driver<KSTAT_PATTERN_REDUCE, Kind, 0, Combined, P, Reducer> {
 // These versions combine the functor with its reducer only after the tool is called.
 template <int Kind, class F, class P, class Reducer>
 struct Driver<KSTAT_PATTERN_REDUCE, Kind, 0, F, P, Reducer> {
-  using Reducing = std::conditional_t<std::is_void_v<Reducer>, Surrogate<F>, Reducer>;
-  using Patterns = std::conditional_t<true, Kokkos::Impl::FunctorPatternInterface, F>;
+  using Reducing = conditional_t<is_void_v<Reducer>, Surrogate<F>, Reducer>;
+  using Patterns = conditional_t<true, Kokkos::Impl::FunctorPatternInterface, F>;
   using Analysis = Kokkos::Impl::FunctorAnalysis<typename Patterns::REDUCE, P, Reducing, typename Reducing::value_type>;
   using Combined = Kokkos::Impl::CombinedFunctorReducer<Surrogate<F>, typename Analysis::Reducer, void>;
   using type = Kokkos::Impl::ParallelReduce<Combined, P, typename P::execution_space>;
@@ -159,14 +159,14 @@ struct Driver<KSTAT_PATTERN_REDUCE, Kind, 0, F, P, Reducer> {
 #elif KOKKOS_VERSION < 40099
 template <int Kind, class F, class P, class Reducer>
 struct Driver<KSTAT_PATTERN_REDUCE, Kind, 0, F, P, Reducer> {
-  using Given = std::conditional_t<std::is_void_v<Reducer>, Kokkos::InvalidType, Reducer>;
+  using Given = conditional_t<is_void_v<Reducer>, Kokkos::InvalidType, Reducer>;
   using type = Kokkos::Impl::ParallelReduce<F, P, Given, typename P::execution_space>;
 };
 #endif
 
 template <class D>
 struct KokkosMechanism<KSTAT_BACKEND_CUDA, D,
-                       std::void_t<decltype(Kokkos::Impl::DeduceCudaLaunchMechanism<D>::launch_mechanism)>> {
+                       void_t<decltype(Kokkos::Impl::DeduceCudaLaunchMechanism<D>::launch_mechanism)>> {
   using Trait = Kokkos::Impl::DeduceCudaLaunchMechanism<D>;
   static constexpr auto value = Trait::launch_mechanism;
 };
@@ -174,7 +174,7 @@ struct KokkosMechanism<KSTAT_BACKEND_CUDA, D,
 // Before 4.0 this trait is missing, or in another namespace.
 template <class D>
 struct KokkosMechanism<KSTAT_BACKEND_HIP, D,
-                       std::void_t<decltype(Kokkos::Impl::DeduceHIPLaunchMechanism<D>::launch_mechanism)>> {
+                       void_t<decltype(Kokkos::Impl::DeduceHIPLaunchMechanism<D>::launch_mechanism)>> {
   using Trait = Kokkos::Impl::DeduceHIPLaunchMechanism<D>;
   static constexpr auto value = Trait::launch_mechanism;
 };
@@ -183,11 +183,11 @@ struct KokkosMechanism<KSTAT_BACKEND_HIP, D,
 // If the hook stands down there is no record to tell of it, so this note does. Each file has its own, since
 // --gc-sections drops a note that is in a section group.
 struct VersionNote {
-  std::uint32_t owner_size, content_size, type;
+  uint32_t owner_size, content_size, type;
   char owner[8];
-  std::uint32_t version;
+  uint32_t version;
 };
-KSTAT_DETAIL_NOTE static constexpr VersionNote version_note{sizeof("kstat"), sizeof(std::uint32_t),
+KSTAT_DETAIL_NOTE static constexpr VersionNote version_note{sizeof("kstat"), sizeof(uint32_t),
                                                             KSTAT_NOTE_UNKNOWN_KOKKOS, "kstat", KOKKOS_VERSION};
 #endif
 

@@ -7,19 +7,19 @@
 
 namespace kstat::detail {
 
-inline constexpr std::uint64_t unknown_iterations = ~std::uint64_t{0};
+inline constexpr uint64_t unknown_iterations = ~uint64_t{0};
 
-using Receiver = void(std::uint64_t kernel_id, const void* record, std::uint64_t iterations, const void* functor);
+using Receiver = void(uint64_t kernel_id, const void* record, uint64_t iterations, const void* functor);
 // That of a libkstat.so which does not take the functor. Its unknown is zero.
-using RecordReceiver = void(std::uint64_t kernel_id, const void* record, std::uint64_t iterations);
+using RecordReceiver = void(uint64_t kernel_id, const void* record, uint64_t iterations);
 // The callback of Kokkos PR #6844, which is all that a functor-size tool has.
-using SizeReceiver = void(std::uint64_t kernel_id, const void* record);
+using SizeReceiver = void(uint64_t kernel_id, const void* record);
 
-KSTAT_DETAIL_HIDDEN inline void find_receiver(std::uint64_t kernel_id, const void* record, std::uint64_t iterations,
+KSTAT_DETAIL_HIDDEN inline void find_receiver(uint64_t kernel_id, const void* record, uint64_t iterations,
                                               const void* functor);
 KSTAT_DETAIL_HIDDEN inline Receiver* receiver = &find_receiver;
 
-KSTAT_DETAIL_HIDDEN inline void to_other_tool(std::uint64_t kernel_id, const void* record, std::uint64_t iterations,
+KSTAT_DETAIL_HIDDEN inline void to_other_tool(uint64_t kernel_id, const void* record, uint64_t iterations,
                                               const void* /*functor*/) {
   static auto* const older = reinterpret_cast<RecordReceiver*>(kstat_detail_look_up("kstat_mark_record"));
   if (older != nullptr) return older(kernel_id, record, iterations != unknown_iterations ? iterations : 0);
@@ -28,7 +28,7 @@ KSTAT_DETAIL_HIDDEN inline void to_other_tool(std::uint64_t kernel_id, const voi
 }
 
 // Runs at the first launch that a tool sees.
-inline void find_receiver(std::uint64_t kernel_id, const void* record, std::uint64_t iterations, const void* functor) {
+inline void find_receiver(uint64_t kernel_id, const void* record, uint64_t iterations, const void* functor) {
   auto* found = reinterpret_cast<Receiver*>(kstat_detail_look_up("kstat_mark_functor"));
   if (found == nullptr) found = &to_other_tool;
   __atomic_store_n(&receiver, found, __ATOMIC_RELAXED);
@@ -37,42 +37,42 @@ inline void find_receiver(std::uint64_t kernel_id, const void* record, std::uint
 
 // Out of line, so that each kernel has only a call. It takes values, which lets the policy stay in registers.
 template <class Begin, class End>
-__attribute__((noinline)) KSTAT_DETAIL_HIDDEN void send(std::uint64_t kernel_id, const kstat_record& record,
-                                                        Begin begin, End end, const void* functor) noexcept {
-  const std::uint64_t iterations = end > begin ? static_cast<std::uint64_t>(end - begin) : 0;
+__attribute__((noinline)) KSTAT_DETAIL_HIDDEN void send(uint64_t kernel_id, const kstat_record& record, Begin begin,
+                                                        End end, const void* functor) noexcept {
+  const uint64_t iterations = end > begin ? static_cast<uint64_t>(end - begin) : 0;
   __atomic_load_n(&receiver, __ATOMIC_RELAXED)(kernel_id, &record, iterations, functor);
 }
 
 template <class Index>
-__attribute__((noinline)) KSTAT_DETAIL_HIDDEN void send_box(std::uint64_t kernel_id, const kstat_record& record,
+__attribute__((noinline)) KSTAT_DETAIL_HIDDEN void send_box(uint64_t kernel_id, const kstat_record& record,
                                                             const Index* lower, const Index* upper,
                                                             const void* functor) noexcept {
-  std::uint64_t iterations = 1;
-  for (int i = 0; i < record.rank; ++i) iterations *= upper[i] > lower[i] ? std::uint64_t(upper[i] - lower[i]) : 0;
+  uint64_t iterations = 1;
+  for (int i = 0; i < record.rank; ++i) iterations *= upper[i] > lower[i] ? uint64_t(upper[i] - lower[i]) : 0;
   __atomic_load_n(&receiver, __ATOMIC_RELAXED)(kernel_id, &record, iterations, functor);
 }
 
 // For a RangePolicy, an MDRangePolicy, a TeamPolicy, whose iterations are its teams, and any other.
 template <class Policy>
-auto hand_over(std::uint64_t kernel_id, const kstat_record& record, const Policy& policy, const void* functor,
-               int /*preferred*/) -> decltype(void(std::uint64_t(policy.end() - policy.begin()))) {
+auto hand_over(uint64_t kernel_id, const kstat_record& record, const Policy& policy, const void* functor,
+               int /*preferred*/) -> decltype(void(uint64_t(policy.end() - policy.begin()))) {
   detail::send(kernel_id, record, policy.begin(), policy.end(), functor);
 }
 template <class Policy>
-auto hand_over(std::uint64_t kernel_id, const kstat_record& record, const Policy& policy, const void* functor,
+auto hand_over(uint64_t kernel_id, const kstat_record& record, const Policy& policy, const void* functor,
                int /*preferred*/)
     -> decltype(detail::send_box(0, record, &policy.m_lower[0], &policy.m_upper[0], functor)) {
   detail::send_box(kernel_id, record, &policy.m_lower[0], &policy.m_upper[0], functor);
 }
 template <class Policy>
-auto hand_over(std::uint64_t kernel_id, const kstat_record& record, const Policy& policy, const void* functor,
-               int /*preferred*/) -> decltype(void(std::int64_t(policy.league_size()))) {
-  detail::send(kernel_id, record, std::int64_t{0}, std::int64_t(policy.league_size()), functor);
+auto hand_over(uint64_t kernel_id, const kstat_record& record, const Policy& policy, const void* functor,
+               int /*preferred*/) -> decltype(void(int64_t(policy.league_size()))) {
+  detail::send(kernel_id, record, int64_t{0}, int64_t(policy.league_size()), functor);
 }
 template <class Policy>
-void hand_over(std::uint64_t kernel_id, const kstat_record& record, const Policy& /*policy*/, const void* functor,
+void hand_over(uint64_t kernel_id, const kstat_record& record, const Policy& /*policy*/, const void* functor,
                long /*otherwise*/) {
-  detail::send(kernel_id, record, std::uint64_t{0}, unknown_iterations, functor);
+  detail::send(kernel_id, record, uint64_t{0}, unknown_iterations, functor);
 }
 
 }  // namespace kstat::detail
@@ -80,9 +80,9 @@ void hand_over(std::uint64_t kernel_id, const kstat_record& record, const Policy
 // Returns what Kokkos's call of the tool does. If that has changed the ID, a tool is listening and gets the record.
 // A guard object would be shorter, but GCC takes half as long again over a hook with one.
 #define KSTAT_DETAIL_RETURN_MARKED(record, policy, functor, id, ...) \
-  const std::uint64_t id_before = (id);                              \
+  const kstat_u64 id_before = (id);                                  \
   (id) = KSTAT_RECORD_FOLLOWS;                                       \
-  if constexpr (std::is_void_v<decltype(__VA_ARGS__)>) {             \
+  if constexpr (::kstat::detail::is_void_v<decltype(__VA_ARGS__)>) { \
     __VA_ARGS__;                                                     \
     KSTAT_DETAIL_HAND_OVER(record, policy, functor, id);             \
   } else {                                                           \

@@ -2,21 +2,19 @@
 #ifndef KSTAT_DETAIL_TYPE_NAME_HPP
 #define KSTAT_DETAIL_TYPE_NAME_HPP
 
-#include <cstdint>
-
 #include "traits.hpp"
 
 namespace kstat::detail {
 
-// A stand-in for std::string_view, whose header would slow down every file of the user's build.
+// A stand-in for std::string_view.
 struct Text {
   const char* data;
-  std::size_t size;
+  size_t size;
 
-  template <std::size_t N>
-  constexpr bool has_at(std::size_t position, const char (&part)[N]) const {
+  template <size_t N>
+  constexpr bool has_at(size_t position, const char (&part)[N]) const {
     if (position + N - 1 > size) return false;
-    for (std::size_t i = 0; i + 1 < N; ++i) {
+    for (size_t i = 0; i + 1 < N; ++i) {
       if (data[position + i] != part[i]) return false;
     }
     return true;
@@ -29,12 +27,12 @@ constexpr Text signature() {
 }
 
 // Where this compiler puts T in the signature, learnt from a type whose name is known.
-inline constexpr std::size_t name_start = [] {
-  std::size_t position = 0;
+inline constexpr size_t name_start = [] {
+  size_t position = 0;
   while (position < signature<double>().size && !signature<double>().has_at(position, "double")) ++position;
   return position;
 }();
-inline constexpr std::size_t name_frame = signature<double>().size - (sizeof("double") - 1);
+inline constexpr size_t name_frame = signature<double>().size - (sizeof("double") - 1);
 
 // Empty on a compiler that leaves template arguments out of its signatures.
 template <class T>
@@ -43,15 +41,15 @@ inline constexpr Text type_name = name_start < signature<double>().size
                                       : Text{"", 0};
 
 // Compilers bound the iterations of each loop in a constant expression, so long names are walked in blocks.
-inline constexpr std::size_t block_size = 65536;
+inline constexpr size_t block_size = 65536;
 
-inline constexpr std::uint64_t fnv_basis = 0xcbf29ce484222325;
-inline constexpr std::uint64_t fnv_prime = 0x100000001b3;
+inline constexpr uint64_t fnv_basis = 0xcbf29ce484222325;
+inline constexpr uint64_t fnv_prime = 0x100000001b3;
 
-constexpr std::uint64_t fnv1a(Text text) {
-  std::uint64_t hash = fnv_basis;
-  for (std::size_t i = 0; i < text.size;) {
-    const std::size_t end = text.size - i < block_size ? text.size : i + block_size;
+constexpr uint64_t fnv1a(Text text) {
+  uint64_t hash = fnv_basis;
+  for (size_t i = 0; i < text.size;) {
+    const size_t end = text.size - i < block_size ? text.size : i + block_size;
     while (i < end) hash = (hash ^ static_cast<unsigned char>(text.data[i++])) * fnv_prime;
   }
   return hash;
@@ -59,7 +57,7 @@ constexpr std::uint64_t fnv1a(Text text) {
 
 // The part after the last `::`.
 constexpr Text unqualified(Text name) {
-  std::size_t start = name.size;
+  size_t start = name.size;
   while (start > 0 && name.data[start - 1] != ':') --start;
   return {name.data + start, name.size - start};
 }
@@ -72,14 +70,14 @@ constexpr bool names_a_lambda(Text name) {
   }
   if (name.size < 2) return false;
   const bool in_angles = name.data[name.size - 1] == '>';
-  std::size_t open = name.size - (in_angles ? 2 : 1);
+  size_t open = name.size - (in_angles ? 2 : 1);
   if (name.data[open] != ')') return false;
   for (int depth = 1; depth > 0;) {
     if (open == 0 || name.size - open > block_size) return false;
     --open;
     depth += (name.data[open] == ')' ? 1 : 0) - (name.data[open] == '(' ? 1 : 0);
   }
-  constexpr std::size_t gcc_prefix = sizeof("<lambda") - 1;
+  constexpr size_t gcc_prefix = sizeof("<lambda") - 1;
   return in_angles ? open >= gcc_prefix && name.has_at(open - gcc_prefix, "<lambda") : name.has_at(open, "(lambda at ");
 }
 
