@@ -57,13 +57,17 @@ int main(int argc, char** argv) {
 
 TEST_CASE_FIXTURE(Scratch, "the hook's std::string is the library's, in each library and ABI") {
   write_file("same.cpp", R"(#include <kstat/record.h>
+#if !defined(KSTAT_DETAIL_STD_BEGIN) && !defined(INCLUDED)
+#error "the hook fell back on <iosfwd>"
+#endif
 uint32_t from_the_records_header;
 #include <string>
 #include <tuple>
 static_assert(std::is_same_v<kstat::detail::String, std::string>);
 static_assert(kstat::detail::is_tuple_like<std::tuple<int>>);
 )");
-  std::vector<Words> builds{{"g++"}, {"g++", "-D_GLIBCXX_USE_CXX11_ABI=0"}, {"g++", "-include", "string"}, {"clang++"}};
+  std::vector<Words> builds{
+      {"g++"}, {"g++", "-D_GLIBCXX_USE_CXX11_ABI=0"}, {"g++", "-DINCLUDED", "-include", "string"}, {"clang++"}};
   // The root that has the other versions of Kokkos has no libc++.
   if (environment("KSTAT_TEST_KOKKOS").empty()) builds.push_back({"clang++", "-stdlib=libc++"});
   for (const Words& build : builds) {

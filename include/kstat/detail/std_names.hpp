@@ -7,14 +7,19 @@
 // libc++ keeps its ABI's name in this file, which holds only how that library was built.
 #if __has_include(<__config_site>)
 #include <__config_site>
+#ifdef _LIBCPP_ABI_NAMESPACE
+#define KSTAT_DETAIL_LIBCPP_ABI _LIBCPP_ABI_NAMESPACE
+#elif !defined(_LIBCPP_ABI_VERSION) && !defined(_LIBCPP_ABI_UNSTABLE)
+#define KSTAT_DETAIL_LIBCPP_ABI __1
+#endif
 #endif
 
 // The declarations must agree with the library's, so they are made only where its ABI is certain. libstdc++ defaults to
 // its old strings only on systems as old as RHEL 7, which lack these headers of glibc 2.25 and of musl.
 #if defined(__GLIBCXX__) || defined(_LIBCPP_VERSION)
 // The library has been included already, as it always has under nvcc.
-#elif defined(_LIBCPP_ABI_NAMESPACE)
-#define KSTAT_DETAIL_STD_BEGIN inline namespace _LIBCPP_ABI_NAMESPACE {
+#elif defined(KSTAT_DETAIL_LIBCPP_ABI)
+#define KSTAT_DETAIL_STD_BEGIN inline namespace KSTAT_DETAIL_LIBCPP_ABI {
 #define KSTAT_DETAIL_STD_END }
 #define KSTAT_DETAIL_STRING_BEGIN
 #define KSTAT_DETAIL_STRING_END
