@@ -10,6 +10,9 @@
 
 namespace kstat {
 
+// The type of the member that stands for all of a class's virtual bases.
+inline constexpr const char* virtual_bases_type = "<virtual bases>";
+
 // The members of a union overlap. So may bit-fields, and a member with an empty one or with a base's tail padding.
 struct Member {
   std::uint32_t depth = 0;  // Zero for a member of the functor itself.
@@ -26,10 +29,11 @@ struct Member {
   std::optional<bool> is_public = std::nullopt;
   // For a pointer to a class: the type of a container in that class that only the host can use.
   std::string pointee_holds = {};
+  std::optional<bool> is_protected = std::nullopt;
 
   auto fields() const {
     return std::tie(depth, is_base, name, type, offset, size, align, bit_offset, bit_size, size_is_bound, is_public,
-                    pointee_holds);
+                    pointee_holds, is_protected);
   }
   bool operator==(const Member& other) const { return fields() == other.fields(); }
   bool operator<(const Member& other) const { return fields() < other.fields(); }
@@ -43,6 +47,8 @@ struct Layout {
   // For each type of array that holds classes: one element at depth zero, and then its members. Two types that
   // share a name are both left out.
   std::map<std::string, std::vector<Member>> elements = {};
+  // It stands in for a GPU build's, whose Views may be in other memory spaces. It is never saved.
+  bool is_lent_by_host_build = false;
 
   auto fields() const { return std::tie(from_debug_info, members, file, line, elements); }
   bool operator==(const Layout& other) const { return fields() == other.fields(); }

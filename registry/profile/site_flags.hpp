@@ -1,11 +1,11 @@
-// Bits of Site::flags that a scan sets from PTX. A record's own flags stay below them.
+// Bits of Site::flags that a scan sets from device code. A record's own flags stay below them.
 #pragma once
 
 #include <cstdint>
 
 namespace kstat::site_flag {
 
-// Whether the kernel has an abort like Kokkos's for a View that it cannot reach. Neither is set without PTX.
+// Whether the kernel has Kokkos's abort for a View that it cannot reach. Neither is set for a cubin without PTX.
 inline constexpr std::uint32_t access_fault = 1U << 30U;
 inline constexpr std::uint32_t no_access_fault = 1U << 29U;
 // That abort has this much stack for its message.

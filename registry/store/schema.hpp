@@ -137,6 +137,7 @@ inline constexpr auto member_fields = [](auto& member, auto use) {
   use("size_is_bound", member.size_is_bound);
   use("is_public", member.is_public);
   use("pointee_holds", member.pointee_holds);
+  use("is_protected", member.is_protected);
 };
 
 inline constexpr auto source_file_fields = [](auto& file, auto use) {

@@ -215,6 +215,7 @@ std::vector<Members::Found> Members::directly_in(const Die& type, const Member& 
     Found& next = found.emplace_back(described(entry, *bits, outer));
     const unsigned usual = type.tag() == DW_TAG_class_type ? DW_ACCESS_private : DW_ACCESS_public;
     next.member.is_public = entry.number(DW_AT_accessibility).value_or(usual) == DW_ACCESS_public;
+    next.member.is_protected = entry.number(DW_AT_accessibility) == DW_ACCESS_protected;
     if (has_captures) next.member.name = capture_name(next.member.name, type, next.type);
   }
   std::stable_sort(found.begin(), found.end(),
