@@ -15,10 +15,13 @@ enum class Access : std::uint8_t {
   load,
   possible,  // The bytes are copied, or their address goes where it cannot be followed.
   index,     // A load at a run-time distance from them. Only the functor's members say how far that can be.
-  followed   // They are loaded, and their value is the address of another load or store, or leads to a call's.
+  followed,  // They are loaded, and their value is the address of another load or store, or leads to a call's.
+  choice     // A load at one of a few places, which all lie in the span.
 };
 
-// Whether the code stores into its closure, or into its own copy of it. `maybe` if the address goes out of sight.
+// Whether the code stores through its closure's address. `maybe` if that address goes out of sight. Only a kernel on
+// the global mechanism shows every store that its source has: an argument is written in a copy, and a compiler may
+// drop a store to constant memory.
 enum class Writing : std::uint8_t { unknown, no, maybe, yes };
 
 // Whether the code was read, or why not.
@@ -26,7 +29,7 @@ enum class Reading : std::uint8_t { unknown, done, no_disassembler, disassembler
 
 template <>
 struct WordsOf<Access> {
-  static constexpr std::array all{"", "load", "possible", "index", "followed"};
+  static constexpr std::array all{"", "load", "possible", "index", "followed", "choice"};
 };
 template <>
 struct WordsOf<Writing> {

@@ -8,8 +8,6 @@
 namespace kstat {
 namespace {
 
-constexpr std::int64_t most_shift = 4;  // In elements, as of a stencil or a layer of ghost cells.
-
 // A member with none inside it.
 struct Leaf {
   const Member* member;
@@ -18,9 +16,11 @@ struct Leaf {
   std::int64_t element;  // The size of an array's outermost ones, or zero.
   std::int64_t innermost;
 
-  bool holds(std::int64_t offset) const { return offset >= start && offset < end; }
-  // A class that is not opened may have arrays too.
-  bool may_be_indexed() const { return element != 0 || end - start > 16; }
+  bool is_view() const { return is_view_type(member->type); }
+  // A class that is not opened may have arrays too. A number or a pointer is as large as its alignment.
+  bool may_be_array() const {
+    return element != 0 || (!is_view() && !member->bit_size && member->size > member->align.value_or(1));
+  }
 };
 
 std::vector<Leaf> leaves_of(const Layout& layout) {
@@ -43,77 +43,63 @@ std::vector<Leaf> leaves_of(const Layout& layout) {
   return leaves;
 }
 
-// An indexed load has a constant part. That is the start of its array, unless the compiler has folded a part of the
-// index into it, as of `a[i - 1]`. So a load is held to an array only if it starts there, or goes on from one that
-// does.
-class Indexes {
+// What loads at a run-time distance from constant offsets can reach. `used[k - 5]` and `idle[k]` may compile to the
+// very same code, so any of them reaches every array. Where the offset lies can only add to that.
+class IndexedLoads {
  public:
-  Indexes(const Layout& layout, std::int64_t functor_size, std::vector<ReadSpan>& reached)
-      : leaves_(leaves_of(layout)), functor_size_(functor_size), reached_(reached) {}
+  // The loads are in the order of their offsets.
+  IndexedLoads(const std::vector<ReadSpan>& loads, std::int64_t functor_size)
+      : loads_(loads), functor_size_(functor_size) {}
 
-  // They are in the order of their offsets.
-  void add(const std::vector<ReadSpan>& loads) {
-    std::vector<bool> is_held(loads.size());
-    for (const Leaf& leaf : leaves_) {
-      if (leaf.element == 0) continue;
-      const auto [first, last] = loads_of(leaf, loads);
-      if (first != last) reach(leaf);
-      for (std::size_t i = first; i < last; ++i) is_held[i] = true;
+  std::vector<ReadSpan> reach_in(const std::vector<Leaf>& leaves) const {
+    if (walks_over_members(leaves)) return {{0, ReadSpan::to_the_end}};
+    std::vector<ReadSpan> reached;
+    if (loads_.back().offset >= functor_size_) reached.push_back({functor_size_, ReadSpan::to_the_end});
+    for (auto leaf = leaves.begin(); leaf != leaves.end();) {
+      // `(&x)[i]`, or a switch, takes the members x, y and z for an array. A View indexes its own extents.
+      const auto is_break = [](const Leaf& a, const Leaf& b) {
+        return a.member->type != b.member->type || b.start < a.end;
+      };
+      const auto last = std::adjacent_find(leaf, leaves.end(), is_break);
+      const auto past = last != leaves.end() ? std::next(last) : last;
+      const std::int64_t end = std::prev(past)->end;
+      if (leaf->may_be_array() || count_in(leaf->start, end) != 0) reached.push_back({leaf->start, end - leaf->start});
+      leaf = past;
     }
-    for (std::size_t i = 0; i < loads.size(); ++i) add(loads[i], is_held[i]);
+    return reached;
   }
 
  private:
-  // An unrolled loop has a load for each of several elements in a row.
-  static std::pair<std::size_t, std::size_t> loads_of(const Leaf& array, const std::vector<ReadSpan>& loads) {
-    const auto count_before = [&](std::int64_t offset) {
-      const auto is_before = [&](const ReadSpan& load) { return load.offset < offset; };
-      return static_cast<std::size_t>(std::partition_point(loads.begin(), loads.end(), is_before) - loads.begin());
-    };
-    const auto follows = [&](std::size_t i) { return loads[i].offset - loads[i - 1].offset <= array.element; };
-    std::size_t first = count_before(array.start - array.element - (most_shift - 1) * array.innermost);
-    std::size_t last = count_before(std::min(array.start + 2 * array.element, array.end));
-    if (first == last) return {};
-    while (first > 0 && follows(first)) --first;
-    while (last < loads.size() && follows(last)) ++last;
-    return {first, last};
-  }
+  using Position = std::vector<ReadSpan>::const_iterator;
 
-  void add(const ReadSpan& load, bool is_held) {
-    bool is_in_array = load.offset >= functor_size_;  // Kokkos indexes its own.
-    if (is_in_array) reached_.push_back({functor_size_, ReadSpan::to_the_end});
-    for (std::size_t i = 0; i < leaves_.size(); ++i) {
-      const Leaf& leaf = leaves_[i];
-      if (!leaf.holds(load.offset)) continue;
-      reach_with_like_neighbours(i);
-      is_in_array = is_in_array || leaf.may_be_indexed();
-      // Code that takes an array of numbers byte by byte may be going through all that holds it.
-      if (load.size == 1 && leaf.element != 0 && leaf.innermost > 1 && leaf.member->align > 1U)
-        reached_.push_back({leaf.start, ReadSpan::to_the_end});
+  Position first_from(std::int64_t offset) const {
+    return std::partition_point(loads_.begin(), loads_.end(),
+                                [&](const ReadSpan& load) { return load.offset < offset; });
+  }
+  std::ptrdiff_t count_in(std::int64_t start, std::int64_t end) const { return first_from(end) - first_from(start); }
+
+  // Code that takes a whole struct as words or bytes, as for a hash, keeps to no array. Its signs are a load that
+  // starts well away from every array, and one that takes single bytes of larger numbers.
+  bool walks_over_members(const std::vector<Leaf>& leaves) const {
+    constexpr std::int64_t usual_shift = 4;  // In elements, as of a stencil or a layer of ghost cells.
+    std::vector<ReadSpan> near_arrays;
+    for (const Leaf& leaf : leaves) {
+      if (!leaf.may_be_array() && !leaf.is_view()) continue;
+      const std::int64_t start =
+          leaf.start - (leaf.element != 0 ? leaf.element + (usual_shift - 1) * leaf.innermost : 0);
+      near_arrays.push_back({start, leaf.end - start});
+      const bool has_large_numbers = leaf.element != 0 && leaf.innermost > 1 && leaf.member->align > 1U;
+      const auto is_byte = [](const ReadSpan& load) { return load.size == 1; };
+      if (has_large_numbers && std::any_of(first_from(leaf.start), first_from(leaf.end), is_byte)) return true;
     }
-    if (is_held) return;
-    if (!is_in_array) reached_.push_back({0, ReadSpan::to_the_end});
-    for (const Leaf& leaf : leaves_) {
-      if (leaf.may_be_indexed() && !is_view_type(leaf.member->type)) reach(leaf);
-    }
+    std::ptrdiff_t near = 0;
+    for (const ReadSpan& span : joined(std::move(near_arrays)))
+      near += count_in(std::max<std::int64_t>(span.offset, 0), span.end());
+    return near < count_in(0, functor_size_);
   }
 
-  void reach(const Leaf& leaf) { reached_.push_back({leaf.start, leaf.end - leaf.start}); }
-
-  // For `(&x)[i]`, which takes the members x, y and z for an array.
-  void reach_with_like_neighbours(std::size_t first) {
-    const auto is_alike = [&](std::size_t i) {
-      return i < leaves_.size() && !leaves_[i].may_be_indexed() &&
-             leaves_[i].member->type == leaves_[first].member->type;
-    };
-    reach(leaves_[first]);
-    for (std::size_t i = first + 1; is_alike(i); ++i) reach(leaves_[i]);
-    for (std::size_t i = first - 1; is_alike(i); --i) reach(leaves_[i]);
-  }
-
-  std::vector<Leaf> leaves_;
+  const std::vector<ReadSpan>& loads_;
   std::int64_t functor_size_;
-  std::vector<ReadSpan>& reached_;
 };
 
 }  // namespace
@@ -124,16 +110,19 @@ std::optional<Usage> Usage::of(const KernelRow& row, const Layout* layout) {
   Usage usage;
   std::vector<ReadSpan> indexed;
   for (const ReadSpan& span : joined(reads.spans)) {
-    (span.access == Access::load    ? usage.loaded_
-     : span.access == Access::index ? indexed
-                                    : usage.possible_)
-        .push_back({span.offset, span.size});
+    const ReadSpan bytes{span.offset, span.size};
+    if (span.access == Access::followed) usage.followed_.push_back(bytes);
+    if (span.access == Access::followed || span.access == Access::load) usage.loaded_.push_back(bytes);
+    if (span.access == Access::possible || span.access == Access::choice) usage.possible_.push_back(bytes);
+    if (span.access == Access::index) indexed.push_back(bytes);
   }
   if (!indexed.empty() && layout != nullptr && row.site->functor_size) {
-    Indexes(*layout, static_cast<std::int64_t>(*row.site->functor_size), usage.possible_).add(indexed);
+    const IndexedLoads loads(indexed, static_cast<std::int64_t>(*row.site->functor_size));
+    for (const ReadSpan& span : loads.reach_in(leaves_of(*layout))) usage.possible_.push_back(span);
   } else if (!indexed.empty()) {
     usage.possible_.push_back({0, ReadSpan::to_the_end});
   }
+  usage.loaded_ = joined(std::move(usage.loaded_));
   usage.possible_ = joined(std::move(usage.possible_));
   usage.all_ = usage.loaded_;
   usage.all_.insert(usage.all_.end(), usage.possible_.begin(), usage.possible_.end());

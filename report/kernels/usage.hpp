@@ -1,4 +1,4 @@
-// Which bytes of its closure a kernel uses: the reads of its device code, with each run-time index held to its array.
+// Which bytes of its closure a kernel uses: the reads of its device code, with each run-time index held to the arrays.
 #pragma once
 
 #include "kernels/rows.hpp"
@@ -21,6 +21,8 @@ class Usage {
   Use use(std::uint64_t offset, std::uint64_t size) const;
   // Whether an index or a lost address can reach any.
   bool is_in_doubt(std::uint64_t offset, std::uint64_t size) const { return count(possible_, offset, size) != 0; }
+  // Whether any is part of an address through which the kernel loads, stores or calls. False proves nothing.
+  bool is_followed(std::uint64_t offset, std::uint64_t size) const { return count(followed_, offset, size) != 0; }
 
   // Of the bytes before `end`: those that are loaded, and those that may be read at all.
   std::uint64_t least(std::uint64_t end) const { return count(loaded_, 0, end); }
@@ -35,6 +37,7 @@ class Usage {
 
   std::vector<ReadSpan> loaded_;
   std::vector<ReadSpan> possible_;
+  std::vector<ReadSpan> followed_;
   std::vector<ReadSpan> all_;
 };
 

@@ -12,10 +12,13 @@
 namespace kstat::test {
 namespace {
 
+Reads reads_in(const std::string& ptx, Mechanism mechanism) {
+  return device::kernels_in(ptx, "compute_90", {[=](std::string_view) { return mechanism; }}).at(0).code.reads;
+}
+
 // As "load 8+4, index 16+8".
 std::string spans_in(const std::string& ptx, Mechanism mechanism) {
-  const Reads reads =
-      device::kernels_in(ptx, "compute_90", {[=](std::string_view) { return mechanism; }}).at(0).code.reads;
+  const Reads reads = reads_in(ptx, mechanism);
   std::string text = reads.are_known() ? "" : std::string(word(reads.reading));
   for (const ReadSpan& span : reads.spans) {
     text += (text.empty() ? "" : ", ") + std::string(word(span.access)) + ' ' + std::to_string(span.offset) + '+' +
@@ -50,6 +53,64 @@ TEST_CASE("an index keeps its constant part, and a loop its first round") {
         "index 8+8, index 16+8");
   CHECK(spans_of("add.s64 %rd3, %rd1, 24;\nL: ld.const.f64 %fd1, [%rd3]; add.s64 %rd3, %rd3, 8; bra L;") ==
         "load 24+8, index 24+8");
+}
+
+TEST_CASE("a load counts whatever register it fills") {
+  CHECK(spans_of("ldu.global.f64 %fd1, [%rd1+8];") == "load 8+8");
+  CHECK(spans_of("ldu.global.f32 %f1, [%rd1+8];") == "load 8+4");
+  CHECK(spans_of("atom.add.f64 %fd1, [%rd1+8], %fd2;") == "possible 0+all");
+}
+
+TEST_CASE("a few bits of an unknown choose among a few places, and more are an index") {
+  const auto indexed_by = [](const std::string& instructions) {
+    return spans_of(instructions + " add.s64 %rd4, %rd1, %rd3; ld.const.f64 %fd1, [%rd4+64];");
+  };
+  CHECK(indexed_by("and.b64 %rd3, %rd2, 24;") == "choice 64+32");
+  CHECK(indexed_by("shr.u32 %r2, %r1, 30; mul.wide.u32 %rd3, %r2, 8;") == "choice 64+32");
+  CHECK(indexed_by("bfe.u32 %r2, %r1, 9, 1; add.s32 %r3, %r2, -5; mul.wide.s32 %rd3, %r3, -16;") == "choice 128+24");
+  CHECK(indexed_by("and.b32 %r2, %r1, 3; add.s32 %r3, %r2, 1; or.b32 %r4, %r3, 1; mul.wide.u32 %rd3, %r4, 8;") ==
+        "choice 64+48");
+  CHECK(indexed_by("and.b64 %rd3, %rd2, 2040;") == "index 64+8");
+  CHECK(indexed_by("shr.s32 %r2, %r1, 30; mul.wide.s32 %rd3, %r2, 8;") == "index 64+8");
+}
+
+TEST_CASE("a word is followed if the code loads, stores or calls through it, and not if it only looks at it") {
+  const auto with_word = [](const std::string& use) { return spans_of("ld.const.u64 %rd3, [%rd1+8]; " + use); };
+  for (const char* use :
+       {"cvta.to.global.u64 %rd4, %rd3; add.s64 %rd5, %rd4, %rd2; ld.global.f64 %fd1, [%rd5];", "st.u32 [%rd3+4], %r1;",
+        "atom.add.f32 %f1, [%rd3], %f2;", "red.add.u32 [%rd3], 1;", "call %rd3, prototype;"}) {
+    CHECK_MESSAGE(with_word(use) == "load 8+8, followed 8+8", use);
+  }
+  for (const char* use : {"setp.eq.s64 %p1, %rd3, 0;", "st.u64 [%rd2], %rd3;", "prefetch.L2 [%rd3];",
+                          "sub.s64 %rd4, %rd3, %rd2; add.s64 %rd5, %rd8, %rd4; ld.u8 %rs1, [%rd5];"}) {
+    CHECK_MESSAGE(with_word(use) == "load 8+8", use);
+  }
+}
+
+TEST_CASE("a word is followed through its copy on the stack, unless that is overwritten") {
+  const auto passed = [](const std::string& more) {
+    return spans_in(
+        ".func f(.param .b64 in)\n{\nld.param.u64 %rd1, [in]; ld.u64 %rd2, [%rd1+8]; ld.u32 %r1, [%rd2]; ret;\n}\n"
+        ".entry k(.param .align 8 .b8 p[64])\n{\nmov.u64 %SPL, __local_depot1; cvta.local.u64 %SP, %SPL;\n"
+        "ld.param.v2.u64 {%rd1, %rd2}, [p+16]; st.local.v2.u64 [%SPL+32], {%rd1, %rd2}; add.u64 %rd3, %SP, 32;\n" +
+            more + "{ .param .b64 a; st.param.b64 [a+0], %rd3; call.uni f, (a); }\n}",
+        Mechanism::argument);
+  };
+  CHECK(passed("") == "load 16+16, followed 24+8");
+  CHECK(passed("st.local.u64 [%SPL+40], %rd7;") == "load 16+16");
+}
+
+TEST_CASE("a store through the closure's address is seen, and suspected if that address goes out of sight") {
+  const auto writes = [](const std::string& body) {
+    return reads_in(".entry k(.param .u64 p)\n{\nld.param.u64 %rd1, [p]; ld.u64 %rd2, [%rd1];\n" + body + "\n}",
+                    Mechanism::global)
+        .writes;
+  };
+  CHECK(writes("st.u32 [%rd2], %r1;") == Writing::no);
+  CHECK(writes("st.u32 [%rd1+16], %r1;") == Writing::yes);
+  CHECK(writes("shl.b64 %rd3, %rd9, 3; add.s64 %rd4, %rd1, %rd3; st.global.f64 [%rd4+16], %fd1;") == Writing::yes);
+  CHECK(writes("atom.add.f64 %fd1, [%rd1+16], %fd2;") == Writing::yes);
+  CHECK(writes("st.u64 [%rd2], %rd1;") == Writing::maybe);
 }
 
 TEST_CASE("an address that cannot be followed reaches everything") {

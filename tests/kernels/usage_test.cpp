@@ -48,23 +48,21 @@ constexpr std::size_t first = offsetof(Functor, first);
 constexpr std::size_t second = offsetof(Functor, second);
 const std::string all = "x y count spare first second steps table out";
 
-TEST_CASE("an index from an array's start stays in that array") {
-  CHECK(reached_from({first}) == "first");
-  CHECK(reached_from({first, first + 8, first + 16, first + 24}) == "first");
-  CHECK(reached_from({offsetof(Functor, table)}) == "table");
+TEST_CASE("an index reaches every array, wherever its constant part has put it") {
+  for (const std::size_t offset : {first, first + 64, second - 8, offsetof(Functor, table), sizeof(Functor) + 800,
+                                   static_cast<std::size_t>(-4000)}) {
+    CHECK_MESSAGE(reached_from({offset}) == "first second table", offset);
+  }
 }
 
-TEST_CASE("an index from just before an array reaches that too") {
-  CHECK(reached_from({first - 24}) == "x y first");
-  CHECK(reached_from({first - 8}) == "count spare first");
-  CHECK(reached_from({offsetof(Functor, table) - 72}) == "second table");
-  CHECK(reached_from({first, second - 8}) == "first second");
+TEST_CASE("an index from a number just before an array also reaches the like numbers around it") {
+  CHECK(reached_from({first - 24}) == "x y first second table");
+  CHECK(reached_from({first - 8}) == "count spare first second table");
 }
 
-TEST_CASE("an index from deep in an array reaches every array, and one from a number everything") {
-  CHECK(reached_from({first + 64}) == "first second table");
-  CHECK(reached_from({first, first + 64}) == "first second table");
+TEST_CASE("an index from any other number reaches everything, as does one with no members to go by") {
   CHECK(reached_from({offsetof(Functor, out)}) == all);
+  CHECK(reached_from({first, offsetof(Functor, out)}) == all);
   CHECK(reached_from({first}, false) == all);
 }
 

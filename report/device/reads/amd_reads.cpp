@@ -155,6 +155,7 @@ class AmdTranslator {
     const bool is_near = !is_call && !is_return && target > start_ && target <= end_;
     if (!is_return)
       flow_.add(Operation::expect, zero, machine_.read(holder.first), zero, static_cast<std::int64_t>(target));
+    if (is_call && texts_.count(target) == 0) flow_.call_at(machine_.read(holder.first));
     if (is_call) values_.write(instruction.registers(0));
     machine_.end_instruction();
     if (!is_return && !is_near) ask_for(target) ? machine_.call(target) : flow_.reach_everything();
@@ -178,7 +179,7 @@ class AmdTranslator {
       const auto [start, size] = *std::prev(data);
       is_other = place - start < size && size > 8 && place - start < buffer - place;
     }
-    if (is_code || is_other) return flow_.number(number);
+    if (is_code || is_other) return flow_.make(Operation::symbol, zero, zero, number);
     return flow_.make(Operation::closure, zero, zero, static_cast<std::int64_t>(place - buffer));
   }
 

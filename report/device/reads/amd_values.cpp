@@ -41,8 +41,8 @@ void AmdValues::write(AmdRegisters registers, std::vector<Value> values) {
   for (Register i = 0; i < registers.count; ++i) machine_.write(registers.first + i, values[i]);
 }
 
-void AmdValues::give_away(AmdRegisters registers, Operation how) {
-  for (Register i = 0; i < registers.count; ++i) flow_.add(how, zero, machine_.read(registers.first + i));
+void AmdValues::give_away(AmdRegisters registers) {
+  for (Register i = 0; i < registers.count; ++i) flow_.store(machine_.read(registers.first + i));
 }
 
 void AmdValues::translate(const AmdInstruction& instruction) {
@@ -80,16 +80,37 @@ void AmdValues::touch_memory(const AmdInstruction& instruction) {
   const std::string_view name = instruction.name;
   const bool is_load = has_any(name, {"_load", "ds_read"}) && !has(name, "_lds") && !has(instruction.modifiers, "lds");
   if (is_load) return load(instruction);
-  if (has(name, "_store") && starts_with_any(name, {"global_", "flat_", "scratch_", "buffer_"})) {
-    const bool is_stack = starts_with_any(name, {"scratch_", "buffer_"});
-    return give_away(instruction.registers(starts_with(name, "buffer_") ? 0 : 1),
-                     is_stack ? Operation::store_on_stack : Operation::store);
-  }
+  if (has(name, "_store") && starts_with_any(name, {"global_", "flat_", "scratch_", "buffer_"}))
+    return store(instruction);
   const bool has_result =
       has_any(name, {"_rtn", "permute", "swizzle"}) || (has(name, "atomic") && !starts_with(name, "buffer_") &&
                                                         has_any(instruction.modifiers, {"glc", "sc0", "RETURN"}));
-  for (std::size_t i = has_result ? 1 : 0; i < instruction.operands.size(); ++i) give_away(instruction.registers(i));
+  const std::size_t first = has_result ? 1 : 0;
+  if (starts_with_any(name, {"global_atomic", "flat_atomic"}))
+    flow_.write_at(address(instruction, {first, first + 2}), instruction.offset());
+  for (std::size_t i = first; i < instruction.operands.size(); ++i) give_away(instruction.registers(i));
   if (has_result) write(instruction.registers(0));
+}
+
+Value AmdValues::address(const AmdInstruction& instruction, std::initializer_list<std::size_t> operands) {
+  Value sum = zero;
+  for (const std::size_t i : operands) {
+    if (i < instruction.operands.size()) sum = flow_.sum(sum, value(instruction.operands[i]));
+  }
+  return sum;
+}
+
+// `buffer_store DATA, OFFSET, BUFFER, OFFSET`. The others are `ADDRESS, DATA, ADDRESS`.
+void AmdValues::store(const AmdInstruction& instruction) {
+  const bool is_buffer = starts_with(instruction.name, "buffer_");
+  const Value place = is_buffer ? address(instruction, {1, 3}) : address(instruction, {0, 2});
+  const AmdRegisters data = instruction.registers(is_buffer ? 0 : 1);
+  if (!is_buffer && !starts_with(instruction.name, "scratch_")) {
+    flow_.write_at(place, instruction.offset());
+    return give_away(data);
+  }
+  for (Register i = 0; i < data.count; ++i)
+    flow_.add(Operation::store_on_stack, zero, machine_.read(data.first + i), place, instruction.offset() + 4 * i);
 }
 
 void AmdValues::load(const AmdInstruction& instruction) {
@@ -97,13 +118,11 @@ void AmdValues::load(const AmdInstruction& instruction) {
   const AmdRegisters results = instruction.registers(0);
   std::vector<Value> values(results.count, anything);
   if (starts_with_any(name, {"s_load", "global_", "flat_"})) {
-    Value address = zero;
-    for (std::size_t i = 1; i < instruction.operands.size(); ++i)
-      address = flow_.sum(address, value(instruction.operands[i]));
+    const Value place = address(instruction, {1, 2, 3});
     const bool is_byte = has(name, "byte") || ends_with(name, "u8") || ends_with(name, "i8");
     const bool is_short = has(name, "short") || has_any(name, {"u16", "i16", "b16"});
     for (Register i = 0; i < results.count; ++i) {
-      values[i] = flow_.make(Operation::load, address, zero, instruction.offset() + 4 * i,
+      values[i] = flow_.make(Operation::load, place, zero, instruction.offset() + 4 * i,
                              is_byte    ? 1
                              : is_short ? 2
                                         : 4);
@@ -193,6 +212,10 @@ Value AmdValues::arithmetic(const AmdInstruction& instruction) {
     return flow_.sum(flow_.shifted(source(2), name[4] - '0'), source(1));
   if (is("or")) return flow_.make(Operation::bit_or, source(2), source(1));
   if (is("and")) return flow_.masked(source(2), source(1));
+  const auto is_few = [](std::int64_t bits) { return bits > 0 && bits <= few_bits; };
+  if (name == "lshrrev_b32" && is_few(32 - count(2))) return flow_.bits_of(source(1), 32 - count(2));
+  if (name == "lshr_b32" && is_few(32 - count(1))) return flow_.bits_of(source(2), 32 - count(1));
+  if (instruction.name == "v_bfe_u32" && is_few(count(1))) return flow_.bits_of(source(3), count(1));
   if (is("mul") || is("mul_lo") || is_one_of(name, {"mul_u32_u24", "mul_i32_i24"}))
     return flow_.product(source(2), source(1));
   const bool is_mad = starts_with(name, "mad_") && has_any(name, {"32_u24", "32_i24", "64_u32", "64_i32"});

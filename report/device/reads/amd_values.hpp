@@ -17,11 +17,14 @@ class AmdValues {
   Value value(std::string_view operand, Register piece = 0);
   // The rest of the registers get values that are not followed.
   void write(AmdRegisters registers, std::vector<Value> values = {});
-  void give_away(AmdRegisters registers, Operation how = Operation::store);
+  void give_away(AmdRegisters registers);
 
  private:
   void touch_memory(const AmdInstruction& instruction);
   void load(const AmdInstruction& instruction);
+  void store(const AmdInstruction& instruction);
+  // The sum of those of these operands that are there.
+  Value address(const AmdInstruction& instruction, std::initializer_list<std::size_t> operands);
   bool move(const AmdInstruction& instruction);
   bool move_lane(const AmdInstruction& instruction);
   Value arithmetic(const AmdInstruction& instruction);

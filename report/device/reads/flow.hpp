@@ -11,18 +11,24 @@ using Value = std::uint32_t;
 inline constexpr Value zero = 0;
 inline constexpr Value anything = 1;  // As is any value that no step gives.
 
+// A value of this many bits is taken to choose among members, and one of more to be an index.
+inline constexpr std::int64_t few_bits = 3;
+
 enum class Operation : std::uint8_t {
-  sum,      // a + b + number
-  product,  // a * (b + number)
-  bit_or,   // a | (b + number)
-  other,    // Something made from a and b.
-  closure,  // The closure's address + number.
-  holder,   // The address at which the closure's address lies + number.
-  load,     // `size` bytes at a + number.
-  store,    // a goes where it cannot be followed.
-  store_on_stack,
-  expect,  // The flow is whole only if a is `number`.
-  suspect  // It is not whole if a can only be zero.
+  sum,             // a + b + number
+  product,         // a * (b + number)
+  mask,            // a & b
+  bit_or,          // a | (b + number)
+  other,           // Something made from a and b.
+  closure,         // The closure's address + number.
+  holder,          // The address at which the closure's address lies + number.
+  symbol,          // The address `number`, which the linker made. It may be the closure's, with a large constant added.
+  load,            // `size` bytes at a + number.
+  store,           // a goes where it cannot be followed.
+  store_on_stack,  // The same, at b + number.
+  write,           // Something is stored at a + number.
+  expect,          // The flow is whole only if a is `number`.
+  suspect          // It is not whole if a can only be zero.
 };
 
 struct Step {
@@ -52,6 +58,9 @@ class Flow {
 
   void move(Value to, Value from) { add(Operation::sum, to, from); }
   void store(Value value) { add(Operation::store, zero, value); }
+  void write_at(Value address, std::int64_t offset) { add(Operation::write, zero, address, zero, offset); }
+  // A call through a pointer reads code there.
+  void call_at(Value address) { make(Operation::load, address, zero, 0, 1); }
   void reach_everything() { store(make(Operation::closure, zero)); }
 
   Value number(std::int64_t number) { return number != 0 ? make(Operation::sum, zero, zero, number) : zero; }
@@ -63,8 +72,11 @@ class Flow {
     return count >= 0 && count < 32 ? make(Operation::product, a, zero, std::int64_t{1} << count)
                                     : product(a, anything);
   }
-  // A mask keeps an index inside its array, as a product with an unknown does.
-  Value masked(Value a, Value b) { return product(make(Operation::other, a, b), anything); }
+  Value masked(Value a, Value b) { return make(Operation::mask, a, b); }
+  // A few bits of a, moved to the lowest place.
+  Value bits_of(Value a, std::int64_t count) {
+    return masked(make(Operation::other, a), number((std::int64_t{1} << count) - 1));
+  }
   Value either(Value a, Value b) {
     const Value to = make(Operation::sum, a);
     move(to, b);

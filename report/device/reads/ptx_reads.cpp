@@ -46,6 +46,9 @@ bool is_floating(std::string_view opcode) {
   return ends_with(opcode, "f64") || ends_with(opcode, "f32") || ends_with(opcode, "f16") || ends_with(opcode, "x2");
 }
 
+bool is_atomic(std::string_view name) { return name == "atom" || name == "red"; }
+bool can_touch_memory(std::string_view name) { return name == "ld" || name == "ldu" || is_atomic(name); }
+
 // As opposed to packing several.
 bool moves_one_register(std::string_view name, std::string_view operands) {
   return name == "mov" && operands.back() != '}';
@@ -114,6 +117,7 @@ class PtxTranslator {
 
   bool translate(std::string_view body) {
     registers_ = {};
+    ++functions_begun_;
     PtxStatements statements(body);
     for (std::string_view text; !(text = statements.next()).empty();) {
       // This is the loop that a large scan spends its time in.
@@ -125,7 +129,8 @@ class PtxTranslator {
       text = stripped(text.substr(opcode.size()));
       if (opcode == ".param") parameters_[declared_name(text)] = &all_parameters_.emplace_back();
       // No address is kept in a register for floating point.
-      if (name.empty() || (starts_with(text, "%f") && name != "ld" && !moves_one_register(name, text))) continue;
+      if (name.empty() || (starts_with(text, "%f") && !can_touch_memory(name) && !moves_one_register(name, text)))
+        continue;
       split_operands(text, operands_);
       if (!operands_.empty()) translate(name, opcode);
     }
@@ -136,6 +141,7 @@ class PtxTranslator {
     if (name == "call") return call();
     if (operands_.size() >= 2 && (name == "ld" || name == "ldu")) return load(opcode);
     if (operands_.size() >= 2 && name == "st") return store(opcode);
+    if (is_atomic(name)) write_at(operands_[name == "atom" && operands_.size() > 1 ? 1 : 0]);
     const bool is_plain =
         operands_.size() >= 2 && operands_[0][0] != '{' && operands_[1][0] != '{' && operands_[0][0] != '[';
     if (!is_plain || !calculate(name, opcode)) make_unknown(opcode);
@@ -158,12 +164,21 @@ class PtxTranslator {
     if (name == "neg") return give(Operation::sum, flow_.negated(source(1)), zero);
     if (name == "or") return give(Operation::bit_or, source(1), source(2));
     if (name == "and") return give(Operation::sum, flow_.masked(source(1), source(2)), zero);
+    if (const std::int64_t bits = bits_kept(name, opcode); bits > 0 && bits <= few_bits)
+      return give(Operation::sum, flow_.bits_of(source(1), bits), zero);
     if (name == "shl")
       return give(Operation::sum, flow_.shifted(source(1), integer_in(operands_.back()).value_or(-1)), zero);
     if (name == "mul" && !has(opcode, ".hi")) return give(Operation::product, source(1), source(2));
     if (name == "mad" && !has(opcode, ".hi"))
       return give(Operation::sum, flow_.product(source(1), source(2)), source(3));
     return false;
+  }
+
+  // Of a shift to the right or a bit-field, with no sign. Else zero.
+  std::int64_t bits_kept(std::string_view name, std::string_view opcode) const {
+    if ((name != "shr" && name != "bfe") || !has(opcode, ".u")) return 0;
+    const std::int64_t count = integer_in(operands_.back()).value_or(0);
+    return name == "bfe" ? count : count > 0 ? 8 * element_size(opcode) - count : 0;
   }
 
   // Calls `visit` for each name in `{a, b}`, `(a, b)` or `a|b`.
@@ -215,17 +230,30 @@ class PtxTranslator {
     Address address = address_in(operands_[0]);
     Parameter* const parameter = parameter_named(address.base);
     const Operation operation = has(opcode, ".local") ? Operation::store_on_stack : Operation::store;
+    const Value base = parameter == nullptr ? write_at(operands_[0]) : zero;
     for_each_element(operands_[1], [&](std::string_view name) {
-      if (parameter == nullptr) return flow_.add(operation, zero, value(name));
-      flow_.move(word_of(*parameter, address.offset), value(name));
+      if (parameter == nullptr) {
+        flow_.add(operation, zero, value(name), base, address.offset);
+      } else {
+        flow_.move(word_of(*parameter, address.offset), value(name));
+      }
       address.offset = std::min(address.offset, ReadSpan::to_the_end) + element_size(opcode);
     });
+  }
+
+  // Returns the address's base.
+  Value write_at(std::string_view operand) {
+    const Address address = address_in(operand);
+    const Value base = value(address.base);
+    flow_.write_at(base, address.offset);
+    return base;
   }
 
   // `call (RESULTS), FUNCTION, (ARGUMENTS)`, in which either list may be missing.
   void call() {
     const std::size_t name = operands_[0][0] == '(' && operands_.size() > 1 ? 1 : 0;
     const Callee* const callee = callee_named(operands_[name]);
+    if (operands_[name][0] == '%') flow_.call_at(value(operands_[name]));
     if (name == 1) pass(operands_[0], callee, true);
     if (name + 1 < operands_.size() && operands_[name + 1][0] == '(') pass(operands_[name + 1], callee, false);
   }
@@ -294,6 +322,8 @@ class PtxTranslator {
       return flow_.make(closure_.mechanism == Mechanism::global ? Operation::holder : Operation::closure, zero, zero,
                         address.offset);
     }
+    // Each function's stack gets a place of its own, far from any other number.
+    if (starts_with(operand, "__local_depot")) return flow_.number(static_cast<std::int64_t>(functions_begun_) << 40U);
     if (Parameter* const parameter = parameter_named(address.base)) parameter->is_given_away = true;
     return target(operand);
   }
@@ -303,6 +333,7 @@ class PtxTranslator {
   Flow flow_;
   Value root_ = zero;
   std::string_view own_parameter_ = " ";
+  std::uint32_t functions_begun_ = 0;
   Registers registers_;
   Parameters parameters_;
   std::deque<Parameter> all_parameters_;

@@ -164,11 +164,13 @@ class SassTranslator {
     for (std::size_t i = instruction.has_result() ? 1 : 0; i < instruction.operands.size(); ++i) {
       const std::string_view operand = instruction.operands[i];
       if (is_in_memory(operand)) {
-        if (!is_store) flow_.store(address(operand).first);
+        const auto [base, offset] = address(operand);
+        if (is_one_of(instruction.name, {"ST", "STG", "ATOM", "ATOMG", "RED", "REDG"})) flow_.write_at(base, offset);
+        if (!is_store) flow_.store(base);
         continue;
       }
       for (const Value value : words(operand, instruction.data_size())) {
-        flow_.add(instruction.name == "STL" ? Operation::store_on_stack : Operation::store, zero, value);
+        flow_.add(instruction.name == "STL" ? Operation::store_on_stack : Operation::store, zero, value, anything);
       }
     }
   }

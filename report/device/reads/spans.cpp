@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "device/reads/followed.hpp"
 #include "device/reads/terms.hpp"
 
 namespace kstat::device {
@@ -10,11 +11,12 @@ namespace {
 // An address this far before the closure may still be one from which an index reaches into it.
 constexpr std::int64_t near_bytes = 4096;
 
+bool is_far(std::int64_t offset) { return offset < -ReadSpan::to_the_end || offset > ReadSpan::to_the_end; }
+
 class SpanFinder {
  public:
-  SpanFinder(const Flow& flow, const Closure& closure)
-      : steps_(flow.steps()), terms_(flow), is_constant_(closure.mechanism == Mechanism::constant) {
-    if (is_constant_) end_ = constant_buffer_bytes;
+  SpanFinder(const Flow& flow, const Closure& closure) : flow_(flow), steps_(flow.steps()), terms_(flow) {
+    if (closure.mechanism == Mechanism::constant) end_ = constant_buffer_bytes;
     if (closure.size) end_ = static_cast<std::int64_t>(std::min<std::uint64_t>(*closure.size, ReadSpan::to_the_end));
     find_stored(flow);
     for (const Step& step : steps_) {
@@ -26,7 +28,8 @@ class SpanFinder {
     // A kernel that does anything reads its policy. So the closure was not found.
     const auto touches_memory = [](const Step& step) { return step.operation >= Operation::load; };
     if (spans_.empty() && std::any_of(steps_.begin(), steps_.end(), touches_memory)) return {Reading::not_understood};
-    Reads reads{Reading::done, joined(std::move(spans_))};
+    for (const ReadSpan& span : followed_among(loads_, flow_, terms_.definitions())) spans_.push_back(span);
+    Reads reads{Reading::done, joined(std::move(spans_)), std::nullopt, writes_};
     std::int64_t copied = 0;
     for (const ReadSpan& span : joined(std::move(on_stack_))) copied += std::min(span.end(), end_) - span.offset;
     const std::int64_t size = end_ == constant_buffer_bytes || end_ == ReadSpan::to_the_end ? highest_ : end_;
@@ -62,12 +65,19 @@ class SpanFinder {
 
   void look_at(const Step& step) {
     const std::vector<Term> terms = terms_.of(step.a);
-    if (step.operation == Operation::suspect) return terms == std::vector{Term{}} ? reach_from(0) : void();
+    if (step.operation == Operation::suspect) {
+      if (terms == std::vector{Term{}}) lose_sight();
+      return;
+    }
     for (const Term& term : terms) {
       if (step.operation == Operation::expect) {
-        if (!(term == Term{step.number})) reach_from(0);
+        if (!(term == Term{step.number} || term == Term{step.number, Term::Base::none, Term::linked})) lose_sight();
+      } else if (step.operation == Operation::write) {
+        add_write(term, step.number);
+      } else if (term.base == Term::Base::none) {
+        if (is_index_from_symbol(term)) spans_.push_back({-ReadSpan::to_the_end, 1, Access::index});
       } else if (step.operation != Operation::load) {
-        if (gives_away_closure(term)) reach_from(0);
+        if (gives_away_closure(term)) lose_sight();
       } else if (term.base == Term::Base::closure) {
         add_load(term, step);
       } else if (term.base == Term::Base::minus_closure) {
@@ -76,23 +86,41 @@ class SpanFinder {
     }
   }
 
+  // The constant of `a[k - 5000]` can take the closure's address anywhere, so that it looks like another symbol's.
+  static bool is_index_from_symbol(const Term& term) {
+    return (term.flags & Term::linked) != 0 && term.flags != Term::linked;
+  }
+
+  void add_write(const Term& term, std::int64_t number) {
+    if (term.base != Term::Base::closure) return;
+    const bool is_near = !is_far(term.offset) && !is_far(number);
+    const bool is_inside = is_near && term.offset + number >= 0 && term.offset + number < end_;
+    if ((term.flags & Term::lost) == 0 && is_inside) {
+      writes_ = Writing::yes;
+    } else if (term.flags != 0 || term.spread != 0) {
+      writes_ = std::max(writes_, Writing::maybe);
+    }
+  }
+
   bool gives_away_closure(const Term& term) const {
     if (term.base != Term::Base::closure)
       return term == Term{0, Term::Base::holder} || term.base == Term::Base::minus_closure;
-    return term.flags != 0 || (term.offset > -near_bytes && term.offset < end_);
+    return term.flags != 0 || term.spread != 0 || (term.offset > -near_bytes && term.offset < end_);
   }
 
   void add_load(const Term& term, const Step& load) {
-    const auto is_far = [](std::int64_t offset) {
-      return offset < -ReadSpan::to_the_end || offset > ReadSpan::to_the_end;
-    };
     const bool is_unbounded = (term.flags & Term::lost) != 0 || ((term.flags & Term::unscaled) != 0 && load.size > 1);
-    if (is_unbounded || is_far(term.offset) || is_far(load.number)) return reach_from(0);
+    if (is_unbounded || is_far(term.offset) || is_far(term.spread) || is_far(load.number)) return reach_from(0);
     const std::int64_t offset = term.offset + load.number;
     const bool is_to_stack = (stored_[load.to] & on_stack) != 0;
-    if (term.flags == 0) {
+    if (term.flags == 0 && term.spread != 0) {
+      const std::int64_t start = std::max<std::int64_t>(offset, 0);
+      const std::int64_t end = std::min(offset + term.spread + load.size, end_);
+      if (start < end) spans_.push_back({start, end - start, Access::choice});
+    } else if (term.flags == 0) {
       if (offset < 0 || offset >= end_) return;
       spans_.push_back({offset, load.size, Access::load});
+      loads_.push_back({load.to, offset, load.size});
       highest_ = std::max(highest_, offset + load.size);
       if (is_to_stack) on_stack_.push_back(spans_.back());
     } else if (term.flags == Term::stepping && stored_[load.to] != 0) {
@@ -100,7 +128,7 @@ class SpanFinder {
       reach_from(std::max<std::int64_t>(offset, 0));
       spans_.push_back({offset, load.size, Access::index});
       if (is_to_stack && offset == 0) on_stack_.push_back({0, ReadSpan::to_the_end, Access::load});
-    } else if (!is_constant_ || offset < constant_buffer_bytes) {
+    } else {
       spans_.push_back({offset, load.size, Access::index});
       // `a[n - i]` starts from the end of `a`.
       if ((term.flags & Term::backward) != 0) spans_.push_back({offset - load.size, load.size, Access::index});
@@ -108,18 +136,25 @@ class SpanFinder {
   }
 
   void reach_from(std::int64_t offset) { spans_.push_back({offset, ReadSpan::to_the_end, Access::possible}); }
+  // Code that is not seen has the closure's address.
+  void lose_sight() {
+    reach_from(0);
+    writes_ = std::max(writes_, Writing::maybe);
+  }
 
   static constexpr std::uint8_t anywhere = 1;
   static constexpr std::uint8_t on_stack = 2;
 
+  const Flow& flow_;
   const std::vector<Step>& steps_;
   Terms terms_;
-  bool is_constant_;
   std::int64_t end_ = ReadSpan::to_the_end;
   std::int64_t highest_ = 0;
   std::vector<std::uint8_t> stored_;
   std::vector<ReadSpan> spans_;
   std::vector<ReadSpan> on_stack_;
+  std::vector<ClosureLoad> loads_;
+  Writing writes_ = Writing::no;
 };
 
 }  // namespace

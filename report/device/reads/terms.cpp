@@ -1,6 +1,7 @@
 #include "device/reads/terms.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <numeric>
 
 namespace kstat::device {
@@ -10,7 +11,8 @@ using Base = Term::Base;
 
 constexpr std::uint8_t from_closure = 1;
 constexpr std::uint8_t from_holder = 2;
-constexpr std::uint8_t is_needed = 4;
+constexpr std::uint8_t from_symbol = 4;
+constexpr std::uint8_t is_needed = 8;
 
 constexpr int most_terms = 48;  // Of one value. Past that it may be anything.
 constexpr Term unknown{0, Base::none, Term::unscaled};
@@ -25,14 +27,16 @@ std::int64_t times(std::int64_t a, std::int64_t b) {
 }
 
 Term sum(Term a, Term b) {
-  if (((a.flags | b.flags) & Term::lost) != 0) return lost;
+  const unsigned flags = a.flags | b.flags;
+  if ((flags & Term::lost) != 0) return lost;
+  const std::int64_t spread = (flags & ~Term::linked) == 0 ? plus(a.spread, b.spread) : 0;
   if (a.base != Base::none && b.base != Base::none) {
     // This is how an address becomes an offset in constant memory.
     const bool is_difference =
         std::min(a.base, b.base) == Base::closure && std::max(a.base, b.base) == Base::minus_closure;
-    return is_difference ? Term{plus(a.offset, b.offset), Base::none, a.flags | b.flags} : lost;
+    return is_difference ? Term{plus(a.offset, b.offset), Base::none, flags, spread} : lost;
   }
-  return {plus(a.offset, b.offset), a.base != Base::none ? a.base : b.base, a.flags | b.flags};
+  return {plus(a.offset, b.offset), a.base != Base::none ? a.base : b.base, flags, spread};
 }
 
 // What was added to an index before it was scaled is part of that index, and says nothing of where the array lies.
@@ -45,18 +49,41 @@ Term product(Term a, Term b) {
   const unsigned backward =
       ((a.flags | b.flags) & Term::backward) | (b.is_number() && b.offset < 0 ? Term::backward : 0);
   if (!b.is_number()) return {0, Base::none, Term::indexed | backward};
-  if (a.is_number()) return {times(a.offset, b.offset)};
+  if (a.flags == 0) {
+    const std::int64_t spread = times(a.spread, b.offset);
+    return {plus(times(a.offset, b.offset), std::min<std::int64_t>(spread, 0)), Base::none, 0,
+            std::max(spread, times(spread, -1))};
+  }
   const bool is_counted = (a.flags & (Term::indexed | Term::unscaled)) == 0;
   if (is_counted || b.offset == -1) return {times(a.offset, b.offset), Base::none, a.flags | backward};
   return {0, Base::none, Term::indexed | backward};
 }
 
+// A wide mask keeps an index inside its array, as a product with an unknown does.
+Term masked(Term a, Term b) {
+  if (a.base != Base::none || b.base != Base::none) return lost;
+  const auto is_narrow = [](Term mask) {
+    return mask.is_number() && mask.offset >= 0 &&
+           std::bitset<64>(static_cast<std::uint64_t>(mask.offset)).count() <= few_bits;
+  };
+  if (!is_narrow(b)) std::swap(a, b);
+  return is_narrow(b) ? Term{0, Base::none, 0, b.offset} : Term{0, Base::none, Term::indexed};
+}
+
+// A compiler writes a sum as `or` where no bits overlap. Where they may, the result lies between zero and the sum.
+Term bit_or(Term a, Term b) {
+  if (a.is_number() && b.is_number()) return {a.offset | b.offset};
+  const Term both = sum(a, b);
+  if (both.base != Base::none || both.spread == 0 || a.offset == 0 || b.offset == 0) return both;
+  return a.offset > 0 && b.offset > 0 ? Term{0, Base::none, both.flags, plus(both.offset, both.spread)} : unknown;
+}
+
 Term result(const Step& step, Term a, Term b) {
+  if (step.operation == Operation::mask) return masked(a, b);
   if (step.operation == Operation::other) return a.base != Base::none || b.base != Base::none ? lost : unknown;
   b = sum(b, {step.number});
   if (step.operation == Operation::product) return product(a, b);
-  // A compiler writes a sum as `or` where no bits overlap.
-  return step.operation == Operation::bit_or && a.is_number() && b.is_number() ? Term{a.offset | b.offset} : sum(a, b);
+  return step.operation == Operation::bit_or ? bit_or(a, b) : sum(a, b);
 }
 
 bool is_arithmetic(const Step& step) { return step.operation <= Operation::bit_or; }
@@ -79,7 +106,7 @@ StepIndex::StepIndex(const Flow& flow, std::initializer_list<Value Step::*> plac
   for_each([&](Value value, std::uint32_t step) { steps_[starts_[value + 1]++] = step; });
 }
 
-Terms::Terms(const Flow& flow)
+Terms::Terms(const Flow& flow, const std::vector<Value>& wanted)
     : steps_(flow.steps()),
       uses_(flow, {&Step::a, &Step::b}),
       definitions_(flow, {&Step::to}),
@@ -87,7 +114,8 @@ Terms::Terms(const Flow& flow)
       newest_(flow.values(), none) {
   spread_from(Operation::holder, from_holder);
   spread_from(Operation::closure, from_closure);
-  find_needed();
+  spread_from(Operation::symbol, from_symbol);
+  find_needed(wanted);
   add(zero, {}, none);
   add(anything, unknown, none);
   for (const Value value : needed_) start(value);
@@ -123,12 +151,13 @@ void Terms::spread_from(Operation source, std::uint8_t mark) {
 }
 
 // The numbers that are added to an address, and what they are made of.
-void Terms::find_needed() {
+void Terms::find_needed(const std::vector<Value>& wanted) {
   const auto need = [&](Value value) {
     if (value <= anything || (marks_[value] & is_needed) != 0) return;
     marks_[value] |= is_needed;
     needed_.push_back(value);
   };
+  for (const Value value : wanted) need(value);
   for (const Step& step : steps_) {
     if (step.operation >= Operation::expect) need(step.a);
   }
@@ -145,6 +174,8 @@ void Terms::start(Value value) {
     const Step& step = steps_[definition];
     if (step.operation == Operation::closure || step.operation == Operation::holder) {
       add(value, {step.number, step.operation == Operation::closure ? Base::closure : Base::holder}, none);
+    } else if (step.operation == Operation::symbol) {
+      add(value, {step.number, Base::none, Term::linked}, none);
     } else if (!is_arithmetic(step)) {
       add(value, unknown, none);
     } else if (step.a <= anything && step.b <= anything) {

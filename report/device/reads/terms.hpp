@@ -16,16 +16,18 @@ struct Term {
     stepping = 2,  // Whatever a loop adds. The offset is that of its first round.
     unscaled = 4,  // An unknown as it is, which may be any member's offset.
     backward = 8,  // One of those was subtracted.
-    lost = 16      // It is made from the base in some other way.
+    lost = 16,     // It is made from the base in some other way.
+    linked = 32    // The offset is a symbol's address.
   };
 
   std::int64_t offset = 0;
   Base base = Base::none;
   unsigned flags = 0;
+  std::int64_t spread = 0;  // Up to this much more may have been added.
 
-  bool is_number() const { return base == Base::none && flags == 0; }
+  bool is_number() const { return base == Base::none && flags == 0 && spread == 0; }
   bool operator==(const Term& other) const {
-    return offset == other.offset && base == other.base && flags == other.flags;
+    return offset == other.offset && base == other.base && flags == other.flags && spread == other.spread;
   }
 };
 
@@ -51,9 +53,9 @@ class StepIndex {
 
 class Terms {
  public:
-  explicit Terms(const Flow& flow);
+  explicit Terms(const Flow& flow, const std::vector<Value>& wanted = {});
 
-  // Empty for a value that the closure's address does not reach, unless a step expects or suspects it.
+  // Empty for a value that the closure's address does not reach, unless it is wanted, expected or suspected.
   std::vector<Term> of(Value value) const;
   bool has_any(Value value) const { return newest_[value] != none; }
   const StepIndex& definitions() const { return definitions_; }
@@ -68,7 +70,7 @@ class Terms {
   };
 
   void spread_from(Operation source, std::uint8_t mark);
-  void find_needed();
+  void find_needed(const std::vector<Value>& wanted);
   void start(Value value);
   void derive(const Step& step, std::uint32_t cause);
   void add(Value value, Term term, std::uint32_t cause);

@@ -1,0 +1,121 @@
+#include "device/reads/followed.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+namespace kstat::device {
+namespace {
+
+// In `q + (p - start)`, the address is q alone. So no difference is looked into, although `p - 8 * k` is one too.
+bool is_distance(const Step& sum, const Flow& flow, const StepIndex& definitions) {
+  const auto is_negated = [&](Value value) {
+    if (definitions[value].size() != 1) return false;
+    const Step& step = flow.steps()[*definitions[value].begin()];
+    return step.operation == Operation::product && step.b == zero && step.number == -1;
+  };
+  return is_negated(sum.a) || is_negated(sum.b);
+}
+
+// For each value, whether it is a term of an address at which the code loads or stores.
+std::vector<bool> addresses_in(const Flow& flow, const StepIndex& definitions) {
+  std::vector<bool> is_address(flow.values());
+  std::vector<Value> pending;
+  const auto mark = [&](Value value) {
+    if (value <= anything || is_address[value]) return;
+    is_address[value] = true;
+    pending.push_back(value);
+  };
+  for (const Step& step : flow.steps()) {
+    if (step.operation == Operation::load || step.operation == Operation::write) mark(step.a);
+  }
+  while (!pending.empty()) {
+    const Value value = pending.back();
+    pending.pop_back();
+    for (const std::uint32_t index : definitions[value]) {
+      const Step& step = flow.steps()[index];
+      if (step.operation != Operation::sum || is_distance(step, flow, definitions)) continue;
+      mark(step.a);
+      mark(step.b);
+    }
+  }
+  return is_address;
+}
+
+// A function that is not inlined gets an argument's address only after the kernel has copied it to the stack.
+class StackCopy {
+ public:
+  StackCopy(const std::vector<ClosureLoad>& loads, const Flow& flow, const StepIndex& definitions)
+      : flow_(flow), definitions_(definitions) {
+    for (const ClosureLoad& load : loads) by_value_.emplace(load.value, &load);
+  }
+
+  void add_followed(const std::vector<bool>& is_address, std::vector<ReadSpan>& spans) const {
+    std::vector<const Step*> stores;
+    std::vector<const Step*> loads;
+    std::vector<Value> places;
+    for (const Step& step : flow_.steps()) {
+      if (step.operation == Operation::store_on_stack) places.push_back(stores.emplace_back(&step)->b);
+      if (step.operation == Operation::load && is_address[step.to]) places.push_back(loads.emplace_back(&step)->a);
+    }
+    if (std::none_of(stores.begin(), stores.end(), [&](const Step* store) { return origin(store->a) != nullptr; }))
+      return;
+    const Terms terms(flow_, places);
+    // A slot that is filled twice may hold either value, so it counts as holding none.
+    std::map<std::int64_t, const ClosureLoad*> slots;
+    for (const Step* store : stores) {
+      for (const std::int64_t place : numbers(terms, store->b, store->number)) {
+        const auto [slot, is_new] = slots.emplace(place, origin(store->a));
+        if (!is_new) slot->second = nullptr;
+      }
+    }
+    for (const Step* load : loads) {
+      for (const std::int64_t place : numbers(terms, load->a, load->number)) {
+        const auto slot = slots.find(place);
+        if (slot != slots.end() && slot->second != nullptr)
+          spans.push_back({slot->second->offset, slot->second->size, Access::followed});
+      }
+    }
+  }
+
+ private:
+  static std::vector<std::int64_t> numbers(const Terms& terms, Value value, std::int64_t added) {
+    std::vector<std::int64_t> all;
+    for (const Term& term : terms.of(value)) {
+      std::int64_t sum = 0;
+      if (term.is_number() && !__builtin_add_overflow(term.offset, added, &sum)) all.push_back(sum);
+    }
+    return all;
+  }
+
+  // The load that a value is a plain copy of, if any.
+  const ClosureLoad* origin(Value value) const {
+    constexpr int most_moves = 64;
+    for (int moves = 0; moves < most_moves && definitions_[value].size() == 1; ++moves) {
+      if (const auto found = by_value_.find(value); found != by_value_.end()) return found->second;
+      const Step& step = flow_.steps()[*definitions_[value].begin()];
+      if (step.operation != Operation::sum || step.b != zero || step.number != 0) break;
+      value = step.a;
+    }
+    return nullptr;
+  }
+
+  const Flow& flow_;
+  const StepIndex& definitions_;
+  std::unordered_map<Value, const ClosureLoad*> by_value_;
+};
+
+}  // namespace
+
+std::vector<ReadSpan> followed_among(const std::vector<ClosureLoad>& loads, const Flow& flow,
+                                     const StepIndex& definitions) {
+  const std::vector<bool> is_address = addresses_in(flow, definitions);
+  std::vector<ReadSpan> spans;
+  for (const ClosureLoad& load : loads) {
+    if (is_address[load.value]) spans.push_back({load.offset, load.size, Access::followed});
+  }
+  StackCopy(loads, flow, definitions).add_followed(is_address, spans);
+  return spans;
+}
+
+}  // namespace kstat::device
