@@ -4,6 +4,7 @@
 #include "cli/input_holding.hpp"
 #include "html/pages.hpp"
 #include "load/cost_file.hpp"
+#include "load/exception_file.hpp"
 #include "load/rule_file.hpp"
 #include "render/csv.hpp"
 #include "render/json.hpp"
@@ -30,6 +31,7 @@ class Presenter {
         inputs_(inputs),
         how_(how),
         times_(how.costs.empty() ? std::vector<LaunchTime>() : load::read_costs(how.costs)),
+        lint_options_(how.lint_options()),
         rows_(selected_rows(how.format == "html" ? std::vector(side_.rows) : std::move(build.side().rows), how)),
         destination_(how.output) {}
 
@@ -92,7 +94,7 @@ class Presenter {
 
   views::Page page_of(render::TextTable table) const {
     views::Page page{{views::heading(profile_, rows_)},
-                     views::verdict(profile_, rows_),
+                     views::verdict(profile_, rows_, lint_options_),
                      std::move(table),
                      views::cost_lines(rows_, times_)};
     if (!how_.filter.empty())
@@ -110,7 +112,8 @@ class Presenter {
 
   void write_html() {
     const views::Page page = page_of(render::TextTable({{"KERNEL"}}));
-    html::write_report(destination_.page_stream(), {page, next_step(), how_.folds_kokkos()}, side_, rows_);
+    html::write_report(destination_.page_stream(), {page, next_step(), how_.folds_kokkos()}, side_, rows_,
+                       lint_options_);
   }
 
   void write_text(render::TextTable table) {
@@ -132,7 +135,7 @@ class Presenter {
     }
     const bool is_hooked = views::has_static_info(rows_);
     for (const std::string& line :
-         is_hooked ? views::blind_lines(profile_, rows_) : views::verdict(profile_, rows_).lines)
+         is_hooked ? views::blind_lines(profile_, rows_) : views::verdict(profile_, rows_, lint_options_).lines)
       notify(line);
     for (const std::string& line : views::cost_lines(rows_, times_)) notify(line);
     for (const std::string& line : views::notices(profile_, rows_)) notify(line);
@@ -151,6 +154,7 @@ class Presenter {
   const Inputs& inputs_;
   const Presentation& how_;
   std::vector<LaunchTime> times_;
+  LintOptions lint_options_;
   std::vector<KernelRow> rows_;
   Destination destination_;  // Opened last, so that bad input leaves no file.
 };
@@ -183,6 +187,22 @@ Option Presentation::kokkos_kernels_option() {
           &kokkos_kernels};
 }
 
+Option Presentation::exceptions_option() {
+  return {"--exceptions", "FILE", "Silence the findings of lint that this CSV file lists", &exceptions};
+}
+
+Option Presentation::unified_memory_option() {
+  return {"--unified-memory", "", "The GPU can read all of the host's memory, so lint finds less", &unified_memory};
+}
+
+LintOptions Presentation::lint_options() const {
+  LintOptions options{.gpu_reads_host_memory = unified_memory};
+  for (const std::string& path : exceptions) {
+    for (Exception& line : load::read_exceptions(path)) options.exceptions.push_back(std::move(line));
+  }
+  return options;
+}
+
 std::size_t Presentation::rows_shown() const {
   const std::uint64_t count = top.value_or(is_for_people() ? default_top : 0);
   return count == 0 ? std::numeric_limits<std::size_t>::max() : count;
@@ -201,6 +221,8 @@ std::string explain_options(const Presentation& how, const Inputs& inputs) {
   std::string options = how.rules.empty() ? "" : " --rules " + shell_quoted(how.rules);
   if (!inputs.arch.empty()) options += " --arch " + shell_quoted(inputs.arch);
   for (const std::string& target : inputs.targets) options += " --target " + shell_quoted(target);
+  for (const std::string& path : how.exceptions) options += " --exceptions " + shell_quoted(path);
+  if (how.unified_memory) options += " --unified-memory";
   return options;
 }
 

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/destination.hpp"
 #include "cli/inputs.hpp"
+#include "findings/lint.hpp"
 #include "render/json.hpp"
 #include "views/page.hpp"
 
@@ -20,6 +21,8 @@ struct Presentation {
   std::optional<std::uint64_t> top;  // Zero for all. The default is 20 in a table, and otherwise all.
   bool raw = false;
   bool kokkos_kernels = false;
+  std::vector<std::string> exceptions;
+  bool unified_memory = false;
 
   // The first choice is the default.
   Option format_option(std::vector<std::string> choices);
@@ -29,9 +32,14 @@ struct Presentation {
   Option raw_option();
   Option top_option();
   Option kokkos_kernels_option();
+  // Every command that shows lint's findings takes these two.
+  Option exceptions_option();
+  Option unified_memory_option();
   // --by, --sort, --top, --filter and --kokkos-kernels.
   std::vector<Option> selection_options();
 
+  // What those two silence. It reads the files.
+  LintOptions lint_options() const;
   bool is_for_people() const { return format == "table" || format == "markdown"; }
   std::size_t rows_shown() const;
   // A filter asks for whatever matches it.

@@ -38,6 +38,7 @@ std::vector<std::string> next_step(const views::Comparison& comparison, const Di
 
 int run_diff(const DiffOptions& options) {
   const Presentation& how = options.how;
+  const LintOptions lint_options = how.lint_options();
   const RulesChoice rules = load::load_rules(how.rules);
   const auto old_build = options.inputs.with_paths({options.before}).build(rules, Members::from_binaries);
   const auto new_build = options.inputs.with_paths({options.after}).build(rules, Members::from_binaries);
@@ -49,7 +50,7 @@ int run_diff(const DiffOptions& options) {
                [&](const KernelChange& change) { return options.all || change.is_listed(); });
 
   views::Page page = views::diff_page(comparison, shown, how.rows_shown(), how.folds_kokkos());
-  LintResult found = lint(after.profile, after.rows);
+  LintResult found = lint(after.profile, after.rows, lint_options);
   keep_new_findings(found, lint(before.profile, before.rows), comparison.changes);
   const std::vector<std::string> lines = views::new_finding_lines(found, std::min<std::size_t>(how.rows_shown(), 20));
   page.verdict.lines.insert(page.verdict.lines.begin(), lines.begin(), lines.end());
@@ -95,6 +96,8 @@ Command diff_command() {
            how.rules_option(),
            own->inputs.arch_option(),
            own->inputs.all_kernels_option(),
+           how.exceptions_option(),
+           how.unified_memory_option(),
            how.output_option(),
            how.raw_option()},
           [=] { return run_diff(*own); }};

@@ -112,6 +112,7 @@ int advise_all(load::Build& build, const ExplainOptions& options) {
 }
 
 int explain(const ExplainOptions& options) {
+  const LintOptions lint_options = options.how.lint_options();
   Inputs inputs = options.inputs;
   inputs.paths = {options.database};
   // With no more facts than `report` has, so that the names are those that it shows.
@@ -134,7 +135,7 @@ int explain(const ExplainOptions& options) {
   Destination destination(options.how.output);
   if (options.how.format == "table") {
     views::write_explanation(destination.stream(), {row, layout, options.depth}, destination.terminal());
-    views::write_findings(destination.stream(), profile, row, destination.terminal());
+    views::write_findings(destination.stream(), profile, row, lint_options, destination.terminal());
     views::write_advice(destination.stream(), row, layout, destination.terminal());
   } else {
     write_data(destination, row, layout, options.how);
@@ -167,6 +168,8 @@ Command explain_command() {
            options->inputs.target_option(),
            options->inputs.arch_option(),
            options->inputs.all_kernels_option(),
+           how.exceptions_option(),
+           how.unified_memory_option(),
            how.format_option({"table", "csv", "json"}),
            how.output_option(),
            how.raw_option()},

@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "cli/annotating.hpp"
-#include "load/exception_file.hpp"
 #include "load/rule_file.hpp"
 #include "support/error.hpp"
 
@@ -14,16 +13,13 @@ namespace {
 struct LintArguments {
   Inputs inputs;
   std::vector<std::string> baseline;
-  std::vector<std::string> exceptions;
-  LintOptions options;
+  bool strict = false;
   Presentation how;
 };
 
 LintOptions options_of(const LintArguments& arguments) {
-  LintOptions options = arguments.options;
-  for (const std::string& path : arguments.exceptions) {
-    for (Exception& line : load::read_exceptions(path)) options.exceptions.push_back(std::move(line));
-  }
+  LintOptions options = arguments.how.lint_options();
+  options.strict = arguments.strict;
   std::copy_if(arguments.inputs.paths.begin(), arguments.inputs.paths.end(), std::back_inserter(options.unread_folders),
                load::hides_binaries);
   return options;
@@ -63,25 +59,24 @@ int run_lint(const LintArguments& arguments) {
 Command lint_command() {
   const auto own = std::make_shared<LintArguments>();
   Presentation& how = own->how;
-  return {
-      "lint",
-      "Find captures that would fault on a GPU; status 1 if one is an error",
-      {"kstat lint build-cuda/app", "kstat lint app.db --target build-cuda/app --exceptions exceptions.csv",
-       "kstat lint ./app --baseline main.db --format github"},
-      own->inputs.options(
-          {{"--baseline", "OLD", "Report only findings that are new since this database or binary", &own->baseline},
-           {"--exceptions", "FILE", "Silence the findings that this CSV file lists", &own->exceptions},
-           {"--unified-memory", "", "The GPU can read all of the host's memory", &own->options.gpu_reads_host_memory},
-           {"--strict", "", "Also fail on a warning, or if captures could not be checked", &own->options.strict},
-           own->inputs.all_kernels_option(),
-           own->inputs.target_option(),
-           own->inputs.arch_option(),
-           how.top_option(),
-           how.format_option({"table", "markdown", "csv", "json", "sarif", "github"}),
-           how.rules_option(),
-           how.output_option(),
-           how.raw_option()}),
-      [=] { return run_lint(*own); }};
+  return {"lint",
+          "Find captures that would fault on a GPU; status 1 if one is an error",
+          {"kstat lint build-cuda/app", "kstat lint app.db --target build-cuda/app --exceptions exceptions.csv",
+           "kstat lint ./app --baseline main.db --format github"},
+          own->inputs.options(
+              {{"--baseline", "OLD", "Report only findings that are new since this database or binary", &own->baseline},
+               how.exceptions_option(),
+               how.unified_memory_option(),
+               {"--strict", "", "Also fail on a warning, or if captures could not be checked", &own->strict},
+               own->inputs.all_kernels_option(),
+               own->inputs.target_option(),
+               own->inputs.arch_option(),
+               how.top_option(),
+               how.format_option({"table", "markdown", "csv", "json", "sarif", "github"}),
+               how.rules_option(),
+               how.output_option(),
+               how.raw_option()}),
+          [=] { return run_lint(*own); }};
 }
 
 }  // namespace kstat::commands

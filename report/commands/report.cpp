@@ -11,7 +11,8 @@ Command report_command() {
   std::vector<Option> options = how->selection_options();
   options.insert(options.end(),
                  {how->format_option({"table", "csv", "json", "html"}), how->rules_option(), inputs->target_option(),
-                  inputs->arch_option(), how->costs_option(), how->output_option(), how->raw_option()});
+                  inputs->arch_option(), how->costs_option(), how->exceptions_option(), how->unified_memory_option(),
+                  how->output_option(), how->raw_option()});
   return {"report",
           "Say which kernels take a slower launch mechanism",
           {"kstat report app.db", "kstat report app.db --by region", "kstat report app.db --rules kokkos-5.2-cuda",

@@ -61,7 +61,9 @@ Command scan_command() {
        how.rules_option(),
        arguments->inputs.arch_option(),
        arguments->inputs.all_kernels_option(),
-       how.costs_option()});
+       how.costs_option(),
+       how.exceptions_option(),
+       how.unified_memory_option()});
   options.insert(options.end(), {how.raw_option(),
                                  {"--keep-going", "", "Name a file that cannot be read, and go on with the rest",
                                   &arguments->inputs.keep_going}});

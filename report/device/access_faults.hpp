@@ -1,5 +1,5 @@
 // Where device code indexes a View that it cannot reach, Kokkos compiles an abort in place of the load. All that is
-// left of the fault is that abort, and the buffer on the stack in which it puts its message together.
+// left of the fault is that abort's message, which compilers keep as data or cut into the constants of instructions.
 #pragma once
 
 #include <set>
@@ -8,7 +8,7 @@
 
 namespace kstat::device {
 
-// The functions and kernels of this PTX that have both, or name one that has.
-std::set<std::string> access_faults_in(std::string_view ptx);
+// The functions and kernels that have the message, or that call one that has. `image` is PTX or an AMD code object.
+std::set<std::string> access_faults_in(std::string_view image);
 
 }  // namespace kstat::device

@@ -291,6 +291,7 @@ void Members::add_element(const Member& array, const std::optional<Die>& type, s
 void Members::append_one(Found found, std::uint32_t depth, std::vector<Member>& members) {
   Member& member = found.member;
   member.depth = depth;
+  member.pointee_holds = pointees_.host_container_behind(found.type);
   members.push_back(member);
   if (member.size != 0 && depth + 1 < deepest_member) add_element(member, found.type, depth + 1);
   const bool is_open = member.size != 0 && (member.is_base || !is_library_type(member.type));
@@ -306,7 +307,7 @@ void Members::append(const Die& type, const Member& outer, std::uint32_t depth, 
   }
   // Only a running program's vtable says where each of them lies.
   if (!outer.is_base && types_.shape(type).has_virtual_base && end < end_of(outer)) {
-    members.push_back({depth, true, "", "<virtual bases>", end, end_of(outer) - end, std::nullopt});
+    members.push_back({depth, true, "", virtual_bases_type, end, end_of(outer) - end, std::nullopt});
     members.back().size_is_bound = true;
   }
 }

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "dwarf/pointees.hpp"
 #include "dwarf/type_names.hpp"
 #include "dwarf/types.hpp"
 #include "profile/layout.hpp"
@@ -38,6 +39,7 @@ class Members {
 
   Types& types_;
   TypeNames& names_;
+  Pointees pointees_{types_, names_};
   // Of the functor that is being read. An element is empty if two types share its array's name.
   std::map<std::string, std::vector<Member>> elements_;
   std::set<std::pair<std::string, const void*>> seen_arrays_;

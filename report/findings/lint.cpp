@@ -16,7 +16,7 @@ std::string_view member_of(const Finding& finding) {
 bool has_pointer(const Suspects& suspects, PointerKind pointed) {
   return std::any_of(suspects.members.begin(), suspects.members.end(), [&](const Suspect& one) {
     return one.held == Held::raw_pointer && one.pointed == pointed && one.touch != Touch::never &&
-           !is_view_type(one.type);
+           !is_view_type(one.type) && (pointed != PointerKind::unknown || one.pointee_holds.empty());
   });
 }
 
@@ -39,7 +39,8 @@ class Linter {
     if (row.site != nullptr) judge({.row = &row});
     const std::size_t before = result_.findings.size();
     for (Suspect& suspect : suspects.members) {
-      if (options_.gpu_reads_host_memory && !suspect.holds_code) continue;
+      // An abort, or code that was dropped, stays so on any GPU.
+      if (options_.gpu_reads_host_memory && !suspect.holds_code && suspect.touch < Touch::dropped) continue;
       if (!judge({.row = &row, .suspect = &result_.suspects.emplace_back(std::move(suspect))}))
         result_.suspects.pop_back();
     }
@@ -52,7 +53,8 @@ class Linter {
   LintResult result(Coverage coverage) && {
     for (std::size_t i = 0; i < used_.size(); ++i) {
       const Exception& line = options_.exceptions[i];
-      if (!used_[i])
+      const bool is_for_gpu_build = line.rule == "host-view" && coverage.of_host_build != 0;
+      if (!used_[i] && !is_for_gpu_build)
         coverage.unused_exceptions.push_back(line.place + ": '" + line.kernel +
                                              (line.member == "*" ? "'" : "' with the member '" + line.member + "'"));
     }

@@ -41,13 +41,37 @@ std::string with_evidence(It it, const std::string& fault) {
       "The device code reads none of the functor, so the compiler may have dropped the kernel's body because of this "
       "capture.",
       "kstat cannot tell whether the device code reads it.",
+      "The device code loads it, but may only test, compare or copy it.",
       "The kernel uses it, and its device code may read it.",
       "The device code reads it.",
-      "The device code holds the abort that Kokkos compiles where a kernel indexes a host View, this one or another."};
+      "The device code reads none of the functor, as nvcc drops the code that calls a container's functions.",
+      "The device code holds the abort that Kokkos compiles where a kernel indexes a host View."};
   return fault + ' ' + evidence.at(static_cast<std::size_t>(it.suspect->touch));
 }
 
 std::string member(It it) { return fmt::format("{} ({})", it.suspect->path, short_type(it.suspect->type)); }
+
+bool pointed_at_host(It it) {
+  return it.suspect->pointed == PointerKind::stack || it.suspect->pointed == PointerKind::host;
+}
+
+// With no run, only its type says where it points.
+bool is_host_pointer(It it) {
+  if (!holds(it, Held::raw_pointer) && !holds(it, Held::span)) return false;
+  if (pointed_at_host(it)) return true;
+  if (holds(it, Held::span)) return it.suspect->pointed == PointerKind::unknown && it.suspect->touch != Touch::never;
+  return !it.suspect->pointee_holds.empty() && may_point_at_host(it);
+}
+
+std::string pointer_fault(It it) {
+  if (pointed_at_host(it)) {
+    const char* const where = it.suspect->pointed == PointerKind::stack ? "stack" : "heap or statics";
+    return fmt::format("{} pointed at the host's {} in a run.", member(it), where);
+  }
+  if (holds(it, Held::span)) return member(it) + " points at the host, unless it was made from device memory.";
+  return fmt::format("{} points at an object of the host's, which holds a {}.", member(it),
+                     short_type(it.suspect->pointee_holds));
+}
 
 struct Limit {
   std::uint64_t bytes;
@@ -102,10 +126,17 @@ std::vector<FindingKind> lint_kinds() {
        .remedy = "Capture by value, as KOKKOS_LAMBDA does, and make a functor's member a copy and not a reference."},
       {.name = "host-view",
        .scope = Scope::lint,
-       .test = [](It it) { return holds(it, Held::host_view) || holds(it, Held::inner_host_view); },
+       .test =
+           [](It it) {
+             return holds(it, Held::host_view) || holds(it, Held::inner_host_view) ||
+                    holds(it, Held::unnamed_host_view);
+           },
        .is_certain = is_read,
        .sentence =
            [](It it) {
+             if (holds(it, Held::unnamed_host_view))
+               return with_evidence(it,
+                                    "The kernel indexes a View that a GPU cannot reach, and kstat cannot tell which.");
              return with_evidence(it, it.suspect->path + (holds(it, Held::host_view) ? " is" : " holds") +
                                           " a View in HostSpace, which a GPU cannot reach.");
            },
@@ -120,18 +151,11 @@ std::vector<FindingKind> lint_kinds() {
        .remedy = "Put the data in a View, or keep the container out of the functor."},
       {.name = "host-pointer",
        .scope = Scope::lint,
-       .test =
-           [](It it) {
-             return holds(it, Held::raw_pointer) &&
-                    (it.suspect->pointed == PointerKind::stack || it.suspect->pointed == PointerKind::host);
-           },
-       .is_certain = is_read,
-       .sentence =
-           [](It it) {
-             const char* const where = it.suspect->pointed == PointerKind::stack ? "stack" : "heap or statics";
-             return with_evidence(it, fmt::format("{} pointed at the host's {} in a run.", member(it), where));
-           },
-       .remedy = "Capture the value itself, or copy the data into a View."},
+       .test = is_host_pointer,
+       .is_certain = [](It it) { return is_read_on_host(it) && (pointed_at_host(it) || !holds(it, Held::span)); },
+       .sentence = [](It it) { return with_evidence(it, pointer_fault(it)); },
+       .remedy =
+           "Copy the values that the kernel needs into local variables before the lambda, or the data into a View."},
       {.name = "virtual-functions",
        .scope = Scope::lint,
        .test = [](It it) { return holds(it, Held::vtable_pointer); },
@@ -141,6 +165,16 @@ std::vector<FindingKind> lint_kinds() {
              return with_evidence(it, it.suspect->path + " leads to the host's table of virtual functions.");
            },
        .remedy = "Call the function with its class's name, as in Shape::area(), or construct the object in a kernel."},
+      {.name = "virtual-base",
+       .scope = Scope::lint,
+       .test = [](It it) { return holds(it, Held::virtual_base_pointer); },
+       .is_certain = is_read,
+       .sentence =
+           [](It it) {
+             return with_evidence(it, it.suspect->path + " leads to the host's table of where its virtual bases lie.");
+           },
+       .remedy = "Inherit without virtual, or copy the base's members into the functor. A virtual call needs that "
+                 "table too, so make it with its class's name."},
       {.name = "argument-limit",
        .scope = Scope::lint,
        .test = [](It it) { return limit_at_hand(it).has_value(); },
@@ -221,9 +255,14 @@ std::vector<FindingKind> lint_kinds() {
        .is_of_kernel = false,
        .scope = Scope::lint,
        .test = [](It it) { return it.coverage->of_host_build != 0; },
-       .sentence = [](It it) { return "the GPU code of " + counted(it.coverage->of_host_build, "kernel"); },
-       .remedy = "A host build gives only warnings, and can miss a host View, since all its Views are on the host. "
-                 "Lint a GPU build, or name one with --target."},
+       .sentence =
+           [](It it) {
+             return "the GPU code of " + counted(it.coverage->of_host_build, "kernel") +
+                    ", and which Views would stay on the host";
+           },
+       .remedy =
+           "A host build gives only warnings. It cannot tell HostSpace from the default memory space, so it misses "
+           "host Views. Lint a GPU build, or name one with --target."},
   };
 }
 

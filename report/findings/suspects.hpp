@@ -13,13 +13,27 @@ enum class Held : std::uint8_t {
   reference,
   host_view,
   inner_host_view,
+  unnamed_host_view,  // The kernel indexes one, and kstat cannot say which.
   host_container,
   raw_pointer,
-  vtable_pointer
+  span,
+  vtable_pointer,
+  virtual_base_pointer  // The vtable pointer of a class with virtual bases.
 };
 
-// What the device code does with the bytes that matter. `likely` is a doubt that the source leaves little room for.
-enum class Touch : std::uint8_t { no_device, unknown, never, emptied, perhaps, likely, read, aborts };
+// What the device code does with the bytes that matter. From `likely` on, the kernel fails if they lead to the host.
+enum class Touch : std::uint8_t {
+  no_device,
+  unknown,
+  never,
+  emptied,  // The kernel reads nothing of its functor.
+  perhaps,
+  loaded,   // But nothing was seen to be read through them.
+  likely,   // The device code leaves a doubt, but the source uses the member.
+  read,     // The kernel reads or writes through them.
+  dropped,  // The source uses the member, and nvcc left the kernel empty.
+  aborts
+};
 
 struct Suspect {
   Held held;
@@ -29,6 +43,7 @@ struct Suspect {
   bool holds_code = false;                     // The host's, which no GPU runs even where it can read it.
   PointerKind pointed = PointerKind::unknown;  // In a run: `stack` or `host` at any launch, or else another kind.
   bool is_of_host_run = false;                 // Then an allocation may be the host's in a GPU build too.
+  std::string pointee_holds = {};              // For a raw pointer: a host container in the object behind it.
 };
 
 // Where each kernel's words pointed, in all runs.

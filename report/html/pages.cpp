@@ -39,9 +39,13 @@ PackedTable figure_table(const Study& study) {
 
 }  // namespace
 
-void write_report(std::ostream& out, const Words& words, const Side& side, const std::vector<KernelRow>& shown) {
+void write_report(std::ostream& out, const Words& words, const Side& side, const std::vector<KernelRow>& shown,
+                  const LintOptions& options) {
   Document document = document_of("report", words);
-  const LintResult found = lint(side.profile, shown);
+  LintResult found = lint(side.profile, shown, options);
+  // An exception may be for a kernel that the filter left out.
+  const auto is_of_exceptions = [](const Finding& gap) { return gap.kind->name == "unused-exception"; };
+  found.gaps.erase(std::remove_if(found.gaps.begin(), found.gaps.end(), is_of_exceptions), found.gaps.end());
   KernelTables kernels;
   const std::uint64_t missing = add_all(kernels, shown);
   kernels.add_details(found.findings);

@@ -19,7 +19,8 @@ struct Words {
 
 // `shown` are those of the side's kernels that a filter kept, in their order. The time step and the regions
 // are of them all.
-void write_report(std::ostream& out, const Words& words, const Side& side, const std::vector<KernelRow>& shown);
+void write_report(std::ostream& out, const Words& words, const Side& side, const std::vector<KernelRow>& shown,
+                  const LintOptions& options);
 // `step` may be null.
 void write_diff(std::ostream& out, const Words& words, const views::Comparison& comparison, const LintResult& found,
                 const StepChange* step);

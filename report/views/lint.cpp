@@ -149,9 +149,10 @@ std::vector<std::string> lint_summary(const LintResult& result) {
   return lines;
 }
 
-void write_findings(std::ostream& out, const Profile& profile, const KernelRow& row, const render::Terminal& terminal) {
+void write_findings(std::ostream& out, const Profile& profile, const KernelRow& row, const LintOptions& options,
+                    const render::Terminal& terminal) {
   const std::vector<KernelRow> rows{row};
-  const LintResult result = lint(profile, rows);
+  const LintResult result = lint(profile, rows, options);
   for (const Finding& one : result.findings) {
     const bool is_said = one.kind->name == "closure-on-stack" || (one.kind->name == "host-container" && !one.fails);
     if (is_said || is_harmless(one)) continue;

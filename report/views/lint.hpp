@@ -19,7 +19,8 @@ std::vector<std::string> lint_summary(const LintResult& result);
 
 // What explain says of one kernel. Its advice has the host's containers that are no error, and it has told of the
 // stack.
-void write_findings(std::ostream& out, const Profile& profile, const KernelRow& row, const render::Terminal& terminal);
+void write_findings(std::ostream& out, const Profile& profile, const KernelRow& row, const LintOptions& options,
+                    const render::Terminal& terminal);
 
 // What a diff says of the findings that the old build lacks.
 std::vector<std::string> new_finding_lines(const LintResult& result, std::size_t top);

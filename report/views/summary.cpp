@@ -186,8 +186,8 @@ Verdict on_mechanisms(const Profile& profile, const std::vector<KernelRow>& rows
 
 }  // namespace
 
-Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows) {
-  std::vector<std::string> findings = lint_summary(lint(profile, rows));
+Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows, const LintOptions& options) {
+  std::vector<std::string> findings = lint_summary(lint(profile, rows, options));
   for (std::string& line : blind_lines(profile, rows)) findings.push_back(std::move(line));
   Verdict result = on_mechanisms(profile, rows, !findings.empty() || has_graphs(profile));
   result.lines.insert(result.lines.begin(), findings.begin(), findings.end());

@@ -1,6 +1,7 @@
 // The sentences above and below a report's table.
 #pragma once
 
+#include "findings/lint.hpp"
 #include "kernels/rows.hpp"
 #include "render/text_table.hpp"
 
@@ -17,7 +18,7 @@ struct Verdict {
   std::vector<std::string> lines;
 };
 
-Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows);
+Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows, const LintOptions& options);
 
 // It is affected, and a smaller size would help.
 bool must_shrink(const KernelRow& row);

@@ -49,28 +49,71 @@ TEST_CASE_FIXTURE(Scratch,
   }
 }
 
-TEST_CASE_FIXTURE(Scratch, "a host View that is indexed is an error, though Kokkos aborts there and loads nothing") {
-  write_file("indexed.cpp", R"(#include <Kokkos_Core.hpp>
-using Values = Kokkos::View<double*>;
-struct Member { Values out; Kokkos::View<double*, Kokkos::HostSpace> host;
-  KOKKOS_FUNCTION void operator()(int i) const { out(i) = host(i); } };
-int main() {
-  const Values out; const Kokkos::View<double*, Kokkos::HostSpace> host;
-  const Kokkos::View<double*, Kokkos::SharedSpace> shared; const Kokkos::View<double*, Kokkos::SharedHostPinnedSpace> pinned;
-  Kokkos::parallel_for(8, KOKKOS_LAMBDA(int i) { if (i > 3) out(i) = host(i); else out(i) = 1; });
-  Kokkos::parallel_for(8, KOKKOS_LAMBDA(int i) { out(i) = shared(i) + pinned(i); });
-  Kokkos::parallel_for(8, KOKKOS_LAMBDA(int i) { out(i) = host.extent(0); });
-  Kokkos::parallel_for(8, Member{out, host});
-})");
-  for (const std::string toolchain : {"cuda-4.5", "cuda-5.2", "hip-5.2"}) {
-    if (toolchain == "cuda-4.5" && !is_whole()) continue;  // The next case has it.
-    must(with_toolchain(toolchain, hook_flags() + debug_flags(toolchain) + Words{"-c", "indexed.cpp"}));
-    std::set<std::string> all;
-    for (const Row& row : findings({"indexed.o"}))
-      all.insert(row.at("line") + ' ' + row.at("severity") + ' ' + row.at("member"));
-    INFO(toolchain);
-    CHECK(Words(all.begin(), all.end()) == Words{"10 warning host", "3 error host", "8 error host"});
+// As "12 error host-view h".
+Words verdicts_of(const Words& arguments) {
+  std::set<std::string> all;
+  for (const Row& row : findings(arguments)) {
+    if (row.at("rule") == "closure-on-stack" || row.at("line").empty()) continue;
+    const std::string member = row.at("member").empty() ? "" : ' ' + row.at("member");
+    all.insert(row.at("line") + ' ' + row.at("severity") + ' ' + row.at("rule") + member);
   }
+  return {all.begin(), all.end()};
+}
+
+// The same, from the comments of the source.
+Words verdicts_in(const std::string& source, bool is_hip) {
+  std::set<std::string> all;
+  int number = 0;
+  for (const std::string& line : lines_of(read_file(source))) {
+    ++number;
+    const std::size_t comment = line.find("  // ");
+    if (comment == std::string::npos || (contains(line, "// hip: ") && !is_hip)) continue;
+    for (const std::string& one : split(line.substr(comment + (contains(line, "// hip: ") ? 9 : 4)), ','))
+      all.insert(std::to_string(number) + one);
+  }
+  return {all.begin(), all.end()};
+}
+
+TEST_CASE_FIXTURE(Scratch, "each kernel that fails on a GPU gets an error, and none that works does") {
+  const std::string source = source_path("tests/gpu/programs/verdicts.cpp");
+  // Each of these compiles the message of Kokkos's abort in another way.
+  for (const std::string toolchain : {"cuda-3.4", "cuda-4.5", "cuda-5.2", "hip-4.5", "hip-5.2"}) {
+    if (toolchain == "cuda-3.4" && !is_whole()) continue;
+    INFO(toolchain);
+    const bool is_hip = contains(toolchain, "hip");
+    const Words whole_classes = is_hip ? Words{} : Words{"-Xcompiler=-femit-class-debug-always"};
+    must(with_toolchain(toolchain, hook_flags() + debug_flags(toolchain) + whole_classes + Words{"-c", source}));
+    CHECK(verdicts_of({"verdicts.o"}) == verdicts_in(source, is_hip));
+    // Kokkos's abort does not ask what the GPU can read.
+    const std::vector<Row> unified = findings({"verdicts.o", "--unified-memory"});
+    CHECK(rows_with(unified, "name", "Conditional").size() == 1);
+    CHECK(rows_with(unified, "name", "through_data::lambda#1").empty());
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "a host build takes no View of the default space for a host View, nor lends one as such") {
+  write_file("app.cpp", R"(#include <Kokkos_Core.hpp>
+using Space = Kokkos::DefaultExecutionSpace;
+template <class View> struct Fill { View v; KOKKOS_FUNCTION void operator()(int i) const { v(i) = 1; } };
+template <class View> void fill(const char* label, const View& v) { Kokkos::parallel_for(label, 1, Fill<View>{v}); }
+struct Portable { Kokkos::View<double*, Space::memory_space> v; KOKKOS_FUNCTION void operator()(int i) const { v(i) = 1; } };
+int main() {
+  const Kokkos::ScopeGuard guard;
+  const Kokkos::View<double*, Space::device_type> v("v", 2);
+  Kokkos::parallel_for("portable", 1, Portable{v});
+  fill("device", v);
+  fill("subview", Kokkos::subview(v, Kokkos::pair(0, 1)));
+  fill("mirror", Kokkos::create_mirror(v));
+})");
+  must(with_toolchain("host-4.5", hook_flags() + Words{"-g", "-c", "app.cpp", "-o", "host.o"}));
+  const std::vector<Row> rows = findings({"host.o"});
+  REQUIRE(rows.size() == 1);
+  CHECK(contains(rows[0].at("type"), "ViewHooks"));
+  CHECK(contains(must(kstat({"lint", "host.o"})).out, "which Views would stay on the host"));
+
+  must(with_toolchain("cuda-4.5", hook_flags() + Words{"-w", "-c", "app.cpp", "-o", "bare.o"}));
+  CHECK(rows_with(findings({"host.o", "--target", "bare.o"}), "name", "Portable").empty());
+  CHECK(contains(run(kstat({"explain", "host.o", "Portable", "--target", "bare.o"})).out, "HostSpace"));
 }
 
 TEST_CASE_FIXTURE(Scratch,
@@ -100,7 +143,8 @@ void twin(Values out, Kokkos::DualView<double*> both) { Kokkos::parallel_for(8, 
   for (const Row& row : findings({"new.o", "--baseline", "old.o"})) by_line[row.at("line")] = row;
   REQUIRE(by_line.size() == 3);
   CHECK(by_line.at("3").at("member") == "host");
-  CHECK(contains(by_line.at("7").at("message"), "may have dropped the kernel's body"));
+  CHECK(by_line.at("3").at("severity") == "error");
+  CHECK(contains(by_line.at("7").at("message"), "nvcc drops the code"));
   CHECK(by_line.at("9").at("severity") == "error");
 
   must(with_toolchain("cuda-4.5", hook_flags() + Words{"-w", "-g", "-DFROM=in", "-arch=compute_90", "-code=sm_90", "-c",

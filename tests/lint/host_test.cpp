@@ -31,15 +31,31 @@ Found in_each_place(const std::string& kind, const Words& rules) {
   return all;
 }
 
-// A host build cannot know that a mirror is idle, or that a kernel stays on the host.
-Found expected(const Words& bad_rules) {
-  Found all = in_each_place("bad", bad_rules);
-  all.merge(in_each_place("idle", {"host-view"}));
-  all.emplace("host kernel", "host-view");
-  return all;
-}
+// A host build cannot tell a View in HostSpace from one in the default space, so host-view is not among them.
+const Words by_type{"captures-this", "captures-reference", "host-container", "virtual-functions"};
 
-const Words by_type{"captures-this", "captures-reference", "host-view", "host-container", "virtual-functions"};
+// Every command that shows findings, and what it says of those in run.db.
+void check_silence() {
+  write_file("all.csv", "label,rule\n*,*\n");
+  const std::vector<std::pair<Words, std::string>> commands{
+      {{"report", "run.db"}, "may fault on a GPU"},
+      {{"scan", "app"}, "may fault on a GPU"},
+      {{"check", "run.db", "--max-closure-size", "9999"}, "may fault on a GPU"},
+      {{"explain", "run.db", "bad captures-this direct"}, "warning captures-this"},
+      {{"diff", "plain.db", "run.db"}, "warning host-pointer"},
+      {{"report", "run.db", "--format", "html"}, "pointed at the host"},
+      {{"diff", "plain.db", "run.db", "--format", "html"}, "pointed at the host"}};
+  write_file("code.csv", "label,rule\n*,virtual-functions\n");
+  for (const auto& entry : commands) {
+    const Words& command = entry.first;
+    INFO(command.front(), ' ', command.back());
+    CHECK(contains(must(kstat(command)).out, entry.second));
+    CHECK_FALSE(contains(must(kstat(command + Words{"--exceptions", "all.csv"})).out, entry.second));
+    CHECK_FALSE(
+        contains(must(kstat(command + Words{"--unified-memory", "--exceptions", "code.csv"})).out, entry.second));
+    CHECK(contains(must(kstat(command + Words{"--exceptions", "code.csv"})).out, entry.second));
+  }
+}
 
 void check_options() {
   CHECK(run(kstat({"lint", "run.db"})).status == 0);
@@ -47,10 +63,10 @@ void check_options() {
   CHECK(found({"run.db", "--unified-memory"}) == in_each_place("bad", {"virtual-functions"}));
 
   write_file("exceptions.csv",
-             "Label;Rule;Member;Note\r\n\r\nidle*;Host View;;only its extent; really\r\nhost kernel;*\r\n"
+             "Label;Rule;Member;Note\r\n\r\nidle*;Host View;;only its extent; really\r\n*array;*\r\n"
              "bad *;*;*rate*\r\nbad*;captures-this;*this\r\n");
-  Found rest =
-      in_each_place("bad", {"captures-reference", "host-view", "host-container", "host-pointer", "virtual-functions"});
+  Found rest = in_each_place("bad", {"captures-reference", "host-container", "host-pointer", "virtual-functions"});
+  for (auto one = rest.begin(); one != rest.end();) one = contains(one->first, "array") ? rest.erase(one) : ++one;
   rest.emplace("", "unused-exception");
   CHECK(found({"run.db", "--exceptions", "exceptions.csv"}) == rest);
   CHECK(contains(must(kstat({"lint", "run.db", "--exceptions", "exceptions.csv"})).out, "exceptions.csv:5: 'bad *'"));
@@ -75,16 +91,17 @@ TEST_CASE_TEMPLATE("each faulty kernel gets its rule in every place, and no corr
                    hook_flags() + debug + Words{source_path("tests/lint/programs/faults.cpp"), "-o", "app"}));
   must(kstat({"run", "-o", "plain.db", "--", "./app"}));
   must(kstat({"run", "--pointers", "-o", "run.db", "--", "./app"}));
-  CHECK(found({"plain.db"}) == expected(by_type));
+  CHECK(found({"plain.db"}) == in_each_place("bad", by_type));
   CHECK(contains(must(kstat({"lint", "plain.db"})).out, "where the raw pointers of 8 kernels point"));
-  CHECK(found({"run.db"}) == expected(by_type + Words{"host-pointer"}));
+  CHECK(found({"run.db"}) == in_each_place("bad", by_type + Words{"host-pointer"}));
   const std::vector<Row> rows = findings({"run.db"});
   CHECK(rows_with(rows, "severity", "warning").size() == rows.size());
-  CHECK(labelled(rows, "bad host-view array").at("member") == "held[].mirror");
+  CHECK(labelled(rows, "bad host-container array").at("member") == "held[].numbers");
   const Row row = labelled(rows, "bad captures-reference direct");
   CHECK(contains(lines_of(read_file(row.at("file"))).at(std::stoul(row.at("line")) - 1), "struct Direct"));
   CHECK(must({"sqlite3", "plain.db", "SELECT count(*) FROM pointers"}).out == "0\n");
   check_options();
+  check_silence();
 
   must({"objcopy", "--strip-debug", "app", "bare"});
   const Result bare = run(kstat({"lint", "bare", "--strict"}));
@@ -134,6 +151,36 @@ int main() {
   CHECK(contains(must(kstat({"lint", "app"})).out, "any kernels in 1 file without the hook (other.cpp)"));
   write_file("twice.csv", "label,rule\n*,*\nbound,host-pointer\n");
   CHECK(found({"run.db", "--exceptions", "twice.csv"}).empty());
+}
+
+TEST_CASE_FIXTURE(Scratch, "a pointer to a class that holds a container is found with no run, and a run can clear it") {
+  write_file("app.cpp", R"(#include <Kokkos_Core.hpp>
+#include <map>
+#include <string_view>
+struct Names { std::map<int, int> all[2]; };
+struct Mesh : Names { int n = 0; };
+struct Node { Node* next; Mesh* owner; Kokkos::View<double*> values; static std::string name; };
+struct Opaque;
+template <class T> struct Holds { T held; void operator()(int) const {} };
+template <class T> void launch(const char* label, T held) { Kokkos::parallel_for(label, 1, Holds<T>{held}); }
+int main() {
+  const Kokkos::ScopeGuard guard;
+  const Kokkos::View<char*> managed("managed", sizeof(Mesh));
+  Mesh mesh;
+  launch("mesh", &mesh);
+  launch("null", static_cast<const Mesh*>(nullptr));
+  launch("node", static_cast<Node*>(nullptr));
+  launch("opaque", static_cast<Opaque*>(nullptr));
+  launch("text", std::string_view("text"));
+  launch("text in a View", std::basic_string_view<signed char>(reinterpret_cast<signed char*>(managed.data()), 1));
+})");
+  must(with_kokkos("g++", hook_flags() + Words{"-g", "app.cpp", "-o", "app"}));
+  must(kstat({"run", "-o", "plain.db", "--", "./app"}));
+  must(kstat({"run", "--pointers", "-o", "run.db", "--", "./app"}));
+  const std::string rule = "host-pointer";
+  CHECK(found({"plain.db"}) == Found{{"mesh", rule}, {"null", rule}, {"text", rule}, {"text in a View", rule}});
+  CHECK(contains(labelled(findings({"plain.db"}), "mesh").at("message"), "which holds a map<"));
+  CHECK(found({"run.db"}) == Found{{"mesh", rule}, {"text", rule}});
 }
 
 TEST_CASE_FIXTURE(Scratch, "the examples give no finding") {
