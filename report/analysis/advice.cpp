@@ -4,10 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <tuple>
 #include <utility>
 
 #include "analysis/what_if.hpp"
+#include "classify/type_text.hpp"
+#include "kernels/arrays.hpp"
+#include "profile/captures.hpp"
 
 namespace kstat {
 namespace {
@@ -38,18 +42,30 @@ void set_outcome(Advice& advice, const Case& kernel, Trial with) {
   advice.result = (kernel.what_if.value().*with)(*kernel.functor);
 }
 
-// Replaces the largest parts one by one, and stops the advice at the fewest that do as well as all of them.
-template <class Replace>
-std::optional<Advice> replace_fewest(const Case& kernel, std::vector<Part*>& parts, const Replace& replace,
-                                     Trial with) {
-  sort_largest_first(parts);
-  std::optional<Advice> best;
-  Advice next;
-  for (Part* part : parts) {
-    next.subjects.push_back(subject_of(*part));
-    replace(*part);
-    set_outcome(next, kernel, with);
-    if (!best || is_better(next.result.value(), best->result.value())) best = next;
+// Replaces the fewest parts that do as well as all of them. `find` lists a functor's parts, the largest first.
+template <class Find, class Replace>
+std::optional<Advice> replace_fewest(const Case& kernel, const Find& find, const Replace& replace, Trial with) {
+  const auto replacing = [&](std::size_t count) {
+    Case trial = kernel;
+    std::vector<Part*> parts = find(trial.functor.value());
+    parts.resize(std::min(count, parts.size()));
+    Advice advice;
+    for (Part* part : parts) {
+      advice.subjects.push_back(subject_of(*part));
+      replace(*part);
+    }
+    if (!parts.empty()) set_outcome(advice, trial, with);
+    return advice;
+  };
+  Advice best = replacing(SIZE_MAX);
+  if (best.subjects.empty()) return std::nullopt;
+  for (std::size_t too_few = 0; best.subjects.size() - too_few > 1;) {
+    Advice fewer = replacing((too_few + best.subjects.size()) / 2);
+    if (is_better(best.result.value(), fewer.result.value())) {
+      too_few = fewer.subjects.size();
+    } else {
+      best = std::move(fewer);
+    }
   }
   return best;
 }
@@ -80,6 +96,7 @@ Advice keep_what_is_read(const Case& kernel, bool splits_arrays) {
   advice.unread = std::move(slimming.unread);
   advice.names_in_use = std::move(slimming.names_in_use);
   advice.is_for_class = slimming.is_for_class;
+  advice.has_inner_lambda = slimming.has_inner_lambda;
   if (!advice.subjects.empty() && advice.subjects[0].type.empty())
     advice.subjects[0].type = kernel.row.site->functor_type;
   advice.saved = kernel.functor->size - std::min(extent(slimming.likely).size, kernel.functor->size);
@@ -91,19 +108,18 @@ Advice keep_what_is_read(const Case& kernel, bool splits_arrays) {
 }
 
 std::optional<Advice> capture_members(Case kernel) {
-  if (kernel.usage) {
+  // A member that the kernel writes cannot become a constant capture, and the marks do not say which it is.
+  if (kernel.usage && kernel.row.resources().reads.writes != Writing::yes) {
     // Taking an array apart is more work, so it has to gain more.
     Advice whole = keep_what_is_read(kernel, false);
     Advice split = keep_what_is_read(kernel, true);
     return is_better(split.result.value(), whole.result.value()) ? split : whole;
   }
-  Case trial = kernel;
-  std::vector<Part*> objects = whole_objects(trial.functor.value());
   const auto keep_a_word = [](Part& part) { part.replace(word_bytes, word_bytes); };
-  std::optional<Advice> advice = replace_fewest(trial, objects, keep_a_word, &WhatIf::with_functor);
+  std::optional<Advice> advice = replace_fewest(kernel, whole_objects, keep_a_word, &WhatIf::with_functor);
   if (!advice) return std::nullopt;
 
-  objects = whole_objects(kernel.functor.value());
+  std::vector<Part*> objects = whole_objects(kernel.functor.value());
   objects.resize(advice->subjects.size());
   std::uint64_t all = 0;
   for (Part* object : objects) {
@@ -126,32 +142,40 @@ std::optional<Advice> capture_members(Case kernel) {
   return advice;
 }
 
-// A type whose layout alignment alone does not explain is left as it is. Bases stay in front.
-void reorder(Part& outer, std::vector<Subject>& subjects) {
-  for (Part& part : outer.parts) reorder(part, subjects);
+// The source cannot move a base, a vtable pointer or nvcc's pointer.
+bool is_fixed(const Part& part) { return part.is_base || part.name == "_vptr" || part.name == nvcc_pointer_name; }
+
+// A type whose layout alignment alone does not explain is left as it is. `types` are those that have their advice.
+void reorder(Part& outer, std::string_view type, std::set<std::string>& types, std::vector<Subject>& subjects) {
+  for (Part& part : outer.parts) reorder(part, part.type, types, subjects);
   const auto is_regular = [](const Part& part) { return part.extra_before == 0; };
-  if (!std::all_of(outer.parts.begin(), outer.parts.end(), is_regular)) return;
+  if (outer.parts.size() < 2 || !std::all_of(outer.parts.begin(), outer.parts.end(), is_regular)) return;
+  const auto first = std::find_if_not(outer.parts.begin(), outer.parts.end(), is_fixed) - outer.parts.begin();
+  const auto last = std::find_if(outer.parts.begin() + first, outer.parts.end(), is_fixed) - outer.parts.begin();
+  const auto is_named = [&](const Part& part) { return !part.is_unnamed() && part.name[0] != '['; };
+  const bool has_names = !starts_with(unqualified(type), "__nv_dl_wrapper_t<") &&
+                         std::all_of(outer.parts.begin() + first, outer.parts.begin() + last, is_named);
   Part sorted = outer;
-  std::stable_sort(sorted.parts.begin(), sorted.parts.end(), [](const Part& a, const Part& b) {
-    return a.is_base || b.is_base ? a.is_base && !b.is_base : extent(a).align > extent(b).align;
-  });
-  // After a base that ends early, the small members fill the gap.
-  Part rising = sorted;
-  std::reverse(std::find_if(rising.parts.begin(), rising.parts.end(), [](const Part& part) { return !part.is_base; }),
-               rising.parts.end());
-  if (extent(rising).size < extent(sorted).size) sorted = std::move(rising);
+  std::stable_sort(sorted.parts.begin() + first, sorted.parts.begin() + last,
+                   [](const Part& a, const Part& b) { return extent(a).align > extent(b).align; });
+  if (has_names) {
+    // After a base that ends early, the small members fill the gap.
+    Part rising = sorted;
+    std::reverse(rising.parts.begin() + first, rising.parts.begin() + last);
+    if (extent(rising).size < extent(sorted).size) sorted = std::move(rising);
+  }
   if (extent(sorted).size >= extent(outer).size) return;
   outer = std::move(sorted);
-  if (std::any_of(subjects.begin(), subjects.end(), [&](const Subject& s) { return s.type == outer.type; })) return;
+  if (!types.insert(outer.type).second) return;
   Subject& subject = subjects.emplace_back(subject_of(outer));
-  for (const Part& part : outer.parts) {
-    if (!part.is_base) subject.order.push_back(part.name);
-  }
+  for (auto i = first; has_names && i < last; ++i)
+    subject.order.push_back(outer.parts[static_cast<std::size_t>(i)].name);
 }
 
 std::optional<Advice> reorder_members(Case kernel) {
   Advice advice;
-  reorder(kernel.functor.value(), advice.subjects);
+  std::set<std::string> types;
+  reorder(kernel.functor.value(), kernel.row.site->functor_type, types, advice.subjects);
   set_outcome(advice, kernel, &WhatIf::with_functor);
   return advice.subjects.empty() ? std::nullopt : std::optional(advice);
 }
@@ -170,10 +194,14 @@ void find_plain_data(Part& outer, bool all_plain, std::vector<Part*>& found) {
 }
 
 std::optional<Advice> move_into_view(Case kernel) {
-  std::vector<Part*> parts;
-  find_plain_data(kernel.functor.value(), kernel.row.site->has_trait(KSTAT_TRAIT_TRIVIALLY_COPYABLE) == true, parts);
+  const auto plain_data = [&](Part& functor) {
+    std::vector<Part*> parts;
+    find_plain_data(functor, kernel.row.site->has_trait(KSTAT_TRAIT_TRIVIALLY_COPYABLE) == true, parts);
+    sort_largest_first(parts);
+    return parts;
+  };
   const auto make_view = [&](Part& part) { kernel.what_if.value().make_view(part); };
-  return replace_fewest(kernel, parts, make_view, &WhatIf::with_view_in);
+  return replace_fewest(kernel, plain_data, make_view, &WhatIf::with_view_in);
 }
 
 std::optional<Advice> change_hint(Case kernel) {

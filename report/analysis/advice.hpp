@@ -17,7 +17,8 @@ struct Subject {
   std::string path;  // As `params.times`. Empty for the functor itself.
   std::string type;
   std::uint64_t size = 0;
-  std::vector<std::string> order = {};  // For `reorder`: its own members, as they should be declared.
+  std::vector<std::string> order =
+      {};  // For `reorder`: its own members, as they should be declared. None if one has no name.
 };
 
 struct Advice {
@@ -31,6 +32,7 @@ struct Advice {
   std::vector<std::string> unread;
   std::vector<std::string> names_in_use;
   bool is_for_class = false;
+  bool has_inner_lambda = false;
   Hint hint = Hint::unknown;           // For `hint`: the one to use, or `none`.
   std::optional<std::uint64_t> saved;  // Bytes of the functor. Empty for a hint or a warning.
   std::optional<Placement> result;     // Empty for a warning.

@@ -93,7 +93,9 @@ class TreeMaker {
     if (member.is_base) part.path = outer.path;
     part.type = member.type;
     part.is_base = member.is_base;
-    part.is_public = member.is_public.value_or(true) && (outer.is_public || !outer.is_base);
+    part.is_bit_field = member.bit_size.has_value();
+    if (member.is_public != true)
+      part.visibility = member.is_protected == true ? Visibility::derived_classes : Visibility::own_class;
     part.offset = member.offset;
     part.size = member.size;
     part.align = align_of(member, outer.align);

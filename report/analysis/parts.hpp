@@ -11,12 +11,16 @@
 
 namespace kstat {
 
+// From the most open to the least.
+enum class Visibility : std::uint8_t { everywhere, derived_classes, own_class, none };
+
 struct Part {
   std::string path;  // As `params.times`, or `the member at offset 96`. Empty for the functor itself.
   std::string name;  // The last step of the path.
   std::string type;
   bool is_base = false;
-  bool is_public = true;
+  bool is_bit_field = false;
+  Visibility visibility = Visibility::everywhere;  // As it is declared; `own_class` if that is not known.
   std::uint64_t offset = 0;  // As it was built, like its size. In an element, from the start of that.
   std::uint64_t size = 0;
   std::uint64_t align = 1;  // With parts inside: only what `alignas` adds to theirs.

@@ -6,6 +6,17 @@
 
 namespace kstat {
 
+// Why kstat cannot write the code that keeps a piece.
+enum class Obstacle : std::uint8_t {
+  none,
+  is_private,
+  is_hidden,
+  has_no_name,
+  is_in_unnamed_capture,
+  is_reference,
+  has_no_type_name
+};
+
 // A part that is read, and cannot be taken apart further.
 struct Piece {
   std::string path;  // As its own lambda or functor spells it: `params.gamma`, `this->x` or `fields[0].data`.
@@ -13,6 +24,11 @@ struct Piece {
   std::uint64_t size = 0;
   std::uint64_t align = 1;
   bool is_certain = false;
+  bool is_public = true;  // Each step of its path.
+  Obstacle obstacle = Obstacle::none;
+  std::string base = {};           // The type of the base class that declares it, if one does.
+  std::string declared_type = {};  // In a new class: its type as source code.
+  std::string lambda = {};         // Where one lambda captures another: the path of the one that it is in.
 };
 
 // An array is taken apart only with `splits_arrays`, and only if few of its elements are read.
@@ -20,6 +36,7 @@ std::vector<Piece> pieces_read(const Part& functor, const Usage& usage, bool spl
 
 struct Slimming {
   bool is_for_class = false;  // The pieces are the members of a new class. Else they are captured.
+  bool has_inner_lambda = false;
   std::vector<const Part*> replaced;
   std::vector<Piece> kept;
   std::vector<std::string> unread;        // Captures of which nothing is read.

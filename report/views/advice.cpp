@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "classify/names.hpp"
+#include "profile/captures.hpp"
 #include "render/units.hpp"
 #include "tuning/tunable.hpp"
 #include "views/reads.hpp"
@@ -43,10 +44,11 @@ std::string capture_action(const KernelRow& row, const Advice& advice) {
 std::string reorder_action(const KernelRow& row, const Advice& advice) {
   std::vector<std::string> orders;
   for (const Subject& subject : advice.subjects) {
-    const char* const own = is_lambda(row) ? "list the captures" : "order the functor's members";
-    orders.push_back(fmt::format("{} as {}",
-                                 subject.type.empty() ? own : "order the members of " + short_type(subject.type),
-                                 fmt::join(subject.order, ", ")));
+    std::string what = "order the members of " + short_type(subject.type);
+    if (is_lambda_type(subject.type)) what = "list the captures of " + subject.path;
+    if (subject.type.empty()) what = is_lambda(row) ? "list the captures" : "order the functor's members";
+    orders.push_back(subject.order.empty() ? what + " by alignment, the largest first"
+                                           : fmt::format("{} as {}", what, fmt::join(subject.order, ", ")));
   }
   return fmt::format("Remove padding: {}.", fmt::join(orders, "; "));
 }
@@ -107,6 +109,8 @@ std::vector<std::string> advice_lines(const KernelRow& row, const std::vector<Ad
     lines.push_back(fmt::format("  {}. {}", ++number, advice_action(row, piece)));
     lines.push_back("     " + outcome(piece, *piece.result));
     for (const std::string& line : change_instructions(piece)) lines.push_back("     " + line);
+    if (piece.remedy == Remedy::reorder)
+      lines.emplace_back("     Put any initialiser that goes by position in the same order.");
     if (piece.remedy == Remedy::hint && takes_tuning(row) && row.placement.evidence == Evidence::exact) {
       lines.push_back(
           fmt::format("     kstat tune --set 'KERNEL={}' does that with no edit.", word(piece.result->mechanism)));

@@ -4,10 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
+#include "analysis/declaration.hpp"
+#include "classify/names.hpp"
 #include "classify/type_text.hpp"
-#include "kernels/arrays.hpp"
 #include "render/units.hpp"
 
 namespace kstat::views {
@@ -46,6 +48,10 @@ std::vector<std::string> new_names(const Advice& advice) {
   std::vector<std::string> names;
   std::set<std::string> taken(advice.names_in_use.begin(), advice.names_in_use.end());
   for (const Piece& piece : advice.kept) {
+    if (piece.obstacle != Obstacle::none) {
+      names.emplace_back();
+      continue;
+    }
     std::string name;
     for (const char c : piece.path.substr(starts_with(piece.path, "this->") ? 6 : 0)) {
       if (c != ']' && !((c == '.' || c == '[') && ends_with(name, "_"))) name += c == '.' || c == '[' ? '_' : c;
@@ -57,17 +63,27 @@ std::vector<std::string> new_names(const Advice& advice) {
   return names;
 }
 
-std::string declaration(const Piece& piece, const std::string& name, const std::string& owner) {
-  const bool has_no_name = piece.type.find("unnamed") != std::string::npos;
-  std::string type = has_no_name ? fmt::format("decltype({}::{})", owner, piece.path) : piece.type;
-  if (piece.align > sizeof(long double)) type.insert(0, fmt::format("alignas({}) ", piece.align));
-  constexpr std::string_view unnamed = "(anonymous namespace)::";
-  for (std::size_t at = 0; (at = type.find(unnamed)) != std::string::npos;) type.erase(at, unnamed.size());
-  if (const std::size_t star = type.find("(*"); star != std::string::npos && !ends_with(type, ">")) {
-    return type.insert(type.find(')', star), ' ' + name);
-  }
-  const std::size_t end = ends_with(type, "]") ? element_type_of(type).size() : type.size();
-  return type.insert(end, ' ' + name);
+// In the order of Obstacle.
+constexpr std::array obstacle_words{"",
+                                    "is private. Call its accessor before the launch, and hand the kernel the result",
+                                    "shares its name with another member. Copy it by its qualified name",
+                                    "has no name. Copy the members of it that the kernel uses",
+                                    "is in a capture whose name kstat does not know. Copy it to a variable",
+                                    "is a reference. Keep it as a pointer",
+                                    "has a type that kstat cannot spell. Declare it as the functor does"};
+
+// A comment, so that what is pasted still compiles.
+std::string words_for(const Piece& piece) {
+  const bool shows_path = piece.obstacle != Obstacle::is_private && piece.obstacle != Obstacle::has_no_name;
+  std::string member = shows_path ? piece.path : "a member";
+  if (!piece.base.empty()) member += " of " + short_type(piece.base);
+  return fmt::format("// Also needed: {} ({}, {}), which {}.", member, short_type(piece.type),
+                     counted(piece.size, "byte"), obstacle_words.at(static_cast<std::size_t>(piece.obstacle)));
+}
+
+std::string member_line(const Piece& piece, const std::string& name) {
+  const std::string alignment = piece.align > sizeof(long double) ? fmt::format("alignas({}) ", piece.align) : "";
+  return alignment + declaration(piece.declared_type, name) + ';' + (name != piece.path ? "  // " + piece.path : "");
 }
 
 }  // namespace
@@ -107,10 +123,18 @@ std::vector<std::string> change_lines(const Advice& advice) {
   const std::vector<std::string> names = new_names(advice);
   for (std::size_t i = 0; i < names.size(); ++i) {
     const Piece& piece = advice.kept[i];
-    // A lambda copies what a reference names, an array too.
-    lines.push_back(advice.is_for_class ? declaration(piece, names[i], advice.subjects.at(0).type) + ';' +
-                                              (names[i] != piece.path ? "  // " + piece.path : "")
-                                        : fmt::format("const auto& {} = {};", names[i], piece.path));
+    if (advice.has_inner_lambda && !advice.is_for_class && (i == 0 || advice.kept[i - 1].lambda != piece.lambda)) {
+      lines.push_back(piece.lambda.empty() ? "// For the lambda that is handed to Kokkos:"
+                                           : "// For the lambda that is captured as " + piece.lambda + ':');
+    }
+    if (piece.obstacle != Obstacle::none) {
+      lines.push_back(words_for(piece));
+    } else if (advice.is_for_class) {
+      lines.push_back(member_line(piece, names[i]));
+    } else {
+      // A lambda copies what a reference names, an array too.
+      lines.push_back(fmt::format("const auto& {} = {};", names[i], piece.path));
+    }
   }
   return lines;
 }
@@ -129,6 +153,9 @@ std::vector<std::string> change_instructions(const Advice& advice) {
   if (std::any_of(advice.kept.begin(), advice.kept.end(), is_of_this)) {
     lines.emplace_back("Then make it a KOKKOS_LAMBDA, which must not call a member function of this.");
   }
+  if (!advice.kept.empty())
+    lines.emplace_back(
+        "A member function that reads one of these needs the new names too, or a call before the launch.");
   lines.emplace_back(
       "If the kernel's source names any other member, the compiler has optimised that use away: remove it too.");
   lines.emplace_back(

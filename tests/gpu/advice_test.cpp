@@ -109,5 +109,44 @@ TEST_CASE_FIXTURE(Scratch,
   }
 }
 
+TEST_CASE_FIXTURE(Scratch, "advice has code for what can be named and words for the rest, and following it compiles") {
+  const std::string file = source_path("tests/gpu/programs/guarded.cpp");
+  compile(file);
+  std::string source = read_file(file);
+  std::map<std::string, Row> advice;
+  for (const std::string name : {"Inherits", "Namesakes", "Packed", "outside", "device_only", "Nested", "helped"}) {
+    advice[name] = capture_advice({"explain", "app.o", kernel(name).at("kernel_id")});
+    replace_all(source, "// PASTE " + name, advice[name].at("change"));
+  }
+  const std::string& inherits = advice["Inherits"].at("change");
+  CHECK(contains(inherits, "a member of Gas (double, 8 bytes), which is private"));
+  CHECK_FALSE(contains(inherits, "ratio"));
+  CHECK_FALSE(contains(inherits, "spacing"));
+  CHECK_FALSE(contains(advice["Nested"].at("change"), "ratio"));
+  CHECK_FALSE(contains(advice["device_only"].at("change"), "f1"));
+
+  const std::string& helped = advice["helped"].at("change");
+  const std::size_t inner = helped.find("// For the lambda that is captured as body:");
+  const std::size_t outer = helped.find("// For the lambda that is handed to Kokkos:");
+  REQUIRE_MESSAGE(std::max(inner, outer) != std::string::npos, helped);
+  replace_all(source, "// PASTE inner", helped.substr(inner, outer - inner));
+  replace_all(source, "// PASTE outer", helped.substr(outer, inner - outer));
+
+  const std::vector<Row> all = json_rows({"explain", "app.o", kernel("padded").at("kernel_id")}, "advice");
+  advice["padded"] = rows_with(all, "remedy", "reorder").at(0);
+  const std::string& order = advice["padded"].at("action");
+  const std::size_t list = order.find(" as ") + 4;
+  replace_all(source, "/* ORDER */", order.substr(list, order.size() - 1 - list));
+
+  write_file("after.cpp", "#define AFTER\n" + source);
+  compile("after.cpp");
+  for (const auto& entry : advice) {
+    INFO(entry.first, "\n", entry.second.at("change"));
+    const Row after = kernel(entry.first == "Nested" ? "Slim" : entry.first);
+    CHECK(after.at("closure_size") == entry.second.at("closure_size"));
+    CHECK(after.at("mechanism") == "argument");
+  }
+}
+
 }  // namespace
 }  // namespace kstat::test
