@@ -76,7 +76,7 @@ void check_host_run(const std::string& file) {
     CHECK(contains(capture_advice({"explain", "run.db", "smooth", "--target", target}).at("change"),
                    "double steel_weights[6];"));
   }
-  CHECK(rows_with(json_rows({"explain", "run.db", "with array"}, "members"), "read", "").size() == 6);
+  CHECK(rows_with(json_rows({"explain", "run.db", "with array"}, "members"), "read", "").size() == 6 + 10 + 80);
 }
 
 TEST_CASE_FIXTURE(Scratch,

@@ -101,10 +101,10 @@ void outside(const World& world, double* out) {
   // PASTE outside
 #ifdef AFTER
   Kokkos::parallel_for(
-      8, KOKKOS_LAMBDA(int i) { out[i] = world_oil.drag() * world_meshes[i % 2].width(); });
+      8, KOKKOS_LAMBDA(int i) { out[i] = world_oil.drag() * world_meshes[1].width(); });
 #else
   Kokkos::parallel_for(
-      8, KOKKOS_LAMBDA(int i) { out[i] = world.oil.drag() * world.meshes[i % 2].width(); });
+      8, KOKKOS_LAMBDA(int i) { out[i] = world.oil.drag() * world.meshes[1].width(); });
 #endif
 }
 

@@ -20,8 +20,16 @@ void one_of_many(const Model& model) {
       "one of many", 0, KOKKOS_LAMBDA(int i) { model.fields[7].device(i) = 1; });
 }
 
+// No array, since a run-time index could reach one.
+struct Moment {
+  double a, b, c, d, e, f, g, h;
+};
+struct History {
+  Moment a, b, c, d, e, f, g, h, i, j;
+};
+
 struct Material {
-  double history[80];
+  History history;
   double weights[6];
   int count;
   float scale;
