@@ -1,8 +1,8 @@
 #include "analysis/parts.hpp"
 
 #include <algorithm>
-#include <array>
 
+#include "classify/host_containers.hpp"
 #include "classify/type_text.hpp"
 #include "kernels/arrays.hpp"
 
@@ -14,24 +14,12 @@ constexpr const char* unnamed_prefix = "the member at offset ";
 constexpr std::uint32_t deepest = 32;
 constexpr std::uint64_t largest_functor = std::uint64_t{1} << 48U;
 
-constexpr std::array host_containers{"vector",        "string",   "basic_string", "shared_ptr",   "weak_ptr",
-                                     "unique_ptr",    "function", "map",          "multimap",     "set",
-                                     "multiset",      "deque",    "list",         "forward_list", "unordered_map",
-                                     "unordered_set", "valarray", "any"};
-
 std::uint64_t round_up(std::uint64_t size, std::uint64_t align) { return (size + align - 1) / align * align; }
 std::int64_t beyond(std::uint64_t position, std::uint64_t expected) {
   return static_cast<std::int64_t>(position - expected);
 }
 std::uint64_t shifted(std::uint64_t position, std::int64_t by) {
   return static_cast<std::uint64_t>(std::max<std::int64_t>(static_cast<std::int64_t>(position) + by, 0));
-}
-
-std::string_view without(std::string_view text, std::initializer_list<std::string_view> prefixes) {
-  for (const std::string_view prefix : prefixes) {
-    if (starts_with(text, prefix)) text.remove_prefix(prefix.size());
-  }
-  return text;
 }
 
 bool is_library_type(std::string_view type) {
@@ -135,16 +123,7 @@ bool Part::is_lambda() const {
 
 bool Part::is_unnamed() const { return starts_with(name, unnamed_prefix); }
 
-bool Part::is_host_container() const {
-  if (!starts_with(unqualified(type), "std::")) return false;
-  std::string_view rest = without(unqualified(type), {"std::", "__cxx11::", "__1::", "__debug::", "pmr::"});
-  const std::string_view word = rest.substr(0, rest.find_first_of("<[ *&:"));
-  rest.remove_prefix(word.size());
-  if (starts_with(rest, "<")) rest.remove_prefix(std::min(closing_bracket(rest, 0), rest.size() - 1) + 1);
-  // Anything else after it makes a pointer, a reference or a nested type.
-  return rest.find_first_of("*&:") == std::string_view::npos &&
-         std::find(host_containers.begin(), host_containers.end(), word) != host_containers.end();
-}
+bool Part::is_host_container() const { return is_host_container_type(type); }
 
 bool Part::is_plain(bool is_trivial) const {
   constexpr std::uint64_t smallest_view = 16;
