@@ -8,6 +8,7 @@
 #include "classify/type_text.hpp"
 #include "elf/bytes.hpp"
 #include "kernels/authorship.hpp"
+#include "kernels/tuned_kernel.hpp"
 #include "kernels/tuning_rule.hpp"
 #include "support/text.hpp"
 
@@ -15,6 +16,8 @@ namespace kstat::binary {
 namespace {
 
 constexpr std::string_view threshold_word = "threshold ";
+constexpr std::string_view kernel_word = "for ";
+constexpr std::string_view guard_words = "only safe moves";
 
 bool is_on_gpu(const Site& site) { return site.exec_space == "Cuda" || site.exec_space == "HIP"; }
 
@@ -38,6 +41,7 @@ void judge_rules(const std::string& header, std::vector<Found>& kernels, Tunings
       has_threshold = true;
       continue;
     }
+    if (starts_with(line, kernel_word) || line == guard_words) continue;
     RuleFate& fate = tunings.fates.try_emplace(line, RuleFate::fits_nothing).first->second;
     if (std::optional<TuningRule> rule = parse_rule(line)) rules.emplace_back(std::move(*rule), &fate);
   }
@@ -74,6 +78,22 @@ std::uint64_t count_split_kernels(const std::vector<Found>& kernels) {
   return static_cast<std::uint64_t>(std::count_if(kernels.begin(), kernels.end(), is_split));
 }
 
+// Its threshold, and the kernels that each rule was written for, which come after that rule.
+std::map<std::string, std::uint64_t> notes_of(const std::string& header) {
+  std::map<std::string, std::uint64_t> notes;
+  std::string rule;
+  for (const std::string& line : list_of(header, '\n')) {
+    if (starts_with(line, threshold_word)) {
+      notes[note::tuning_threshold] = leading_number(std::string_view(line).substr(threshold_word.size()));
+    } else if (starts_with(line, kernel_word)) {
+      ++notes[note::tuned_kernel + line.substr(kernel_word.size()) + ',' + rule];
+    } else {
+      rule = line;
+    }
+  }
+  return notes;
+}
+
 }  // namespace
 
 void add_tunings(const ElfFile& elf, Contents& contents) {
@@ -104,10 +124,7 @@ void note_tunings(const Tunings& tunings, Run& run) {
   std::uint64_t alike = 0;
   for (const auto& [header, files] : tunings.files_by_header) {
     alike = std::max(alike, files);
-    for (const std::string& line : list_of(header, '\n')) {
-      if (!starts_with(line, threshold_word)) continue;
-      raise(note::tuning_threshold, leading_number(std::string_view(line).substr(threshold_word.size())));
-    }
+    for (const auto& [name, value] : notes_of(header)) raise(name, value);
   }
   if (alike == 0) return;
   if (tunings.split_kernels != 0) raise(note::split_kernels, tunings.split_kernels);

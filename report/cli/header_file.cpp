@@ -14,6 +14,18 @@ namespace kstat::commands {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+void require_own(const fs::path& backup) {
+  std::error_code ignored;
+  if (!fs::exists(backup, ignored)) return;
+  const std::string text = input::read_bytes(backup);
+  if (text.empty() || is_written_by_tune(text)) return;
+  throw Error(backup.string() + ": not a file of kstat tune's, which needs that name during a search; rename it");
+}
+
+}  // namespace
+
 void require_tuning_header(const std::string& path) {
   std::error_code ignored;
   if (!fs::exists(path, ignored)) {
@@ -32,10 +44,11 @@ HeaderFile::HeaderFile(const std::string& path) : path_(fs::weakly_canonical(fs:
   if (!fs::exists(path_, ignored)) return;
   const bool is_file = fs::is_regular_file(path_, ignored);
   earlier_ = is_file ? input::read_bytes(path_) : "";
-  if (!is_file || (!earlier_->empty() && !kind_of_header(*earlier_))) {
-    throw Error(path + ": not a tuning header, and -o would overwrite it; choose another name");
+  if (!is_file || (!earlier_->empty() && !is_written_by_tune(*earlier_))) {
+    throw Error(path + ": not a tuning header as kstat tune wrote it, and -o would overwrite it; choose another name");
   }
   if (kind_of_header(*earlier_) != HeaderKind::trial) return;
+  require_own(backup_);
   earlier_ = fs::exists(backup_, ignored) ? input::read_bytes(backup_) : header_text({});
   replace(path_, *earlier_);
   fs::remove(backup_, ignored);
@@ -57,6 +70,7 @@ void HeaderFile::write(const Tuning& tuning, HeaderKind kind) {
   const std::string text = header_text(tuning, kind);
   if (text == (written_ ? written_ : earlier_)) return;
   if (kind == HeaderKind::trial && earlier_ && !written_) {
+    require_own(backup_);
     replace(backup_, *earlier_);
     has_backup_ = true;
   }

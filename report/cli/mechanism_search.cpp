@@ -12,6 +12,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "views/search.hpp"
+#include "views/tuning.hpp"
 
 namespace kstat::commands {
 namespace {
@@ -24,9 +25,11 @@ class Search {
         timing_{shell_, request.run, request.runs, std::filesystem::absolute(request.header).parent_path()} {}
 
   views::Page result() && {
-    try_each_mechanism();
+    is_timed() ? time_safe_mechanisms() : try_each_mechanism();
     views::SearchResult result{.side = builds_.front()->side(), .header = request_.header};
-    result.kernels = gather_trials(kernels_, trials_, !request_.inputs.arch.empty());
+    result.kernels = gathered();
+    keep_evidence(result.kernels, kernels_);
+    if (request_.settle) return settled_result(result.side);
     is_timed() ? choose_by_times(result.kernels) : choose_by_resources(result.kernels);
     Tuning tuning = tuning_for(wishes_of(result.kernels), kernels_);
     const bool confirms = is_timed() && !tuning.empty();
@@ -44,9 +47,7 @@ class Search {
       tuning = {};
       build(tuning, "Kokkos's own choices again, since the whole run was slower");
     }
-    shell_.check();
-    header_.write(tuning, HeaderKind::lasting);
-    header_.keep();
+    keep(tuning);
     result.tuning = tuning;
     result.runs = is_timed() ? request_.runs : 0;
     result.replaces_other = header_.replaces_other();
@@ -57,16 +58,59 @@ class Search {
  private:
   bool is_timed() const { return !request_.run.empty(); }
 
+  std::vector<Searched> gathered() const { return gather_trials(kernels_, trials_, !request_.inputs.arch.empty()); }
+
+  views::Page settled_result(const Side& side) {
+    const Settled settled = request_.settle(side, kernels_);
+    build(settled.tuning, "the result");
+    keep(settled.tuning);
+    return views::settings_page(side, settled, kernels_, request_.header, header_.replaces_other());
+  }
+
+  void keep(const Tuning& tuning) {
+    shell_.check();
+    header_.write(tuning, HeaderKind::lasting);
+    header_.keep();
+  }
+
+  TrialBuild& add_trial(const Tuning& tuning, Mechanism mechanism, const std::string& what) {
+    const Side& side = builds_.emplace_back(build(tuning, what))->side();
+    if (builds_.size() == 1) kernels_ = tunables_of(side.profile, side.rows);
+    return trials_.emplace_back(TrialBuild{&side, mechanism});
+  }
+
+  TrialBuild& try_for_all(Mechanism mechanism) {
+    return add_trial({std::nullopt, {for_every_kernel(mechanism)}}, mechanism,
+                     fmt::format("every kernel on the {} mechanism", word(mechanism)));
+  }
+
   void try_each_mechanism() {
     for (const Mechanism mechanism : gpu_mechanisms) {
       const auto can_take = [&](const Tunable& kernel) { return kernel.obstacle(mechanism).empty(); };
-      if (!builds_.empty() && std::none_of(kernels_.begin(), kernels_.end(), can_take)) continue;
-      builds_.push_back(build({std::nullopt, {for_every_kernel(mechanism)}},
-                              fmt::format("every kernel on the {} mechanism", word(mechanism))));
-      const Side& side = builds_.back()->side();
-      if (builds_.size() == 1) kernels_ = tunables_of(side.rows);
-      trials_.push_back({&side, mechanism});
-      is_timed() ? time_kernels(trials_.back()) : require_resources(side);
+      if (builds_.empty() || std::any_of(kernels_.begin(), kernels_.end(), can_take))
+        require_resources(*try_for_all(mechanism).side);
+    }
+  }
+
+  // A broken kernel would be timed as the fastest, and spoil the data of the others. So no build that has one is run.
+  void time_safe_mechanisms() {
+    time_kernels(add_trial({}, Mechanism::unknown, "Kokkos's own choices"));
+    for (const Mechanism mechanism : gpu_mechanisms) {
+      const auto is_open = [&](const Tunable& kernel) {
+        return kernel.is_moved_by(mechanism) && !hazards_of(kernel, mechanism).any();
+      };
+      if (std::none_of(kernels_.begin(), kernels_.end(), is_open)) continue;
+      try_for_all(mechanism);
+      std::vector<Searched> searched = gathered();
+      const auto is_safe = [&](const Searched& one) {
+        return !one.kernel->is_moved_by(mechanism) || (is_open(*one.kernel) && one.harm_under(mechanism) == Harm::none);
+      };
+      if (!std::all_of(searched.begin(), searched.end(), is_safe)) {
+        const Tuning safe = safe_trial(std::move(searched), mechanism, kernels_);
+        if (safe.empty()) continue;
+        add_trial(safe, mechanism, fmt::format("only the kernels that are safe on the {} mechanism", word(mechanism)));
+      }
+      time_kernels(trials_.back());
     }
   }
 
@@ -84,7 +128,7 @@ class Search {
       throw Error(side.name +
                   ": its host and device code chose different mechanisms for a kernel, whose launch would fail");
     }
-    if (was_built_with(side.profile, tuning) && !tunables_of(side.rows).empty()) return built;
+    if (was_built_with(side.profile, tuning) && !tunables_of(side.profile, side.rows).empty()) return built;
     if (coverage.is_idle) {
       throw Error(side.name +
                   ": a tuning header does nothing in this build; it needs CUDA or HIP, on Kokkos 4.0 to 5.2");
@@ -107,7 +151,7 @@ class Search {
     notify(fmt::format("timing its kernels in {} runs, after one to warm up", request_.runs));
     trial.times = timing_.of_kernels();
     const auto was_timed = [&](const Tunable& kernel) { return trial.times.count(*kernel.row->kernel->site) != 0; };
-    const std::vector<Tunable> kernels = tunables_of(trial.side->rows);
+    const std::vector<Tunable> kernels = tunables_of(trial.side->profile, trial.side->rows);
     if (std::any_of(kernels.begin(), kernels.end(), was_timed)) return;
     throw Error(fmt::format("--run {}: it launched no GPU kernel of {} as that was just built", request_.run,
                             trial.side->name));

@@ -1,7 +1,10 @@
 // kstat tune --build: builds under each mechanism, chooses, and builds the result.
 #pragma once
 
+#include <functional>
+
 #include "cli/inputs.hpp"
+#include "tuning/settings.hpp"
 #include "views/page.hpp"
 
 namespace kstat::commands {
@@ -12,6 +15,8 @@ struct SearchRequest {
   std::string build;
   std::string run;  // Empty for a search with no GPU.
   std::uint64_t runs;
+  // For --set and --threshold, which make the choices. The trial builds then only show which of them are safe.
+  std::function<Settled(const Side&, const std::vector<Tunable>&)> settle = nullptr;
 };
 
 // Throws an Error or Interrupted, with the earlier header back in place.

@@ -4,6 +4,7 @@
 #include <array>
 #include <fstream>
 
+#include "cli/source_file.hpp"
 #include "elf/elf_file.hpp"
 #include "store/read.hpp"
 #include "support/error.hpp"
@@ -28,6 +29,15 @@ bool is_binary(const std::string& path) {
   return binary::is_elf(start) || binary::is_archive(start);
 }
 
+void refuse_input_or_binary(const std::string& path, const std::vector<std::string>& inputs) {
+  std::error_code ignored;
+  for (const std::string& input : inputs) {
+    if (!fs::equivalent(input, path, ignored)) continue;
+    throw Error(path + ": an input of this command, which -o would overwrite; choose another name");
+  }
+  if (is_binary(path)) throw Error(path + ": a binary, which -o would overwrite; choose another name");
+}
+
 }  // namespace
 
 void refuse_output_among_inputs(const Command& command) {
@@ -42,17 +52,17 @@ void refuse_output_among_inputs(const Command& command) {
     if (&option == &*output) continue;
     for (std::string& input : paths_of(option)) inputs.push_back(std::move(input));
   }
+  // Only tune writes source, and HeaderFile knows which it may replace.
+  if (command.name == "tune") return refuse_input_or_binary(path, inputs);
   refuse_overwriting(path, inputs);
 }
 
 void refuse_overwriting(const std::string& path, const std::vector<std::string>& inputs) {
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored)) return;
-  for (const std::string& input : inputs) {
-    if (!fs::equivalent(input, path, ignored)) continue;
-    throw Error(path + ": an input of this command, which -o would overwrite; choose another name");
-  }
-  if (is_binary(path)) throw Error(path + ": a binary, which -o would overwrite; choose another name");
+  refuse_input_or_binary(path, inputs);
+  if (!looks_like_profile(path) && is_source_file(path))
+    throw Error(path + ": a source file, which -o would overwrite; choose another name");
 }
 
 }  // namespace kstat::commands

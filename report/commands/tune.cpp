@@ -30,6 +30,8 @@ struct TuneOptions {
   std::vector<std::string> run;
   std::optional<std::uint64_t> runs;
   std::string output;
+
+  bool makes_choices() const { return !settings.empty() || !threshold.empty(); }
 };
 
 void require_sense(const TuneOptions& options) {
@@ -47,14 +49,16 @@ void require_sense(const TuneOptions& options) {
   if (options.inputs.paths.empty() && !options.inputs.targets.empty()) throw Error("--target needs a run's database");
   if (options.build.empty()) {
     if (!options.run.empty()) throw Error("--run needs --build");
-    if (!options.inputs.paths.empty() && options.settings.empty() && options.threshold.empty()) {
+    if (!options.inputs.paths.empty() && !options.makes_choices()) {
       throw Error(
           "nothing to do: give --set, --threshold or --build; with no input, kstat tune writes an empty header");
     }
   } else if (options.inputs.paths.empty()) {
     throw Error("--build needs the binary that it makes, as: kstat tune ./app --build make -o tuning.hpp");
-  } else if (!options.settings.empty() || !options.threshold.empty() || !options.inputs.targets.empty()) {
-    throw Error("--build makes every choice itself, so it takes no --set, --threshold or --target");
+  } else if (!options.inputs.targets.empty()) {
+    throw Error("--build takes no --target; give the GPU build itself as the input");
+  } else if (!options.run.empty() && options.makes_choices()) {
+    throw Error("--run makes every choice itself, so it takes no --set or --threshold");
   }
 }
 
@@ -91,32 +95,48 @@ void show(const views::Page& page) {
   destination.close();
 }
 
-int write_settings(const TuneOptions& options) {
+std::vector<Setting> settings_of(const TuneOptions& options) {
   std::vector<Setting> settings;
   std::transform(options.settings.begin(), options.settings.end(), std::back_inserter(settings), setting_of);
+  return settings;
+}
+
+Settled settled_by(const TuneOptions& options, const Side* side, const std::vector<Tunable>& kernels) {
+  std::optional<std::uint64_t> threshold;
+  for (const std::string& text : options.threshold) threshold = threshold_of(text, kernels);
+  return settle(settings_of(options), threshold, side, kernels);
+}
+
+int write_settings(const TuneOptions& options) {
   HeaderFile header(options.output);
   const auto build = options.inputs.paths.empty() ? nullptr : options.inputs.build({}, Members::from_binaries);
-  const std::vector<Tunable> kernels = build ? tunables_of(build->side().rows) : std::vector<Tunable>();
-  Settled settled = settle(settings, build ? &build->side() : nullptr, kernels);
-  for (const std::string& text : options.threshold) settled.tuning.threshold = threshold_of(text, kernels);
+  const std::vector<Tunable> kernels =
+      build ? tunables_of(build->profile(), build->side().rows) : std::vector<Tunable>();
+  const Settled settled = settled_by(options, build ? &build->side() : nullptr, kernels);
   header.write(settled.tuning, HeaderKind::lasting);
   header.keep();
-
-  const auto written = views::written_sentences(options.output, settled.tuning, header.replaces_other());
-  if (!build) {
-    for (const std::string& line : written) notify(line);
+  if (build) {
+    show(views::settings_page(build->side(), settled, kernels, options.output, header.replaces_other()));
     return exit_done;
   }
-  views::Page page = views::settings_page(build->side(), settled, effects_of(settled.tuning, settled.wishes, kernels));
-  page.notices.insert(page.notices.end(), written.begin(), written.end());
-  show(page);
+  for (const std::string& line : views::sentences_without_input(settled.tuning)) notify(line);
+  for (const std::string& line : views::written_sentences(options.output, settled.tuning, header.replaces_other()))
+    notify(line);
   return exit_done;
 }
 
 int search(const TuneOptions& options) {
+  // A mistyped value is refused before the builds.
+  settings_of(options);
+  for (const std::string& text : options.threshold) input::Cell("--threshold", text).bytes();
   SearchRequest request{options.inputs, options.output, options.build.front(),
                         options.run.empty() ? "" : options.run.front(), options.runs.value_or(usual_runs)};
   request.inputs.prefers_binaries = true;
+  if (options.makes_choices()) {
+    request.settle = [&](const Side& side, const std::vector<Tunable>& kernels) {
+      return settled_by(options, &side, kernels);
+    };
+  }
   try {
     show(search_mechanisms(request));
   } catch (const Interrupted& interrupted) {
@@ -137,7 +157,9 @@ Command tune_command() {
         &own->settings},
        {"--threshold", "BYTES", "Make a closure an argument if it is smaller than this, and only then",
         &own->threshold},
-       {"--build", "CMD", "Try each mechanism with this shell command, which builds INPUT with the header",
+       {"--build", "CMD",
+        "Try each mechanism with this shell command, which builds INPUT with the header; with --set or --threshold, to "
+        "show which moves are safe",
         &own->build},
        {"--run", "CMD", "Decide by the times of this shell command, which runs the program", &own->run},
        {"--runs", "N", "How often to time each build; 7 by default", &own->runs},

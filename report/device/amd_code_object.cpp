@@ -180,6 +180,9 @@ void add_reads(std::vector<Kernel>& kernels, const binary::ElfFile& elf, std::st
   Listing listing;
   std::optional<AmdReader> reader;
   for (Kernel& kernel : kernels) {
+    if (const auto own = symbols.find(kernel.name); own != symbols.end() && own->second->size != 0) {
+      kernel.code.code_bytes = own->second->size;
+    }
     const Mechanism mechanism = request.mechanism_of(kernel.name);
     if (mechanism == Mechanism::unknown) continue;
     const auto descriptor = symbols.find(kernel.name + ".kd");

@@ -57,6 +57,7 @@ struct Function {
   std::string_view name;
   bool is_kernel = false;
   bool is_defined = false;
+  std::uint64_t code_bytes = 0;
   std::optional<std::uint64_t> parameter_bytes;
   std::optional<std::uint16_t> parameters_at;  // In bank 0.
   std::uint16_t first_parameter_at = 0;        // From there, which is more than zero only for a wide alignment.
@@ -89,6 +90,7 @@ class Cubin {
       code.stack_bytes = usage.stack;
       code.spills = usage.stack == 0U && !usage.spills ? false : usage.spills;
       code.shared_bytes = shared != nullptr ? shared->size : 0;
+      if (function.code_bytes != 0) code.code_bytes = function.code_bytes;
       add_occupancy(code);
       std::optional<std::uint64_t> size = function.parameter_bytes;
       if (size > function.first_parameter_at) *size -= function.first_parameter_at;
@@ -138,6 +140,7 @@ class Cubin {
       Function& function = functions_.emplace_back();
       if (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC) continue;
       function.name = binary::text_at(names, symbol->st_name);
+      function.code_bytes = symbol->st_size;
       function.is_defined = symbol->st_shndx != SHN_UNDEF;
       // Taking the section keeps a damaged table from giving one kernel many times.
       const auto attributes = function.is_defined ? sections_.extract(".nv.info." + std::string(function.name))

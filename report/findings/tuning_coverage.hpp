@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "findings/tuning_faults.hpp"
 #include "kernels/rows.hpp"
 
 namespace kstat {
@@ -13,6 +14,7 @@ namespace kstat {
 struct TuningCoverage {
   std::set<std::string> unfitting_rules;
   std::set<std::string> ignored_rules;  // They fit only kernels that Kokkos cannot launch that way.
+  TuningFaults faults;
   std::uint64_t rules = 0;
   std::optional<std::uint64_t> threshold;
   std::uint64_t differing_files = 0;

@@ -9,6 +9,48 @@ std::vector<FindingKind> tuning_kinds() {
   using render::counted;
   using It = const Examined&;
   return {
+      {.name = "tuned-stranger",
+       .severity = Severity::error,
+       .is_of_kernel = false,
+       .test = [](It it) { return !it.coverage->tuning.faults.strangers.empty(); },
+       .sentence =
+           [](It it) {
+             return "a tuning rule catches more than it was written for, among " +
+                    named(it.coverage->tuning.faults.strangers, "kernel", "");
+           },
+       .remedy = "A rule cannot tell twins apart, such as lambdas of one size. Run kstat tune again, on the whole "
+                 "program, and with --set name every kernel that a rule catches."},
+      {.name = "tuned-self-writer",
+       .severity = Severity::error,
+       .is_of_kernel = false,
+       .test = [](It it) { return !it.coverage->tuning.faults.self_writing.empty(); },
+       .sentence =
+           [](It it) {
+             return "the tuning breaks " +
+                    named(it.coverage->tuning.faults.self_writing, "kernel", " whose functor writes to itself");
+           },
+       .remedy = "Only in an argument has each thread its own copy of the functor. Run kstat tune again."},
+      {.name = "tuned-smaller-block",
+       .severity = Severity::error,
+       .is_of_kernel = false,
+       .test = [](It it) { return !it.coverage->tuning.faults.with_smaller_block.empty(); },
+       .sentence =
+           [](It it) {
+             return named(it.coverage->tuning.faults.with_smaller_block, "tuned kernel",
+                          " whose registers allow a smaller block than before the tuning");
+           },
+       .remedy =
+           "A tile or team that is too large fails to launch, often in silence. Run kstat tune again with --build, or "
+           "give the policy launch bounds."},
+      {.name = "tuned-collapsed",
+       .severity = Severity::warning,
+       .is_of_kernel = false,
+       .test = [](It it) { return !it.coverage->tuning.faults.collapsed.empty(); },
+       .sentence =
+           [](It it) {
+             return named(it.coverage->tuning.faults.collapsed, "tuned kernel", " whose code reads nothing");
+           },
+       .remedy = "In constant memory, a functor that writes to itself compiles to a trap. Run kstat tune again."},
       {.name = "unused-tuning-rule",
        .severity = Severity::warning,
        .is_of_kernel = false,

@@ -1,4 +1,4 @@
-// What --set asks for.
+// What --set and --threshold ask for, as far as that is safe.
 #pragma once
 
 #include "tuning/tuning.hpp"
@@ -25,6 +25,7 @@ struct Settled {
 
 // The first setting that matches a kernel counts. `side` is null with no input, where only `*` means anything. Throws
 // an Error for a setting that matches no kernel, or only such as must be refused.
-Settled settle(const std::vector<Setting>& settings, const Side* side, const std::vector<Tunable>& kernels);
+Settled settle(const std::vector<Setting>& settings, std::optional<std::uint64_t> threshold, const Side* side,
+               const std::vector<Tunable>& kernels);
 
 }  // namespace kstat

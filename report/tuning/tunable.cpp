@@ -52,11 +52,18 @@ std::string Tunable::obstacle(Mechanism wanted) const {
   return {};
 }
 
-std::vector<Tunable> tunables_of(const std::vector<KernelRow>& rows) {
+std::vector<Tunable> tunables_of(const Profile& profile, const std::vector<KernelRow>& rows) {
   std::vector<Tunable> all;
   for (const KernelRow& row : rows) {
     if (row.site == nullptr || row.placement.mechanism == Mechanism::host) continue;
-    if (std::optional<KernelKey> key = key_of(*row.site)) all.push_back({&row, std::move(*key)});
+    std::optional<KernelKey> key = key_of(*row.site);
+    if (!key) continue;
+    Tunable& kernel = all.emplace_back(Tunable{&row, std::move(*key)});
+    const auto code = row.kernel->site ? profile.device_code.find(*row.kernel->site) : profile.device_code.end();
+    if (code == profile.device_code.end()) continue;
+    kernel.code = &code->second;
+    if (registers_limit_block(*row.site) && kernel.own() == row.site->mechanism)
+      kernel.blocks = largest_blocks(*kernel.code);
   }
   return all;
 }

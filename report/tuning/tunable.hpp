@@ -2,27 +2,49 @@
 #pragma once
 
 #include "kernels/rows.hpp"
+#include "kernels/tuned_kernel.hpp"
 #include "kernels/tuning_rule.hpp"
 
 namespace kstat {
 
 inline constexpr std::array gpu_mechanisms{Mechanism::argument, Mechanism::constant, Mechanism::global};
 
+// Why a move is not safe.
+enum class Harm : std::uint8_t {
+  none,
+  writes_itself,
+  needs_trial,
+  unseen_in_trial,
+  collapses,
+  smaller_block,
+  unknown_block
+};
+
 // It points into its rows.
 struct Tunable {
   const KernelRow* row;
   KernelKey key;
+  const std::vector<DeviceCode>* code = nullptr;  // On every architecture. Null if none was read.
+  Blocks blocks = {};  // Under Kokkos's own choice. Empty if that is not known, or registers do not limit it.
+  std::map<Mechanism, Harm> tried = {};  // What trial builds showed.
 
   // What Kokkos chooses with no tuning header. Not known for a tuned build's kernel that has no size.
   Mechanism own() const;
+  bool may_be_argument() const { return own() == Mechanism::argument || own() == Mechanism::unknown; }
+  // Whether KSTAT_ONLY_SAFE_MOVES keeps it from a `*` and a threshold.
+  bool needs_own_rule() const { return may_be_argument() || registers_limit_block(*row->site); }
   // The narrowest key that a rule for it can have.
   KernelKey rule_key() const;
   // Why Kokkos could not launch it that way. Empty if it could, as far as the build shows.
   std::string obstacle(Mechanism wanted) const;
+  // Whether a rule for `wanted` would move it.
+  bool is_moved_by(Mechanism wanted) const {
+    return wanted != Mechanism::unknown && wanted != own() && obstacle(wanted).empty();
+  }
 };
 
 // The rows that a rule can reach.
-std::vector<Tunable> tunables_of(const std::vector<KernelRow>& rows);
+std::vector<Tunable> tunables_of(const Profile& profile, const std::vector<KernelRow>& rows);
 
 // One more than the largest closure that this kernel's Kokkos can pass as an argument.
 std::uint64_t argument_limit(const KernelRow& row);

@@ -1,6 +1,7 @@
 #include "tuning/tuning.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace kstat {
 namespace {
@@ -25,14 +26,17 @@ bool holds_lambda(const Tunable& kernel) {
   return kernel.key.is_lambda() || type.find("lambda") != std::string::npos || type.find("__nv_") != std::string::npos;
 }
 
-// A rule with no size outlasts a new member, so it has one only where it must.
+// A rule with no size outlasts a new member, so it has one only where it must. A new member may be mutable.
 KernelKey widest_key(const Wish& wish, const Wished& wished, const std::vector<Tunable>& kernels) {
   KernelKey wide = wish.kernel->key.without_size();
   const auto objects = [&](const Tunable& other) {
     const auto its = wished.find(&other);
     return wide.fits(other.key) && (its == wished.end() || its->second != wish.mechanism);
   };
-  const bool needs_size = holds_lambda(*wish.kernel) || std::any_of(kernels.begin(), kernels.end(), objects);
+  const bool leaves_argument =
+      wish.kernel->may_be_argument() && (wish.mechanism == Mechanism::constant || wish.mechanism == Mechanism::global);
+  const bool needs_size =
+      leaves_argument || holds_lambda(*wish.kernel) || std::any_of(kernels.begin(), kernels.end(), objects);
   return needs_size ? wish.kernel->rule_key() : wide;
 }
 
@@ -47,11 +51,12 @@ bool follows_hint(const Tunable& kernel) {
 
 Mechanism Tuning::outcome(const Tunable& kernel) const {
   const auto allows = [&](Mechanism mechanism) { return kernel.obstacle(mechanism).empty(); };
+  const bool is_kept = only_safe_moves && kernel.needs_own_rule();
   if (const auto entry = first_that_fits(entries, kernel); entry != entries.end()) {
-    if (entry->rule.mechanism == Mechanism::unknown) return kernel.own();
+    if (entry->rule.mechanism == Mechanism::unknown || (is_kept && entry->rule.key.functor == "*")) return kernel.own();
     if (allows(entry->rule.mechanism)) return entry->rule.mechanism;
   }
-  if (!threshold || follows_hint(kernel)) return kernel.own();
+  if (!threshold || follows_hint(kernel) || is_kept) return kernel.own();
   const Placement& placement = kernel.row->placement;
   const bool is_below = placement.closure_max && placement.closure_max < threshold;
   if (!is_below && placement.closure_min < threshold) return Mechanism::unknown;
@@ -63,16 +68,23 @@ Mechanism Tuning::outcome(const Tunable& kernel) const {
 Tuning tuning_for(const std::vector<Wish>& wishes, const std::vector<Tunable>& kernels) {
   const Wished wished = by_kernel(wishes);
   Tuning tuning;
+  std::map<std::size_t, std::set<const Site*>> sites;  // By entry.
   for (const Wish& wish : wishes) {
     auto entry = first_that_fits(tuning.entries, *wish.kernel);
     if (entry == tuning.entries.end()) {
       entry = tuning.entries.insert(entry, Tuning::Entry{{wish.mechanism, widest_key(wish, wished, kernels)}});
     }
+    if (entry->rule.mechanism != wish.mechanism) continue;
     std::vector<std::string>& names = entry->names;
-    const std::string& name = wish.kernel->row->name;
-    if (entry->rule.mechanism == wish.mechanism && std::find(names.begin(), names.end(), name) == names.end()) {
-      names.push_back(name);
-    }
+    const KernelRow& row = *wish.kernel->row;
+    if (std::find(names.begin(), names.end(), row.name) == names.end()) names.push_back(row.name);
+    const bool is_new = sites[static_cast<std::size_t>(entry - tuning.entries.begin())].insert(row.site).second;
+    if (is_new && wish.mechanism != Mechanism::unknown)
+      entry->kernels.push_back({name_hash_of(*row.site), wish.kernel->blocks});
+  }
+  for (Tuning::Entry& entry : tuning.entries) {
+    const auto is_nameless = [](const TunedKernel& kernel) { return kernel.name_hash.empty(); };
+    if (std::any_of(entry.kernels.begin(), entry.kernels.end(), is_nameless)) entry.kernels.clear();
   }
   return tuning;
 }
@@ -94,9 +106,9 @@ std::vector<Effect> effects_of(const Tuning& tuning, const std::vector<Wish>& wi
     const auto entry = first_that_fits(tuning.entries, kernel);
     const auto cause = entry != tuning.entries.end() ? causes.find(&*entry) : causes.end();
     const auto wish = wished.find(&kernel);
-    const Mechanism expected = wish != wished.end() && wish->second != Mechanism::unknown
-                                   ? wish->second
-                                   : Tuning{wish != wished.end() ? std::nullopt : tuning.threshold, {}}.outcome(kernel);
+    const Tuning without_rules{wish != wished.end() ? std::nullopt : tuning.threshold, {}, tuning.only_safe_moves};
+    const Mechanism expected =
+        wish != wished.end() && wish->second != Mechanism::unknown ? wish->second : without_rules.outcome(kernel);
     if (cause != causes.end() && effect.mechanism != expected) effect.caught_with = cause->second;
     if (effect.mechanism != kernel.own() || effect.caught_with != nullptr) effects.push_back(effect);
   }

@@ -10,11 +10,13 @@ namespace kstat {
 struct Tuning {
   struct Entry {
     TuningRule rule;
-    std::vector<std::string> names = {};  // Of the kernels that it is for.
+    std::vector<std::string> names = {};    // Of the kernels that it is for.
+    std::vector<TunedKernel> kernels = {};  // Empty unless a device symbol names each of them.
   };
 
   std::optional<std::uint64_t> threshold;
-  std::vector<Entry> entries;  // The first that fits a kernel counts.
+  std::vector<Entry> entries;    // The first that fits a kernel counts.
+  bool only_safe_moves = false;  // Then a kernel that needs a rule of its own follows no `*` and no threshold.
 
   bool empty() const { return !threshold && entries.empty(); }
   // The mechanism that the kernel gets from it, as include/kstat/detail/kokkos_tuning.hpp decides.

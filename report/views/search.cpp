@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "render/units.hpp"
 #include "views/cells.hpp"
@@ -18,9 +19,23 @@ using render::TextTable;
 
 // In the order of Ground.
 constexpr std::array grounds{
-    "no gain",        "no other is possible", "could not compare",    "hinted as heavy", "not timed",
-    "more registers", "more stack",           "less occupancy",       "held by a twin",  "with a twin",
-    "costs nothing",  "more occupancy",       "no copy to the stack", "faster",          "whole run slower",
+    "no gain",
+    "no other is possible",
+    "could not compare",
+    "hinted as heavy",
+    "not timed",
+    "more registers",
+    "more stack",
+    "less occupancy",
+    "held by a twin",
+    "with a twin",
+    "costs nothing",
+    "not safe",
+    "others add a hazard",
+    "constant: more occupancy",
+    "constant: no copy to the stack",
+    "faster",
+    "whole run slower",
 };
 static_assert(grounds.size() == static_cast<std::size_t>(Ground::slower_whole) + 1);
 
@@ -45,7 +60,9 @@ TextTable table_of(const std::vector<const Searched*>& listed, const Side& side)
     const Searched& one = *listed[i];
     table.add({trial_text(one, Mechanism::argument), trial_text(one, Mechanism::constant),
                trial_text(one, Mechanism::global), std::string(word(one.kernel->own())), std::string(word(one.chosen)),
-               grounds.at(static_cast<std::size_t>(one.ground)), names[i]},
+               std::string(one.ground == Ground::unsafe ? label_of(one.harm)
+                                                        : grounds.at(static_cast<std::size_t>(one.ground))),
+               names[i]},
               one.chosen != Mechanism::unknown ? render::Tone::good : render::Tone::plain);
   }
   return table;
@@ -93,6 +110,20 @@ Page search_page(const SearchResult& result) {
         return one->ground == Ground::held_by_twin || one->ground == Ground::with_twin;
       }) != 0) {
     page.notices.emplace_back("Twins are kernels that no rule can tell apart, such as lambdas of one size and policy.");
+  }
+  std::set<Harm> harms;
+  for (const Searched* one : listed) {
+    if (one->ground == Ground::unsafe) harms.insert(one->harm);
+  }
+  for (const Harm harm : harms)
+    page.notices.push_back(fmt::format("With \"{}\", a kernel stays: {}.", label_of(harm), reason_of(harm)));
+  if (count([](const Searched* one) {
+        return one->ground == Ground::hazard || one->ground == Ground::occupancy_with_hazard ||
+               one->ground == Ground::no_copy_with_hazard;
+      }) != 0) {
+    page.notices.emplace_back(
+        "The search adds no hazard: only an argument can be captured from a stream, and CUDA's global memory is "
+        "not safe from several host threads. To accept that, give --set with --build.");
   }
   if (const auto unsure = count([](const Searched* one) { return one->ground == Ground::not_compared; }); unsure != 0) {
     page.notices.push_back(counted(unsure, "kernel") +

@@ -11,7 +11,10 @@ std::vector<std::string> moves_sentences(const std::vector<Effect>& effects);
 
 std::vector<std::string> written_sentences(const std::string& header, const Tuning& tuning, bool replaces_other);
 
-// Without the sentences on the file.
-Page settings_page(const Side& side, const Settled& settled, const std::vector<Effect>& effects);
+// What a `*` or a threshold leaves alone, and what it risks, where there are no kernels to name.
+std::vector<std::string> sentences_without_input(const Tuning& tuning);
+
+Page settings_page(const Side& side, const Settled& settled, const std::vector<Tunable>& kernels,
+                   const std::string& header, bool replaces_other);
 
 }  // namespace kstat::views

@@ -36,6 +36,14 @@ std::vector<std::string> tuning_notices(const Profile& profile, const std::vecto
   };
   name(tuning.unfitting_rules, "matched no kernel");
   name(tuning.ignored_rules, "had no effect, since Kokkos cannot launch the kernel that way");
+  const auto warn = [&](const std::set<std::string>& kernels, const char* fault) {
+    if (!kernels.empty())
+      lines.push_back(fmt::format("{}: {}.", fault, render::some_names({kernels.begin(), kernels.end()})));
+  };
+  warn(tuning.faults.strangers, "A tuning rule catches more kernels than it was written for");
+  warn(tuning.faults.self_writing, "The tuning breaks a functor that writes to itself");
+  warn(tuning.faults.with_smaller_block, "The registers allow a smaller block than before the tuning");
+  warn(tuning.faults.collapsed, "A tuned kernel's code reads nothing, so it may be a trap");
   if (tuning.split_kernels != 0 && tuning.differing_files == 0) {
     lines.push_back("The device code of " + counted(tuning.split_kernels, "tuned kernel") +
                     " has another mechanism than the host launches. That launch would fail: take its rule out.");

@@ -7,24 +7,13 @@
 #include "harness/files.hpp"
 #include "harness/toolchain.hpp"
 #include "support/text.hpp"
+#include "tuned_build.hpp"
 #include "vendor_tools.hpp"
 
 namespace kstat::test {
 namespace {
 
-std::string command_line(const Words& words) {
-  std::string line;
-  for (const std::string& word : words) line += shell_quoted(word) + ' ';
-  return line;
-}
-
-// Like ccache, it compiles each tuning once.
-std::string compilation(const Words& flags = {}) {
-  const Words files{"-c", source_path("tests/gpu/programs/trade_off.cpp")};
-  return R"sh(echo >>builds; mkdir -p objects; object="objects/$(grep -v ^// tuning.hpp | cksum | tr -d ' ').o"; [ -e "$object" ] || )sh" +
-         command_line(with_toolchain("cuda-4.5", flags + files)) + "$(" +
-         command_line(kstat({"flags", "--tuning", "tuning.hpp"})) + R"sh() -o "$object" && cp "$object" trade_off.o)sh";
-}
+std::string compilation(const Words& flags = {}) { return tuned_compilation("trade_off", "cuda-4.5", flags); }
 
 std::string line_with(const std::string& text, const std::string& part) {
   for (const std::string& line : lines_of(text)) {
@@ -45,6 +34,8 @@ void check_search_without_runs() {
   CHECK(lines_of(read_file("builds")).size() == 4);
   CHECK(contains(result.err, "build 3: every kernel on the global mechanism"));
   CHECK(contains(result.out, "no time is claimed"));
+  CHECK(contains(launch_function("Tile"), "constant_memory"));
+  CHECK(contains(line_with(result.out, "Tile"), "smaller block"));
   const std::string kept = line_with(result.out, "PassesItself");
   CHECK(contains(kept, "more stack"));
   const std::string report = usage_report({"trade_off.o"});
@@ -60,12 +51,13 @@ void check_search_without_runs() {
   CHECK(read_file("tuning.hpp") == earlier);
 }
 
-TEST_CASE_FIXTURE(Scratch,
-                  "whole: the search takes a hinted kernel back to constant memory, to remove its copy to the stack") {
+TEST_CASE_FIXTURE(
+    Scratch,
+    "whole: the search leaves an argument that copies itself to the stack, since constant memory has a hazard") {
   const Result result = must(kstat({"tune", "trade_off.o", "--build", compilation({"-DLIGHT"}), "-o", "tuning.hpp"}));
   CHECK(contains(launch_function("ReadsInPlace"), "local_memory"));
-  CHECK(contains(launch_function("PassesItself"), "constant_memory"));
-  CHECK(contains(line_with(result.out, "PassesItself"), "no copy to the stack"));
+  CHECK(contains(launch_function("PassesItself"), "local_memory"));
+  CHECK_MESSAGE(contains(line_with(result.out, "PassesItself"), "constant: no copy to the stack"), result.out);
 }
 
 // No kernel can run here. So the program only reports one launch, and its script then writes a time for the mechanism
@@ -76,6 +68,7 @@ void check_timed_search() {
                            "-no-pie -Wl,--unresolved-symbols=ignore-all " KSTAT_TOOLCHAINS
                            "/cuda12/lib/libcudart_static.a -lstdc++ -o app";
   write_file("run", R"sh(echo "$KSTAT_FENCE" >>runs
+grep -F '"*"' tuning.hpp && exit 1  # That build has a tile which cannot launch.
 if [ -z "$KOKKOS_TOOLS_LIBS" ]; then grep -q PassesItself tuning.hpp || sleep 0.2; exit; fi
 ./app
 sqlite3 "$(dirname "$KSTAT_DB")"/*.db "UPDATE runs SET fenced = 1; UPDATE counts SET total_ns = abs(random() % 1000) +
@@ -83,13 +76,15 @@ sqlite3 "$(dirname "$KSTAT_DB")"/*.db "UPDATE runs SET fenced = 1; UPDATE counts
 )sh");
   const Result result = must(
       kstat({"tune", "app", "--build", compilation() + link, "--run", "sh run", "--runs", "5", "-o", "tuning.hpp"}));
-  CHECK(contains(launch_function("PassesItself"), "global_memory"));
+  // Global memory would be faster still, but is not safe from several host threads.
+  CHECK(contains(launch_function("PassesItself"), "local_memory"));
+  CHECK(contains(line_with(result.out, "Tile"), "smaller block"));
   CHECK(contains(launch_function("ReadsInPlace"), "constant_memory"));
   CHECK(contains(line_with(result.out, "ReadsInPlace"), "not timed"));
   CHECK(contains(result.out, "A whole run with no fences took"));
   CHECK(lines_of(read_file("builds")).size() == 5);
   const Words runs = lines_of(read_file("runs"));
-  CHECK(std::count(runs.begin(), runs.end(), "1") == 3 * 6);
+  CHECK(std::count(runs.begin(), runs.end(), "1") == 2 * 6);
   CHECK(std::count(runs.begin(), runs.end(), "") == 2 * 6);
   CHECK(files_in() == Words{"app", "builds", "objects", "run", "runs", "trade_off.o", "tuning.hpp"});
 }

@@ -1,11 +1,13 @@
 // What a tuning header does to device code, by the compilers' own assembly and the host object's symbols.
 #include <doctest/doctest.h>
 
+#include <filesystem>
 #include <set>
 
 #include "harness/files.hpp"
 #include "harness/toolchain.hpp"
 #include "oracle.hpp"
+#include "tuned_build.hpp"
 
 namespace kstat::test {
 namespace {
@@ -17,7 +19,11 @@ const Words mechanisms{"argument", "constant", "global"};
 
 Words tuning_flags() { return split(lines_of(must(kstat({"flags", "--tuning", "tuning.hpp"})).out).at(0), ' '); }
 
-Result tune(const Words& arguments) { return must(kstat(Words{"tune", "-o", "tuning.hpp"} + arguments)); }
+// It does not replace a header that a test wrote.
+Result tune(const Words& arguments) {
+  std::filesystem::remove("tuning.hpp");
+  return must(kstat(Words{"tune", "-o", "tuning.hpp"} + arguments));
+}
 
 Mechanisms on_device(const Oracle& oracle) {
   Mechanisms all;
@@ -86,7 +92,7 @@ TEST_CASE_FIXTURE(Scratch, "forcing a mechanism gives it to every kernel of the 
     }
     for (const std::string& mechanism : is_whole() ? mechanisms : Words{mechanisms[i]}) {
       INFO(toolchain, ' ', mechanism);
-      tune({"--set", "*=" + mechanism});
+      write_file("tuning.hpp", "#define KSTAT_TUNING KSTAT_RULE(" + mechanism + ", any, any, \"*\", \"*\", any)\n");
       const Tuned tuned = tuned_build("corpus", toolchain, sample_flags());
       const Oracle& oracle = tuned.oracle;
       REQUIRE(oracle.size() == sample_size());
@@ -121,7 +127,15 @@ void check_rules(const std::string& toolchain) {
     CHECK((assembly_of("tuned", toolchain) == before));
   }
 
-  Words settings{"untuned.o"};
+  // A team's kernel moves only if its registers are known, and the oracle's build stops at PTX.
+  if (toolchain == "cuda-4.5") {
+    must(with_toolchain(toolchain,
+                        hook_flags() + Words{"-c", source_path("tests/gpu/programs/tuned.cpp"), "-o", "untuned.o"}));
+  }
+  // On Kokkos 5 these are arguments, which move only after trial builds.
+  const Words input =
+      toolchain != "cuda-5.2" ? Words{"untuned.o"} : Words{"tuned.o", "--build", tuned_compilation("tuned", toolchain)};
+  Words settings = input;
   for (const char* pattern :
        {"*Defaulted*", "*Hidden*", "Grows", "Asked", "TwoSums", "*Id<11>*", "*Id<12>*", "*Id<14>*", "Ordered"}) {
     settings = settings + Words{"--set", pattern + std::string("=global")};
@@ -135,13 +149,15 @@ void check_rules(const std::string& toolchain) {
     CHECK(tuned.rows.at(entry.first).at("untuned_mechanism") == (is_set ? entry.second.mechanism : ""));
   }
   const Words strict{"check", "tuned.o", "--strict"};
-  CHECK(run(kstat(strict)).status == 0);
+  CHECK(contains(run(kstat(strict)).out,
+                 "Failed: a tuning rule catches more than it was written for, among 1 kernel (second_twin"));
+  CHECK_FALSE(contains(run(kstat(strict)).out, "Not checked"));
   const Result mixed = run(kstat({"check", "tuned.o", "untuned.o", "--baseline", "tuned.o", "--strict"}));
   CHECK(mixed.status == 1);
   CHECK(contains(mixed.out, "1 file with another tuning or none"));
 
   // One outgrows its mechanism, and the lambda its rule.
-  tune({"untuned.o", "--set", "Grows=argument", "--set", "*Id<14>*=global"});
+  tune(input + Words{"--set", "Grows=argument", "--set", "*Id<14>*=global"});
   const Oracle grown = tuned_build("tuned", toolchain, {"-DGROWTH=31800"}).oracle;
   CHECK(grown.at(3).mechanism == "global");
   CHECK(grown.at(14).mechanism == (toolchain == "cuda-5.2" ? "argument" : "constant"));
@@ -151,7 +167,7 @@ void check_rules(const std::string& toolchain) {
   CHECK(contains(failed.out, "1 tuning rule that Kokkos could not follow"));
 
   // What tune says of a threshold is what the compiler then does.
-  const std::string said = tune({"untuned.o", "--threshold", "700"}).out;
+  const std::string said = tune(input + Words{"--threshold", "700"}).out;
   const Oracle moved = tuned_build("tuned", toolchain).oracle;
   for (const auto& entry : untuned) {
     const int id = entry.first;

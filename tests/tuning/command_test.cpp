@@ -20,7 +20,10 @@ struct Application : Scratch {
     forced.hint = Hint::force_global;
     Site bounded = cuda_site(100, "Bounded");
     bounded.max_threads = 128;
+    Site tiles = cuda_site(1000, "Tiles");
+    tiles.policy = Policy::mdrange;
     Sample()
+        .launch("tiles", tiles, 1)
         .launch("flux", cuda_lambda(600, "flux"), 5)
         .launch("update", cuda_lambda(600, "update"), 5)
         .launch("walls", cuda_lambda(704, "walls"), 5)
@@ -72,6 +75,10 @@ TEST_CASE_FIXTURE(Application, "what cannot be done is refused with its cause, a
       {{"app.db", "--set", "node=argument"}, "a graph's node"},
       {{"app.db", "--set", "forced=argument"}, "forces a global launch"},
       {{"app.db", "--set", "bounded=global"}, "launch bounds"},
+      {{"app.db", "--set", "bounded=constant"}, "only a trial build shows; add --build"},
+      {{"app.db", "--set", "tiles=argument"}, "its registers limit its tile or team"},
+      {{"app", "--build", "true", "--run", "true", "--threshold", "8"}, "takes no --set or --threshold"},
+      {{"app", "--build", "exit 3", "--set", "flux"}, "PATTERN=MECHANISM"},
       {{"app.db", "--set", "flox=global"}, "matches no kernel of app.db"},
       {{"app.db", "--set", "f*=global", "--set", "flux=argument"}, "an earlier --set"},
       {{"app.db", "--set", "flux=local"}, "argument"},
@@ -103,6 +110,23 @@ TEST_CASE_FIXTURE(Application, "a pattern keeps the kernels that can follow it, 
   const Result result = tune({"app.db", "--set", "*table=argument"});
   CHECK(contains(result.out, "Refused for large table: its closure has 8,032 bytes"));
   CHECK(rules() == Words{R"(KSTAT_RULE(argument, for, range, "Table", "", cuda_functor(800)))"});
+}
+
+TEST_CASE_FIXTURE(Application, "--set names the hazard that it adds, and no other") {
+  const std::string global = tune({"app.db", "--set", "walls=global"}).out;
+  CHECK(contains(global, "Hazard for walls: a launch then may run with another kernel's closure"));
+  CHECK_FALSE(contains(global, "captured"));
+  CHECK_FALSE(contains(tune({"app.db", "--set", "walls=argument"}).out, "Hazard"));
+  CHECK(contains(tune({"--set", "*=global"}).err, "several host threads"));
+}
+
+TEST_CASE_FIXTURE(Application, "a * or a threshold is guarded, with an input or without") {
+  for (const Words& broad : {Words{"--threshold", "2048"}, Words{"--set", "*=argument"}}) {
+    CHECK(contains(tune(broad).err, "every argument stays one"));
+    CHECK(rules().at(0) == "KSTAT_ONLY_SAFE_MOVES()");
+    CHECK(contains(tune(Words{"app.db"} + broad).out, "Refused for tiles: its registers limit"));
+    CHECK(rules().size() == 2);
+  }
 }
 
 TEST_CASE_FIXTURE(Application, "neither tune nor flags takes another file for a tuning header") {

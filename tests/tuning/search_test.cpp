@@ -20,7 +20,7 @@ struct Two {
     sample.launch("a", a, 1).launch("b", b, 1);
     rows = kernel_rows(sample.profile, {});
     sort_rows(rows, Order::name);
-    kernels = tunables_of(rows);
+    kernels = tunables_of(sample.profile, rows);
     for (const Tunable& kernel : kernels) searched.push_back({&kernel});
   }
 
@@ -63,11 +63,78 @@ TEST_CASE("a kernel becomes an argument only if nothing gets worse, on any archi
   CHECK(choice_for(1000, {usual}, {usual}, Hint::heavy) == Mechanism::unknown);
 }
 
-TEST_CASE("an argument goes to constant memory for occupancy or to lose a copy, and for nothing less") {
-  CHECK(choice_for(400, {code(96, 0, 20)}, {code(64, 0, 32)}) == Mechanism::constant);
-  CHECK(choice_for(400, {code(24, 432, 64, true)}, {code(26, 0, 64)}) == Mechanism::constant);
-  CHECK(choice_for(400, {code(32, 16, 64)}, {code(24, 0, 64)}) == Mechanism::unknown);
-  CHECK(choice_for(400, {code(32, 432, 64, true)}, {code(40, 0, 48)}) == Mechanism::unknown);
+// With a trial in global memory whose code does or does not store into the closure.
+Searched small_kernel(const DeviceCode& argument, const DeviceCode& constant, Writing in_global = Writing::no) {
+  Two two(cuda_site(400, "A"), cuda_site(8, "B"));
+  two.set(0, {argument}, {constant});
+  two.searched[0].under[Mechanism::global].code = {constant};
+  two.searched[0].under[Mechanism::global].code[0].reads.writes = in_global;
+  choose_by_resources(two.searched);
+  CHECK(two.searched[0].chosen == Mechanism::unknown);
+  return two.searched[0];
+}
+
+TEST_CASE("an argument stays one, and the search says if constant memory would give occupancy or lose a copy") {
+  CHECK((small_kernel(code(96, 0, 20), code(64, 0, 32)).ground == Ground::occupancy_with_hazard));
+  CHECK((small_kernel(code(24, 432, 64, true), code(26, 0, 64)).ground == Ground::no_copy_with_hazard));
+  CHECK((small_kernel(code(32, 16, 64), code(24, 0, 64)).ground == Ground::no_gain));
+  CHECK((small_kernel(code(32, 432, 64, true), code(40, 0, 48)).ground == Ground::no_gain));
+}
+
+TEST_CASE("a store into the closure, one that is not ruled out, and collapsed code are no gain") {
+  DeviceCode whole = code(96, 0, 20);
+  DeviceCode lean = code(4, 0, 64);
+  CHECK((small_kernel(whole, lean, Writing::yes).harm == Harm::writes_itself));
+  CHECK((small_kernel(whole, lean, Writing::maybe).harm == Harm::unseen_in_trial));
+  CHECK((small_kernel(whole, lean, Writing::unknown).harm == Harm::unseen_in_trial));
+  whole.code_bytes = 4096;
+  lean.code_bytes = 256;
+  CHECK((small_kernel(whole, lean).harm == Harm::collapses));
+}
+
+// The argument mechanism takes half the time, and allows so many warps on the second of two architectures.
+Mechanism timed_choice(const Site& site, std::optional<std::uint32_t> warps) {
+  Two two(site, cuda_site(8, "B"));
+  two.time(0, 500, 1000);
+  for (auto& [mechanism, trial] : two.searched[0].under) {
+    trial.code = {code(32, 0, 64)};
+    trial.uncounted_code = {code(32, 0, 64)};
+    trial.uncounted_code[0].arch = "sm_80";
+    if (mechanism == Mechanism::argument) trial.uncounted_code[0].warps = warps;
+  }
+  choose_by_times(two.searched);
+  return two.searched[0].chosen;
+}
+
+TEST_CASE("no time wins a move that may keep a tile or team from launching, on any architecture") {
+  Site site = cuda_site(1000, "A");
+  CHECK(timed_choice(site, 28) == Mechanism::argument);
+  for (const Policy policy : {Policy::mdrange, Policy::team}) {
+    site.policy = policy;
+    site.max_threads.reset();
+    CHECK(timed_choice(site, 32) == Mechanism::argument);  // Still 1,024 threads.
+    CHECK(timed_choice(site, 28) == Mechanism::unknown);
+    CHECK(timed_choice(site, std::nullopt) == Mechanism::unknown);
+    site.max_threads = 256;
+    CHECK(timed_choice(site, 28) == Mechanism::argument);
+  }
+}
+
+TEST_CASE("no time wins a move that adds a hazard, which global memory in place of constant does only on CUDA") {
+  for (const Backend backend : {Backend::cuda, Backend::hip}) {
+    Site large = cuda_site(1000, "A");
+    Site small = cuda_site(8, "B");
+    large.backend = small.backend = backend;
+    large.exec_space = small.exec_space = backend == Backend::hip ? "HIP" : "Cuda";
+    Two two(large, small);
+    two.time(0, 1000, 1000);
+    two.time(1, 1000, 500);
+    for (Searched& one : two.searched) one.under[Mechanism::global].times = Times(usual_runs, 100);
+    choose_by_times(two.searched);
+    CHECK(two.searched[0].chosen == (backend == Backend::hip ? Mechanism::global : Mechanism::unknown));
+    CHECK(two.searched[1].chosen == Mechanism::unknown);
+    CHECK((two.searched[1].ground == Ground::hazard));
+  }
 }
 
 TEST_CASE("lambdas of one size move together, or one that would lose holds the other") {

@@ -52,6 +52,7 @@ struct Options {
   uint8_t own;
   bool argument, constant, global;
   bool follows_hint;
+  bool registers_limit_block;
 
   constexpr bool allow(uint8_t mechanism) const {
     return mechanism == mechanism_argument ? argument : mechanism == mechanism_constant ? constant : global;
@@ -65,7 +66,8 @@ static constexpr size_t first_that_fits(const KernelKey& kernel) {
 }
 
 static constexpr uint8_t choose(size_t first, const KernelKey& kernel, const Options& options) {
-  const bool is_kept = keeps_arguments && options.own == mechanism_argument;
+  // Such a kernel may write to itself, or outgrow its block. So it moves only by a rule that names it.
+  const bool is_kept = is_guarded && (options.own == mechanism_argument || options.registers_limit_block);
   if (first != rule_count) {
     const uint8_t wanted = rules[first].mechanism;
     if (wanted == mechanism_kokkos || (is_kept && is_any(rules[first].key.functor))) return options.own;
@@ -92,11 +94,15 @@ struct Tuned : Deduce<typename StandIn<typename Closure::Policy, sizeof(Closure)
   static constexpr uint8_t hint = policy_facts<Policy>.hint;
   static constexpr bool has_bounds = policy_facts<Policy>.max_threads != 0 || policy_facts<Policy>.min_blocks != 0;
   // Where arguments may be as large as constant memory, Kokkos ignores HintLightWeight.
-  static constexpr Options options{untuned_mechanism, is_valid<sizeof(Closure), Mechanism::LocalMemory>,
-                                   is_valid<sizeof(Closure), Mechanism::ConstantMemory>,
-                                   !has_bounds || bounds_allow_global,
-                                   hint == KSTAT_HINT_LIGHT ? !is_valid<8192, Mechanism::LocalMemory>
-                                                            : Own<8>::launch_mechanism != Mechanism::LocalMemory};
+  static constexpr Options options{
+      untuned_mechanism,
+      is_valid<sizeof(Closure), Mechanism::LocalMemory>,
+      is_valid<sizeof(Closure), Mechanism::ConstantMemory>,
+      !has_bounds || bounds_allow_global,
+      hint == KSTAT_HINT_LIGHT ? !is_valid<8192, Mechanism::LocalMemory>
+                               : Own<8>::launch_mechanism != Mechanism::LocalMemory,
+      kokkos_backend == KSTAT_BACKEND_CUDA&& policy_facts<Policy>.max_threads == 0 &&
+          (policy_kind<Policy> == KSTAT_POLICY_MDRANGE || policy_kind<Policy> == KSTAT_POLICY_TEAM)};
   static constexpr KernelKey key{pattern_of(type_name<Closure>),
                                  policy_kind<Policy>,
                                  rule_name<remove_cv_t<Functor>>,

@@ -27,7 +27,7 @@ struct Rule {
 
 // The last entry only keeps the array from being empty. Files of one program may have different tunings, hence static.
 #define KSTAT_FOR(kernel)
-#define KSTAT_KEEP_ARGUMENTS()
+#define KSTAT_ONLY_SAFE_MOVES()
 #define KSTAT_THRESHOLD(bytes)
 #define KSTAT_RULE(mechanism, pattern, policy, functor, tag, size) \
   {mechanism_##mechanism,                                          \
@@ -42,14 +42,14 @@ static constexpr size_t rule_count = sizeof(rules) / sizeof(Rule) - 1;
 static constexpr int64_t thresholds[]{KSTAT_TUNING int64_t{-1}};
 static constexpr int64_t threshold = thresholds[0];  // Negative if there is none.
 #undef KSTAT_THRESHOLD
-#undef KSTAT_KEEP_ARGUMENTS
+#undef KSTAT_ONLY_SAFE_MOVES
 
 #define KSTAT_THRESHOLD(bytes)
-#define KSTAT_KEEP_ARGUMENTS() true,
-static constexpr bool keepings[]{KSTAT_TUNING false};
-static constexpr bool keeps_arguments = keepings[0];  // Then only a rule that names its functor moves an argument.
+#define KSTAT_ONLY_SAFE_MOVES() true,
+static constexpr bool guards[]{KSTAT_TUNING false};
+static constexpr bool is_guarded = guards[0];
 #undef KSTAT_FOR
-#undef KSTAT_KEEP_ARGUMENTS
+#undef KSTAT_ONLY_SAFE_MOVES
 #undef KSTAT_THRESHOLD
 #undef KSTAT_RULE
 
@@ -62,7 +62,7 @@ struct Note {
   char text[(TextSize + 3) / 4 * 4];
 };
 #define KSTAT_FOR(kernel) "for " kernel "\n"
-#define KSTAT_KEEP_ARGUMENTS() "keep arguments\n"
+#define KSTAT_ONLY_SAFE_MOVES() "only safe moves\n"
 #define KSTAT_THRESHOLD(bytes) "threshold " #bytes "\n"
 #define KSTAT_RULE(mechanism, pattern, policy, functor, tag, size) \
 #mechanism ", " #pattern ", " #policy ", " #functor ", " #tag ", " #size "\n"
@@ -70,7 +70,7 @@ KSTAT_DETAIL_NOTE static constexpr Note<sizeof("" KSTAT_TUNING)> note{
     sizeof("kstat"), sizeof(kstat_tuning) + sizeof("" KSTAT_TUNING),     KSTAT_NOTE_TUNING,
     "kstat",         {kokkos_version, kokkos_build_flags | tuning_flag}, "" KSTAT_TUNING};
 #undef KSTAT_FOR
-#undef KSTAT_KEEP_ARGUMENTS
+#undef KSTAT_ONLY_SAFE_MOVES
 #undef KSTAT_THRESHOLD
 #undef KSTAT_RULE
 #endif
