@@ -51,6 +51,11 @@ std::string with_evidence(It it, const std::string& fault) {
 
 std::string member(It it) { return fmt::format("{} ({})", it.suspect->path, short_type(it.suspect->type)); }
 
+std::string unnamed_view_sentence(It it) {
+  const std::string fault = "The kernel indexes a View that a GPU cannot reach, and kstat cannot tell which.";
+  return is_read(it) ? with_evidence(it, fault) : fault + " If this is a debug build, that code may never run.";
+}
+
 bool pointed_at_host(It it) {
   return it.suspect->pointed == PointerKind::stack || it.suspect->pointed == PointerKind::host;
 }
@@ -134,9 +139,7 @@ std::vector<FindingKind> lint_kinds() {
        .is_certain = is_read,
        .sentence =
            [](It it) {
-             if (holds(it, Held::unnamed_host_view))
-               return with_evidence(it,
-                                    "The kernel indexes a View that a GPU cannot reach, and kstat cannot tell which.");
+             if (holds(it, Held::unnamed_host_view)) return unnamed_view_sentence(it);
              return with_evidence(it, it.suspect->path + (holds(it, Held::host_view) ? " is" : " holds") +
                                           " a View in HostSpace, which a GPU cannot reach.");
            },

@@ -307,6 +307,14 @@ class Finder {
   std::vector<std::size_t> vanished_views_;  // Those that the source uses, and the device code takes nothing from.
 };
 
+// Kokkos's abort needs no members to be seen. Only the hook says whether the build keeps code that never runs.
+std::vector<Suspect> abort_alone(const KernelRow& row) {
+  if (row.site == nullptr || !row.site->has_flag(site_flag::access_fault)) return {};
+  if (row.resources().reads.writes == Writing::unknown) return {};  // In format 2 the flag is for any large abort.
+  const bool is_sure = row.site->source == Source::record && !row.site->has_flag(KSTAT_FLAG_DEBUG);
+  return {{Held::unnamed_host_view, "", "", is_sure ? Touch::aborts : Touch::perhaps}};
+}
+
 }  // namespace
 
 PointerFacts::PointerFacts(const Profile& profile) {
@@ -336,7 +344,7 @@ Suspects suspects_of(const KernelRow& row, const PointerFacts& pointers) {
   const bool is_empty =
       row.site != nullptr && (row.site->has_trait(KSTAT_TRAIT_EMPTY) == true || row.site->functor_size == 0U);
   const std::optional<Part> functor = parts_of(row, row.layout);
-  if (!functor) return {{}, is_empty};
+  if (!functor) return {abort_alone(row), is_empty};
   Suspects suspects{Finder(row, pointers).suspects(*functor)};
   // The libraries' types are known by their names, a virtual base has a finding of its own, and reflection sees only
   // into aggregates.

@@ -61,15 +61,19 @@ Words verdicts_of(const Words& arguments) {
 }
 
 // The same, from the comments of the source.
-Words verdicts_in(const std::string& source, bool is_hip) {
+Words verdicts_in(const std::string& source, const std::string& toolchain) {
   std::set<std::string> all;
   int number = 0;
   for (const std::string& line : lines_of(read_file(source))) {
     ++number;
-    const std::size_t comment = line.find("  // ");
-    if (comment == std::string::npos || (contains(line, "// hip: ") && !is_hip)) continue;
-    for (const std::string& one : split(line.substr(comment + (contains(line, "// hip: ") ? 9 : 4)), ','))
-      all.insert(std::to_string(number) + one);
+    const std::size_t start = line.find("  // ");
+    if (start == std::string::npos) continue;
+    std::string comment = line.substr(start + 4);
+    if (const std::size_t colon = comment.find(':'); colon != std::string::npos) {
+      if (contains(toolchain, split(comment.substr(0, colon), ' ').back())) continue;
+      comment.erase(0, colon + 1);
+    }
+    for (const std::string& one : split(comment, ',')) all.insert(std::to_string(number) + one);
   }
   return {all.begin(), all.end()};
 }
@@ -80,10 +84,9 @@ TEST_CASE_FIXTURE(Scratch, "each kernel that fails on a GPU gets an error, and n
   for (const std::string toolchain : {"cuda-3.4", "cuda-4.5", "cuda-5.2", "hip-4.5", "hip-5.2"}) {
     if (toolchain == "cuda-3.4" && !is_whole()) continue;
     INFO(toolchain);
-    const bool is_hip = contains(toolchain, "hip");
-    const Words whole_classes = is_hip ? Words{} : Words{"-Xcompiler=-femit-class-debug-always"};
+    const Words whole_classes = contains(toolchain, "hip") ? Words{} : Words{"-Xcompiler=-femit-class-debug-always"};
     must(with_toolchain(toolchain, hook_flags() + debug_flags(toolchain) + whole_classes + Words{"-c", source}));
-    CHECK(verdicts_of({"verdicts.o"}) == verdicts_in(source, is_hip));
+    CHECK(verdicts_of({"verdicts.o"}) == verdicts_in(source, toolchain));
     // Kokkos's abort does not ask what the GPU can read.
     const std::vector<Row> unified = findings({"verdicts.o", "--unified-memory"});
     CHECK(rows_with(unified, "name", "Conditional").size() == 1);
@@ -112,6 +115,7 @@ int main() {
   CHECK(contains(must(kstat({"lint", "host.o"})).out, "which Views would stay on the host"));
 
   must(with_toolchain("cuda-4.5", hook_flags() + Words{"-w", "-c", "app.cpp", "-o", "bare.o"}));
+  CHECK(rows_with(findings({"bare.o"}), "severity", "error").size() == 1);  // The mirror's, with no debug info.
   CHECK(rows_with(findings({"host.o", "--target", "bare.o"}), "name", "Portable").empty());
   CHECK(contains(run(kstat({"explain", "host.o", "Portable", "--target", "bare.o"})).out, "HostSpace"));
 }

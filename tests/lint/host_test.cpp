@@ -179,7 +179,7 @@ int main() {
   must(kstat({"run", "--pointers", "-o", "run.db", "--", "./app"}));
   const std::string rule = "host-pointer";
   CHECK(found({"plain.db"}) == Found{{"mesh", rule}, {"null", rule}, {"text", rule}, {"text in a View", rule}});
-  CHECK(contains(labelled(findings({"plain.db"}), "mesh").at("message"), "which holds a map<"));
+  CHECK(contains(labelled(findings({"plain.db"}), "mesh").at("message"), "which holds a std::map<"));
   CHECK(found({"run.db"}) == Found{{"mesh", rule}, {"text", rule}});
 }
 

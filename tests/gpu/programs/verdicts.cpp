@@ -1,5 +1,5 @@
 // Each kernel is on a line of its own, which ends with all that lint must say of it: for each finding the severity,
-// the rule and the member. A line with no such comment must get no finding. `hip:` marks those that nvcc lacks.
+// the rule and the member. A line with no such comment must get no finding. `not X:` leaves out toolchain X.
 #include <Kokkos_Core.hpp>
 #include <Kokkos_DynRankView.hpp>
 #include <vector>
@@ -69,10 +69,10 @@ void indexes_vector(Values v, std::vector<double> w) { EACH(v(i) = w[i]); }  // 
 struct Listed { Values v; std::vector<double> w; BODY(v(i) = w[i]) };  // error host-container w
 struct Unlisted { Values v; std::vector<double> w; BODY(v(i) = 3) };  // warning host-container w
 void only_names_vector(std::vector<double> w) { EACH((void)w; (void)i); }  // warning host-container w
-void sums_vector(std::vector<double> w, double& sum) { Kokkos::parallel_reduce(8, KOKKOS_LAMBDA(int i, double& part) { part += w[i]; }, sum); }  // error host-container w
+void sums_vector(std::vector<double> w, double& sum) { Kokkos::parallel_reduce(8, KOKKOS_LAMBDA(int i, double& part) { part += w[i]; }, sum); }  // not cuda-3.4: error host-container w
 #ifdef __HIPCC__
-void size_of_vector(Values v, std::vector<double> w) { EACH(v(i) = w.size()); }  // hip: warning host-container w
-void indexes_span(Values v, std::span<double> s) { EACH(v(i) = s[i]); }  // hip: warning host-pointer s
+void size_of_vector(Values v, std::vector<double> w) { EACH(v(i) = w.size()); }  // not cuda: warning host-container w
+void indexes_span(Values v, std::span<double> s) { EACH(v(i) = s[i]); }  // not cuda: warning host-pointer s
 #endif
 
 void launch_all(const Conditional& a, const Bounded& b, const OneOfTwo& c, const Innocent& d, const ReadsVirtualBase& e,
