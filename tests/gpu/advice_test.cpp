@@ -110,7 +110,7 @@ TEST_CASE_FIXTURE(Scratch,
 }
 
 TEST_CASE_FIXTURE(Scratch, "advice has code for what can be named and words for the rest, and following it compiles") {
-  const std::string file = source_path("tests/gpu/programs/guarded.cpp");
+  const std::string file = source_path("tests/gpu/programs/guarded.cu");
   compile(file);
   std::string source = read_file(file);
   std::map<std::string, Row> advice;

@@ -134,7 +134,7 @@ inline constexpr bool is_tuple_like<T, void_t<decltype(sizeof(std::tuple_size<T>
 // Zero for a type that must stay opaque.
 template <class T>
 constexpr size_t count_members() {
-  if constexpr (!__is_class(T)) {
+  if constexpr (!__is_class(T)) {  // NOLINT(bugprone-branch-clone): each test guards the next from a hard error.
     return 0;
   } else if constexpr (!__is_aggregate(T) || is_tuple_like<T>) {
     return 0;

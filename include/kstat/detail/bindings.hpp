@@ -12,6 +12,7 @@ struct Bound {
   size_t sizes[sizeof...(M)];
 };
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): an array of no length has size zero.
 template <class... M, enable_if_t<((sizeof(M) > 0) && ...), int> = 0>
 constexpr Bound<remove_cv_t<M>...> bind_all(int /*preferred*/, const M&... members) {
   return {{__builtin_addressof(members)...}, {sizeof(M)...}};

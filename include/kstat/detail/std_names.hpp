@@ -37,7 +37,7 @@
 #endif
 
 #ifdef KSTAT_DETAIL_STD_BEGIN
-// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl58-cpp, readability-identifier-naming)
+// NOLINTBEGIN(bugprone-std-namespace-modification, readability-identifier-naming)
 // clang-format off
 #pragma GCC visibility push(default)
 namespace std {
@@ -52,7 +52,7 @@ KSTAT_DETAIL_STD_END
 }  // namespace std
 #pragma GCC visibility pop
 // clang-format on
-// NOLINTEND(bugprone-reserved-identifier, cert-dcl58-cpp, readability-identifier-naming)
+// NOLINTEND(bugprone-std-namespace-modification, readability-identifier-naming)
 #else
 #include <iosfwd>
 #include <utility>
