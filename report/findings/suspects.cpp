@@ -167,11 +167,7 @@ class Finder {
       found_.push_back({Held::inner_host_view, place.path, part.type, Touch::perhaps});
       note_view(part, place);
     } else if (part.is_host_container()) {
-      add(Held::host_container, part, place, part.offset, part.size);
-      Touch& seen = found_.back().touch;
-      // nvcc may have dropped the one branch that uses it.
-      if (seen == Touch::never && place.is_used && row_.site->backend == Backend::cuda) seen = Touch::perhaps;
-      if (was_dropped(place)) seen = Touch::dropped;
+      add_container(part, place);
     } else if (is_span(part.type)) {
       add(Held::span, part, place, part.offset, part.size);
     } else if (is_view_type(part.type) && pointers_.has(row_)) {
@@ -201,6 +197,14 @@ class Finder {
     found_.push_back({held, place.path, part.type, seen, is_code, pointers_.worst(row_, places),
                       pointers_.is_of_host_run(row_),
                       held == Held::raw_pointer ? pointee_holds(*row_.layout, part) : ""});
+  }
+
+  void add_container(const Part& part, const Place& place) {
+    add(Held::host_container, part, place, part.offset, part.size);
+    Touch& seen = found_.back().touch;
+    // nvcc may have dropped the one branch that uses it.
+    if (seen == Touch::never && place.is_used && row_.site->backend == Backend::cuda) seen = Touch::perhaps;
+    if (was_dropped(place)) seen = Touch::dropped;
   }
 
   bool has_gpu_types() const { return row_.site->backend > Backend::host && !row_.layout->is_lent_by_host_build; }
