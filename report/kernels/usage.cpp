@@ -16,7 +16,8 @@ struct Leaf {
   std::int64_t element;  // The size of an array's outermost ones, or zero.
   std::int64_t innermost;
 
-  bool is_view() const { return is_view_type(member->type); }
+  // A View tests an index into its extents first, so no constant is folded. One with strides holds a plain array.
+  bool is_view() const { return is_view_type(member->type) && member->type.find("LayoutStride") == std::string::npos; }
   // A class that is not opened may have arrays too. A number or a pointer is as large as its alignment.
   bool may_be_array() const {
     return element != 0 || (!is_view() && !member->bit_size && member->size > member->align.value_or(1));

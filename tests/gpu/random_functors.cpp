@@ -55,8 +55,8 @@ class Generator {
  public:
   explicit Generator(unsigned seed) : random_(seed) {}
 
-  std::set<std::string> add_kernel(int id) {
-    reads_ = {"out", "keys"};
+  RandomKernel add_kernel(int id, bool is_shifted) {
+    kernel_ = {.reads = {"out", "keys"}, .is_shifted = is_shifted};
     largest_extent_ = id % 3 == 0 ? 4 : 40;
     const std::vector<Member> members = random_members(id % 3 == 0 ? 2 : 0);
     const Shape& shape = shapes.at(static_cast<std::size_t>(id) % shapes.size());
@@ -77,7 +77,7 @@ class Generator {
           "void launch{0}() {{ {1} const Functor{0} functor{{}}; Kokkos::{5}; }}\n",
           id, start, declarations, shape.parameters, body, shape.dispatch, id % 11 == 1 ? "alignas(64)" : "");
     }
-    return reads_;
+    return kernel_;
   }
 
   std::string source = preamble;
@@ -115,11 +115,15 @@ class Generator {
   std::string statements(const std::vector<Member>& members, const std::string& object, const std::string& path) {
     std::string text;
     for (const Member& member : members) {
-      if (below(5) >= (member.kind == Member::nested ? 4U : 2U)) continue;
+      // With one array read, a wrong guess at which it is cannot hide behind the others.
+      if (kernel_.is_shifted && kernel_.has_index) break;
+      if (below(5) >= (member.kind == Member::nested || kernel_.is_shifted ? 4U : 2U)) continue;
       const std::string use =
           member.kind == Member::nested ? nested_use(member, object, path) : plain_use(member, object + member.name);
-      if (member.kind != Member::nested) reads_.insert(path + member.name);
-      text += below(3) == 0 ? fmt::format("if (k % {} == 1) {{ {} }}\n", 2 + below(5), use) : use + '\n';
+      if (member.kind != Member::nested) kernel_.reads.insert(path + member.name);
+      // A condition on k could rule out the one k that keeps a shifted index inside its array.
+      text += !kernel_.is_shifted && below(3) == 0 ? fmt::format("if (k % {} == 1) {{ {} }}\n", 2 + below(5), use)
+                                                   : use + '\n';
     }
     return text;
   }
@@ -132,7 +136,35 @@ class Generator {
     return fmt::format("sum += use_{}({}, k);", member.name, object + member.name);
   }
 
+  // For some k, each of these lies inside any array.
+  std::string shifted_index() {
+    constexpr std::array variables{"k", "long{k}", "unsigned(k)", "(k & 3)", "(k & 255)", "(unsigned(k) >> 30)"};
+    const std::size_t variable = below(variables.size());
+    const int stride = std::array{1, 1, 2, 3, 8}.at(below(5)) * (below(3) == 0 ? -1 : 1);
+    const unsigned start = below(variable > 2 ? 4 : std::array{8U, 64U, 512U, 20'000U}.at(below(4)));
+    const int sign = variable < 2 && below(3) == 0 ? -1 : 1;
+    return fmt::format("{} * {} + {}", variables.at(variable), stride, -stride * sign * static_cast<int>(start));
+  }
+
+  std::string shifted_use(const Member& member, const std::string& name) {
+    static const std::array<std::vector<const char*>, 6> uses{{
+        {},
+        {"sum += {0}[{1}];", "sum += value_at({0}, {1});",
+         "for (int last = k, k = last / 2; k < last; ++k) sum = sum * 3 + {0}[{1}];"},
+        {"sum += {0}[1][{1}];", "sum += {0}[{1}][{2}];"},
+        {"sum += {0}[{1}].second;"},
+        {"sum += {0}.extent({1});"},
+        {"sum += {0}.extent({1});", "sum += {0}.stride({1});"},
+    }};
+    const std::vector<const char*>& forms = uses.at(member.kind);
+    const char* const form = forms.at(below(static_cast<unsigned>(forms.size())));
+    const std::string first = shifted_index();
+    kernel_.has_index = true;
+    return fmt::format(fmt::runtime(form), name, first, shifted_index());
+  }
+
   std::string plain_use(const Member& member, const std::string& name) {
+    if (kernel_.is_shifted && member.kind != Member::number) return shifted_use(member, name);
     static const std::array<std::vector<const char*>, 6> uses{{
         {"sum += {0};", "sum = sum * {0} + 1;", "sum += value_of({0});", "sum += same({0});"},
         {"sum += {0}[{2}];", "sum += {0}[k];", "sum += {0}[k % {1}];", "sum += {0}[long{{k}} - 1];",
@@ -144,21 +176,23 @@ class Generator {
     }};
     const std::vector<const char*>& forms = uses.at(member.kind);
     const char* const form = forms.at(below(static_cast<unsigned>(forms.size())));
+    const bool is_array = member.kind >= Member::array && member.kind <= Member::pairs;
+    kernel_.has_index = kernel_.has_index || (is_array && std::string_view(form).find('k') != std::string_view::npos);
     return fmt::format(fmt::runtime(form), name, member.extent, below(member.extent));
   }
 
   std::mt19937 random_;
   int names_ = 0;
   unsigned largest_extent_ = 0;
-  std::set<std::string> reads_;
+  RandomKernel kernel_;
 };
 
 }  // namespace
 
-RandomFunctors random_functors(unsigned seed, int count) {
+RandomFunctors random_functors(unsigned seed, int plain, int shifted) {
   Generator generator(seed);
   RandomFunctors functors;
-  for (int id = 0; id < count; ++id) functors.reads.push_back(generator.add_kernel(id));
+  for (int id = 0; id < plain + shifted; ++id) functors.kernels.push_back(generator.add_kernel(id, id >= plain));
   functors.source = generator.source;
   return functors;
 }

@@ -7,13 +7,18 @@
 
 namespace kstat::test {
 
-struct RandomFunctors {
-  std::string source;
-  // For each kernel, by the number in its Id: the paths of the members that it reads, with no subscripts. A member
-  // named `ballast` only sets the mechanism.
-  std::vector<std::set<std::string>> reads;
+struct RandomKernel {
+  // The paths of the members that it reads, with no subscripts. A member named `ballast` only sets the mechanism.
+  std::set<std::string> reads;
+  bool has_index = false;   // One that is not known until it runs.
+  bool is_shifted = false;  // Its indexes have random offsets, signs and strides.
 };
 
-RandomFunctors random_functors(unsigned seed, int count);
+struct RandomFunctors {
+  std::string source;
+  std::vector<RandomKernel> kernels;  // By the number in their Id.
+};
+
+RandomFunctors random_functors(unsigned seed, int plain, int shifted);
 
 }  // namespace kstat::test

@@ -14,9 +14,11 @@ namespace {
 struct Tally {
   double unread = 0;
   double called_no = 0;
+  double undecidable = 0;  // Arrays that an index could be for: `used[k - 5]` and `idle[k]` compile alike.
 };
 
-void check_members(const std::vector<Row>& members, const std::set<std::string>& reads, Tally& tally) {
+void check_members(const std::vector<Row>& members, const RandomKernel& kernel, Tally& tally) {
+  const std::set<std::string>& reads = kernel.reads;
   std::vector<std::string> path;
   std::size_t found = 0;
   for (std::size_t i = 0; i < members.size(); ++i) {
@@ -33,9 +35,14 @@ void check_members(const std::vector<Row>& members, const std::set<std::string>&
     if (reads.count(path.back()) != 0) {
       CHECK(member.at("read") != "no");
       ++found;
-    } else if (path.back() != "ballast") {
-      tally.unread += std::stod(member.at("size"));
-      tally.called_no += member.at("read") == "no" ? std::stod(member.at("size")) : 0;
+    } else if (path.back() != "ballast" && !kernel.is_shifted) {
+      const double size = std::stod(member.at("size"));
+      tally.unread += size;
+      if (member.at("read") == "no") {
+        tally.called_no += size;
+      } else if (kernel.has_index && member.at("type").back() == ']') {
+        tally.undecidable += size;
+      }
     }
   }
   CHECK(found == reads.size());
@@ -44,7 +51,7 @@ void check_members(const std::vector<Row>& members, const std::set<std::string>&
 // KSTAT_TEST_SEED tries other functors.
 RandomFunctors write_functors(unsigned seed) {
   const std::string other(environment("KSTAT_TEST_SEED"));
-  RandomFunctors functors = random_functors(other.empty() ? seed : static_cast<unsigned>(std::stoul(other)), 40);
+  RandomFunctors functors = random_functors(other.empty() ? seed : static_cast<unsigned>(std::stoul(other)), 40, 24);
   write_file("functors.cpp", functors.source);
   return functors;
 }
@@ -56,19 +63,21 @@ void compile_functors(const std::string& toolchain, const Words& flags, const st
 void check_reads(const RandomFunctors& functors, const std::string& database, const std::string& arch,
                  double least_share) {
   const std::map<int, Row> rows = corpus_rows({"export", database, "--arch", arch});
-  REQUIRE(rows.size() == functors.reads.size());
+  REQUIRE(rows.size() == functors.kernels.size());
   Tally tally;
   std::set<std::string> mechanisms;
   for (const auto& entry : rows) {
     INFO(arch, ", kernel ", entry.first);
     mechanisms.insert(entry.second.at("mechanism"));
     const Words explain{"explain", database, entry.second.at("kernel_id"), "--arch", arch, "--format", "csv"};
-    check_members(parse_csv(must(kstat(explain)).out), functors.reads.at(static_cast<std::size_t>(entry.first)), tally);
+    check_members(parse_csv(must(kstat(explain)).out), functors.kernels.at(static_cast<std::size_t>(entry.first)),
+                  tally);
   }
   CHECK(mechanisms.count("argument") + mechanisms.count("global") == 2);
   MESSAGE(database, " ", arch, ": ", 100 * tally.called_no / tally.unread, "% of ", tally.unread,
-          " unread bytes are no");
-  CHECK(tally.called_no >= least_share * tally.unread);
+          " unread bytes are no, and ", 100 * tally.called_no / (tally.unread - tally.undecidable),
+          "% of those that can be told");
+  CHECK(tally.called_no >= least_share * (tally.unread - tally.undecidable));
 }
 
 void check_sizes(const std::string& hooked, const std::string& unhooked) {
@@ -111,6 +120,35 @@ TEST_CASE("no member that is read is called unread, and most others are, from nv
 
 TEST_CASE("no member that is read is called unread, and most others are, from hipcc") {
   check_toolchain("hip-5.2", 3, {"--offload-arch=gfx942", "-fstandalone-debug"}, {"gfx90a", "gfx942"});
+}
+
+// The marks of one kernel's members, as "idle=no used=maybe".
+std::string marks_of(const std::string& kernel, const std::string& arch, const Words& names) {
+  const std::vector<Row> members = json_rows({"explain", "app.db", kernel, "--arch", arch}, "members");
+  std::string marks;
+  for (const std::string& name : names)
+    marks += (marks.empty() ? "" : " ") + name + '=' + rows_with(members, "name", name).at(0).at("read");
+  return marks;
+}
+
+TEST_CASE_FIXTURE(Scratch, "an index whose constant is folded into a neighbour's offset still reaches its array") {
+  const Words files{"-g", "-O2", "-c", source_path("tests/gpu/programs/indexes.cpp"), "-o", "app.o"};
+  // Kokkos 3.4 passes HIP's closures by pointer.
+  for (const Words& build :
+       {Words{"cuda-4.5", "-gencode=arch=compute_90,code=sm_100", "sm_90", "sm_100"},
+        Words{"hip-5.2", "-fstandalone-debug", "gfx90a"}, Words{"hip-3.4", "-fstandalone-debug", "gfx90a"}}) {
+    must(with_toolchain(build[0], hook_flags() + files + Words{build[1]}));
+    must(kstat_with_disassemblers({"scan", "app.o", "-o", "app.db"}));
+    for (const std::string& arch : Words(build.begin() + 2, build.end())) {
+      INFO(build[0], " ", arch);
+      for (const char* kernel : {"Shifted<int>", "Shifted<long>", "CountedFromOne", "Reversed", "ByYear"}) {
+        CHECK_MESSAGE(marks_of(kernel, arch, {"out", "used", "spare"}) == "out=yes used=maybe spare=no", kernel);
+      }
+      CHECK(marks_of("Returned", arch, {"used"}) != "used=no");
+      const std::string masked = marks_of("Masked", arch, {"idle", "used", "spare"});
+      CHECK(masked == "idle=no used=maybe spare=no");
+    }
+  }
 }
 
 TEST_CASE_FIXTURE(Scratch, "what goes to a function behind a pointer may be read") {

@@ -130,6 +130,12 @@ void AmdValues::load(const AmdInstruction& instruction) {
   } else {
     for (std::size_t i = 1; i < instruction.operands.size(); ++i)
       give_away({instruction.registers(i).first, std::min(instruction.registers(i).count, 1U)});
+    // From the stack, which may hold a copy of the closure.
+    if (starts_with_any(name, {"buffer_", "scratch_"}) && has_any(name, {"dword", "b32", "b64", "b96", "b128"})) {
+      const Value place = starts_with(name, "buffer_") ? address(instruction, {1, 3}) : address(instruction, {1, 2});
+      for (Register i = 0; i < results.count; ++i)
+        values[i] = flow_.make(Operation::load, place, zero, instruction.offset() + 4 * i, 4);
+    }
   }
   write(results, values);
 }

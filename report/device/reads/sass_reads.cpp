@@ -187,7 +187,8 @@ class SassTranslator {
       sources.push_back(words(operands[i], is_wide ? 8 : instruction.data_size()));
     }
     if (instruction.is_floating() || !instruction.has_result() || sources.empty()) return {};
-    if (is_one_of(name, {"MOV", "R2UR", "CS2R"})) return sources[0];
+    if (name == "CS2R") return {sources[0][0], sources[0][0]};  // Both halves of SRZ are zero.
+    if (is_one_of(name, {"MOV", "R2UR"})) return sources[0];
     if (is_one_of(name, {"SEL", "FSEL"}) && sources.size() == 2) return {flow_.either(sources[0][0], sources[1][0])};
     sources.resize(std::max<std::size_t>(sources.size(), 3), {zero});
     const bool is_low = !instruction.has_modifier("X") && !instruction.has_modifier("HI");
