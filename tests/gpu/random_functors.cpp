@@ -154,7 +154,7 @@ class Generator {
         {"sum += {0}[1][{1}];", "sum += {0}[{1}][{2}];"},
         {"sum += {0}[{1}].second;"},
         {"sum += {0}.extent({1});"},
-        {"sum += {0}.extent({1});", "sum += {0}.stride({1});"},
+        {"sum += {0}.extent({1});", "sum += {0}.stride(1 + {1});"},
     }};
     const std::vector<const char*>& forms = uses.at(member.kind);
     const char* const form = forms.at(below(static_cast<unsigned>(forms.size())));
