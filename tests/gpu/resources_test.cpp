@@ -1,6 +1,8 @@
 // Registers, stack, spills, shared memory and occupancy, against what the vendors' own tools print.
 #include <doctest/doctest.h>
 
+#include <fmt/format.h>
+
 #include <map>
 
 #include "device/fat_binary.hpp"
@@ -78,7 +80,7 @@ TEST_CASE_FIXTURE(Scratch, "occupancy is that of CUDA's calculator, for every nu
 #include <cstdio>
 #include <initializer_list>
 int main() {
-  for (int arch : {50, 52, 60, 61, 70, 75, 80, 86, 87, 89, 90, 100, 120}) for (int registers = 1; registers < 256; ++registers) {
+  for (int arch : {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 88, 89, 90, 100, 101, 103, 107, 110, 120, 121}) for (int registers = 1; registers < 256; ++registers) {
     cudaOccDeviceProp gpu;
     gpu.computeMajor = arch / 10, gpu.computeMinor = arch % 10, gpu.warpSize = 32, gpu.regsPerBlock = gpu.regsPerMultiprocessor = 65536;
     cudaOccFuncAttributes kernel;
@@ -90,9 +92,9 @@ int main() {
     std::printf("sm_%d %d %d\n", arch, registers, warps);
   }
 })");
-  must({cuda_tool("12", "nvcc"), "calculator.cpp", "-cudart=none", "-o", "calculator"});
+  must({cuda_tool("13", "nvcc"), "calculator.cpp", "-cudart=none", "-o", "calculator"});
   const Words lines = lines_of(must({"./calculator"}).out);
-  REQUIRE(lines.size() == 13 * 255);
+  REQUIRE(lines.size() == 22 * 255);
   for (const std::string& line : lines) {
     const Words cells = split(line, ' ');
     DeviceCode code;
@@ -100,6 +102,61 @@ int main() {
     code.registers = static_cast<std::uint32_t>(std::stoul(cells[1]));
     device::add_occupancy(code);
     REQUIRE_MESSAGE(code.warps == std::min<std::uint64_t>(std::stoul(cells[2]), code.most_warps.value()), line);
+  }
+}
+
+DeviceCode with_occupancy(const std::string& arch, std::uint64_t registers, std::uint32_t wave_size = 64) {
+  DeviceCode code;
+  code.arch = arch;
+  code.registers = static_cast<std::uint32_t>(registers);
+  device::add_occupancy(code, wave_size);
+  return code;
+}
+
+TEST_CASE_FIXTURE(Scratch, "a multiprocessor holds as many warps as ptxas allows, on all that it compiles for") {
+  for (const char* version : {"12", "13"}) {
+    for (const std::string& arch : lines_of(must({cuda_tool(version, "nvcc"), "--list-gpu-code"}).out)) {
+      CAPTURE(arch);
+      const std::uint32_t blocks = with_occupancy(arch, 1).most_warps.value() / 8;
+      write_file("bounds.ptx", fmt::format(".version 8.0\n.target sm_50\n.address_size 64\n"
+                                           ".entry fits() .maxntid 256 .minnctapersm {} {{ ret; }}\n"
+                                           ".entry overflows() .maxntid 256 .minnctapersm {} {{ ret; }}\n",
+                                           blocks, blocks + 1));
+      const std::string log = must({cuda_tool(version, "ptxas"), "-arch=" + arch, "bounds.ptx"}).err;
+      CHECK(contains(log, "threads per SM for entry overflows"));
+      CHECK_FALSE(contains(log, "entry fits"));
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "occupancy is LLVM's, on AMD's GPUs and generic targets, for waves of both sizes") {
+  std::string kernels;
+  for (int registers = 1; registers <= 256; registers += 12) {
+    kernels += fmt::format(R"(define amdgpu_kernel void @k{0}() "amdgpu-flat-work-group-size"="1,256" {{
+  call void asm sideeffect "", "~{{v{1}}}"()
+  ret void
+}}
+)",
+                           registers, registers - 1);
+  }
+  write_file("kernels.ll", kernels);
+  for (const std::string& name :
+       split("803 900 902 904 906 908 909 90a 90c 942 950 1010 1011 1012 1013 1030 1031 1032 1033 "
+             "1034 1035 1036 1100 1101 1102 1103 1150 1151 1152 1153 1200 1201 1250 1251 "
+             "9-generic 9-4-generic 10-1-generic 10-3-generic 11-generic 12-generic",
+             ' ')) {
+    for (const std::uint32_t wave_size : {32U, 64U}) {
+      if (wave_size == 32 ? name[0] != '1' : contains(name, "125")) continue;  // These have only the other size.
+      const std::string assembly =
+          must({std::string(KSTAT_TOOLCHAINS) + "/llvm/bin/llc", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx" + name,
+                "-mattr=+wavefrontsize" + std::to_string(wave_size), "kernels.ll", "-o", "-"})
+              .out;
+      for (std::uint64_t registers = 1; registers <= 256; registers += 12) {
+        INFO(name, " with waves of ", wave_size, " and ", registers, " registers");
+        const std::string info = assembly.substr(assembly.find("\nk" + std::to_string(registers) + ':'));
+        CHECK(with_occupancy("gfx" + name, registers, wave_size).warps == after(info, "; Occupancy:"));
+      }
+    }
   }
 }
 
