@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 #include <set>
 #include <tuple>
 
@@ -71,11 +72,18 @@ Change change_of_pair(const KernelChange& pair) {
   const Mechanism after = pair.after->placement.mechanism;
   if (before == Mechanism::unknown || after == Mechanism::unknown) return Change::unknown;
   if (before != after) return Change::mechanism;
-  const auto used = [](const DeviceCode& code) {
-    return std::tie(code.registers, code.stack_bytes, code.spills, code.warps);
-  };
-  return pair.compares_resources() && used(*pair.before->code) != used(*pair.after->code) ? Change::resources
-                                                                                          : Change::same;
+  return std::any_of(pair.codes.begin(), pair.codes.end(), std::mem_fn(&CodeChange::differs)) ? Change::resources
+                                                                                              : Change::same;
+}
+
+std::vector<CodeChange> common_code(const KernelRow& before, const KernelRow& after) {
+  std::vector<CodeChange> codes;
+  for (const DeviceCode& now : after.compiled) {
+    for (const DeviceCode& then : before.compiled) {
+      if (then.arch == now.arch) codes.push_back({&then, &now});
+    }
+  }
+  return codes;
 }
 
 std::optional<Part> parts_of(const KernelRow& row, const Profile& profile, const Layout& other) {
@@ -124,28 +132,28 @@ int KernelChange::mechanism_steps() const {
   return from != 0 && to != 0 ? to - from : 0;
 }
 
-bool KernelChange::compares_resources() const {
-  return before != nullptr && after != nullptr && before->code != nullptr && after->code != nullptr &&
-         before->code->arch == after->code->arch;
+bool KernelChange::has_worse_resources() const {
+  return std::any_of(codes.begin(), codes.end(), std::mem_fn(&CodeChange::is_worse));
 }
 
-bool KernelChange::has_lower_occupancy() const {
-  return compares_resources() && after->code->occupancy() && after->code->occupancy() < before->code->occupancy();
-}
-
-bool KernelChange::has_larger_stack() const {
-  return compares_resources() && before->code->stack_bytes && after->code->stack_bytes > before->code->stack_bytes;
-}
-
-bool KernelChange::has_new_spills() const {
-  return compares_resources() && before->code->spills == false && after->code->spills == true;
+bool CodeChange::differs() const {
+  const auto used = [](const DeviceCode& code) { return std::tie(code.registers, code.stack_bytes, code.spills); };
+  // An older kstat may have known no occupancy for this architecture.
+  return used(*before) != used(*after) || (before->warps && after->warps && before->warps != after->warps);
 }
 
 int step_of(Mechanism mechanism) { return mechanism == Mechanism::host ? 0 : static_cast<int>(mechanism); }
 
+KernelChange guessed_change(const KernelRow& before, const KernelRow& after) {
+  KernelChange pair{&before, &after, Change::same, true, {}, common_code(before, after)};
+  pair.change = change_of_pair(pair);
+  return pair;
+}
+
 std::vector<KernelChange> diff(const Side& before, const Side& after) {
   std::vector<KernelChange> changes;
-  for (const Match& match : match_kernels(before, after, Sources::may_differ)) {
+  Splits splits;
+  for (const Match& match : match_kernels(before, after, Sources::may_differ, &splits)) {
     changes.push_back({match.before, match.after, Change::same, match.is_doubtful, {}});
   }
   const BlindSpots old_blind_spots(before, after);
@@ -155,9 +163,11 @@ std::vector<KernelChange> diff(const Side& before, const Side& after) {
   for (KernelChange& pair : changes) {
     if (pair.before == nullptr) {
       pair.change = change_of_lone(*pair.after, old_labels, old_blind_spots, Change::added);
+      if (const auto split = splits.find(pair.after); split != splits.end()) pair.split_from = split->second;
     } else if (pair.after == nullptr) {
       pair.change = change_of_lone(*pair.before, new_labels, new_blind_spots, Change::gone);
     } else {
+      pair.codes = common_code(*pair.before, *pair.after);
       pair.change = change_of_pair(pair);
       if (pair.is_listed() && !pair.guessed) pair.members = changed_members(pair, before.profile, after.profile);
     }
@@ -165,6 +175,23 @@ std::vector<KernelChange> diff(const Side& before, const Side& after) {
   std::sort(changes.begin(), changes.end(),
             [](const KernelChange& a, const KernelChange& b) { return order_of(a) < order_of(b); });
   return changes;
+}
+
+void show_one_architecture(Side& before, Side& after, const std::vector<KernelChange>& changes) {
+  const auto show = [](Side& side, const KernelRow* row, const DeviceCode* code) {
+    side.rows.at(static_cast<std::size_t>(row - side.rows.data())).compiled = {code, code != nullptr ? code + 1 : code};
+  };
+  const auto is_less_telling = [](const CodeChange& a, const CodeChange& b) {
+    return std::pair(a.is_worse(), a.differs()) < std::pair(b.is_worse(), b.differs());
+  };
+  for (const KernelChange& pair : changes) {
+    if (pair.before == nullptr || pair.after == nullptr) continue;
+    if (pair.before->compiled.empty() || pair.after->compiled.empty()) continue;
+    const auto chosen = std::max_element(pair.codes.begin(), pair.codes.end(), is_less_telling);
+    const CodeChange shown = chosen != pair.codes.end() ? *chosen : CodeChange{};
+    show(before, pair.before, shown.before);
+    show(after, pair.after, shown.after);
+  }
 }
 
 }  // namespace kstat

@@ -54,7 +54,7 @@ void add_kernel(Application& application, const KernelRow& row, SizeKind kind) {
     names.insert(std::upper_bound(names.begin(), names.end(), rules->name), rules->name);
   }
   for (std::size_t i = 0; i < studied_resources.size(); ++i) {
-    const std::optional<std::uint64_t> value = studied_resources.at(i).of(row.resources());
+    const std::optional<std::uint64_t> value = studied_resources.at(i).of(row.shown_code());
     if (!value) continue;
     application.resources.at(i).by_size[*value].add(row);
     application.resources.at(i).all.add(row);

@@ -44,7 +44,7 @@ std::vector<KernelRow> one_for_each_template(std::vector<KernelRow> rows) {
 
 std::vector<KernelRow> study_rows(const Profile& profile, RulesChoice rules, const StudyScope& scope) {
   std::vector<KernelRow> rows = kernel_rows(profile, rules);
-  if (!scope.arch.empty()) choose_architecture(rows, profile, scope.arch);
+  if (!scope.arch.empty()) choose_architecture(rows, profile, scope.arch, rules);
   const auto is_left_out = [&](const KernelRow& row) { return scope.without_kokkos && row.is_kokkos_own(); };
   rows.erase(std::remove_if(rows.begin(), rows.end(), is_left_out), rows.end());
   return scope.templates_as_one ? one_for_each_template(std::move(rows)) : rows;

@@ -25,11 +25,19 @@ constexpr std::string_view ptx_prefix = "compute_";
 
 bool is_ptx(std::string_view arch) { return starts_with(arch, ptx_prefix); }
 
-// sm_100 is newer than sm_90a, and gfx1100 than gfx942. PTX comes last.
+// sm_100 is newer than sm_90a, and gfx1100 than gfx942. A generic target is older than the GPUs that it runs on:
+// gfx9-4-generic lies between gfx90a and gfx940. PTX comes last.
 bool is_newer(const DeviceCode& a, const DeviceCode& b) {
   const auto order = [](std::string_view arch) {
-    const bool has_suffix = !starts_with(arch, "gfx") && (arch.back() == 'a' || arch.back() == 'f');
-    return std::tuple(!is_ptx(arch), arch.size() - (has_suffix ? 1 : 0), arch);
+    std::string number(arch);
+    if (ends_with(arch, "-generic")) {
+      number.erase(number.rfind('-'));
+      const std::size_t minor = number.find('-');
+      number = minor == std::string::npos ? number + "  " : number.erase(minor, 1) + ' ';
+    } else if (!starts_with(arch, "gfx") && (arch.back() == 'a' || arch.back() == 'f')) {
+      number.pop_back();
+    }
+    return std::tuple(!is_ptx(arch), number.size(), number, arch);
   };
   return order(a.arch) > order(b.arch);
 }
@@ -102,7 +110,9 @@ class UnitReader {
       const std::optional<std::string> name = launch_name(symbol);
       if (!name) return Mechanism::unknown;
       const Id key = key_of(symbol, *name, image.arch);
-      return from_ptx_.count(key) != 0 || already_.has(key, number_) ? Mechanism::unknown : launch_mechanism(*name);
+      if (from_ptx_.count(key) != 0 || already_.has(key, number_)) return Mechanism::unknown;
+      // Before Kokkos 4, HIP's launch of an argument takes `const Driver*`, just as a global launch does.
+      return ends_with(symbol.substr(0, symbol.find('.')), "EvPKT_") ? Mechanism::global : launch_mechanism(*name);
     };
     if (is_ptx(image.arch) && !unit_.access_faults) unit_.access_faults = device::access_faults_in(image.bytes);
     if (image.is_first) unit_.described = device_debug_sizes(image.bytes);
@@ -186,7 +196,14 @@ bool add_device_code(const ElfFile& elf, const Input& input, Entries& entries) {
 
 }  // namespace
 
-// Each file that instantiates a template compiles its own kernel. The one with the most registers stands for them all,
+void take_worst(DeviceCode& code, const DeviceCode& other) {
+  code.registers = std::max(code.registers, other.registers);
+  code.stack_bytes = std::max(code.stack_bytes, other.stack_bytes);
+  code.spills = std::max(code.spills, other.spills);
+  if (code.warps && other.warps) code.warps = std::min(code.warps, other.warps);
+}
+
+// Each file that instantiates a template compiles its own kernel. The worst figures of any stand for them all,
 // and linked code for its relocatable parts. They are of one source, so the first says what that reads.
 void add_code(Entry& entry, device::Kernel kernel) {
   const std::string& arch = kernel.code.arch;
@@ -200,7 +217,8 @@ void add_code(Entry& entry, device::Kernel kernel) {
   }
   Reads reads = std::exchange(place->reads, {});
   Reads later = std::exchange(kernel.code.reads, {});
-  if (kernel.is_final != had_final ? kernel.is_final : *place < kernel.code) *place = std::move(kernel.code);
+  if (kernel.is_final != had_final ? kernel.is_final : *place < kernel.code) std::swap(*place, kernel.code);
+  if (kernel.is_final == had_final) take_worst(*place, kernel.code);
   place->reads = reads.are_known() || later.reading == Reading::unknown ? std::move(reads) : std::move(later);
 }
 

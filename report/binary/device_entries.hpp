@@ -28,6 +28,9 @@ struct DeviceEntries {
   bool is_damaged = false;
 };
 
+// For two device functions that are one kernel to its author, on one architecture.
+void take_worst(DeviceCode& code, const DeviceCode& other);
+
 void add_code(Entry& entry, device::Kernel kernel);
 
 // A copy that PTX makes may be gone from the machine code.

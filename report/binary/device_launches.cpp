@@ -126,7 +126,8 @@ void add_copied_sizes(std::vector<Copied> stubs, std::vector<Launched>& kernels)
              [](const Copied& stub, const Site& /*site*/, Launched& kernel) { take_copied_size(stub.sizes, kernel); });
 }
 
-// Of a dispatch's several kernels, the one with the most registers is shown, with what any of them reads.
+// Of a dispatch's several kernels, the one with the most registers is shown, with the worst figures of any and what
+// any of them reads.
 void add_alternative(Entry& entry, Found& found) {
   if (found.device_code < entry.code) {
     std::swap(found.device_code, entry.code);
@@ -135,6 +136,7 @@ void add_alternative(Entry& entry, Found& found) {
   for (DeviceCode& code : found.device_code) {
     const auto other = std::find_if(entry.code.begin(), entry.code.end(),
                                     [&](const DeviceCode& one) { return one.arch == code.arch; });
+    if (other != entry.code.end()) take_worst(code, *other);
     code.reads = joined(std::move(code.reads), other != entry.code.end() ? other->reads : Reads{});
   }
 }

@@ -11,6 +11,7 @@
 #include "device/fat_binary.hpp"
 #include "dwarf/parameters.hpp"
 #include "elf/memory_file.hpp"
+#include "kernels/spelling.hpp"
 #include "profile/ids.hpp"
 #include "support/error.hpp"
 
@@ -20,15 +21,9 @@ namespace {
 // By name and size, since two files may each have a static kernel of one name.
 using ForeignEntries = std::map<std::pair<std::string, std::uint64_t>, Entry>;
 
-// Without what nvcc and Clang add to a static function's name in relocatable code.
-std::string plain_name(std::string_view symbol) {
-  if (starts_with(symbol, "__nv_static_")) symbol.remove_prefix(std::min(symbol.find("__Z") + 1, symbol.size()));
-  return std::string(symbol.substr(0, symbol.find('.')));
-}
-
 // Without its result and its parameters.
 std::string function_of(const std::string& name) {
-  const std::string whole = demangled(name).value_or(name);
+  const std::string whole = without_file_scopes(demangled(name).value_or(name));
   std::string_view text = whole;
   if (starts_with(text, "void ")) text.remove_prefix(sizeof("void ") - 1);
   for (std::size_t at = 0; at < text.size(); ++at) {

@@ -9,6 +9,7 @@
 #include "classify/demangle.hpp"
 #include "classify/names.hpp"
 #include "classify/type_text.hpp"
+#include "kernels/spelling.hpp"
 #include "support/npos.hpp"
 
 namespace kstat::binary {
@@ -154,17 +155,6 @@ void read_driver(std::string_view text, bool is_experimental, Launch& launch) {
   if (is_one_of_two) launch.dispatch = std::string(arguments[0]).append(arguments[2]);
   if (arguments.size() > 1)
     read_policy(split_template(arguments[is_one_of_two ? 2 : 1]).value_or(TemplateText{}), site);
-}
-
-// On the device, nvcc puts each static function into a namespace that is named for its file.
-std::string without_file_scopes(std::string_view text) {
-  std::string kept;
-  for (std::size_t at = 0, end = 0; (at = text.find("_INTERNAL_")) != npos && (end = text.find("::", at)) != npos;) {
-    const bool is_whole_name = at > 0 && std::string_view("<( ").find(text[at - 1]) != npos;
-    kept += text.substr(0, is_whole_name ? at : end + 2);
-    text.remove_prefix(end + 2);
-  }
-  return kept.append(text);
 }
 
 }  // namespace

@@ -1,12 +1,13 @@
 #include "binary/scan.hpp"
 
+#include <elf.h>
+
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "binary/catalog.hpp"
 #include "binary/libraries.hpp"
-#include "classify/type_text.hpp"
+#include "elf/bytes.hpp"
 #include "elf/elf_file.hpp"
 #include "elf/mapped_file.hpp"
 #include "support/error.hpp"
@@ -23,13 +24,9 @@ struct Listed {
   bool was_followed = false;
 };
 
-// A machine with no GPU lacks its vendor's libraries, and they hold no kernel of Kokkos.
-bool is_gpu_vendors(std::string_view library) {
-  constexpr std::array prefixes{"libcuda", "libcublas", "libcufft", "libcurand", "libcusolver", "libcusparse",
-                                "libnv",   "libnccl",   "libamd",   "libhip",    "libhsa",      "libroc",
-                                "librccl", "libze_",    "libsycl",  "libOpenCL"};
-  return std::any_of(prefixes.begin(), prefixes.end(),
-                     [&](const char* prefix) { return starts_with(library, prefix); });
+bool is_core_dump(const fs::path& binary) {
+  const MappedFile file(binary);
+  return is_elf(file.bytes()) && read_at<Elf64_Half>(file.bytes(), EI_NIDENT) == ET_CORE;
 }
 
 class Scanner {
@@ -145,16 +142,14 @@ bool is_binary(const std::string& path) {
 }
 
 bool is_build_folder(const fs::path& folder) {
-  constexpr std::size_t most_entries = 2000;
   std::vector<fs::path> folders{folder};
-  for (std::size_t next = 0, entries = 0; next < folders.size() && entries < most_entries; ++next) {
+  for (std::size_t next = 0; next < folders.size(); ++next) {
     std::error_code error;
     for (fs::directory_iterator entry(folders[next], error); entry != fs::directory_iterator();
          entry.increment(error)) {
       if (entry->path().extension() == ".db") continue;
-      if (entry->path().filename() == "CMakeCache.txt" || is_binary(entry->path())) return true;
+      if (is_binary(entry->path()) && !is_core_dump(entry->path())) return true;
       if (entry->is_directory(error) && !entry->is_symlink(error)) folders.push_back(entry->path());
-      if (++entries == most_entries) break;
     }
   }
   return false;

@@ -26,7 +26,7 @@ struct ScanOptions {
 // Whether it is a file that begins as ELF or an archive does.
 bool is_binary(const std::string& path);
 
-// Whether it has a binary or a CMake cache in it or below it. It looks only at the nearest few thousand files.
+// Whether it has a binary in it or below it. A core dump is none.
 bool is_build_folder(const std::filesystem::path& folder);
 
 // `paths` are executables, shared libraries, objects, archives, or folders of them. The shared libraries that they load

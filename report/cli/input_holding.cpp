@@ -7,8 +7,6 @@ namespace kstat::commands {
 std::string input_holding(const KernelRow* row, const Inputs& inputs) {
   if (row == nullptr) return {};
   for (const std::string& path : inputs.paths) {
-    // `explain` would read that folder's databases.
-    if (inputs.prefers_binaries && load::hides_binaries(path)) return row->site->module.path;
     try {
       if (inputs.paths.size() == 1 || load::profile_of({{path}}).kernels.contains(row->id)) return path;
     } catch (const Error&) {

@@ -44,8 +44,7 @@ Option Inputs::target_option() {
 }
 
 Option Inputs::arch_option() {
-  return {"--arch", "NAME", "The architecture whose device code counts, as sm_90 or gfx90a; the newest by default",
-          &arch};
+  return {"--arch", "NAME", "Use only the device code for this architecture, as sm_90 or gfx90a", &arch};
 }
 
 Option Inputs::all_kernels_option() {
@@ -59,7 +58,8 @@ load::Request Inputs::request() const {
           prefers_binaries,
           notify,
           [bars = std::make_shared<Bars>()](const std::string& what, std::size_t total) { bars->advance(what, total); },
-          all_kernels};
+          all_kernels,
+          needs_runs};
 }
 
 std::unique_ptr<load::Build> Inputs::build(Profile profile, RulesChoice rules, Members members) const {

@@ -20,6 +20,7 @@ struct Inputs {
   std::vector<std::string> targets = {};
   std::string arch = {};
   bool all_kernels = false;
+  bool needs_runs = false;
 
   // `others` with the options that fill this around them.
   std::vector<Option> options(std::vector<Option> others);

@@ -66,7 +66,9 @@ std::set<std::string> libraries_followed(const std::vector<std::string>& inputs,
   std::set<std::string> paths;
   const auto is_saved = [](const std::string& path) {
     std::error_code ignored;
-    return std::filesystem::is_directory(path, ignored) ? !load::databases_in(path).empty() : looks_like_profile(path);
+    return std::filesystem::is_directory(path, ignored)
+               ? !load::databases_in(path).empty() && !load::hides_binaries(path)
+               : looks_like_profile(path);
   };
   if (std::all_of(inputs.begin(), inputs.end(), is_saved)) return paths;
   for (const auto& [id, run] : profile.runs) {

@@ -30,6 +30,7 @@ int merge_files(const Inputs& inputs, const std::string& path) {
 
 Command merge_command() {
   const auto inputs = std::make_shared<Inputs>();
+  inputs->needs_runs = true;
   inputs->timelines = Timelines::read;
   const auto output = std::make_shared<std::string>();
   return {

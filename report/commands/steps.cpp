@@ -25,7 +25,9 @@ int run_steps(const StepsOptions& options) {
   const Presentation& how = options.how;
   if (!options.region.empty() && !options.kernel.empty()) throw Error("give --region or --kernel, not both");
   const std::vector<LaunchTime> times = how.costs.empty() ? std::vector<LaunchTime>() : load::read_costs(how.costs);
-  const auto build = options.inputs.build(load::load_rules(how.rules), Members::from_binaries);
+  Inputs inputs = options.inputs;
+  inputs.needs_runs = true;
+  const auto build = inputs.build(load::load_rules(how.rules), Members::from_binaries);
   Side& side = build->side();
   if (!times.empty()) add_costs(side.rows, times);
   const Step step = required_step(side, options.region, options.kernel);

@@ -1,6 +1,10 @@
 #include "findings/check.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <iterator>
 #include <unordered_set>
 
 #include "analysis/glob.hpp"
@@ -12,11 +16,41 @@ namespace {
 
 bool goes_to_gpu(const KernelRow& row) { return step_of(row.placement.mechanism) != 0; }
 
+std::set<std::string> architectures_of(const Side& side) {
+  std::set<std::string> archs;
+  for (const KernelRow& row : side.rows) {
+    for (const DeviceCode& code : row.compiled) archs.insert(code.arch);
+  }
+  return archs;
+}
+
 void require_device_code(const Side& side) {
-  if (std::any_of(side.rows.begin(), side.rows.end(), [](const KernelRow& row) { return row.code != nullptr; })) return;
+  if (!architectures_of(side).empty()) return;
+  for (const KernelRow& row : side.rows) {
+    if (row.code == nullptr) continue;
+    throw Error(side.name + ": its device code is for " + row.code->arch +
+                ", and --rules asks for another vendor's, so registers and stack cannot be checked");
+  }
   throw Error(side.name +
               ": no compiled device code, so registers and stack cannot be checked; give a CUDA or HIP build "
               "for a real architecture, or a scan of one by this kstat");
+}
+
+// Returns those that only `side` has.
+std::set<std::string> require_common_architecture(const Side& side, const Side& baseline) {
+  const std::set<std::string> now = architectures_of(side);
+  const std::set<std::string> before = architectures_of(baseline);
+  std::set<std::string> added;
+  std::set_difference(now.begin(), now.end(), before.begin(), before.end(), std::inserter(added, added.end()));
+  if (added.size() < now.size()) return added;
+  throw Error(fmt::format("--resources: {} is built for {} and {} for {}, so nothing can be compared", side.name,
+                          fmt::join(now, ", "), baseline.name, fmt::join(before, ", ")));
+}
+
+// What a limit on all kernels means for this one. The user cannot change the code of Kokkos's own.
+Allowance blanket_limits(const KernelRow& row, Allowance limits) {
+  if (row.is_kokkos_own()) limits.registers = limits.stack_bytes = std::nullopt;
+  return limits;
 }
 
 using Rows = std::unordered_set<const KernelRow*>;
@@ -29,9 +63,16 @@ class Checker {
   }
 
   void check_all(const Allowance& limits, std::string_view option) {
+    bool has_applied = false;
     for (const KernelRow& row : side_.rows) {
-      if (goes_to_gpu(row)) apply({&row, limits, option});
+      if (!goes_to_gpu(row)) continue;
+      if (const Allowance own = blanket_limits(row, limits); own.any()) {
+        apply({&row, own, option});
+        has_applied = true;
+      }
     }
+    if (!has_applied)
+      throw Error(fmt::format("{}: all its kernels are Kokkos's own, which {} leaves out", side_.name, option));
   }
 
   void check_tuning() {
@@ -42,6 +83,7 @@ class Checker {
 
   void check_budget(const std::vector<BudgetLine>& budget) {
     std::vector<bool> used(budget.size());
+    bool has_limited = false;
     for (const KernelRow& row : side_.rows) {
       if (!goes_to_gpu(row) && !row.lacks_hook()) continue;
       const std::vector<std::string> names = names_of(row);
@@ -50,17 +92,21 @@ class Checker {
         if (std::none_of(names.begin(), names.end(), fits)) continue;
         if (row.site == nullptr && budget[i].pattern == "*") break;  // A library's kernel is not meant by that.
         used[i] = true;
-        budget[i].limits.any() ? apply({&row, budget[i].limits, budget[i].place}) : void(exempt_.insert(&row));
+        const Allowance limits = budget[i].pattern == "*" ? blanket_limits(row, budget[i].limits) : budget[i].limits;
+        if (limits.any()) {
+          apply({&row, limits, budget[i].place});
+          has_limited = true;
+        } else {
+          exempt_.insert(&row);
+        }
         break;
       }
     }
-    bool has_limited = false;
     for (std::size_t i = 0; i < budget.size(); ++i) {
       // A last line for all other kernels is no mistake where there are no others.
       const bool is_for_the_rest = budget[i].pattern == "*" && i + 1 == budget.size();
       if (!used[i] && !is_for_the_rest)
         coverage_.unused_lines.push_back(budget[i].place + ": '" + budget[i].pattern + "'");
-      has_limited = has_limited || (used[i] && budget[i].limits.any());
     }
     if (!has_limited) {
       throw Error(budget.front().place + ": no pattern with a limit, from here on, matches a kernel of " + side_.name +
@@ -69,6 +115,7 @@ class Checker {
   }
 
   void check_baseline(const std::vector<KernelChange>& changes) {
+    if (criteria_.keeps_resources) coverage_.new_archs = require_common_architecture(side_, *criteria_.baseline);
     Rows in_baseline;
     for (const KernelChange& change : changes) {
       if (change.before != nullptr && goes_to_gpu(*change.before) && !change.before->is_kokkos_own() &&
@@ -115,7 +162,11 @@ class Checker {
     if (change.before != nullptr && row.lacks_hook()) {
       (change.before->lacks_hook() ? never_hooked_ : once_hooked_).insert(&row);
     }
-    if (criteria_.keeps_resources && change.before != nullptr && goes_to_gpu(row)) check_resources(change);
+    if (criteria_.keeps_resources && goes_to_gpu(row)) {
+      if (change.before != nullptr) check_resources(change);
+      if (change.split_from != nullptr)
+        check_resources(result_.splits.emplace_back(guessed_change(*change.split_from, row)));
+    }
     if (change.has_sure_baseline()) {
       if (goes_to_gpu(row) || row.lacks_hook())
         apply({&row, {{}, {}, change.before->placement.mechanism}, "--baseline", &change});
@@ -133,19 +184,36 @@ class Checker {
     }
   }
 
+  // A doubtful match is held to its likeliest predecessor. Kokkos's own kernels come and go with the types of Views, so
+  // a guess among those is worthless.
   void check_resources(const KernelChange& change) {
-    const auto is_known = [](const DeviceCode& code) { return code.occupancy() && code.stack_bytes; };
-    if (change.guessed || !change.compares_resources() || !is_known(*change.before->code) ||
-        !is_known(*change.after->code)) {
-      unknown_resources_.insert(change.after);
+    const KernelRow& row = *change.after;
+    if (change.guessed && row.is_kokkos_own()) return;
+    if (!change.compares_resources()) unknown_resources_.insert(&row);
+    for (const auto& [before, after] : change.codes) {
+      result_.archs.insert(after->arch);
+      if (!before->registers || !after->registers || !before->stack_bytes || !after->stack_bytes) {
+        unknown_resources_.insert(&row);
+      } else if ((!before->occupancy() || !after->occupancy()) && !row.is_kokkos_own() &&
+                 (after->registers > before->registers || after->scalar_registers > before->scalar_registers)) {
+        coverage_.archs_without_occupancy.insert(after->arch);
+      }
     }
-    if (!change.guessed) apply({change.after, {{}, {}, {}, {}, {}, true}, "--resources", &change});
+    if (change.guessed && change.compares_resources() && !change.has_worse_resources()) ++coverage_.guessed_resources;
+    Allowance limits;
+    limits.keeps_resources = true;
+    apply({&row, limits, "--resources", &change});
   }
 
   void apply(const Examined& subject) {
-    const DeviceCode& code = subject.row->resources();
-    if ((subject.limits.registers && !code.registers) || (subject.limits.stack_bytes && !code.stack_bytes)) {
-      unknown_resources_.insert(subject.row);
+    const Allowance& limits = subject.limits;
+    if (limits.registers || limits.stack_bytes) {
+      if (subject.row->compiled.empty()) unknown_resources_.insert(subject.row);
+      for (const DeviceCode& code : subject.row->compiled) {
+        result_.archs.insert(code.arch);
+        if ((limits.registers && !code.registers) || (limits.stack_bytes && !code.stack_bytes))
+          unknown_resources_.insert(subject.row);
+      }
     }
     checked_.insert(subject.row);
     for (const Finding& finding : findings_of(subject, criteria_.strict)) {

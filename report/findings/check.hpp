@@ -1,6 +1,7 @@
 // Holds kernels against limits and a baseline.
 #pragma once
 
+#include <list>
 #include <memory>
 
 #include "findings/finding.hpp"
@@ -25,7 +26,7 @@ struct Criteria {
   bool keeps_resources = false;
   bool allow_new = false;
   bool strict = false;
-  std::vector<std::string> unread_folders;   // Inputs whose binaries were passed over.
+  std::vector<std::string> unread_folders;   // Inputs whose databases were passed over.
   std::set<std::string> baseline_libraries;  // The paths of those that were followed from the baseline just now.
 
   // Without any, only a tuning is checked.
@@ -41,6 +42,8 @@ struct CheckResult {
   std::vector<Finding> gaps;      // What was not checked, and errors of the whole build.
   std::size_t checked = 0;        // Kernels that some criterion applied to.
   std::size_t failed = 0;
+  std::set<std::string> archs;         // Those on which resources were checked.
+  std::list<KernelChange> splits;      // Findings point into it.
   std::unique_ptr<Coverage> coverage;  // The gaps point into it.
 
   bool passes() const;

@@ -29,6 +29,9 @@ struct Coverage {
   std::uint64_t borderline = 0;
   std::uint64_t without_partner = 0;
   std::uint64_t unknown_resources = 0;
+  std::uint64_t guessed_resources = 0;  // Kernels that are no worse than a doubtful match.
+  std::set<std::string> archs_without_occupancy;
+  std::set<std::string> new_archs;  // The baseline has no code for them.
   TuningCoverage tuning;
   // For lint.
   std::uint64_t without_members = 0;

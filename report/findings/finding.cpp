@@ -4,6 +4,7 @@
 
 #include "findings/lint_kinds.hpp"
 #include "findings/named.hpp"
+#include "findings/resource_kinds.hpp"
 #include "findings/step_kinds.hpp"
 #include "findings/tuning_kinds.hpp"
 #include "render/units.hpp"
@@ -60,7 +61,6 @@ std::string missing_kernels(It it) {
 }
 
 constexpr std::string_view explain_it = "kstat explain shows a kernel's bytes, and what to try.";
-constexpr std::string_view weigh_it = "kstat diff shows each kernel's registers, stack and occupancy in two builds.";
 constexpr std::string_view hook_them = "Compile every file that launches kernels with $(kstat flags).";
 
 std::vector<FindingKind> make_kinds() {
@@ -97,42 +97,6 @@ std::vector<FindingKind> make_kinds() {
            },
        .sentence = [](It it) { return std::string(it.row->site != nullptr ? "size not known" : "not hooked"); },
        .remedy = "A limit that could not be checked counts as broken."},
-      {.name = "registers",
-       .test = [](It it) { return it.limits.registers && it.row->resources().registers > it.limits.registers; },
-       .sentence =
-           [](It it) {
-             return fmt::format("{} registers, over {}", grouped(it.row->code->registers),
-                                grouped(it.limits.registers));
-           },
-       .remedy = weigh_it},
-      {.name = "stack",
-       .test = [](It it) { return it.limits.stack_bytes && it.row->resources().stack_bytes > it.limits.stack_bytes; },
-       .sentence =
-           [](It it) {
-             return fmt::format("stack of {}, over {}", grouped(it.row->code->stack_bytes),
-                                grouped(it.limits.stack_bytes));
-           },
-       .remedy = weigh_it},
-      {.name = "lower-occupancy",
-       .test = [](It it) { return it.limits.keeps_resources && it.change->has_lower_occupancy(); },
-       .sentence =
-           [](It it) {
-             return fmt::format("occupancy {:.0f}%, was {:.0f}%", *it.row->code->occupancy(),
-                                *it.change->before->code->occupancy());
-           },
-       .remedy = weigh_it},
-      {.name = "larger-stack",
-       .test = [](It it) { return it.limits.keeps_resources && it.change->has_larger_stack(); },
-       .sentence =
-           [](It it) {
-             return fmt::format("stack of {}, was {}", grouped(it.row->code->stack_bytes),
-                                grouped(it.change->before->code->stack_bytes));
-           },
-       .remedy = weigh_it},
-      {.name = "new-spills",
-       .test = [](It it) { return it.limits.keeps_resources && it.change->has_new_spills(); },
-       .sentence = [](It /*it*/) { return std::string("now spills registers"); },
-       .remedy = weigh_it},
       {.name = "borderline",
        .severity = Severity::note,
        .test = is_borderline,
@@ -220,14 +184,6 @@ std::vector<FindingKind> make_kinds() {
                     " on constant or global memory, not compared since the baseline's scan could not see such kernels";
            },
        .remedy = "Scan the baseline again with this kstat."},
-      {.name = "unknown-resources",
-       .severity = Severity::warning,
-       .is_of_kernel = false,
-       .test = [](It it) { return it.coverage->unknown_resources != 0; },
-       .sentence =
-           [](It it) { return "the registers or stack of " + counted(it.coverage->unknown_resources, "kernel"); },
-       .remedy = "Registers and stack are known only for linked device code, not for PTX alone. Comparing them with a "
-                 "baseline also needs a certain match, built for the same architecture."},
       {.name = "allowed-new",
        .severity = Severity::note,
        .is_of_kernel = false,
@@ -264,14 +220,14 @@ std::vector<FindingKind> make_kinds() {
        .remedy =
            "The baseline's binary loads the rebuilt libraries, so they were compared with themselves. Give a folder "
            "that holds the old libraries too, or save the baseline with kstat scan -o before you rebuild."},
-      {.name = "unread-binaries",
-       .severity = Severity::warning,
+      {.name = "unread-databases",
+       .severity = Severity::note,
        .is_of_kernel = false,
        .scope = Scope::both,
        .test = [](It it) { return !it.coverage->unread_folders.empty(); },
        .sentence =
-           [](It it) { return "the binaries in " + named(it.coverage->unread_folders, "folder", " of databases"); },
-       .remedy = "A folder that has .db files gives only those. Name the binaries, or keep the databases elsewhere."},
+           [](It it) { return "the databases in " + named(it.coverage->unread_folders, "folder", " of binaries"); },
+       .remedy = "A folder that has binaries gives only those. To check its databases, give FOLDER/*.db."},
   };
 }
 
@@ -281,6 +237,7 @@ const std::vector<FindingKind>& finding_kinds() {
   static const std::vector<FindingKind> all = [] {
     std::vector<FindingKind> kinds = lint_kinds();
     for (const FindingKind& kind : make_kinds()) kinds.push_back(kind);
+    for (const FindingKind& kind : resource_kinds()) kinds.push_back(kind);
     for (const FindingKind& kind : tuning_kinds()) kinds.push_back(kind);
     for (const FindingKind& kind : step_kinds()) kinds.push_back(kind);
     return kinds;

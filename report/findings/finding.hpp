@@ -68,7 +68,8 @@ struct FindingKind {
   // For a kernel its problem, and else what was not checked. Those of check are a few words.
   std::string (*sentence)(const Examined&);
   std::string_view remedy;
-  StepWeight (*weight)(const Examined&) = nullptr;  // Of a step's finding.
+  StepWeight (*weight)(const Examined&) = nullptr;       // Of a step's finding.
+  const DeviceCode* (*code)(const Examined&) = nullptr;  // Of a finding on resources: where it is worst.
 };
 
 const std::vector<FindingKind>& finding_kinds();

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "classify/names.hpp"
+#include "classify/type_text.hpp"
 #include "kernels/naming.hpp"
 #include "support/text.hpp"
 
@@ -21,6 +22,25 @@ void add_to(std::optional<std::uint64_t>& sum, std::optional<std::uint64_t> more
 }
 
 std::string_view identity(const Module& module) { return module.build_id.empty() ? module.path : module.build_id; }
+
+void take_code(KernelRow& row, const Profile& profile, std::string_view arch, RulesChoice choice) {
+  row.code = nullptr;
+  row.compiled = {};
+  if (profile.newest_code_of(*row.kernel) == nullptr) return;
+  const std::vector<DeviceCode>& all = profile.device_code.at(*row.kernel->site);
+  CodeRange range{all.data(), all.data() + all.size()};
+  if (arch.empty()) {
+    // PTX has no resources, and comes last.
+    while (range.size() > 1 && starts_with(range.last[-1].arch, "compute_")) --range.last;
+  } else {
+    range.first = std::find_if(range.begin(), range.end(), [&](const DeviceCode& code) { return code.arch == arch; });
+    if (range.empty()) return;
+    range.last = range.first + 1;
+  }
+  row.code = range.first;
+  const Backend vendor = starts_with(row.code->arch, "gfx") ? Backend::hip : Backend::cuda;
+  if (choice.backend == Backend::unknown || choice.backend == vendor) row.compiled = range;
+}
 
 class RowMaker {
  public:
@@ -74,8 +94,9 @@ class RowMaker {
     row.has_own_label = row.kernel->label == row.name;
     row.author = author_of(*row.kernel, row.site);
     row.layout = profile_.layout_of(*row.kernel);
-    row.code = profile_.newest_code_of(*row.kernel);
-    row.placement = place(*row.kernel, row.site, row.layout, run.kokkos_version, choice_);
+    take_code(row, profile_, {}, choice_);
+    row.run_version = run.kokkos_version;
+    row.placement = place(*row.kernel, row.site, row.layout, row.run_version, choice_);
     return row;
   }
 
@@ -107,11 +128,11 @@ std::optional<std::int64_t> weight(const KernelRow& row, Order order) {
     case Order::closure:
       return as_signed(placement.closure_size ? placement.closure_size : placement.closure_min);
     case Order::registers:
-      return as_signed(row.resources().registers);
+      return as_signed(row.shown_code().registers);
     case Order::stack:
-      return as_signed(row.resources().stack_bytes);
+      return as_signed(row.shown_code().stack_bytes);
     case Order::occupancy: {
-      const std::optional<double> percent = row.resources().occupancy();
+      const std::optional<double> percent = row.shown_code().occupancy();
       return percent ? std::optional(static_cast<std::int64_t>(-100 * *percent)) : std::nullopt;
     }
     case Order::headroom:
@@ -146,14 +167,18 @@ const DeviceCode& KernelRow::resources() const {
   return code != nullptr ? *code : nothing_known;
 }
 
-std::set<std::string> choose_architecture(std::vector<KernelRow>& rows, const Profile& profile, std::string_view arch) {
+const DeviceCode& KernelRow::shown_code() const {
+  static const DeviceCode nothing_known;
+  return compiled.empty() ? nothing_known : *compiled.first;
+}
+
+std::set<std::string> choose_architecture(std::vector<KernelRow>& rows, const Profile& profile, std::string_view arch,
+                                          RulesChoice choice) {
   std::set<std::string> all;
   for (KernelRow& row : rows) {
-    if (std::exchange(row.code, nullptr) == nullptr) continue;
-    for (const DeviceCode& code : profile.device_code.at(*row.kernel->site)) {
-      all.insert(code.arch);
-      if (code.arch == arch) row.code = &code;
-    }
+    take_code(row, profile, arch, choice);
+    if (profile.newest_code_of(*row.kernel) == nullptr) continue;
+    for (const DeviceCode& code : profile.device_code.at(*row.kernel->site)) all.insert(code.arch);
   }
   return all;
 }

@@ -19,6 +19,17 @@ struct Totals {
   void add(const Totals& other);
 };
 
+// Some of one site's device code, the newest architecture first.
+struct CodeRange {
+  const DeviceCode* first = nullptr;
+  const DeviceCode* last = nullptr;  // Past the end.
+
+  const DeviceCode* begin() const { return first; }
+  const DeviceCode* end() const { return last; }
+  bool empty() const { return first == last; }
+  std::size_t size() const { return static_cast<std::size_t>(last - first); }
+};
+
 // It points into its profile.
 struct KernelRow {
   std::string_view program;
@@ -27,8 +38,12 @@ struct KernelRow {
   const Site* site = nullptr;        // Null without static info.
   const Layout* layout = nullptr;    // Null unless its members are known.
   const DeviceCode* code = nullptr;  // Null unless its device code was read.
-  std::string name;                  // For people.
-  bool has_own_label = false;        // Its author wrote the label, which Kokkos otherwise makes up.
+  // The architectures whose registers and stack count. There are none under another vendor's rules, though `code` still
+  // says what the kernel reads.
+  CodeRange compiled;
+  std::optional<Version> run_version;  // Of Kokkos, for a site that does not state its own.
+  std::string name;                    // For people.
+  bool has_own_label = false;          // Its author wrote the label, which Kokkos otherwise makes up.
   Author author = Author::application;
   std::optional<bool> has_partner;  // Only with a target: whether both the run and that build have it.
   bool is_of_target = false;        // Only that build has it.
@@ -41,6 +56,8 @@ struct KernelRow {
 
   // With nothing known, if it has no device code.
   const DeviceCode& resources() const;
+  // The first of `compiled`, which is the one to show. With nothing known if there is none.
+  const DeviceCode& shown_code() const;
   bool never_ran() const { return totals.launches == 0U; }
   bool is_kokkos_own() const { return author == Author::kokkos; }
   // It is the application's, and would have a record if its file had been compiled with the hook.
@@ -61,8 +78,10 @@ struct Side {
 // zero launches.
 std::vector<KernelRow> kernel_rows(const Profile& profile, RulesChoice choice);
 
-// Gives each row its device code for `arch` in place of the newest, or none. Returns the architectures that there are.
-std::set<std::string> choose_architecture(std::vector<KernelRow>& rows, const Profile& profile, std::string_view arch);
+// Gives each row its device code for `arch` alone, or all of it if that is empty. Returns the architectures that there
+// are.
+std::set<std::string> choose_architecture(std::vector<KernelRow>& rows, const Profile& profile, std::string_view arch,
+                                          RulesChoice choice);
 
 // Keeps the rows whose label, name, functor type or work tag holds `text`, in any letter case.
 void filter_rows(std::vector<KernelRow>& rows, std::string_view text);

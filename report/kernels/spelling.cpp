@@ -1,5 +1,7 @@
 #include "kernels/spelling.hpp"
 
+#include <algorithm>
+
 #include "classify/names.hpp"
 #include "classify/type_text.hpp"
 #include "support/npos.hpp"
@@ -78,7 +80,7 @@ class Speller {
 
 Spelling spelling_of(std::string_view type) {
   Speller speller;
-  speller.read(type);
+  speller.read(without_file_scopes(type));
   return std::move(speller).result();
 }
 
@@ -97,6 +99,33 @@ std::string outline_of(std::string_view type) {
     }
   }
   return outline;
+}
+
+std::string plain_name(std::string_view symbol) {
+  if (starts_with(symbol, "__nv_static_")) symbol.remove_prefix(std::min(symbol.find("__Z") + 1, symbol.size()));
+  return std::string(symbol.substr(0, symbol.find('.')));
+}
+
+std::string without_file_scopes(std::string_view name) {
+  std::string kept;
+  for (std::size_t at = 0, end = 0; (at = name.find("_INTERNAL_")) != npos && (end = name.find("::", at)) != npos;) {
+    const bool is_whole_name = at == 0 || std::string_view("<(& ").find(name[at - 1]) != npos;
+    kept += name.substr(0, is_whole_name ? at : end + 2);
+    name.remove_prefix(end + 2);
+  }
+  return kept.append(name);
+}
+
+// As `_INTERNAL_dfff8076_7_flux_cu_6840010b`.
+std::string_view file_in_scope(std::string_view symbol) {
+  for (const std::string_view scope : {"_INTERNAL_", "_GLOBAL__N__"}) {
+    const std::size_t at = symbol.find(scope);
+    const std::size_t hash_end = at != npos ? symbol.find('_', at + scope.size()) : npos;
+    if (hash_end == npos) continue;
+    const std::size_t start = std::min(end_of_digits(symbol, hash_end + 1) + 1, symbol.size());
+    return symbol.substr(start, leading_number(symbol.substr(hash_end + 1)));
+  }
+  return {};
 }
 
 std::string_view without_folder(std::string_view path) { return path.substr(path.rfind('/') + 1); }

@@ -21,6 +21,15 @@ Spelling spelling_of(std::string_view type);
 // Also without parameters and template arguments, so it outlasts a change to the function around a lambda.
 std::string outline_of(std::string_view type);
 
+// A kernel's symbol without what nvcc and Clang add to a static function's in relocatable code.
+std::string plain_name(std::string_view symbol);
+
+// On the device, nvcc puts each static function into a namespace `_INTERNAL_…`, whose name has the source file's
+// between two hashes. The hashes differ from build to build. The first takes a demangled name.
+std::string without_file_scopes(std::string_view name);
+// The source file as that namespace or an anonymous one spells it, such as `flux_cu`. Empty if there is neither.
+std::string_view file_in_scope(std::string_view symbol);
+
 std::string_view without_folder(std::string_view path);
 
 }  // namespace kstat

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "classify/type_text.hpp"
+#include "kernels/spelling.hpp"
 #include "support/npos.hpp"
 
 namespace kstat {
@@ -171,7 +172,7 @@ TypeName parse(std::string_view text, int depth) {
     for (const std::string_view part : split_outside_brackets(text, ':')) {
       if (is_among(part, anonymous) || starts_with(part, "_GLOBAL__N_")) {
         type.is_local = true;
-      } else if (!is_among(part, inlined) && !starts_with(part, "_INTERNAL_")) {
+      } else if (!is_among(part, inlined)) {
         type.steps.push_back(parse_step(part, depth));
       }
     }
@@ -216,7 +217,7 @@ bool is_cast(const TypeName& type) { return type.steps.size() == 1 && starts_wit
 
 }  // namespace
 
-TypeName parse_type(std::string_view text) { return parse(text, 0); }
+TypeName parse_type(std::string_view text) { return parse(without_file_scopes(text), 0); }
 
 std::string canonical(const TypeName& type, Detail detail) {
   std::string text;

@@ -33,7 +33,7 @@ std::vector<Input> inputs_in(const std::string& path, bool by_file) {
   if (!fs::is_directory(path, error)) return {{path, is_table(path), path}};
   std::vector<Input> inputs;
   // A build may leave any table in its folder.
-  if (fs::exists(fs::path(path) / "CMakeCache.txt", error) && databases_in(path).empty()) return {{path, false, path}};
+  if (fs::exists(fs::path(path) / "CMakeCache.txt", error)) return {{path, false, path}};
   if (!databases_in(path).empty()) inputs.push_back({path, false, path});
   for (fs::directory_iterator entry(path, error); entry != fs::directory_iterator(); entry.increment(error)) {
     const std::string file = entry->path().string();

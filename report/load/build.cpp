@@ -36,7 +36,7 @@ Build::Build(std::string name, Profile profile, RulesChoice rules, std::optional
 
 void Build::choose(const std::string& arch) {
   arch_ = folded(arch);
-  const std::set<std::string> all = choose_architecture(side_.rows, profile_, arch_);
+  const std::set<std::string> all = choose_architecture(side_.rows, profile_, arch_, rules_);
   if (all.count(folded(arch)) != 0) return;
   throw Error(fmt::format(
       "--arch {}: {} has {}", arch, side_.name,
@@ -44,13 +44,12 @@ void Build::choose(const std::string& arch) {
 }
 
 void Build::take_new_facts() {
-  for (KernelRow& row : side_.rows) row.code = profile_.newest_code_of(*row.kernel);
-  if (!arch_.empty()) choose_architecture(side_.rows, profile_, arch_);
+  choose_architecture(side_.rows, profile_, arch_, rules_);
   for (KernelRow& row : side_.rows) {
     const Layout* const layout = profile_.layout_of(*row.kernel);
     if (layout == nullptr) continue;
     row.layout = layout;
-    row.placement = place(*row.kernel, row.site, layout, std::nullopt, rules_);
+    row.placement = place(*row.kernel, row.site, layout, row.run_version, rules_);
   }
 }
 

@@ -76,10 +76,13 @@ class Loader {
 
   void sort_folder(const std::string& path) {
     const std::vector<fs::path> databases = request_.prefers_binaries ? std::vector<fs::path>() : databases_in(path);
-    const bool is_kstats = std::any_of(databases.begin(), databases.end(), looks_like_profile);
-    if (databases.empty() || (!is_kstats && binary::is_build_folder(path))) return binaries_.push_back(path);
-    if (binary::is_build_folder(path)) {
-      request_.notify(path + ": read its .db files, and not its binaries; name those to read them");
+    const bool has_kstats = std::any_of(databases.begin(), databases.end(), looks_like_profile);
+    if (databases.empty() || (!(has_kstats && request_.needs_runs) && binary::is_build_folder(path))) {
+      if (has_kstats) {
+        request_.notify(fmt::format("{}: read its binaries, and not its .db files; for those, give {}*.db", path,
+                                    shell_quoted((fs::path(path) / "").string())));
+      }
+      return binaries_.push_back(path);
     }
     files_.insert(files_.end(), databases.begin(), databases.end());
   }

@@ -15,19 +15,20 @@ struct Request {
   std::vector<std::string> paths;
   bool keep_going = false;
   Timelines timelines = Timelines::skip;
-  // A folder gives its databases if it has any, and else its binaries. With this it always gives its binaries.
+  // A folder gives its binaries if it has any, and else its databases. With this it never gives its databases.
   bool prefers_binaries = false;
   Notify notify = [](const std::string& /*line*/) {};
   // Called after each file, with what is being done and to how many files in all.
   std::function<void(const std::string& what, std::size_t files)> advance = [](const std::string& /*what*/,
                                                                                std::size_t /*files*/) {};
   bool all_kernels = false;
+  bool needs_runs = false;  // A folder with both gives its databases.
 };
 
 // Reads and merges them all. A run that is given twice counts once. Throws an Error that names the file.
 Profile profile_of(const Request& request);
 
-// Whether `path` is a folder with binaries, which a request would pass over for the databases beside them.
+// Whether `path` is a folder with databases, which a request would pass over for its binaries.
 bool hides_binaries(const std::string& path);
 
 // The `*.db` files directly in a folder, by name.

@@ -57,6 +57,18 @@ void add_members(const Layout& layout, bool is_wrapped, Identity& identity) {
   }
 }
 
+void add_arguments(const TypeName& type, std::vector<Id>& arguments) {
+  for (const TypeName::Step& step : type.steps) {
+    for (const TypeName& argument : step.arguments)
+      arguments.push_back(Hasher().add(canonical(argument, {.parameters = true, .spaces = false})).id());
+  }
+}
+
+Id symbol_key(const std::string& symbol) {
+  const std::string name = plain_name(symbol);
+  return Hasher().add(without_file_scopes(demangled(name).value_or(name))).add(file_in_scope(symbol)).id();
+}
+
 }  // namespace
 
 Identity identity_of(const KernelRow& row) {
@@ -68,6 +80,8 @@ Identity identity_of(const KernelRow& row) {
   if (site.source == Source::record && !site.module.build_id.empty()) {
     keys.build_and_site = Hasher().add(site.module.build_id).add(*row.kernel->site).id();
   }
+  if (site.linkage.route == Route::foreign && !site.linkage.symbol.empty())
+    keys.symbol = symbol_key(site.linkage.symbol);
   if (row.has_own_label) keys.label = Hasher().add(*row.kernel->label).id();
   const Types written = written_types(row);
   if (written.functor.empty()) return identity;
@@ -79,6 +93,8 @@ Identity identity_of(const KernelRow& row) {
   const auto [functor, helper] = authored_functor(type);
   identity.is_lambda = functor->is_lambda();
   identity.is_local = functor->is_local;
+  add_arguments(*functor, identity.arguments);
+  add_arguments(tag, identity.arguments);
 
   const auto key_of = [&](const TypeName& of, const TypeName& with, Detail detail) {
     return Hasher().add(canonical(of, detail)).add(canonical(with, detail)).add(word(row.kernel->pattern));

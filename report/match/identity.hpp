@@ -14,6 +14,7 @@ struct Identity {
   // Each is a hash, and zero where the kernel does not have it. None depends on a line or on a lambda's number.
   struct Keys {
     Id build_and_site = 0;
+    Id symbol = 0;  // Of a kernel outside Kokkos. Unlike its type, this tells overloads apart.
     Id label_and_function = 0;
     Id label = 0;  // Only one that the author wrote.
     Id type_and_file = 0;
@@ -34,7 +35,8 @@ struct Identity {
   bool is_lambda = false;
   bool is_local = false;  // Another file may have another class of its name.
   bool has_linker_type = false;
-  Id call = 0;  // A lambda's parameters.
+  Id call = 0;                // A lambda's parameters.
+  std::vector<Id> arguments;  // The template arguments of the functor, its scopes and its work tag, in order.
 
   // Of the functor that the author wrote, as sorted hashes. Empty if they are not known.
   std::vector<std::uint64_t> member_names;

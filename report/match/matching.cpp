@@ -42,6 +42,7 @@ constexpr std::array rounds{
     Round{.key = &Keys::label_and_function, .by_label = true, .names_functor = true},
     Round{.key = &Keys::label, .by_label = true, .allows_guess = true},
     Round{.key = &Keys::build_and_site},
+    Round{.key = &Keys::symbol},
     Round{.key = &Keys::type_and_file},
     Round{.key = &Keys::type, .names_functor = true, .allows_guess = true},
     Round{.key = &Keys::written, .names_functor = true, .is_fallback = true, .allows_guess = true},
@@ -129,7 +130,7 @@ class Matcher {
   Matcher(const Side& before, const Side& after, Sources sources)
       : before_(candidates_of(before, after)), after_(candidates_of(after, before)), sources_(sources) {}
 
-  std::vector<Match> match() && {
+  std::vector<Match> match(Splits* splits) && {
     // A scan files a library's kernels under that library, and a run under the program that loaded it.
     std::vector<Scope> scopes{{true, true}, {false, true}};
     if (sources_ == Sources::same) scopes.push_back({false, false});
@@ -147,6 +148,7 @@ class Matcher {
       }
     }
     if (sources_ == Sources::may_differ) doubt_where_another_fits();
+    if (splits != nullptr) *splits = std::move(splits_);
     return result();
   }
 
@@ -252,9 +254,18 @@ class Matcher {
     });
   }
 
-  void guess(const Round& round, const Group& group) {  // NOLINT(readability-convert-member-functions-to-static)
-    for (Candidate* one : pair_with(guess_pairs, round, free_of(group.before), free_of(group.after))) {
-      one->is_doubtful = one->partner->is_doubtful = true;
+  void guess(const Round& round, const Group& group) {
+    const Candidates vanished = free_of(group.before);
+    const auto guess_with = [&](Pairer pairer) {
+      for (Candidate* one : pair_with(pairer, round, free_of(group.before), free_of(group.after)))
+        one->is_doubtful = one->partner->is_doubtful = true;
+    };
+    if (round.key != &Keys::outline) return guess_with(guess_pairs);
+    guess_with(pair_by_arguments);
+    guess_with(guess_pairs);
+    const Identities origins(vanished.begin(), vanished.end());
+    for (Candidate* one : free_of(group.after)) {
+      if (const Identity* const origin = with_fewer_arguments(origins, *one)) splits_[one->row] = origin->row;
     }
   }
 
@@ -299,12 +310,13 @@ class Matcher {
   std::vector<Candidate> before_;
   std::vector<Candidate> after_;
   Sources sources_;
+  Splits splits_;
 };
 
 }  // namespace
 
-std::vector<Match> match_kernels(const Side& before, const Side& after, Sources sources) {
-  return Matcher(before, after, sources).match();
+std::vector<Match> match_kernels(const Side& before, const Side& after, Sources sources, Splits* splits) {
+  return Matcher(before, after, sources).match(splits);
 }
 
 }  // namespace kstat

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
+#include <utility>
 
 #include "profile/ids.hpp"
 
@@ -35,6 +37,8 @@ std::pair<std::vector<Shape>, std::vector<Shape>> shapes_of(const Identities& be
     facts.add(word(row.site->hint)).add(word(row.site->policy)).add(row.site->rank.value_or(0));
     shape.facts = facts.add(word(row.placement.mechanism)).id();
     shape.members = one->sized_members;
+    const DeviceCode& code = row.resources();
+    shape.resources = Hasher().add(code.registers.value_or(0)).add(code.stack_bytes.value_or(0)).id();
     return shape;
   };
   std::pair<std::vector<Shape>, std::vector<Shape>> shapes;
@@ -84,6 +88,19 @@ IndexPairs mutual_best(const Identities& before, const Identities& after, Score 
     if (forward[i].index && backward[*forward[i].index].index == i) pairs.emplace_back(i, *forward[i].index);
   }
   return pairs;
+}
+
+// How many template arguments the two have in the same order, and then how many of those they both begin with.
+std::pair<std::size_t, std::size_t> shared_arguments(const Identity& a, const Identity& b) {
+  std::vector<std::size_t> longest(b.arguments.size() + 1);
+  for (const Id argument : a.arguments) {
+    for (std::size_t j = 0, diagonal = 0; j < b.arguments.size(); ++j) {
+      const std::size_t here = argument == b.arguments[j] ? diagonal + 1 : std::max(longest[j], longest[j + 1]);
+      diagonal = std::exchange(longest[j + 1], here);
+    }
+  }
+  const auto parted = std::mismatch(a.arguments.begin(), a.arguments.end(), b.arguments.begin(), b.arguments.end());
+  return {longest.back(), static_cast<std::size_t>(parted.first - a.arguments.begin())};
 }
 
 bool is_from_nvcc(const Identity& one) { return one.row->site->functor_type.rfind("__nv_", 0) == 0; }
@@ -140,6 +157,57 @@ IndexPairs pair_by_order(const Identities& before, const Identities& after) {
     pairs.emplace_back(i, i);
   }
   return pairs;
+}
+
+IndexPairs pair_by_arguments(const Identities& before, const Identities& after) {
+  if (before.size() * after.size() > most_comparisons) return {};
+  // The lambdas of one instance have the same arguments, and are paired among themselves by order and likeness.
+  using Indexes = std::vector<std::size_t>;
+  const auto instances_of = [](const Identities& list) {
+    std::map<std::vector<Id>, Indexes> by_arguments;
+    for (std::size_t i = 0; i < list.size(); ++i) by_arguments[list[i]->arguments].push_back(i);
+    std::vector<Indexes> instances;
+    instances.reserve(by_arguments.size());
+    for (auto& [arguments, indexes] : by_arguments) instances.push_back(std::move(indexes));
+    return instances;
+  };
+  std::vector<Indexes> old_instances = instances_of(before);
+  std::vector<Indexes> new_instances = instances_of(after);
+  std::vector<std::tuple<std::pair<std::size_t, std::size_t>, Indexes*, Indexes*>> offers;
+  for (Indexes& olds : old_instances) {
+    for (Indexes& news : new_instances) {
+      const auto shared = shared_arguments(*before[olds.front()], *after[news.front()]);
+      if (shared.first != 0) offers.emplace_back(shared, &olds, &news);
+    }
+  }
+  std::sort(offers.rbegin(), offers.rend());
+  const auto taken_from = [](const Identities& list, const Indexes& indexes) {
+    Identities some;
+    for (const std::size_t index : indexes) some.push_back(list[index]);
+    return some;
+  };
+  IndexPairs pairs;
+  for (const auto& [shared, olds, news] : offers) {
+    if (olds->empty() || news->empty()) continue;
+    for (const auto& [i, j] : guess_pairs(taken_from(before, *olds), taken_from(after, *news)))
+      pairs.emplace_back((*olds)[i], (*news)[j]);
+    olds->clear();
+    news->clear();
+  }
+  return pairs;
+}
+
+const Identity* with_fewer_arguments(const Identities& before, const Identity& one) {
+  const Identity* best = nullptr;
+  const auto likeness = [&](const Identity& other) {
+    return std::tuple(shared_arguments(other, one), std::get<0>(other.order) == std::get<0>(one.order));
+  };
+  for (const Identity* other : before) {
+    const std::size_t count = other->arguments.size();
+    if (count >= one.arguments.size() || shared_arguments(*other, one).first != count) continue;
+    if (best == nullptr || likeness(*other) > likeness(*best)) best = other;
+  }
+  return best;
 }
 
 IndexPairs guess_pairs(const Identities& before, const Identities& after) {

@@ -24,6 +24,12 @@ IndexPairs pair_by_members(const Identities& before, const Identities& after);
 // Lambdas of one source, if there are as many on each side and their order can be trusted.
 IndexPairs pair_by_order(const Identities& before, const Identities& after);
 
+// Instances of one template, those with the most template arguments in common first. These are guesses.
+IndexPairs pair_by_arguments(const Identities& before, const Identities& after);
+
+// The one of `before` whose template arguments `one` has too, beside others. Null if there is none.
+const Identity* with_fewer_arguments(const Identities& before, const Identity& one);
+
 // A partner for each of the shorter list, by order and likeness. These are guesses.
 IndexPairs guess_pairs(const Identities& before, const Identities& after);
 

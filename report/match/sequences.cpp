@@ -30,7 +30,7 @@ double share_of_members(const Shape& a, const Shape& b) {
 
 // From 1 for the same shape down to a little above 0. Shared names weigh most, since a size can agree by chance.
 double likeness(const Shape& a, const Shape& b) {
-  if (same_shape(a, b)) return 1;
+  if (same_shape(a, b)) return a.resources == b.resources ? 1 : 0.99;
   const auto [small, large] = std::minmax(a.size, b.size);
   const double sizes = static_cast<double>(small + 1) / static_cast<double>(large + 1);
   return 0.05 + 0.6 * share_of_members(a, b) + 0.15 * sizes + (a.facts == b.facts ? 0.05 : 0);

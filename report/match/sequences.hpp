@@ -12,6 +12,7 @@ struct Shape {
   std::uint64_t size = 0;
   std::uint64_t facts = 0;             // A hash of the rest that the record says.
   std::vector<std::uint64_t> members;  // Sorted hashes of their names and sizes. Empty if those are not known.
+  std::uint64_t resources = 0;         // A hash of its registers and stack. It only decides among those of one shape.
 };
 
 // Members count only where both know theirs.

@@ -54,12 +54,14 @@ std::string duration(std::optional<std::uint64_t> nanoseconds) {
   return grouped(static_cast<std::uint64_t>(std::llround(value))) + " s";
 }
 
+std::string percent(std::optional<double> number) { return number ? fmt::format("{}%", std::lround(*number)) : ""; }
+
 std::string share(std::uint64_t part, std::uint64_t whole) {
   if (part == 0 || whole == 0) return "0%";
-  const long percent = std::lround(100 * static_cast<double>(part) / static_cast<double>(whole));
-  if (percent == 0) return "<1%";
-  if (percent == 100 && part != whole) return ">99%";
-  return fmt::format("{}%", percent);
+  const long rounded = std::lround(100 * static_cast<double>(part) / static_cast<double>(whole));
+  if (rounded == 0) return "<1%";
+  if (rounded == 100 && part != whole) return ">99%";
+  return fmt::format("{}%", rounded);
 }
 
 std::string counted(std::uint64_t count, std::string_view singular) { return with_noun(grouped(count), singular); }

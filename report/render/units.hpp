@@ -25,6 +25,9 @@ std::string duration(std::optional<std::uint64_t> nanoseconds);
 // As "31%". Only none is "0%", and only all is "100%".
 std::string share(std::uint64_t part, std::uint64_t whole);
 
+// As "63%" for 62.5, which is how the pages round too. Empty for an unknown.
+std::string percent(std::optional<double> number);
+
 // As "1 launch" or "2 launches".
 std::string counted(std::uint64_t count, std::string_view singular);
 

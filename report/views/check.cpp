@@ -42,6 +42,8 @@ TextTable table_of(const Side& side, const std::vector<Finding>& findings, std::
       table.add({"", "", "", "", "", fmt::format("  at {}:{}", without_folder(row.layout->file), *row.layout->line)});
     }
     if (finding.subject.change == nullptr) continue;
+    if (const std::string_view old_name = guessed_match(finding); !old_name.empty() && old_name != row.name)
+      table.add({"", "", "", "", "", fmt::format("  may have been {}", old_name)});
     for (const std::string& line : member_lines(*finding.subject.change)) table.add({"", "", "", "", "", "  " + line});
   }
   if (findings.size() > top) table.add({"", "", "", "", "", '[' + counted(findings.size() - top, "other") + ']'});
@@ -68,6 +70,11 @@ Verdict verdict_of(const CheckResult& result, bool checks_steps) {
 
 }  // namespace
 
+std::string_view guessed_match(const Finding& finding) {
+  const KernelChange* const change = finding.subject.change;
+  return change != nullptr && change->guessed ? std::string_view(change->before->name) : std::string_view();
+}
+
 Page check_page(const Side& side, const CheckResult& result, const std::vector<const StepChange*>& steps,
                 std::size_t top) {
   Page page{{fmt::format("{} ({})", side.name, heading(side.profile, side.rows))},
@@ -79,8 +86,9 @@ Page check_page(const Side& side, const CheckResult& result, const std::vector<c
     const bool is_said = std::find(page.notices.begin(), page.notices.end(), line) != page.notices.end();
     if (!line.empty() && !is_said) page.notices.emplace_back(line);
   };
+  if (result.archs.size() > 1) say_once(fmt::format("Resources were checked on {}.", fmt::join(result.archs, ", ")));
   for (const Finding& finding : result.findings) {
-    if (finding.subject.change != nullptr && finding.subject.change->guessed) say_once(guess_notice);
+    if (!guessed_match(finding).empty()) say_once(guess_notice);
     say_once(finding.kind->remedy);
   }
   for (const Finding& gain : result.gains) say_once(gain.kind->remedy);

@@ -4,6 +4,7 @@
 
 #include "profile/ids.hpp"
 #include "views/cells.hpp"
+#include "views/check.hpp"
 #include "views/kernel_columns.hpp"
 #include "views/summary.hpp"
 
@@ -22,6 +23,13 @@ Column<Other> kernel_column(const std::string& prefix, std::string_view name,
       std::find_if(table.begin(), table.end(), [&](const KernelColumn& one) { return one.name == name; })->value;
   return {prefix + std::string(name),
           [=](const Other& other) { return row_of(other) != nullptr ? value(*row_of(other)) : Value(); }};
+}
+
+// For the architecture that the finding is about.
+const DeviceCode& code_of(const Finding& finding) {
+  static const DeviceCode nothing_known;
+  if (finding.kind->code != nullptr) return *finding.kind->code(finding.subject);
+  return finding.subject.row != nullptr ? finding.subject.row->shown_code() : nothing_known;
 }
 
 }  // namespace
@@ -70,12 +78,13 @@ std::vector<Column<Finding>> finding_columns() {
       {"remedy", [](F one) { return Value::unless_empty(one.kind->remedy); }},
       kernel("closure_min"),
       kernel("closure_max"),
-      kernel("arch"),
-      kernel("registers"),
-      kernel("stack_bytes"),
-      kernel("occupancy"),
+      {"arch", [](F one) { return Value::unless_empty(code_of(one).arch); }},
+      {"registers", [](F one) { return Value(code_of(one).registers); }},
+      {"stack_bytes", [](F one) { return Value(code_of(one).stack_bytes); }},
+      {"occupancy", [](F one) { return Value(code_of(one).occupancy()); }},
       {"max_registers", [](F one) { return Value(one.subject.limits.registers); }},
-      {"max_stack", [](F one) { return Value(one.subject.limits.stack_bytes); }}};
+      {"max_stack", [](F one) { return Value(one.subject.limits.stack_bytes); }},
+      {"guessed_match", [](F one) { return Value::unless_empty(guessed_match(one)); }}};
 }
 
 std::vector<MemberChangeRow> member_change_rows(const std::vector<KernelChange>& changes) {

@@ -1,9 +1,13 @@
 #include <doctest/doctest.h>
 
+#include <elf.h>
+
+#include <algorithm>
 #include <filesystem>
 
 #include "harness/csv.hpp"
 #include "harness/files.hpp"
+#include "harness/profiles.hpp"
 #include "harness/toolchain.hpp"
 
 namespace kstat::test {
@@ -54,16 +58,61 @@ TEST_CASE_FIXTURE(Scratch,
   CHECK(sizes_in({"build", "copy"}) == Words{"16", "8"});
   CHECK(contains(run(kstat({"check", "build", "--baseline", "build", "--baseline", "copy"})).out, "was argument"));
 
-  // A database that is left in a build folder must not pass for the build in silence.
+  // A database that is left in a build folder must not pass for the build.
   must(kstat({"scan", "main.o", "-o", "build/old.db"}));
-  const Words check{"check", "build", "--max-closure-size", "511"};
-  CHECK(contains(must(kstat(check)).out, "Not checked: the binaries in 1 folder of databases (build)"));
-  CHECK(run(kstat(check + Words{"--strict"})).status == 1);
+  const Result stray = run(kstat({"check", "build", "--max-closure-size", "511"}));
+  CHECK(stray.status == 1);
+  CHECK(contains(stray.out, "Not checked: the databases in 1 folder of binaries (build)"));
+  CHECK(contains(stray.err, "for those, give build/*.db"));
+  CHECK(contains(must(kstat({"lint", "build"})).out, "the databases in 1 folder of binaries"));
+  CHECK(sizes_in({"build"}) == Words{"600", "16"});
+  CHECK(sizes_in({"build/old.db"}) == Words{"16"});
+  must(kstat({"merge", "build", "-o", "merged.db"}));
+  CHECK(sizes_in({"merged.db"}) == Words{"16"});
   CHECK(contains(must(kstat({"scan", "build"})).out, "600"));
 
   fs::remove("elsewhere/libother.so");
   CHECK(contains(must(kstat({"scan", "build/bin/app"})).out, "are not listed: libother.so."));
   CHECK(run(kstat({"check", "build/bin/app", "--max-closure-size", "511", "--strict"})).status == 1);
+}
+
+TEST_CASE_FIXTURE(Scratch, "a folder gives its databases until a binary lies below it, however many files come first") {
+  fs::create_directories("results/logs/bin");
+  Sample().launch("flux", host_site(48), 1).save("results/app.db");
+  for (int i = 0; i < 2500; ++i) write_file("results/logs/" + std::to_string(i), "");
+  compile("main", hook_flags() + main_flags);
+  std::string core = read_file("main.o");
+  core[EI_NIDENT] = ET_CORE;
+  write_file("results/core", core);
+  CHECK(sizes_in({"results"}) == Words{"48"});
+  fs::rename("main.o", "results/logs/bin/main.o");
+  CHECK(sizes_in({"results"}) == Words{"16"});
+}
+
+TEST_CASE_FIXTURE(Scratch, "a missing library is named unless it is a vendor's, however its name begins") {
+  compile("main", hook_flags() + main_flags);
+  write_file("other.c", "void other(void) {}\n");
+  const Words own{"libhipace.so", "librocket.so.1", "libnvt_solver.so", "libamdahl.so", "libcuda_kernels.so"};
+  const Words libraries = own + Words{"libcudart.so.12", "libamdhip64.so.6", "libnvrtc-builtins.so.12.9"};
+  for (const std::string& name : libraries) must({"gcc", "-shared", "other.c", "-Wl,-soname," + name, "-o", name});
+  must(with_kokkos(
+      "g++", Words{"main.o", "-Wl,--no-as-needed", "-Wl,--unresolved-symbols=ignore-all", "-o", "app"} + libraries));
+  for (const std::string& name : libraries) fs::remove(name);
+  const std::string text = must(kstat({"scan", "app"})).out;
+  for (const std::string& name : libraries)
+    CHECK_MESSAGE(contains(text, name) == (std::find(own.begin(), own.end(), name) != own.end()), name);
+}
+
+TEST_CASE_FIXTURE(Scratch, "explain and report both take the run's Kokkos for a site that states none") {
+  Site site = host_site(64);
+  site.kokkos_version.reset();
+  Sample sample;
+  sample.launch("flux", site, 1).run().kokkos_version = 30401;
+  sample.profile.layouts[sample.profile.sites.begin()->first].members.push_back(
+      {0, false, "values", "double[8]", 0, 64, 8});
+  sample.save("app.db");
+  CHECK(exported({"app.db"}).at(0).at("rules") == "kokkos-3.4-cuda");
+  CHECK(json_rows({"explain", "app.db", "flux"}, "kernels").at(0).at("rules") == "kokkos-3.4-cuda");
 }
 
 TEST_CASE_FIXTURE(Scratch, "kernels of one name in two files are two, and a file that lost the hook fails --strict") {
