@@ -61,7 +61,7 @@ std::set<std::string_view> registered_symbols(const ElfFile& elf) {
 struct Unit {
   std::vector<device::Kernel> kernels;
   DebugSizes described;
-  std::optional<std::set<std::string>> access_faults;  // Known if it has PTX.
+  std::optional<std::set<std::string>> access_faults;  // Unknown if it has only cubins.
   Id id = 0;  // Of its first image, if a kernel needs that to be told from another file's.
   bool is_whole = true;
 };
@@ -114,7 +114,8 @@ class UnitReader {
       // Before Kokkos 4, HIP's launch of an argument takes `const Driver*`, just as a global launch does.
       return ends_with(symbol.substr(0, symbol.find('.')), "EvPKT_") ? Mechanism::global : launch_mechanism(*name);
     };
-    if (is_ptx(image.arch) && !unit_.access_faults) unit_.access_faults = device::access_faults_in(image.bytes);
+    const bool is_cubin = starts_with(image.arch, "sm_");
+    if (!is_cubin && !unit_.access_faults) unit_.access_faults = device::access_faults_in(image.bytes);
     if (image.is_first) unit_.described = device_debug_sizes(image.bytes);
     for (device::Kernel& kernel : device::kernels_in(image.bytes, image.arch, {mechanism_of, input_.disassembler})) {
       const std::optional<std::string> name = launch_name(kernel.name);

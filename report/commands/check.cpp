@@ -43,7 +43,6 @@ Criteria criteria_of(const CheckOptions& options) {
   if (options.allow_new && options.baseline.empty()) throw Error("--allow-new needs --baseline");
   if (options.resources && options.baseline.empty()) throw Error("--resources needs --baseline");
   if (!options.steps.empty() && options.baseline.empty()) throw Error("--steps needs --baseline");
-  if (most == 0 && options.baseline.empty() && !options.strict) throw Error(nothing_to_check);
   if (most > 1) throw Error("--max-closure-size, --max-registers, --max-stack and --budget may each be given once");
   Criteria criteria;
   criteria.allow_new = options.allow_new;
@@ -117,7 +116,7 @@ int run_check(const CheckOptions& options) {
     page.headings.push_back("Baseline: " + comparison->before.name);
     for (const std::string& line : views::comparison_notices(*comparison)) page.notices.push_back(line);
   }
-  for (const std::string& line : views::lint_summary(lint(build->profile(), build->side().rows)))
+  for (const std::string& line : views::lint_summary(lint(build->profile(), build->side().rows, how.lint_options())))
     page.notices.push_back(line);
   const std::vector<Finding> findings = result.listed();
   std::vector<Finding> annotated = result.gains;
@@ -154,6 +153,8 @@ Command check_command() {
        how.top_option(),
        how.format_option({"table", "markdown", "csv", "json", "sarif", "github"}),
        how.rules_option(),
+       how.exceptions_option(),
+       how.unified_memory_option(),
        how.output_option(),
        how.raw_option()});
   return {"check",
