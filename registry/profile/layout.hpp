@@ -30,10 +30,12 @@ struct Member {
   // For a pointer to a class: the type of a container in that class that only the host can use.
   std::string pointee_holds = {};
   std::optional<bool> is_protected = std::nullopt;
+  // Code around it cannot call it by its name: it is an init-capture, or a derived class has a function of that name.
+  std::optional<bool> is_hidden = std::nullopt;
 
   auto fields() const {
     return std::tie(depth, is_base, name, type, offset, size, align, bit_offset, bit_size, size_is_bound, is_public,
-                    pointee_holds, is_protected);
+                    pointee_holds, is_protected, is_hidden);
   }
   bool operator==(const Member& other) const { return fields() == other.fields(); }
   bool operator<(const Member& other) const { return fields() < other.fields(); }

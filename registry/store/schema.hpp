@@ -138,6 +138,7 @@ inline constexpr auto member_fields = [](auto& member, auto use) {
   use("is_public", member.is_public);
   use("pointee_holds", member.pointee_holds);
   use("is_protected", member.is_protected);
+  use("is_hidden", member.is_hidden);
 };
 
 inline constexpr auto source_file_fields = [](auto& file, auto use) {

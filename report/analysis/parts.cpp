@@ -82,6 +82,7 @@ class TreeMaker {
     part.type = member.type;
     part.is_base = member.is_base;
     part.is_bit_field = member.bit_size.has_value();
+    part.is_hidden = member.is_hidden == true;
     if (member.is_public != true)
       part.visibility = member.is_protected == true ? Visibility::derived_classes : Visibility::own_class;
     part.offset = member.offset;

@@ -20,6 +20,7 @@ struct Part {
   std::string type;
   bool is_base = false;
   bool is_bit_field = false;
+  bool is_hidden = false;                          // As of a Member.
   Visibility visibility = Visibility::everywhere;  // As it is declared; `own_class` if that is not known.
   std::uint64_t offset = 0;  // As it was built, like its size. In an element, from the start of that.
   std::uint64_t size = 0;

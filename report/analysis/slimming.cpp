@@ -51,7 +51,8 @@ std::vector<ClassMember> members_of(const Part& outer) {
   for (const ClassMember& member : members) ++uses[member.part->name];
   // The captures of a pack share its name.
   for (ClassMember& member : members)
-    member.is_hidden = uses[member.part->name] > 1 && (member.base != nullptr || outer.is_lambda());
+    member.is_hidden =
+        member.part->is_hidden || (uses[member.part->name] > 1 && (member.base != nullptr || outer.is_lambda()));
   return members;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "dwarf/declared_names.hpp"
 #include "profile/captures.hpp"
 
 namespace kstat::dwarf {
@@ -86,6 +87,17 @@ Member whole_of(std::string type, const Shape& shape) {
 }
 
 std::uint64_t end_of(const Member& member) { return member.offset + member.size; }
+
+// The members from `base` on are that base and what is inside it.
+void hide_inherited(const DeclaredNames& names, std::size_t base, std::vector<Member>& members) {
+  std::uint32_t deepest_inherited = members[base].depth;
+  for (std::size_t i = base; i < members.size(); ++i) {
+    Member& member = members[i];
+    if (member.depth > deepest_inherited) continue;
+    deepest_inherited = member.depth + (member.is_base ? 1 : 0);
+    if (names.count(member.name) != 0) member.is_hidden = true;
+  }
+}
 
 }  // namespace
 
@@ -208,6 +220,7 @@ Members::Found Members::described(const Die& entry, std::uint64_t bits, const Me
 
 std::vector<Members::Found> Members::directly_in(const Die& type, const Member& outer) {
   const bool has_captures = is_lambda(type);
+  const DeclaredNames variables = has_captures ? variables_around(type, scopes_) : DeclaredNames();
   std::vector<Found> found;
   for (const Die entry : type) {
     const std::optional<std::uint64_t> bits = is_data(entry) ? offset_in_bits(entry) : std::nullopt;
@@ -216,7 +229,9 @@ std::vector<Members::Found> Members::directly_in(const Die& type, const Member& 
     const unsigned usual = type.tag() == DW_TAG_class_type ? DW_ACCESS_private : DW_ACCESS_public;
     next.member.is_public = entry.number(DW_AT_accessibility).value_or(usual) == DW_ACCESS_public;
     next.member.is_protected = entry.number(DW_AT_accessibility) == DW_ACCESS_protected;
-    if (has_captures) next.member.name = capture_name(next.member.name, type, next.type);
+    if (!has_captures) continue;
+    const std::string& name = next.member.name = capture_name(next.member.name, type, next.type);
+    if (!variables.empty() && name != "this" && name != "*this") next.member.is_hidden = variables.count(name) == 0;
   }
   std::stable_sort(found.begin(), found.end(),
                    [](const Found& a, const Found& b) { return a.member.offset < b.member.offset; });
@@ -303,7 +318,9 @@ void Members::append(const Die& type, const Member& outer, std::uint32_t depth, 
   std::uint64_t end = outer.offset;
   for (Found& found : directly_in(type, outer)) {
     end = std::max(end, end_of(found.member));
+    const std::size_t first = members.size();
     append_one(std::move(found), depth, members);
+    if (members[first].is_base) hide_inherited(names_other_than_data(type), first, members);
   }
   // Only a running program's vtable says where each of them lies.
   if (!outer.is_base && types_.shape(type).has_virtual_base && end < end_of(outer)) {

@@ -12,7 +12,7 @@ namespace kstat::dwarf {
 
 class Members {
  public:
-  Members(Types& types, TypeNames& names) : types_(types), names_(names) {}
+  Members(Types& types, TypeNames& names, Scopes& scopes) : types_(types), names_(names), scopes_(scopes) {}
 
   // Every member lies inside `size`. Arrays stay closed, as do members whose class is Kokkos's or the standard
   // library's. Empty if the class is only declared. Throws Damage.
@@ -39,6 +39,7 @@ class Members {
 
   Types& types_;
   TypeNames& names_;
+  Scopes& scopes_;
   Pointees pointees_{types_, names_};
   // Of the functor that is being read. An element is empty if two types share its array's name.
   std::map<std::string, std::vector<Member>> elements_;

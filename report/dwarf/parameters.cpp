@@ -43,7 +43,7 @@ class ParameterReader {
   Definitions definitions_;
   Types types_{definitions_};
   TypeNames names_{scopes_};
-  Members members_{types_, names_};
+  Members members_{types_, names_, scopes_};
 };
 
 }  // namespace

@@ -101,7 +101,7 @@ class SiteReader {
   Definitions definitions_;
   Types types_{definitions_};
   TypeNames names_{scopes_};
-  Members members_{types_, names_};
+  Members members_{types_, names_, scopes_};
   std::map<std::uint64_t, Id> wanted_;  // By address, those not read yet.
   std::unordered_map<std::string_view, std::vector<DescribedRecord>> by_value_;
   Reading& reading_;

@@ -68,7 +68,7 @@ constexpr std::array obstacle_words{"",
                                     "is private. Call its accessor before the launch, and hand the kernel the result",
                                     "shares its name with another member. Copy it by its qualified name",
                                     "has no name. Copy the members of it that the kernel uses",
-                                    "is in a capture whose name kstat does not know. Copy it to a variable",
+                                    "is in a capture that kstat cannot name outside the lambda. Copy it to a variable",
                                     "is a reference. Keep it as a pointer",
                                     "has a type that kstat cannot spell. Declare it as the functor does"};
 

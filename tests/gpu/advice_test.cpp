@@ -114,7 +114,8 @@ TEST_CASE_FIXTURE(Scratch, "advice has code for what can be named and words for 
   compile(file);
   std::string source = read_file(file);
   std::map<std::string, Row> advice;
-  for (const std::string name : {"Inherits", "Namesakes", "Packed", "outside", "device_only", "Nested", "helped"}) {
+  for (const std::string name :
+       {"Inherits", "Namesakes", "Packed", "outside", "device_only", "renamed", "Getter", "Nested", "helped"}) {
     advice[name] = capture_advice({"explain", "app.o", kernel(name).at("kernel_id")});
     replace_all(source, "// PASTE " + name, advice[name].at("change"));
   }

@@ -118,6 +118,33 @@ void device_only(const World& world, double* out) {
 #endif
 }
 
+void renamed(const World& world, double* out) {
+  // PASTE renamed
+#ifdef AFTER
+  Kokkos::parallel_for(8, [oil = world.oil, out] KOKKOS_FUNCTION(int i) { out[i] = oil.drag(); });
+#else
+  Kokkos::parallel_for(8, [copy = world, out] KOKKOS_FUNCTION(int i) { out[i] = copy.oil.drag(); });
+#endif
+}
+
+struct Getter : Left {
+  Values out;
+  double table[80];
+  KOKKOS_FUNCTION double level() const { return Left::level; }
+  void run();
+};
+void Getter::run() {
+  // PASTE Getter
+#ifdef AFTER
+  const double level = this->level();
+  Kokkos::parallel_for(
+      8, KOKKOS_LAMBDA(int i) { out(i) = level * side; });
+#else
+  Kokkos::parallel_for(
+      8, KOKKOS_CLASS_LAMBDA(int i) { out(i) = level() * side; });
+#endif
+}
+
 namespace flow {
 struct Limits {
   double low;
