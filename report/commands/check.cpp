@@ -48,7 +48,7 @@ Criteria criteria_of(const CheckOptions& options) {
   criteria.allow_new = options.allow_new;
   criteria.strict = options.strict;
   std::copy_if(options.inputs.paths.begin(), options.inputs.paths.end(), std::back_inserter(criteria.unread_folders),
-               load::hides_binaries);
+               load::hides_databases);
   for (const std::string& text : options.max_closure_size) {
     criteria.max_closure_size = input::Cell("--max-closure-size", text).bytes();
   }
@@ -66,7 +66,7 @@ std::set<std::string> libraries_followed(const std::vector<std::string>& inputs,
   const auto is_saved = [](const std::string& path) {
     std::error_code ignored;
     return std::filesystem::is_directory(path, ignored)
-               ? !load::databases_in(path).empty() && !load::hides_binaries(path)
+               ? !load::databases_in(path).empty() && !load::hides_databases(path)
                : looks_like_profile(path);
   };
   if (std::all_of(inputs.begin(), inputs.end(), is_saved)) return paths;

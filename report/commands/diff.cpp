@@ -45,6 +45,7 @@ int run_diff(const DiffOptions& options) {
   const Side& before = old_build->side();
   const Side& after = new_build->side();
   const views::Comparison comparison{before, after, diff(before, after)};
+  show_one_architecture(old_build->side(), new_build->side(), comparison.changes);
   std::vector<KernelChange> shown;
   std::copy_if(comparison.changes.begin(), comparison.changes.end(), std::back_inserter(shown),
                [&](const KernelChange& change) { return options.all || change.is_listed(); });

@@ -21,7 +21,7 @@ LintOptions options_of(const LintArguments& arguments) {
   LintOptions options = arguments.how.lint_options();
   options.strict = arguments.strict;
   std::copy_if(arguments.inputs.paths.begin(), arguments.inputs.paths.end(), std::back_inserter(options.unread_folders),
-               load::hides_binaries);
+               load::hides_databases);
   return options;
 }
 

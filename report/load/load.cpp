@@ -130,7 +130,7 @@ class Loader {
 
 Profile profile_of(const Request& request) { return Loader(request).load(); }
 
-bool hides_binaries(const std::string& path) {
+bool hides_databases(const std::string& path) {
   std::error_code ignored;
   if (!fs::is_directory(path, ignored) || !binary::is_build_folder(path)) return false;
   const std::vector<fs::path> databases = databases_in(path);

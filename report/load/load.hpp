@@ -29,7 +29,7 @@ struct Request {
 Profile profile_of(const Request& request);
 
 // Whether `path` is a folder with databases, which a request would pass over for its binaries.
-bool hides_binaries(const std::string& path);
+bool hides_databases(const std::string& path);
 
 // The `*.db` files directly in a folder, by name.
 std::vector<std::filesystem::path> databases_in(const std::filesystem::path& folder);

@@ -60,6 +60,7 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
                    {"BYTES"},
                    {"CLOSURE"},
                    {"MECHANISM", left},
+                   {"ARCH", left},
                    {"REGISTERS"},
                    {"STACK"},
                    {"OCCUPANCY"},
@@ -76,17 +77,18 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
     table.add({std::string(change_text(change.change)) + (change.guessed ? "?" : ""),
                growth == 0 ? "" : (growth > 0 ? "+" : "") + render::grouped_signed(growth),
                both(change, [](Row row) { return closure_text(row.placement); }),
-               both(change, [](Row row) { return mechanism_text(row.placement); }), both(change, registers_text),
-               both(change, stack_text), both(change, occupancy_text),
+               both(change, [](Row row) { return mechanism_text(row.placement); }), arch_text(change),
+               both(change, registers_text), both(change, stack_text), both(change, occupancy_text),
                both(change, [](Row row) { return grouped(row.totals.launches); }), both(change, time_of_one_launch),
                change.after != nullptr ? new_names[i] : old_names[i]},
               tone_of(change));
-    for (const std::string& line : member_lines(change)) table.add({"", "", "", "", "", "", "", "", "", "  " + line});
+    for (const std::string& line : member_lines(change))
+      table.add({"", "", "", "", "", "", "", "", "", "", "  " + line});
   }
   if (changes.size() > top)
-    table.add({"", "", "", "", "", "", "", "", "", '[' + counted(changes.size() - top, "other") + ']'});
+    table.add({"", "", "", "", "", "", "", "", "", "", '[' + counted(changes.size() - top, "other") + ']'});
   if (folded.kernels != 0)
-    table.add({"", "", "", "", "", "", "", "", "", folded_name(folded.kernels, folded.affected)});
+    table.add({"", "", "", "", "", "", "", "", "", "", folded_name(folded.kernels, folded.affected)});
   return table;
 }
 
@@ -177,10 +179,6 @@ std::vector<std::string> comparison_notices(const Comparison& comparison) {
   if (differ(comparison, [](Row row) { return row.site != nullptr ? row.site->compiler : ""; })) {
     lines.emplace_back("The inputs come from different compilers.");
   }
-  if (differ(comparison, [](Row row) { return row.resources().arch; })) {
-    lines.emplace_back(
-        "The inputs differ in their newest architecture. Resources compare only on one: give --arch NAME.");
-  }
   if (count(comparison,
             [](const KernelChange& one) { return one.mechanism_steps() < 0 && !one.compares_resources(); }) != 0) {
     lines.emplace_back("A better mechanism can cost registers and stack. A diff of two GPU builds shows those too.");
@@ -216,6 +214,7 @@ Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& sh
             verdict_of(comparison),
             table_of(comparison, shown, top, folds_kokkos),
             comparison_notices(comparison)};
+  for (const std::string& line : architecture_notices(comparison.changes)) page.notices.push_back(line);
   if (count(comparison, [](const KernelChange& one) { return one.guessed && one.is_listed(); }) != 0) {
     page.notices.emplace_back(guess_notice);
   }

@@ -13,8 +13,8 @@ struct Comparison {
 };
 
 inline constexpr const char* guess_notice =
-    "A ? marks a doubtful match, which check treats as a new kernel. With -g on both sides, members make most of them "
-    "certain.";
+    "In a diff, a ? marks a doubtful match. check holds such a kernel to a new one's mechanism, and to its match's "
+    "resources. With -g on both sides, members make most matches certain.";
 
 // A change as a table's row names it, and as the verdict does. The phrase holds the row's words.
 std::string_view change_text(Change change);
