@@ -22,7 +22,8 @@ install(FILES "${PROJECT_BINARY_DIR}/kstat.pc" DESTINATION "${CMAKE_INSTALL_LIBD
 file(RELATIVE_PATH KSTAT_MODULE_TO_PREFIX "${CMAKE_INSTALL_FULL_DATADIR}/modulefiles/kstat" "${CMAKE_INSTALL_PREFIX}")
 configure_file("${PROJECT_SOURCE_DIR}/packaging/modulefile.in" "${PROJECT_BINARY_DIR}/modulefile" @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/modulefile" DESTINATION "${CMAKE_INSTALL_DATADIR}/modulefiles/kstat" RENAME ${PROJECT_VERSION})
-install(FILES "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/kstat")
+install(FILES "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/CHANGELOG.md" "${PROJECT_SOURCE_DIR}/LICENSE"
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/kstat")
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/kstat")
 
 # The command describes itself, which it cannot do when it is built for another machine.

@@ -194,7 +194,8 @@ std::vector<FindingKind> lint_kinds() {
        .test = [](It it) { return it.suspect == nullptr && it.row->resources().reads.copies_to_stack == true; },
        .sentence =
            [](It /*it*/) { return std::string("Each thread copies the closure to its stack, in slow local memory."); },
-       .remedy = "Inline each function that is passed a member's address, or let kstat tune try constant memory."},
+       .remedy = "Inline each function that is passed a member's address, or try kstat tune --set KERNEL=constant "
+                 "--build CMD."},
 
       {.name = "no-debug-info",
        .severity = Severity::warning,
