@@ -46,7 +46,7 @@ constexpr std::array gpus{Gpu{"sm_50 sm_52 sm_53 sm_61 sm_62 sm_70 sm_72 sm_80 s
                           rdna("gfx1102 gfx1103 gfx1150 gfx1152 gfx1153 gfx11-generic gfx1250 gfx1251", 16, 1024, 16),
                           rdna("gfx1100 gfx1101 gfx1151 gfx1200 gfx1201 gfx12-generic", 16, 1536, 24)};
 
-bool is_one_of(std::string_view arch, std::string_view archs) {
+bool is_listed_in(std::string_view arch, std::string_view archs) {
   while (!archs.empty()) {
     const std::string_view first = archs.substr(0, archs.find(' '));
     if (first == arch) return true;
@@ -66,7 +66,7 @@ void add_occupancy(DeviceCode& code, std::uint32_t wave_size) {
   std::string_view arch = code.arch;
   if (arch.substr(0, 3) == "sm_") arch = arch.substr(0, arch.find_first_of("af"));  // sm_90a is the GPU of sm_90.
   const auto* const gpu =
-      std::find_if(gpus.begin(), gpus.end(), [&](const Gpu& one) { return is_one_of(arch, one.archs); });
+      std::find_if(gpus.begin(), gpus.end(), [&](const Gpu& one) { return is_listed_in(arch, one.archs); });
   if (gpu == gpus.end() || !code.registers) return;
   const std::uint32_t halves = gpu->has_waves_of_32 && wave_size == 64 ? 2 : 1;
   const std::uint64_t granule = gpu->granule / halves;
