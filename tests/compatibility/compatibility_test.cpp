@@ -91,10 +91,20 @@ TEST_CASE_FIXTURE(Scratch, "databases of format 2 open whole, with their resourc
   must(kstat({"merge", kept("gpu-scan.db", 2), "-o", "gpu-scan.db"}));
   for (const std::string& app : {kept("app.db", 2), std::string("app.db")})
     check_holds(exported({app, "--rules", "kokkos-3.4-cuda"}), parse_csv(read_file(kept("app.csv", 2))));
+  // That release ruled out `double history[80]` in the two kernels that index the array after it, which no code can
+  // show.
+  std::vector<Row> kernels = parse_csv(read_file(kept("gpu-scan.csv", 2)));
+  for (Row& row : kernels) {
+    if (row.at("name") == "Smooth" || row.at("name") == "with_array::lambda#1")
+      row.at("read_bytes") = std::to_string(std::stoul(row.at("read_bytes")) + 80 * sizeof(double));
+  }
+  std::vector<Row> members = parse_csv(read_file(kept("explain.csv", 2)));
+  for (Row& row : members) {
+    if (row.at("name") == "history") row.at("read") = "maybe";
+  }
   for (const std::string& scan : {kept("gpu-scan.db", 2), std::string("gpu-scan.db")}) {
-    check_holds(exported({scan}), parse_csv(read_file(kept("gpu-scan.csv", 2))));
-    check_holds(parse_csv(must(kstat({"explain", scan, "with_array::lambda#1", "--format", "csv"})).out),
-                parse_csv(read_file(kept("explain.csv", 2))));
+    check_holds(exported({scan}), kernels);
+    check_holds(parse_csv(must(kstat({"explain", scan, "with_array::lambda#1", "--format", "csv"})).out), members);
   }
 }
 

@@ -61,8 +61,8 @@ int main(int argc, char** argv) {
   must(with_kokkos(
       "g++", hook_flags() + Words{"-I", build_path("include"), "-I", source_path("registry"), "app.cpp", "-o", "app",
                                   build_path("lib/libkstat.so"), "-Wl,-rpath," + build_path("lib")}));
-  must({"./app"});
-  const Row row = labelled(exported({"."}), "linked");
+  must({"sh", "-c", "./app && mv kstat.*.db app.db"});
+  const Row row = labelled(exported({"app.db"}), "linked");
   CHECK(row.at("launches") == "3");
   CHECK(row.at("functor_size") == "100");
   CHECK(row.at("fenced") == "false");

@@ -44,7 +44,8 @@ void add_code(Sample& sample, const std::string& type, std::uint32_t registers, 
   }
 }
 
-void add_members(Sample& sample, const std::string& type, const std::vector<Member>& members) {
+void add_members(Sample& sample, const std::string& type, std::vector<Member> members) {
+  for (Member& member : members) member.is_public = true;
   for (const auto& [id, site] : sample.profile.sites) {
     if (site.functor_type == type) sample.profile.layouts[id] = {"flux.cpp", 7, members, true};
   }

@@ -46,7 +46,7 @@ TEST_CASE("a written file is one sound SQLite database that names its format") {
   Sample().launch("a", host_site(8), 3).save("app.db");
   CHECK(sql("app.db",
             "PRAGMA integrity_check; PRAGMA foreign_key_check; PRAGMA application_id; PRAGMA user_version;"
-            "PRAGMA journal_mode") == "ok\n1263752257\n2\ndelete\n");
+            "PRAGMA journal_mode") == "ok\n1263752257\n3\ndelete\n");
   CHECK(files_in() == std::vector<std::string>{"app.db"});
 }
 
