@@ -30,7 +30,7 @@ struct Member {
   // For a pointer to a class: the type of a container in that class that only the host can use.
   std::string pointee_holds = {};
   std::optional<bool> is_protected = std::nullopt;
-  // Code around it cannot call it by its name: it is an init-capture, or a derived class has a function of that name.
+  // Code around it cannot call it by its name: it is an init-capture, or a function or variable has that name.
   std::optional<bool> is_hidden = std::nullopt;
 
   auto fields() const {

@@ -18,6 +18,12 @@ std::vector<ReadSpan> joined(std::vector<ReadSpan> spans) {
   return kept;
 }
 
+bool Reads::touch_before(std::uint64_t end) const {
+  return std::any_of(spans.begin(), spans.end(), [&](const ReadSpan& span) {
+    return span.access == Access::index || span.offset < static_cast<std::int64_t>(end);
+  });
+}
+
 Reads joined(Reads a, const Reads& b) {
   if (!a.are_known() || !b.are_known()) return a.are_known() ? b : a;
   a.spans.insert(a.spans.end(), b.spans.begin(), b.spans.end());

@@ -13,10 +13,11 @@ namespace kstat {
 enum class Access : std::uint8_t {
   unknown,
   load,
-  possible,  // The bytes are copied, or their address goes where it cannot be followed.
-  index,     // A load at a run-time distance from them. Only the functor's members say how far that can be.
-  followed,  // They are loaded, and their value is the address of another load or store, or leads to a call's.
-  choice     // A load at one of a few places, which all lie in the span.
+  possible,       // The bytes are copied, or their address goes where it cannot be followed.
+  index,          // A load at a run-time distance from them. Only the functor's members say how far that can be.
+  followed,       // They are loaded, and their value is the address of another load or store, or leads to a call's.
+  choice,         // A load at one of a few places, which all lie in the span.
+  followed_index  // As `followed`, for a load at a run-time distance from them.
 };
 
 // Whether the code stores through its closure's address. `maybe` if that address goes out of sight. Only a kernel on
@@ -29,7 +30,7 @@ enum class Reading : std::uint8_t { unknown, done, no_disassembler, disassembler
 
 template <>
 struct WordsOf<Access> {
-  static constexpr std::array all{"", "load", "possible", "index", "followed", "choice"};
+  static constexpr std::array all{"", "load", "possible", "index", "followed", "choice", "followed-index"};
 };
 template <>
 struct WordsOf<Writing> {
@@ -60,6 +61,8 @@ struct Reads {
   Writing writes = Writing::unknown;
 
   bool are_known() const { return reading == Reading::done; }
+  // Whether the code may read anything before `end`, such as the functor's.
+  bool touch_before(std::uint64_t end) const;
   auto fields() const { return std::tie(spans, reading, copies_to_stack, writes); }
   bool operator<(const Reads& other) const { return fields() < other.fields(); }
 };

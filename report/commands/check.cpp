@@ -47,8 +47,9 @@ Criteria criteria_of(const CheckOptions& options) {
   Criteria criteria;
   criteria.allow_new = options.allow_new;
   criteria.strict = options.strict;
-  std::copy_if(options.inputs.paths.begin(), options.inputs.paths.end(), std::back_inserter(criteria.unread_folders),
-               load::hides_databases);
+  if (options.steps.empty())
+    std::copy_if(options.inputs.paths.begin(), options.inputs.paths.end(), std::back_inserter(criteria.unread_folders),
+                 load::hides_databases);
   for (const std::string& text : options.max_closure_size) {
     criteria.max_closure_size = input::Cell("--max-closure-size", text).bytes();
   }
@@ -90,14 +91,16 @@ int run_check(const CheckOptions& options) {
   const Presentation& how = options.how;
   Criteria criteria = criteria_of(options);
   const RulesChoice rules = load::load_rules(how.rules);
-  const auto build = options.inputs.build(rules, Members::from_binaries);
+  Inputs inputs = options.inputs;
+  inputs.needs_runs = !options.steps.empty();
+  const auto build = inputs.build(rules, Members::from_binaries);
 
   std::unique_ptr<load::Build> baseline;
   std::optional<views::Comparison> comparison;
   std::vector<std::unique_ptr<StepChange>> steps;
   bool has_only_steps = false;
   if (!options.baseline.empty()) {
-    baseline = options.inputs.with_paths(options.baseline).build(rules, Members::from_binaries);
+    baseline = inputs.with_paths(options.baseline).build(rules, Members::from_binaries);
     for (const std::string& region : options.steps)
       criteria.steps.push_back(steps.emplace_back(gated_step(baseline->side(), build->side(), region)).get());
     has_only_steps = !steps.empty() && !criteria.has_limits() && !options.resources &&

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "dwarf/declared_names.hpp"
 #include "profile/captures.hpp"
 
 namespace kstat::dwarf {
@@ -88,13 +87,14 @@ Member whole_of(std::string type, const Shape& shape) {
 
 std::uint64_t end_of(const Member& member) { return member.offset + member.size; }
 
-// The members from `base` on are that base and what is inside it.
-void hide_inherited(const DeclaredNames& names, std::size_t base, std::vector<Member>& members) {
-  std::uint32_t deepest_inherited = members[base].depth;
-  for (std::size_t i = base; i < members.size(); ++i) {
+// Marks those of a class's own and inherited members that have one of the names. `members` ends with that class, at
+// `outer`, and what is inside it.
+void hide_members(const DeclaredNames& names, std::size_t outer, std::vector<Member>& members) {
+  std::uint32_t deepest_own = members[outer].depth + 1;
+  for (std::size_t i = outer + 1; i < members.size(); ++i) {
     Member& member = members[i];
-    if (member.depth > deepest_inherited) continue;
-    deepest_inherited = member.depth + (member.is_base ? 1 : 0);
+    if (member.depth > deepest_own) continue;
+    deepest_own = member.depth + (member.is_base ? 1 : 0);
     if (names.count(member.name) != 0) member.is_hidden = true;
   }
 }
@@ -231,6 +231,7 @@ std::vector<Members::Found> Members::directly_in(const Die& type, const Member& 
     next.member.is_protected = entry.number(DW_AT_accessibility) == DW_ACCESS_protected;
     if (!has_captures) continue;
     const std::string& name = next.member.name = capture_name(next.member.name, type, next.type);
+    if (name == "*this") next.taken_names = variables;
     if (!variables.empty() && name != "this" && name != "*this") next.member.is_hidden = variables.count(name) == 0;
   }
   std::stable_sort(found.begin(), found.end(),
@@ -319,8 +320,9 @@ void Members::append(const Die& type, const Member& outer, std::uint32_t depth, 
   for (Found& found : directly_in(type, outer)) {
     end = std::max(end, end_of(found.member));
     const std::size_t first = members.size();
+    const DeclaredNames taken = found.member.is_base ? names_other_than_data(type) : found.taken_names;
     append_one(std::move(found), depth, members);
-    if (members[first].is_base) hide_inherited(names_other_than_data(type), first, members);
+    if (!taken.empty()) hide_members(taken, first, members);
   }
   // Only a running program's vtable says where each of them lies.
   if (!outer.is_base && types_.shape(type).has_virtual_base && end < end_of(outer)) {

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "dwarf/declared_names.hpp"
 #include "dwarf/pointees.hpp"
 #include "dwarf/type_names.hpp"
 #include "dwarf/types.hpp"
@@ -25,6 +26,7 @@ class Members {
   struct Found {
     Member member;
     std::optional<Die> type;
+    DeclaredNames taken_names = {};  // For a captured `*this`, those of the variables around the lambda.
   };
 
   std::vector<Found> directly_in(const Die& type, const Member& outer);

@@ -183,7 +183,7 @@ class Finder {
     for (const std::uint64_t start : place.starts) places.push_back(start + offset);
     const bool is_code = held == Held::vtable_pointer || starts_with(unqualified(part.type), "std::function<") ||
                          (held == Held::raw_pointer && ends_with(part.type, ")"));
-    Touch seen = touch(held, places, size);
+    Touch seen = touch(places, size, place.is_used);
     if (seen == Touch::never && reads_nothing()) seen = Touch::emptied;
     // Neither can be null, so a lambda that uses one reads through it.
     const bool is_object = held == Held::this_pointer || held == Held::reference;
@@ -204,7 +204,7 @@ class Finder {
     Touch& seen = found_.back().touch;
     // nvcc may have dropped the one branch that uses it.
     if (seen == Touch::never && place.is_used && row_.site->backend == Backend::cuda) seen = Touch::perhaps;
-    if (was_dropped(place)) seen = Touch::dropped;
+    if (was_dropped(part, place)) seen = Touch::dropped;
   }
 
   bool has_gpu_types() const { return row_.site->backend > Backend::host && !row_.layout->is_lent_by_host_build; }
@@ -216,12 +216,14 @@ class Finder {
 
   // nvcc has no device code for a container's functions, and drops whatever depends on a call of one. A functor may
   // have a container for other purposes, so it counts only if its one operator is left with no instruction at all.
-  bool was_dropped(const Place& place) const {
+  // A string never counts there, since it is usually the kernel's label.
+  bool was_dropped(const Part& container, const Place& place) const {
     const Site& site = *row_.site;
     if (site.backend != Backend::cuda || is_debug() || !reads_nothing() || may_abort()) return false;
     if (site.pattern == Pattern::for_each && !has_several_parts_) return false;  // It could have no effect.
     const bool is_own_member = place.path.find_first_of(".>[") == std::string::npos;
-    return place.is_used || (is_own_member && site.work_tag.empty() && row_.code->reads.spans.empty());
+    const bool is_string = container.type.substr(0, container.type.find('<')).find("basic_string") != std::string::npos;
+    return place.is_used || (is_own_member && !is_string && site.work_tag.empty() && row_.code->reads.spans.empty());
   }
 
   // Without PTX, the abort shows only by the stack that its message takes.
@@ -273,30 +275,30 @@ class Finder {
     return all;
   }
 
-  // A load at a run-time index has a constant part, which says which member of an element it is for. In case the index
-  // counts down, the bytes before such a load are listed too, and those prove nothing.
-  bool is_indexed(std::uint64_t place, std::uint64_t size) const {
+  // A load at a run-time index has a constant part, which says which member of an element it is for. It may also have
+  // been folded from another array's index, so this needs the source's word for the array, or that there is no other.
+  bool is_element_followed(std::uint64_t place, std::uint64_t size, bool is_used) const {
+    const std::vector<Member>& members = row_.layout->members;
+    const auto is_array = [](const Member& member) { return !extents_of(member.type).empty(); };
     const std::vector<ReadSpan>& spans = row_.code->reads.spans;
     const auto start = static_cast<std::int64_t>(place);
-    return std::any_of(spans.begin(), spans.end(), [&](const ReadSpan& span) {
-      const ReadSpan next{span.end(), span.size, Access::index};
-      return span.access == Access::index && span.offset < start + static_cast<std::int64_t>(size) &&
-             span.end() > start && std::find(spans.begin(), spans.end(), next) == spans.end();
-    });
+    const auto is_here = [&](const ReadSpan& span) {
+      return span.access == Access::followed_index && span.offset < start + static_cast<std::int64_t>(size) &&
+             span.end() > start;
+    };
+    return std::any_of(spans.begin(), spans.end(), is_here) &&
+           (is_used || std::count_if(members.begin(), members.end(), is_array) == 1);
   }
 
-  Touch touch(Held held, const Offsets& places, std::uint64_t size) const {
+  Touch touch(const Offsets& places, std::uint64_t size, bool is_used) const {
     if (row_.site->backend <= Backend::host) return Touch::no_device;
     if (!usage_) return Touch::unknown;
-    // What becomes of a word that is loaded at a run-time index is not known. These have uses for it besides reading.
-    const bool may_only_ask = held == Held::host_view || held == Held::host_container || held == Held::span;
     Touch most = Touch::never;
     for (const std::uint64_t place : places) {
       const Use use = usage_->use(place, size);
       if (usage_->is_followed(place, size) || (use == Use::yes && has_coarse_facts())) return Touch::read;
-      const bool is_element = places.size() > 1 && is_indexed(place, size);
-      if (is_element && !may_only_ask) return Touch::read;
-      if (is_element || use == Use::yes) most = Touch::loaded;
+      if (places.size() > 1 && is_element_followed(place, size, is_used)) return Touch::read;
+      if (use == Use::yes) most = Touch::loaded;
       if (use == Use::maybe) most = std::max(most, Touch::perhaps);
     }
     return most;

@@ -67,11 +67,13 @@ Namesakes* namesakes_of(const Site& site, std::map<std::string, WrittenRule>& ru
 }
 
 void look_for_stores(const KernelRow& row, const std::vector<DeviceCode>& code, TuningFaults& faults) {
-  if (row.site->untuned_mechanism != Mechanism::argument) return;
+  if (row.site->untuned_mechanism != Mechanism::argument && row.site->mechanism != Mechanism::constant) return;
+  const std::uint64_t functor_size = row.site->functor_size.value_or(ReadSpan::to_the_end);
   const bool has_members = row.site->has_trait(KSTAT_TRAIT_EMPTY) == false;
   for (const DeviceCode& one : code) {
     if (one.reads.writes == Writing::yes) faults.self_writing.insert(row.name);
-    if (has_members && one.reads.are_known() && one.reads.spans.empty()) faults.collapsed.insert(row.name);
+    if (has_members && one.reads.are_known() && !one.reads.touch_before(functor_size))
+      faults.collapsed.insert(row.name);
   }
 }
 

@@ -113,6 +113,11 @@ Identity identity_of(const KernelRow& row) {
   keys.function = key_of(*functor, tag, {.spaces = false}).id();
   keys.any_layout = key_of(*functor, tag, {.spaces = false, .layouts = false}).id();
   keys.outline = Hasher().add(canonical(*functor, {.arguments = false})).add(canonical(tag, {.arguments = false})).id();
+  if (const std::size_t from_end = identity.is_lambda ? 2 : 1; functor->steps.size() >= from_end) {
+    Hasher name;
+    name.add(functor->steps[functor->steps.size() - from_end].name).add(from_end);
+    keys.bare_name = name.add(canonical(tag, {.arguments = false})).id();
+  }
   const TypeName written_type = parse_type(written.functor);
   keys.written_function =
       key_of(*authored_functor(written_type).functor, parse_type(written.tag), {.spaces = false}).id();

@@ -27,7 +27,8 @@ struct Identity {
     Id any_layout = 0;
     Id members = 0;  // Their names, types and sizes, whatever the functor is called.
     Id source_file = 0;
-    Id outline = 0;  // Without template arguments.
+    Id outline = 0;    // Without template arguments.
+    Id bare_name = 0;  // Also without scopes. For a lambda, that of its function.
   };
 
   const KernelRow* row = nullptr;

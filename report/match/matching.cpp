@@ -53,6 +53,7 @@ constexpr std::array rounds{
     Round{.key = &Keys::members},
     Round{.key = &Keys::source_file, .names_kernel = false, .is_fallback = true, .only_same_source = true},
     Round{.key = &Keys::outline, .names_kernel = false, .allows_guess = true},
+    Round{.key = &Keys::bare_name, .names_kernel = false, .allows_guess = true},
 };
 
 // What must be equal besides the key.
@@ -221,7 +222,7 @@ class Matcher {
       one.is_doubtful = one.partner->is_doubtful = differs && one.is_local && are_of_two_files(one, *one.partner);
       return;
     }
-    if (round.key == &Keys::outline) return;
+    if (round.key == &Keys::outline || round.key == &Keys::bare_name) return;
     const bool same_source = sources_ == Sources::same;
     // Those that have a partner take part too, so that their neighbours cannot be taken for them.
     if (same_source || !sizes_compare(group)) pair_with(pair_by_line, round, group.before, group.after);

@@ -69,8 +69,9 @@ bool is_shown_not_to_write(const CodeUnder& code) {
 }
 
 // Losing a copy to the stack also shrinks the code, and rightly.
-bool has_collapsed(const DeviceCode& before, const DeviceCode& after) {
-  if (!before.reads.spans.empty() && after.reads.are_known() && after.reads.spans.empty()) return true;
+bool has_collapsed(const DeviceCode& before, const DeviceCode& after, std::uint64_t functor_size) {
+  if (before.reads.touch_before(functor_size) && after.reads.are_known() && !after.reads.touch_before(functor_size))
+    return true;
   return before.stack_bytes == 0U && before.code_bytes && after.code_bytes &&
          *after.code_bytes * 4 < *before.code_bytes;
 }
@@ -90,12 +91,15 @@ Harm harm_in_trials(const Tunable& kernel, const CodeUnder& code, Mechanism want
   const std::vector<DeviceCode> before = under(kernel.own());
   const std::vector<DeviceCode> after = under(wanted);
   const bool leaves_argument = kernel.may_be_argument() && wanted != Mechanism::argument;
-  if (leaves_argument &&
+  if ((leaves_argument || wanted == Mechanism::constant) &&
       std::any_of(code.begin(), code.end(), [](const auto& one) { return any_writes(one.second); })) {
     return Harm::writes_itself;
   }
   for (const DeviceCode& one : before) {
-    const auto is_broken = [&](const DeviceCode& other) { return other.arch == one.arch && has_collapsed(one, other); };
+    const auto is_broken = [&](const DeviceCode& other) {
+      return other.arch == one.arch &&
+             has_collapsed(one, other, kernel.row->site->functor_size.value_or(ReadSpan::to_the_end));
+    };
     if (std::any_of(after.begin(), after.end(), is_broken)) return Harm::collapses;
   }
   if (leaves_argument && !cannot_write_itself(kernel) && !is_shown_not_to_write(code)) return Harm::unseen_in_trial;
@@ -105,10 +109,10 @@ Harm harm_in_trials(const Tunable& kernel, const CodeUnder& code, Mechanism want
 Harm harm_of(const Tunable& kernel, Mechanism wanted) {
   if (wanted == Mechanism::unknown || wanted == kernel.own()) return Harm::none;
   if (const auto tried = kernel.tried.find(wanted); tried != kernel.tried.end()) return tried->second;
-  if (kernel.may_be_argument() && wanted != Mechanism::argument) {
-    if (kernel.code != nullptr && any_writes(*kernel.code)) return Harm::writes_itself;
-    if (!cannot_write_itself(kernel)) return Harm::needs_trial;
-  }
+  const bool leaves_argument = kernel.may_be_argument() && wanted != Mechanism::argument;
+  const bool writes = kernel.code != nullptr && any_writes(*kernel.code);
+  if (writes && (leaves_argument || wanted == Mechanism::constant)) return Harm::writes_itself;
+  if (leaves_argument && !cannot_write_itself(kernel)) return Harm::needs_trial;
   // Its rule keeps the block, which kstat check then holds the tuned build to.
   return registers_limit_block(*kernel.row->site) && kernel.blocks.empty() ? Harm::unknown_block : Harm::none;
 }

@@ -34,6 +34,14 @@ std::string hindrance_to_rule(const Tunable& kernel, Mechanism wanted, const std
   return !obstacle.empty() ? obstacle : harm_with_twins(kernel, wanted, kernels);
 }
 
+// The same for a `*` or a threshold. A user who names a tile's kernel may take its block on trust until kstat check.
+std::string hindrance_to_broad_move(const Tunable& kernel, Mechanism wanted, const std::vector<Tunable>& kernels) {
+  std::string reason = hindrance_to_rule(kernel, wanted, kernels);
+  if (!reason.empty() || !kernel.tried.empty() || !registers_limit_block(*kernel.row->site)) return reason;
+  return "it may then need more registers than its tile or team can have, which only a trial build shows; add --build, "
+         "with the command that builds it";
+}
+
 // Why it cannot follow the setting. `kernel` is null if no rule can reach the row.
 std::string hindrance(const KernelRow& row, const Tunable* kernel, const Setting& setting,
                       const std::vector<Tunable>& kernels) {
@@ -43,8 +51,10 @@ std::string hindrance(const KernelRow& row, const Tunable* kernel, const Setting
     return row.site->backend == Backend::sycl ? "Kokkos's choice cannot be changed on SYCL"
                                               : "it is not a parallel_for, parallel_reduce or parallel_scan of Kokkos";
   }
-  const bool has_rule = setting.pattern != "*" || (kernel->needs_own_rule() && kernel->is_moved_by(setting.mechanism));
-  return has_rule ? hindrance_to_rule(*kernel, setting.mechanism, kernels) : kernel->obstacle(setting.mechanism);
+  const Mechanism wanted = setting.mechanism;
+  if (setting.pattern != "*") return hindrance_to_rule(*kernel, wanted, kernels);
+  const bool has_rule = kernel->needs_own_rule(wanted) && kernel->is_moved_by(wanted);
+  return has_rule ? hindrance_to_broad_move(*kernel, wanted, kernels) : kernel->obstacle(wanted);
 }
 
 // Gives a wish or a refusal to each kernel that has neither, and that the threshold moves only by a rule of its own.
@@ -55,7 +65,7 @@ void apply_threshold(std::uint64_t threshold, const std::vector<Tunable>& kernel
   for (const Tunable& kernel : kernels) {
     const Mechanism wanted = Tuning{threshold, {}}.outcome(kernel);
     if (taken.count(kernel.row) != 0 || !kernel.needs_own_rule() || wanted == kernel.own()) continue;
-    std::string reason = wanted != Mechanism::unknown ? hindrance_to_rule(kernel, wanted, kernels)
+    std::string reason = wanted != Mechanism::unknown ? hindrance_to_broad_move(kernel, wanted, kernels)
                                                       : "its closure may lie on either side of the threshold";
     if (reason.empty()) {
       settled.wishes.push_back({&kernel, wanted});
@@ -72,7 +82,8 @@ std::vector<Wish> wishes_for_rules(const std::vector<Wish>& wishes, std::size_t 
   std::vector<Wish> others;
   for (std::size_t i = 0; i < wishes.size(); ++i) {
     const auto& [kernel, mechanism] = wishes[i];
-    (i < named || (kernel->needs_own_rule() && kernel->is_moved_by(mechanism)) ? ruled : others).push_back(wishes[i]);
+    (i < named || (kernel->needs_own_rule(mechanism) && kernel->is_moved_by(mechanism)) ? ruled : others)
+        .push_back(wishes[i]);
   }
   const std::vector<Wish> with_own_rule = ruled;
   for (const Wish& other : others) {

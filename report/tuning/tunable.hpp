@@ -31,8 +31,10 @@ struct Tunable {
   // What Kokkos chooses with no tuning header. Not known for a tuned build's kernel that has no size.
   Mechanism own() const;
   bool may_be_argument() const { return own() == Mechanism::argument || own() == Mechanism::unknown; }
-  // Whether KSTAT_ONLY_SAFE_MOVES keeps it from a `*` and a threshold.
-  bool needs_own_rule() const { return may_be_argument() || registers_limit_block(*row->site); }
+  // Whether KSTAT_ONLY_SAFE_MOVES keeps a `*` and a threshold from giving it that mechanism.
+  bool needs_own_rule(Mechanism wanted = Mechanism::unknown) const {
+    return may_be_argument() || registers_limit_block(*row->site) || wanted == Mechanism::constant;
+  }
   // The narrowest key that a rule for it can have.
   KernelKey rule_key() const;
   // Why Kokkos could not launch it that way. Empty if it could, as far as the build shows.

@@ -53,7 +53,9 @@ Mechanism Tuning::outcome(const Tunable& kernel) const {
   const auto allows = [&](Mechanism mechanism) { return kernel.obstacle(mechanism).empty(); };
   const bool is_kept = only_safe_moves && kernel.needs_own_rule();
   if (const auto entry = first_that_fits(entries, kernel); entry != entries.end()) {
-    if (entry->rule.mechanism == Mechanism::unknown || (is_kept && entry->rule.key.functor == "*")) return kernel.own();
+    const bool needs_name = only_safe_moves && kernel.needs_own_rule(entry->rule.mechanism);
+    if (entry->rule.mechanism == Mechanism::unknown || (needs_name && entry->rule.key.functor == "*"))
+      return kernel.own();
     if (allows(entry->rule.mechanism)) return entry->rule.mechanism;
   }
   if (!threshold || follows_hint(kernel) || is_kept) return kernel.own();

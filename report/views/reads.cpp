@@ -66,7 +66,7 @@ std::vector<std::string> new_names(const Advice& advice) {
 // In the order of Obstacle.
 constexpr std::array obstacle_words{"",
                                     "is private. Call its accessor before the launch, and hand the kernel the result",
-                                    "shares its name with another member. Copy it by its qualified name",
+                                    "shares its name with something else. Copy it by its qualified name, to a new one",
                                     "has no name. Copy the members of it that the kernel uses",
                                     "is in a capture that kstat cannot name outside the lambda. Copy it to a variable",
                                     "is a reference. Keep it as a pointer",

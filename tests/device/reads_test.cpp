@@ -78,7 +78,8 @@ TEST_CASE("a word is followed if the code loads, stores or calls through it, and
   const auto with_word = [](const std::string& use) { return spans_of("ld.const.u64 %rd3, [%rd1+8]; " + use); };
   for (const char* use :
        {"cvta.to.global.u64 %rd4, %rd3; add.s64 %rd5, %rd4, %rd2; ld.global.f64 %fd1, [%rd5];", "st.u32 [%rd3+4], %r1;",
-        "atom.add.f32 %f1, [%rd3], %f2;", "red.add.u32 [%rd3], 1;", "call %rd3, prototype;"}) {
+        "atom.add.f32 %f1, [%rd3], %f2;", "red.add.u32 [%rd3], 1;", "call %rd3, prototype;",
+        "shl.b64 %rd4, %rd2, 3; sub.s64 %rd5, %rd3, %rd4; ld.f64 %fd1, [%rd5];"}) {
     CHECK_MESSAGE(with_word(use) == "load 8+8, followed 8+8", use);
   }
   for (const char* use : {"setp.eq.s64 %p1, %rd3, 0;", "st.u64 [%rd2], %rd3;", "prefetch.L2 [%rd3];",

@@ -115,7 +115,7 @@ TEST_CASE_FIXTURE(Scratch, "advice has code for what can be named and words for 
   std::string source = read_file(file);
   std::map<std::string, Row> advice;
   for (const std::string name :
-       {"Inherits", "Namesakes", "Packed", "outside", "device_only", "renamed", "Getter", "Nested", "helped"}) {
+       {"Inherits", "Namesakes", "Packed", "outside", "device_only", "Shadowed", "Getter", "Nested", "helped"}) {
     advice[name] = capture_advice({"explain", "app.o", kernel(name).at("kernel_id")});
     replace_all(source, "// PASTE " + name, advice[name].at("change"));
   }

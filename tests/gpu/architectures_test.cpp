@@ -46,10 +46,13 @@ TEST_CASE_FIXTURE(Scratch, "a stack fails a check on one architecture alone, and
   };
   REQUIRE(scope_in(plain) != scope_in(slow));
   const std::vector<Row> changes = json_rows({"diff", plain, slow, "--all-kernels", "--all"}, "changes");
-  CHECK(changes.size() == 7);
-  CHECK(rows_with(changes, "change", "same").size() == 6);
-  CHECK(rows_with(changes, "guessed", "0").size() == 7);
+  CHECK(changes.size() == 8);
+  CHECK(rows_with(changes, "change", "same").size() == 7);
+  CHECK(rows_with(changes, "guessed", "0").size() == 8);
   for (const Row& change : changes) CHECK_FALSE(contains(change.at("name"), "_INTERNAL_"));
+
+  const Words moved = against_plain(built_for_two("moved", {"-DMOVED"}));
+  CHECK(rows_with(json_rows(moved, "findings"), "fault", "larger-stack").at(0).at("guessed_match") == "copy");
 
   for (const std::string& object :
        {built_for_two("more", {"-DONE_MORE"}), built_for_two("split", {"-DONE_MORE", "-DSPLIT"})}) {

@@ -38,6 +38,11 @@ struct Fragile : Scratch {
         CHECK_MESSAGE(contains(refused.err, "may write to a mutable member"), refused.err);
       }
     }
+    CHECK(contains(tune({"untuned.o", "--set", "Flagging=constant"}).err, "writes to itself"));
+    for (const Words& broad : {Words{"--threshold", "4096"}, Words{"--set", "*=argument"}}) {
+      CHECK(contains(lines_with(tune(Words{"untuned.o"} + broad).out, "more registers than its tile"), "Tiled"));
+      CHECK_FALSE(contains(read_file("tuning.hpp"), "Tiled"));
+    }
     for (const Words& broad : {Words{"--threshold", "8"}, Words{"--set", "*=constant"}}) {
       const std::string said = tune(Words{"untuned.o"} + broad).out;
       CHECK_MESSAGE(contains(said, "2 kernels move from argument to constant"), said);
@@ -83,6 +88,13 @@ struct Fragile : Scratch {
     CHECK(contains(verdict, "smaller block than before the tuning (Tiled)"));
   }
 
+  void check_star_with_no_input() const {
+    REQUIRE(tune({"--set", "*=constant"}).status == 0);
+    must({"sh", "-c", build});
+    CHECK(contains(usage("Flagging"), "global_memory"));
+    for (const std::string& name : self_writers) CHECK(contains(usage(name), "local_memory"));
+  }
+
   // The trial build's rule is also what a released kstat wrote for `*`.
   void check_unguarded_header() const {
     write_file("tuning.hpp", R"(#define KSTAT_TUNING \
@@ -94,6 +106,12 @@ struct Fragile : Scratch {
     const Result result = check("fragile.o");
     CHECK(result.status == 1);
     CHECK_MESSAGE(contains(result.out, "breaks 3 kernels whose functor writes to itself"), result.out);
+
+    must({"sed", "-i", "s/(global,/(constant,/", "tuning.hpp"});
+    must({"sh", "-c", build});
+    const Result trapped = run(kstat({"check", "fragile.o", "--strict"}));
+    CHECK(trapped.status == 1);
+    CHECK_MESSAGE(contains(lines_with(trapped.out, "Failed"), "ArrayScratch"), trapped.out);
   }
 };
 
@@ -106,6 +124,7 @@ TEST_CASE_FIXTURE(Fragile,
   check_search();
   check_settings_with_trials();
   check_edited_program();
+  check_star_with_no_input();
   check_unguarded_header();
 }
 

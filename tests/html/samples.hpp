@@ -10,7 +10,7 @@ Site cuda_site(std::uint64_t functor_size, const std::string& type, Mechanism me
 
 // Gives the sites of this functor type device code for sm_90 that reads these bytes.
 void add_code(Sample& sample, const std::string& type, std::uint32_t registers, const std::vector<ReadSpan>& reads);
-void add_members(Sample& sample, const std::string& type, const std::vector<Member>& members);
+void add_members(Sample& sample, const std::string& type, std::vector<Member> members);
 
 // A host run: `flux` has a table that fills its functor, and `update` and `walls` are small.
 void save_app(const std::string& path, std::uint64_t flux_size);

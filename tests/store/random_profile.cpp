@@ -73,7 +73,7 @@ std::vector<DeviceCode> random_device_code(Dice& dice) {
     code.most_warps = dice.maybe(48U);
     for (std::uint32_t left = dice.below(3); left > 0; --left) {
       code.reads.spans.push_back(
-          {std::int64_t{dice.below(999)} - 99, dice.below(99), static_cast<Access>(1 + dice.below(5))});
+          {std::int64_t{dice.below(999)} - 99, dice.below(99), static_cast<Access>(1 + dice.below(6))});
     }
   }
   return all;

@@ -70,7 +70,8 @@ static constexpr uint8_t choose(size_t first, const KernelKey& kernel, const Opt
   const bool is_kept = is_guarded && (options.own == mechanism_argument || options.registers_limit_block);
   if (first != rule_count) {
     const uint8_t wanted = rules[first].mechanism;
-    if (wanted == mechanism_kokkos || (is_kept && is_any(rules[first].key.functor))) return options.own;
+    const bool needs_name = is_kept || (is_guarded && wanted == mechanism_constant);  // A store there is a trap.
+    if (wanted == mechanism_kokkos || (needs_name && is_any(rules[first].key.functor))) return options.own;
     if (options.allow(wanted)) return wanted;
   }
   if (threshold < 0 || options.follows_hint || is_kept) return options.own;

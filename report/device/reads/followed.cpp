@@ -7,14 +7,27 @@
 namespace kstat::device {
 namespace {
 
-// In `q + (p - start)`, the address is q alone. So no difference is looked into, although `p - 8 * k` is one too.
+// The step that makes what a value is a plain copy of. Null unless there is just one.
+const Step* source_of(Value value, const Flow& flow, const StepIndex& definitions) {
+  constexpr int most_moves = 64;
+  for (int moves = 0; moves < most_moves && definitions[value].size() == 1; ++moves) {
+    const Step& step = flow.steps()[*definitions[value].begin()];
+    if (step.operation != Operation::sum || step.b != zero || step.number != 0) return &step;
+    value = step.a;
+  }
+  return nullptr;
+}
+
+// In `q + (p - start)`, the address is q alone. What `p[-k]` subtracts has been scaled, and so is no loaded word.
 bool is_distance(const Step& sum, const Flow& flow, const StepIndex& definitions) {
-  const auto is_negated = [&](Value value) {
+  const auto is_negated_word = [&](Value value) {
     if (definitions[value].size() != 1) return false;
     const Step& step = flow.steps()[*definitions[value].begin()];
-    return step.operation == Operation::product && step.b == zero && step.number == -1;
+    if (step.operation != Operation::product || step.b != zero || step.number != -1) return false;
+    const Step* const source = source_of(step.a, flow, definitions);
+    return source != nullptr && source->operation == Operation::load;
   };
-  return is_negated(sum.a) || is_negated(sum.b);
+  return is_negated_word(sum.a) || is_negated_word(sum.b);
 }
 
 // For each value, whether it is a term of an address at which the code loads or stores.
@@ -47,7 +60,9 @@ class StackCopy {
  public:
   StackCopy(const std::vector<ClosureLoad>& loads, const Flow& flow, const StepIndex& definitions)
       : flow_(flow), definitions_(definitions) {
-    for (const ClosureLoad& load : loads) by_value_.emplace(load.value, &load);
+    for (const ClosureLoad& load : loads) {
+      if (!load.has_index) by_value_.emplace(load.value, &load);
+    }
   }
 
   void add_followed(const std::vector<bool>& is_address, std::vector<ReadSpan>& spans) const {
@@ -90,14 +105,9 @@ class StackCopy {
 
   // The load that a value is a plain copy of, if any.
   const ClosureLoad* origin(Value value) const {
-    constexpr int most_moves = 64;
-    for (int moves = 0; moves < most_moves && definitions_[value].size() == 1; ++moves) {
-      if (const auto found = by_value_.find(value); found != by_value_.end()) return found->second;
-      const Step& step = flow_.steps()[*definitions_[value].begin()];
-      if (step.operation != Operation::sum || step.b != zero || step.number != 0) break;
-      value = step.a;
-    }
-    return nullptr;
+    const Step* const source = source_of(value, flow_, definitions_);
+    const auto found = source != nullptr ? by_value_.find(source->to) : by_value_.end();
+    return found != by_value_.end() ? found->second : nullptr;
   }
 
   const Flow& flow_;
@@ -112,7 +122,8 @@ std::vector<ReadSpan> followed_among(const std::vector<ClosureLoad>& loads, cons
   const std::vector<bool> is_address = addresses_in(flow, definitions);
   std::vector<ReadSpan> spans;
   for (const ClosureLoad& load : loads) {
-    if (is_address[load.value]) spans.push_back({load.offset, load.size, Access::followed});
+    if (is_address[load.value])
+      spans.push_back({load.offset, load.size, load.has_index ? Access::followed_index : Access::followed});
   }
   StackCopy(loads, flow, definitions).add_followed(is_address, spans);
   return spans;

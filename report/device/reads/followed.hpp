@@ -10,6 +10,7 @@ struct ClosureLoad {
   Value value;
   std::int64_t offset;
   std::int64_t size;
+  bool has_index;  // The offset is only the constant part of its place.
 };
 
 // It may miss some, such as an address that is rounded or that passes through memory, other than a copy on the stack.

@@ -112,6 +112,8 @@ class SpanFinder {
     const bool is_unbounded = (term.flags & Term::lost) != 0 || ((term.flags & Term::unscaled) != 0 && load.size > 1);
     if (is_unbounded || is_far(term.offset) || is_far(term.spread) || is_far(load.number)) return reach_from(0);
     const std::int64_t offset = term.offset + load.number;
+    if (term.flags != 0 || (offset >= 0 && offset < end_))
+      loads_.push_back({load.to, offset, load.size, term.flags != 0 || term.spread != 0});
     const bool is_to_stack = (stored_[load.to] & on_stack) != 0;
     if (term.flags == 0 && term.spread != 0) {
       const std::int64_t start = std::max<std::int64_t>(offset, 0);
@@ -120,7 +122,6 @@ class SpanFinder {
     } else if (term.flags == 0) {
       if (offset < 0 || offset >= end_) return;
       spans_.push_back({offset, load.size, Access::load});
-      loads_.push_back({load.to, offset, load.size});
       highest_ = std::max(highest_, offset + load.size);
       if (is_to_stack) on_stack_.push_back(spans_.back());
     } else if (term.flags == Term::stepping && stored_[load.to] != 0) {

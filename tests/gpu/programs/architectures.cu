@@ -1,5 +1,6 @@
 // With SLOW_BELOW=N, `filter` gains a stack on the architectures below N. With ONE_MORE it gains a template parameter,
-// and with SPLIT also a second instance, which has the stack. It needs no Kokkos.
+// and with SPLIT also a second instance, which has the stack. With MOVED, `copy` gains a namespace and a stack. It
+// needs no Kokkos.
 #ifndef SLOW_BELOW
 #define SLOW_BELOW 0
 #endif
@@ -34,6 +35,14 @@ template __global__ void filter<32, false>(float*, const int*);
 #endif
 #else
 template __global__ void filter<32>(float*, const int*);
+#endif
+
+#ifdef MOVED
+namespace detail {
+__global__ void copy(float* data, const int* order) { data[0] = through_stack<32>(data, order); }
+}  // namespace detail
+#else
+__global__ void copy(float* data, const int* order) { data[0] = data[order[0]]; }
 #endif
 
 // nvcc names a static function by a hash of the file's path. Each instance and overload has a stack of its own size.

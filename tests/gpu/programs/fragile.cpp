@@ -32,6 +32,23 @@ class Counter {
   mutable int count_ = 0;
 };
 
+// Its hint puts it in global memory, where all threads may set the one flag.
+struct Flagging {
+  Values values;
+  double table[600];
+  mutable bool has_negative;
+  KOKKOS_FUNCTION void operator()(int i) const {
+    if (values(i) < 0) has_negative = true;
+    values(i) = table[i];
+  }
+};
+
+void launch_light(const Flagging& functor) {
+  using Kokkos::Experimental::WorkItemProperty;
+  Kokkos::parallel_for(Kokkos::Experimental::require(Kokkos::RangePolicy<>(0, 2), WorkItemProperty::HintLightWeight),
+                       functor);
+}
+
 struct Harmless {
   Values values;
   double factor;

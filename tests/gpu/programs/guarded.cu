@@ -118,12 +118,20 @@ void device_only(const World& world, double* out) {
 #endif
 }
 
-void renamed(const World& world, double* out) {
-  // PASTE renamed
+struct Shadowed {
+  Values out;
+  double table[80], count;
+  void run(int count);
+};
+void Shadowed::run(int count) {
+  // PASTE Shadowed
 #ifdef AFTER
-  Kokkos::parallel_for(8, [oil = world.oil, out] KOKKOS_FUNCTION(int i) { out[i] = oil.drag(); });
+  const double own_count = this->count;
+  Kokkos::parallel_for(
+      count, KOKKOS_LAMBDA(int i) { out(i) = own_count; });
 #else
-  Kokkos::parallel_for(8, [copy = world, out] KOKKOS_FUNCTION(int i) { out[i] = copy.oil.drag(); });
+  Kokkos::parallel_for(
+      count, KOKKOS_CLASS_LAMBDA(int i) { out(i) = this->count; });
 #endif
 }
 

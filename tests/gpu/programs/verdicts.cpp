@@ -2,6 +2,7 @@
 // the rule and the member. A line with no such comment must get no finding. `not X:` leaves out toolchain X.
 #include <Kokkos_Core.hpp>
 #include <Kokkos_DynRankView.hpp>
+#include <string>
 #include <vector>
 #ifdef __HIPCC__
 #include <span>
@@ -63,11 +64,19 @@ void host_class(Values v, Mesh* mesh) { EACH(v(i) = mesh->dimensions); }  // err
 void derived_class(Values v, const Domain* domain) { EACH(v(i) = domain->width); }  // error host-pointer domain
 void class_for_null(Values v, Mesh* mesh) { EACH(if (mesh != nullptr) v(i) = 1); }  // warning host-pointer mesh
 void several(Values v, Mesh* a) { Mesh* const all[2] = {a, a}; EACH(v(i) = all[1]->dimensions); }  // error host-pointer all[]
+struct Table { std::vector<int> blocks; double numbers[64]; };
+void backwards(Values v, Table* table) { EACH(v(i) = table->numbers[63 - int(v(i))]); }  // error host-pointer table
+struct Chooses { Values v; Mesh* all[8]; BODY(v(i) = all[int(v(i))]->dimensions) };  // error host-pointer all[]
+struct TestsOne { Values v; Mesh* all[8]; BODY(v(i) = all[int(v(i))] != nullptr ? 1 : 2) };  // warning host-pointer all[]
+struct Folds { Values v; Mesh* all[2]; double* rows[16]; BODY(v(i) = *rows[long(v(i)) - 1]) };  // warning host-pointer all[]
+void launch_arrays(const Chooses& a, const TestsOne& b, const Folds& c) { launch(a, b, c); }
 void device_class(Values v, Block* block) { EACH(v(i) = block->dimensions); }
 
 void indexes_vector(Values v, std::vector<double> w) { EACH(v(i) = w[i]); }  // error host-container w
 struct Listed { Values v; std::vector<double> w; BODY(v(i) = w[i]) };  // error host-container w
 struct Unlisted { Values v; std::vector<double> w; BODY(v(i) = 3) };  // warning host-container w
+struct Labelled { Values v; std::string label; BODY((void)i) };  // warning host-container label
+void launch_labelled(const Labelled& one) { launch(one); }
 void only_names_vector(std::vector<double> w) { EACH((void)w; (void)i); }  // warning host-container w
 void sums_vector(std::vector<double> w, double& sum) { Kokkos::parallel_reduce(8, KOKKOS_LAMBDA(int i, double& part) { part += w[i]; }, sum); }  // not cuda-3.4: error host-container w
 #ifdef __HIPCC__
