@@ -79,28 +79,30 @@ class StackCopy {
     // A slot that is filled twice may hold either value, so it counts as holding none.
     std::map<std::int64_t, const ClosureLoad*> slots;
     for (const Step* store : stores) {
-      for (const std::int64_t place : numbers(terms, store->b, store->number)) {
-        const auto [slot, is_new] = slots.emplace(place, origin(store->a));
-        if (!is_new) slot->second = nullptr;
+      for (const Term& place : places_of(terms, store->b, store->number)) {
+        const auto [slot, is_new] = slots.emplace(place.offset, origin(store->a));
+        if (!is_new || !place.is_number()) slot->second = nullptr;
       }
     }
     for (const Step* load : loads) {
-      for (const std::int64_t place : numbers(terms, load->a, load->number)) {
-        const auto slot = slots.find(place);
-        if (slot != slots.end() && slot->second != nullptr)
-          spans.push_back({slot->second->offset, slot->second->size, Access::followed});
+      for (const Term& place : places_of(terms, load->a, load->number)) {
+        const auto slot = slots.find(place.offset);
+        if (slot == slots.end() || slot->second == nullptr) continue;
+        const Access access = place.is_number() ? Access::followed : Access::followed_index;
+        spans.push_back({slot->second->offset, slot->second->size, access});
       }
     }
   }
 
  private:
-  static std::vector<std::int64_t> numbers(const Terms& terms, Value value, std::int64_t added) {
-    std::vector<std::int64_t> all;
-    for (const Term& term : terms.of(value)) {
-      std::int64_t sum = 0;
-      if (term.is_number() && !__builtin_add_overflow(term.offset, added, &sum)) all.push_back(sum);
+  // An address on the stack is a number, and perhaps an index. Any other has a loaded pointer in it.
+  static std::vector<Term> places_of(const Terms& terms, Value value, std::int64_t added) {
+    std::vector<Term> places;
+    for (Term term : terms.of(value)) {
+      const bool is_on_stack = term.base == Term::Base::none && (term.flags & (Term::unscaled | Term::linked)) == 0;
+      if (is_on_stack && !__builtin_add_overflow(term.offset, added, &term.offset)) places.push_back(term);
     }
-    return all;
+    return places;
   }
 
   // The load that a value is a plain copy of, if any.
