@@ -105,15 +105,18 @@ class UnitReader {
     return (file_mark(symbol).empty() ? hasher.add(number_) : hasher.add(file_mark(symbol))).id();
   }
 
+  // Unknown for a kernel whose reads are not wanted, or have been found.
+  Mechanism passing_of(std::string_view symbol, std::string_view arch) const {
+    const std::optional<std::string> name = launch_name(symbol);
+    if (!name) return Mechanism::unknown;
+    const Id key = key_of(symbol, *name, arch);
+    if (from_ptx_.count(key) != 0 || already_.has(key, number_)) return Mechanism::unknown;
+    // Before Kokkos 4, HIP's launch of an argument takes `const Driver*`, just as a global launch does.
+    return ends_with(symbol.substr(0, symbol.find('.')), "EvPKT_") ? Mechanism::global : launch_mechanism(*name);
+  }
+
   void add(const Image& image) {
-    const auto mechanism_of = [&](std::string_view symbol) {
-      const std::optional<std::string> name = launch_name(symbol);
-      if (!name) return Mechanism::unknown;
-      const Id key = key_of(symbol, *name, image.arch);
-      if (from_ptx_.count(key) != 0 || already_.has(key, number_)) return Mechanism::unknown;
-      // Before Kokkos 4, HIP's launch of an argument takes `const Driver*`, just as a global launch does.
-      return ends_with(symbol.substr(0, symbol.find('.')), "EvPKT_") ? Mechanism::global : launch_mechanism(*name);
-    };
+    const auto mechanism_of = [&](std::string_view symbol) { return passing_of(symbol, image.arch); };
     const bool is_cubin = starts_with(image.arch, "sm_");
     if (!is_cubin && !unit_.access_faults) unit_.access_faults = device::access_faults_in(image.bytes);
     if (image.is_first) unit_.described = device_debug_sizes(image.bytes);

@@ -81,6 +81,15 @@ class Checker {
     }
   }
 
+  void note_unused_lines(const std::vector<BudgetLine>& budget, const std::vector<bool>& used) {
+    for (std::size_t i = 0; i < budget.size(); ++i) {
+      // A last line for all other kernels is no mistake where there are no others.
+      const bool is_for_the_rest = budget[i].pattern == "*" && i + 1 == budget.size();
+      if (!used[i] && !is_for_the_rest)
+        coverage_.unused_lines.push_back(budget[i].place + ": '" + budget[i].pattern + "'");
+    }
+  }
+
   void check_budget(const std::vector<BudgetLine>& budget) {
     std::vector<bool> used(budget.size());
     bool has_limited = false;
@@ -102,12 +111,7 @@ class Checker {
         break;
       }
     }
-    for (std::size_t i = 0; i < budget.size(); ++i) {
-      // A last line for all other kernels is no mistake where there are no others.
-      const bool is_for_the_rest = budget[i].pattern == "*" && i + 1 == budget.size();
-      if (!used[i] && !is_for_the_rest)
-        coverage_.unused_lines.push_back(budget[i].place + ": '" + budget[i].pattern + "'");
-    }
+    note_unused_lines(budget, used);
     if (!has_limited) {
       throw Error(budget.front().place + ": no pattern with a limit, from here on, matches a kernel of " + side_.name +
                   "; kstat report lists their names, which in a scan are not labels");

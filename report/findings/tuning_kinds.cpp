@@ -4,10 +4,14 @@
 #include "render/units.hpp"
 
 namespace kstat {
+namespace {
+
+using It = const Examined&;
+
+}  // namespace
 
 std::vector<FindingKind> tuning_kinds() {
   using render::counted;
-  using It = const Examined&;
   return {
       {.name = "tuned-stranger",
        .severity = Severity::error,

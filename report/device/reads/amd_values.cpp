@@ -22,6 +22,18 @@ bool has_carry(const AmdInstruction& instruction) {
   return starts_with(name, "v_") && (has_any(name, {"_co_", "64_u32", "64_i32", "div_scale"}) && !has(name, "cvt"));
 }
 
+// How many bits a shift to the right or a bit-field keeps, if they are few and have no sign. Else zero.
+std::int64_t narrow_bits(const AmdInstruction& instruction) {
+  const auto number_at = [&](std::size_t i) {
+    return i < instruction.operands.size() ? signed_word_in(instruction.operands[i]).value_or(0) : 0;
+  };
+  std::int64_t bits = 0;
+  if (instruction.name == "v_lshrrev_b32") bits = 32 - number_at(1);
+  if (instruction.name == "s_lshr_b32") bits = 32 - number_at(2);
+  if (instruction.name == "v_bfe_u32") bits = number_at(3);
+  return bits > 0 && bits <= few_bits ? bits : 0;
+}
+
 // The compiler keeps scalar registers in the lanes of a vector register. Each lane counts as a register of its own.
 Register lane_register(Register vector, std::int64_t lane) { return vector * 1024 + static_cast<Register>(lane & 63); }
 
@@ -218,10 +230,8 @@ Value AmdValues::arithmetic(const AmdInstruction& instruction) {
     return flow_.sum(flow_.shifted(source(2), name[4] - '0'), source(1));
   if (is("or")) return flow_.make(Operation::bit_or, source(2), source(1));
   if (is("and")) return flow_.masked(source(2), source(1));
-  const auto is_few = [](std::int64_t bits) { return bits > 0 && bits <= few_bits; };
-  if (name == "lshrrev_b32" && is_few(32 - count(2))) return flow_.bits_of(source(1), 32 - count(2));
-  if (name == "lshr_b32" && is_few(32 - count(1))) return flow_.bits_of(source(2), 32 - count(1));
-  if (instruction.name == "v_bfe_u32" && is_few(count(1))) return flow_.bits_of(source(3), count(1));
+  if (const std::int64_t bits = narrow_bits(instruction); bits != 0)
+    return flow_.bits_of(made_from_operands(instruction, 1), bits);
   if (is("mul") || is("mul_lo") || is_one_of(name, {"mul_u32_u24", "mul_i32_i24"}))
     return flow_.product(source(2), source(1));
   const bool is_mad = starts_with(name, "mad_") && has_any(name, {"32_u24", "32_i24", "64_u32", "64_i32"});

@@ -115,11 +115,8 @@ class SpanFinder {
     if (term.flags != 0 || (offset >= 0 && offset < end_))
       loads_.push_back({load.to, offset, load.size, term.flags != 0 || term.spread != 0});
     const bool is_to_stack = (stored_[load.to] & on_stack) != 0;
-    if (term.flags == 0 && term.spread != 0) {
-      const std::int64_t start = std::max<std::int64_t>(offset, 0);
-      const std::int64_t end = std::min(offset + term.spread + load.size, end_);
-      if (start < end) spans_.push_back({start, end - start, Access::choice});
-    } else if (term.flags == 0) {
+    if (term.flags == 0 && term.spread != 0) return add_choice(offset, offset + term.spread + load.size);
+    if (term.flags == 0) {
       if (offset < 0 || offset >= end_) return;
       spans_.push_back({offset, load.size, Access::load});
       highest_ = std::max(highest_, offset + load.size);
@@ -134,6 +131,12 @@ class SpanFinder {
       // `a[n - i]` starts from the end of `a`.
       if ((term.flags & Term::backward) != 0) spans_.push_back({offset - load.size, load.size, Access::index});
     }
+  }
+
+  void add_choice(std::int64_t start, std::int64_t end) {
+    start = std::max<std::int64_t>(start, 0);
+    end = std::min(end, end_);
+    if (start < end) spans_.push_back({start, end - start, Access::choice});
   }
 
   void reach_from(std::int64_t offset) { spans_.push_back({offset, ReadSpan::to_the_end, Access::possible}); }

@@ -29,7 +29,7 @@ std::int64_t times(std::int64_t a, std::int64_t b) {
 Term sum(Term a, Term b) {
   const unsigned flags = a.flags | b.flags;
   if ((flags & Term::lost) != 0) return lost;
-  const std::int64_t spread = (flags & ~Term::linked) == 0 ? plus(a.spread, b.spread) : 0;
+  const std::int64_t spread = (flags & ~unsigned{Term::linked}) == 0 ? plus(a.spread, b.spread) : 0;
   if (a.base != Base::none && b.base != Base::none) {
     // This is how an address becomes an offset in constant memory.
     const bool is_difference =

@@ -8,6 +8,7 @@
 #include <span>
 #endif
 
+// NOLINTBEGIN(performance-unnecessary-value-param): each parameter is there to be captured.
 // clang-format off
 using Values = Kokkos::View<double*>;
 using Mirror = Kokkos::View<double*, Kokkos::HostSpace>;
@@ -21,7 +22,7 @@ void launch(const Functors&... functors) { (Kokkos::parallel_for(8, functors), .
 struct Big { double numbers[40]; };
 APART double pick(Big big, int i) { return big.numbers[i % 40]; }
 APART double element(const Mirror& from, int i) { return from(i); }
-APART double extent_of(const Mirror& from) { return from.extent(0); }
+APART double extent_of(const Mirror& from) { return from.extent_int(0); }
 
 void tests_for_null(Values v, Mirror h) { EACH(if (h.data() != nullptr) v(i) = 1); }  // warning host-view h
 void is_allocated(Values v, Mirror h) { EACH(if (h.is_allocated()) v(i) = 1); }  // warning host-view h
@@ -89,3 +90,4 @@ void launch_all(const Conditional& a, const Bounded& b, const OneOfTwo& c, const
   launch(a, b, c, d, e, f, g, h, i, j, k);
 }
 // clang-format on
+// NOLINTEND(performance-unnecessary-value-param)
