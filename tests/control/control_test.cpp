@@ -111,7 +111,8 @@ int main(void) { kstat_pause(); kstat_resume(); kstat_range_push("c"); kstat_mar
   must({"./app"}, recording());
   CHECK(Recording("app.db").region("c").entries == 1);
   const std::string tools = "--kokkos-tools-libs=" + build_path("lib/libkstat.so");
-  must({"./app", std::string(5000, 'x'), tools, "last"}, {"KSTAT_DB=option.db"});
+  must({"./app", std::string(5000, 'x'), tools, "last"},
+       recording({"KOKKOS_TOOLS_LIBS=", "KOKKOS_PROFILE_LIBRARY=", "KSTAT_DB=option.db"}));
   CHECK(Recording("option.db").region("c").entries == 1);
   must(compile + Words{"-x", "c", "-std=c99", "-DKSTAT_DISABLE", "-c", "app.c"});
   CHECK(must({"nm", "-j", "app.o"}).out == "main\n");
