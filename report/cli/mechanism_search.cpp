@@ -96,9 +96,7 @@ class Search {
   void time_safe_mechanisms() {
     time_kernels(add_trial({}, Mechanism::unknown, "Kokkos's own choices"));
     for (const Mechanism mechanism : gpu_mechanisms) {
-      const auto is_open = [&](const Tunable& kernel) {
-        return kernel.is_moved_by(mechanism) && !hazards_of(kernel, mechanism).any();
-      };
+      const auto is_open = [&](const Tunable& kernel) { return moves_without_hazard(kernel, mechanism); };
       if (std::none_of(kernels_.begin(), kernels_.end(), is_open)) continue;
       try_for_all(mechanism);
       std::vector<Searched> searched = gathered();

@@ -15,7 +15,7 @@ TuningCoverage coverage_of_tuning(const Profile& profile, const std::vector<Kern
     for (const auto& [name, value] : run.notes) notes[name] = std::max(notes[name], value);
   }
   TuningCoverage tuning;
-  tuning.faults = faults_of_tuning(profile, rows);
+  tuning.faults = faults_of_tuning(profile, rows, notes);
   for (const auto& [name, value] : notes) {
     const std::string_view prefix = note::tuning_rule;
     if (name == note::tuning_threshold) tuning.threshold = value;

@@ -27,16 +27,11 @@ struct WrittenRule {
 };
 
 // By their text. A rule that names no kernels, as one written by hand, is not among them.
-std::map<std::string, WrittenRule> written_rules(const Profile& profile) {
+std::map<std::string, WrittenRule> written_rules(const std::map<std::string, std::uint64_t>& notes) {
   const std::string_view prefix = note::tuned_kernel;
-  std::map<std::string, std::uint64_t> notes;
-  for (const auto& [id, run] : profile.runs) {
-    for (const auto& [name, value] : run.notes) {
-      if (starts_with(name, prefix)) notes[name] = std::max(notes[name], value);
-    }
-  }
   std::map<std::string, WrittenRule> rules;
   for (const auto& [name, count] : notes) {
+    if (!starts_with(name, prefix)) continue;
     const std::size_t comma = name.find(',');
     const std::string text = name.substr(comma + 1);
     const std::optional<TuningRule> rule = parse_rule(text);
@@ -79,9 +74,10 @@ void look_for_stores(const KernelRow& row, const std::vector<DeviceCode>& code, 
 
 }  // namespace
 
-TuningFaults faults_of_tuning(const Profile& profile, const std::vector<KernelRow>& rows) {
+TuningFaults faults_of_tuning(const Profile& profile, const std::vector<KernelRow>& rows,
+                              const std::map<std::string, std::uint64_t>& notes) {
   TuningFaults faults;
-  std::map<std::string, WrittenRule> rules = written_rules(profile);
+  std::map<std::string, WrittenRule> rules = written_rules(notes);
   const std::vector<DeviceCode> no_code;
   for (const KernelRow& row : rows) {
     if (row.site == nullptr || row.site->untuned_mechanism == Mechanism::unknown) continue;

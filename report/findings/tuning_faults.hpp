@@ -1,6 +1,7 @@
 // Kernels that a tuning header moved and should not have.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -17,6 +18,8 @@ struct TuningFaults {
   std::set<std::string> with_smaller_block;
 };
 
-TuningFaults faults_of_tuning(const Profile& profile, const std::vector<KernelRow>& rows);
+// `notes` has the greatest value of each note in any run.
+TuningFaults faults_of_tuning(const Profile& profile, const std::vector<KernelRow>& rows,
+                              const std::map<std::string, std::uint64_t>& notes);
 
 }  // namespace kstat

@@ -90,7 +90,7 @@ Harm harm_in_trials(const Tunable& kernel, const CodeUnder& code, Mechanism want
   const auto under = [&](Mechanism one) { return code.count(one) != 0 ? code.at(one) : std::vector<DeviceCode>(); };
   const std::vector<DeviceCode> before = under(kernel.own());
   const std::vector<DeviceCode> after = under(wanted);
-  const bool leaves_argument = kernel.may_be_argument() && wanted != Mechanism::argument;
+  const bool leaves_argument = kernel.leaves_argument_for(wanted);
   if ((leaves_argument || wanted == Mechanism::constant) &&
       std::any_of(code.begin(), code.end(), [](const auto& one) { return any_writes(one.second); })) {
     return Harm::writes_itself;
@@ -109,7 +109,7 @@ Harm harm_in_trials(const Tunable& kernel, const CodeUnder& code, Mechanism want
 Harm harm_of(const Tunable& kernel, Mechanism wanted) {
   if (wanted == Mechanism::unknown || wanted == kernel.own()) return Harm::none;
   if (const auto tried = kernel.tried.find(wanted); tried != kernel.tried.end()) return tried->second;
-  const bool leaves_argument = kernel.may_be_argument() && wanted != Mechanism::argument;
+  const bool leaves_argument = kernel.leaves_argument_for(wanted);
   const bool writes = kernel.code != nullptr && any_writes(*kernel.code);
   if (writes && (leaves_argument || wanted == Mechanism::constant)) return Harm::writes_itself;
   if (leaves_argument && !cannot_write_itself(kernel)) return Harm::needs_trial;
@@ -127,6 +127,10 @@ Hazards hazards_of(const Tunable& kernel, Mechanism wanted) {
   if (wanted == kernel.own() || (wanted != Mechanism::constant && wanted != Mechanism::global)) return {};
   return {.stream_capture = kernel.may_be_argument() || wanted == Mechanism::constant,
           .host_threads = wanted == Mechanism::global && kernel.row->site->backend != Backend::hip};
+}
+
+bool moves_without_hazard(const Tunable& kernel, Mechanism wanted) {
+  return kernel.is_moved_by(wanted) && !hazards_of(kernel, wanted).any();
 }
 
 }  // namespace kstat

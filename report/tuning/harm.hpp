@@ -28,4 +28,7 @@ struct Hazards {
 
 Hazards hazards_of(const Tunable& kernel, Mechanism wanted);
 
+// Only such a move is open to the search.
+bool moves_without_hazard(const Tunable& kernel, Mechanism wanted);
+
 }  // namespace kstat

@@ -111,9 +111,7 @@ bool is_safe_for_all(const Twins& twins, Mechanism wanted) {
 
 Ground ground_for_staying(const Searched& one, const Twins& twins) {
   if (one.harm != Harm::none) return Ground::unsafe;
-  const auto is_open = [&](Mechanism wanted) {
-    return would_move(one, wanted) && !hazards_of(*one.kernel, wanted).any();
-  };
+  const auto is_open = [&](Mechanism wanted) { return moves_without_hazard(*one.kernel, wanted); };
   if (std::none_of(gpu_mechanisms.begin(), gpu_mechanisms.end(), is_open)) return Ground::hazard;
   const auto is_harmed = [](const Searched* twin) { return twin->harm != Harm::none; };
   if (std::any_of(twins.begin(), twins.end(), is_harmed)) return Ground::held_by_twin;

@@ -31,6 +31,9 @@ struct Tunable {
   // What Kokkos chooses with no tuning header. Not known for a tuned build's kernel that has no size.
   Mechanism own() const;
   bool may_be_argument() const { return own() == Mechanism::argument || own() == Mechanism::unknown; }
+  bool leaves_argument_for(Mechanism wanted) const {
+    return may_be_argument() && (wanted == Mechanism::constant || wanted == Mechanism::global);
+  }
   // Whether KSTAT_ONLY_SAFE_MOVES keeps a `*` and a threshold from giving it that mechanism.
   bool needs_own_rule(Mechanism wanted = Mechanism::unknown) const {
     return may_be_argument() || registers_limit_block(*row->site) || wanted == Mechanism::constant;

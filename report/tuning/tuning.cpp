@@ -33,10 +33,8 @@ KernelKey widest_key(const Wish& wish, const Wished& wished, const std::vector<T
     const auto its = wished.find(&other);
     return wide.fits(other.key) && (its == wished.end() || its->second != wish.mechanism);
   };
-  const bool leaves_argument =
-      wish.kernel->may_be_argument() && (wish.mechanism == Mechanism::constant || wish.mechanism == Mechanism::global);
-  const bool needs_size =
-      leaves_argument || holds_lambda(*wish.kernel) || std::any_of(kernels.begin(), kernels.end(), objects);
+  const bool needs_size = wish.kernel->leaves_argument_for(wish.mechanism) || holds_lambda(*wish.kernel) ||
+                          std::any_of(kernels.begin(), kernels.end(), objects);
   return needs_size ? wish.kernel->rule_key() : wide;
 }
 

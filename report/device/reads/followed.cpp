@@ -127,7 +127,9 @@ std::vector<ReadSpan> followed_among(const std::vector<ClosureLoad>& loads, cons
     if (is_address[load.value])
       spans.push_back({load.offset, load.size, load.has_index ? Access::followed_index : Access::followed});
   }
-  StackCopy(loads, flow, definitions).add_followed(is_address, spans);
+  const auto is_to_stack = [](const Step& step) { return step.operation == Operation::store_on_stack; };
+  if (std::any_of(flow.steps().begin(), flow.steps().end(), is_to_stack))
+    StackCopy(loads, flow, definitions).add_followed(is_address, spans);
   return spans;
 }
 
