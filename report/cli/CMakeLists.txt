@@ -1,8 +1,2 @@
 kstat_add_part(cli EXCEPT main.cpp)
-# The list of commands is here, and each command uses what is here.
-target_link_libraries(kstat_cli PUBLIC kstat_html kstat_load kstat_views PRIVATE kstat_commands fmt::fmt)
-
-file(RELATIVE_PATH to_include "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-file(RELATIVE_PATH to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-set_source_files_properties(installation.cpp PROPERTIES
-  COMPILE_DEFINITIONS "KSTAT_VERSION=\"${PROJECT_VERSION}\";KSTAT_BIN_TO_INCLUDE=\"${to_include}\";KSTAT_BIN_TO_LIB=\"${to_lib}\"")
+target_link_libraries(kstat_cli PUBLIC kstat_features)

@@ -6,10 +6,10 @@
 #include <charconv>
 #include <iostream>
 
-#include "cli/commands.hpp"
-#include "cli/installation.hpp"
-#include "cli/overwriting.hpp"
-#include "kernels/kernel_choice.hpp"
+#include "frontend/command.hpp"
+#include "frontend/installation.hpp"
+#include "frontend/overwriting.hpp"
+#include "model/rows/kernel_choice.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

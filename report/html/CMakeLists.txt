@@ -1,5 +1,5 @@
 kstat_add_part(html)
-target_link_libraries(kstat_html PUBLIC kstat_views PRIVATE fmt::fmt)
+target_link_libraries(kstat_html PUBLIC kstat_features PRIVATE fmt::fmt)
 
 # Compiles the files of the folder `page` into a target, and the chart library unless that is empty.
 function(kstat_embed_page target chart_library)

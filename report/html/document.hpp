@@ -4,7 +4,7 @@
 #include <ostream>
 
 #include "html/packed_table.hpp"
-#include "views/page.hpp"
+#include "render/page.hpp"
 
 namespace kstat::html {
 

@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "analysis/layout_rows.hpp"
 #include "classify/names.hpp"
 #include "classify/type_text.hpp"
+#include "explain/advice_sentences.hpp"
+#include "explain/explanation.hpp"
 #include "html/segments.hpp"
+#include "model/columns/kernel_columns.hpp"
+#include "model/members/layout_rows.hpp"
 #include "support/text.hpp"
-#include "views/advice.hpp"
-#include "views/explanation.hpp"
-#include "views/kernel_columns.hpp"
 
 namespace kstat::html {
 namespace {

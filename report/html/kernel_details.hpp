@@ -1,8 +1,8 @@
 // What a kernel's row opens to: its facts, members, reads, findings and advice.
 #pragma once
 
-#include "findings/finding.hpp"
 #include "html/packed_table.hpp"
+#include "model/findings/finding.hpp"
 
 namespace kstat::html {
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "kernels/usage.hpp"
+#include "model/columns/kernel_columns.hpp"
+#include "model/rows/usage.hpp"
 #include "render/units.hpp"
-#include "views/kernel_columns.hpp"
 
 namespace kstat::html {
 namespace {

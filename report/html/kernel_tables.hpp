@@ -2,10 +2,10 @@
 // left.
 #pragma once
 
-#include "analysis/known_ladders.hpp"
 #include "html/kernel_details.hpp"
 #include "html/page_names.hpp"
 #include "html/thresholds.hpp"
+#include "model/rows/known_ladders.hpp"
 
 namespace kstat::html {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "kernels/templates.hpp"
+#include "model/rows/templates.hpp"
 #include "profile/ids.hpp"
 #include "render/text_table.hpp"
 #include "support/parallel.hpp"

@@ -1,7 +1,7 @@
 // What a page calls kernels, and the groups that it puts a template's instantiations in.
 #pragma once
 
-#include "kernels/rows.hpp"
+#include "model/rows/rows.hpp"
 
 namespace kstat::html {
 

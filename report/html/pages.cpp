@@ -4,8 +4,8 @@
 
 #include "html/kernel_tables.hpp"
 #include "html/sections.hpp"
-#include "views/study.hpp"
-#include "views/study_figures.hpp"
+#include "study/figures.hpp"
+#include "study/sentences.hpp"
 
 namespace kstat::html {
 namespace {

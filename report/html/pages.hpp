@@ -3,10 +3,10 @@
 
 #include <ostream>
 
-#include "analysis/study.hpp"
-#include "findings/lint.hpp"
+#include "diff/sentences.hpp"
+#include "lint/lint.hpp"
 #include "steps/step_change.hpp"
-#include "views/diff.hpp"
+#include "study/study.hpp"
 
 namespace kstat::html {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "findings/step_kinds.hpp"
+#include "lint/sentences.hpp"
+#include "list/tables.hpp"
 #include "render/units.hpp"
-#include "views/lint.hpp"
-#include "views/steps.hpp"
-#include "views/tables.hpp"
+#include "steps/rules.hpp"
+#include "steps/sentences.hpp"
 
 namespace kstat::html {
 namespace {

@@ -1,8 +1,8 @@
 // The parts of a page below its kernels. An input with no regions gets no section for them.
 #pragma once
 
-#include "findings/lint.hpp"
 #include "html/document.hpp"
+#include "lint/lint.hpp"
 #include "steps/step.hpp"
 
 namespace kstat::html {

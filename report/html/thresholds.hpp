@@ -4,7 +4,7 @@
 #include <set>
 
 #include "html/packed_table.hpp"
-#include "kernels/rows.hpp"
+#include "model/rows/rows.hpp"
 
 namespace kstat::html {
 

@@ -1,2 +1,2 @@
 kstat_add_part(steps)
-target_link_libraries(kstat_steps PUBLIC kstat_analysis)
+target_link_libraries(kstat_steps PUBLIC kstat_features)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "analysis/glob.hpp"
+#include "model/rows/glob.hpp"
 #include "support/text.hpp"
 
 namespace kstat {

@@ -1,7 +1,7 @@
 // What counts as one time step of a run.
 #pragma once
 
-#include "kernels/rows.hpp"
+#include "model/rows/rows.hpp"
 
 namespace kstat {
 

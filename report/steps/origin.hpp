@@ -1,7 +1,7 @@
 // Whose a fence, copy or allocation is, and what would become of it on a GPU. Only its name and spaces tell.
 #pragma once
 
-#include "kernels/authorship.hpp"
+#include "model/names/authorship.hpp"
 
 namespace kstat {
 

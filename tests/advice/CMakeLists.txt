@@ -1,1 +1,1 @@
-kstat_add_tests(advice kstat_views)
+kstat_add_tests(advice kstat_explain)

@@ -1,4 +1,4 @@
-#include "device/fat_binary.hpp"
+#include "read/device/fat_binary.hpp"
 
 #include <doctest/doctest.h>
 

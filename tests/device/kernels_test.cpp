@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "elf/elf_file.hpp"
 #include "fuzzing/parsers.hpp"
 #include "harness/files.hpp"
+#include "read/elf/elf_file.hpp"
 #include "samples.hpp"
 #include "samples/arguments.hpp"
 

@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <random>
 
-#include "device/kernels.hpp"
 #include "harness/csv.hpp"
 #include "harness/files.hpp"
+#include "read/device/kernels.hpp"
 #include "samples.hpp"
 #include "samples/arguments.hpp"
 

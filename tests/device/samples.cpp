@@ -2,9 +2,9 @@
 
 #include <doctest/doctest.h>
 
-#include "device/fat_binary.hpp"
-#include "device/kernels.hpp"
 #include "harness/files.hpp"
+#include "read/device/fat_binary.hpp"
+#include "read/device/kernels.hpp"
 
 namespace kstat::test {
 

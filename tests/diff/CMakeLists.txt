@@ -1,1 +1,1 @@
-kstat_add_tests(diff kstat_findings)
+kstat_add_tests(diff kstat_match)

@@ -3,10 +3,10 @@
 
 #include <filesystem>
 
-#include "analysis/glob.hpp"
 #include "harness/csv.hpp"
 #include "harness/files.hpp"
 #include "harness/profiles.hpp"
+#include "model/rows/glob.hpp"
 
 namespace kstat::test {
 namespace {

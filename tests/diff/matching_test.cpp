@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/diff.hpp"
 #include "harness/profiles.hpp"
+#include "model/match/changes.hpp"
 
 namespace kstat::test {
 namespace {

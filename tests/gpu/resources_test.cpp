@@ -5,12 +5,12 @@
 
 #include <map>
 
-#include "device/fat_binary.hpp"
-#include "device/kernels.hpp"
-#include "device/occupancy.hpp"
 #include "harness/csv.hpp"
 #include "harness/files.hpp"
 #include "harness/toolchain.hpp"
+#include "read/device/fat_binary.hpp"
+#include "read/device/kernels.hpp"
+#include "read/device/occupancy.hpp"
 #include "vendor_tools.hpp"
 
 namespace kstat::test {

@@ -3,7 +3,7 @@ add_executable(kstat_without_charts "$<TARGET_OBJECTS:kstat_command>")
 add_dependencies(kstat_without_charts kstat_command)
 kstat_configure(kstat_without_charts)
 kstat_embed_page(kstat_without_charts "")
-target_link_libraries(kstat_without_charts PRIVATE kstat_commands)
+target_link_libraries(kstat_without_charts PRIVATE kstat_cli)
 
 kstat_add_tests(html)
 add_dependencies(html_tests kstat_without_charts simulation)

@@ -1,2 +1,0 @@
-kstat_add_part(analysis)
-target_link_libraries(kstat_analysis PUBLIC kstat_match PRIVATE fmt::fmt)

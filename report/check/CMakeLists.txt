@@ -1,0 +1,2 @@
+kstat_add_part(check)
+target_link_libraries(kstat_check PUBLIC kstat_features)

@@ -1,0 +1,308 @@
+#include "check/check.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <iterator>
+#include <unordered_set>
+
+#include "model/rows/glob.hpp"
+#include "steps/rules.hpp"
+#include "support/error.hpp"
+
+namespace kstat {
+namespace {
+
+bool goes_to_gpu(const KernelRow& row) { return step_of(row.placement.mechanism) != 0; }
+
+std::set<std::string> architectures_of(const Side& side) {
+  std::set<std::string> archs;
+  for (const KernelRow& row : side.rows) {
+    for (const DeviceCode& code : row.compiled) archs.insert(code.arch);
+  }
+  return archs;
+}
+
+void require_device_code(const Side& side) {
+  if (!architectures_of(side).empty()) return;
+  for (const KernelRow& row : side.rows) {
+    if (row.code == nullptr) continue;
+    throw Error(side.name + ": its device code is for " + row.code->arch +
+                ", and --rules asks for another vendor's, so registers and stack cannot be checked");
+  }
+  throw Error(side.name +
+              ": no compiled device code, so registers and stack cannot be checked; give a CUDA or HIP build "
+              "for a real architecture, or a scan of one by this kstat");
+}
+
+// Returns those that only `side` has.
+std::set<std::string> require_common_architecture(const Side& side, const Side& baseline) {
+  const std::set<std::string> now = architectures_of(side);
+  const std::set<std::string> before = architectures_of(baseline);
+  std::set<std::string> added;
+  std::set_difference(now.begin(), now.end(), before.begin(), before.end(), std::inserter(added, added.end()));
+  if (added.size() < now.size()) return added;
+  throw Error(fmt::format("--resources: {} is built for {} and {} for {}, so nothing can be compared", side.name,
+                          fmt::join(now, ", "), baseline.name, fmt::join(before, ", ")));
+}
+
+// What a limit on all kernels means for this one. The user cannot change the code of Kokkos's own.
+Allowance blanket_limits(const KernelRow& row, Allowance limits) {
+  if (row.is_kokkos_own()) limits.registers = limits.stack_bytes = std::nullopt;
+  return limits;
+}
+
+using Rows = std::unordered_set<const KernelRow*>;
+
+class Checker {
+ public:
+  Checker(const Side& side, const Criteria& criteria)
+      : side_(side), criteria_(criteria), coverage_(coverage_of_inputs(side, criteria.baseline)) {
+    coverage_.unread_folders = criteria.unread_folders;
+  }
+
+  void check_all(const Allowance& limits, std::string_view option) {
+    bool has_applied = false;
+    for (const KernelRow& row : side_.rows) {
+      if (!goes_to_gpu(row)) continue;
+      if (const Allowance own = blanket_limits(row, limits); own.any()) {
+        apply({&row, own, option});
+        has_applied = true;
+      }
+    }
+    if (!has_applied)
+      throw Error(fmt::format("{}: all its kernels are Kokkos's own, which {} leaves out", side_.name, option));
+  }
+
+  void check_tuning() {
+    for (const KernelRow& row : side_.rows) {
+      if (goes_to_gpu(row) && row.site->has_flag(KSTAT_FLAG_TUNING)) apply({&row, {}, "--strict"});
+    }
+  }
+
+  void note_unused_lines(const std::vector<BudgetLine>& budget, const std::vector<bool>& used) {
+    for (std::size_t i = 0; i < budget.size(); ++i) {
+      // A last line for all other kernels is no mistake where there are no others.
+      const bool is_for_the_rest = budget[i].pattern == "*" && i + 1 == budget.size();
+      if (!used[i] && !is_for_the_rest)
+        coverage_.unused_lines.push_back(budget[i].place + ": '" + budget[i].pattern + "'");
+    }
+  }
+
+  void check_budget(const std::vector<BudgetLine>& budget) {
+    std::vector<bool> used(budget.size());
+    bool has_limited = false;
+    for (const KernelRow& row : side_.rows) {
+      if (!goes_to_gpu(row) && !row.lacks_hook()) continue;
+      const std::vector<std::string> names = names_of(row);
+      for (std::size_t i = 0; i < budget.size(); ++i) {
+        const auto fits = [&](const std::string& name) { return glob_matches(budget[i].pattern, name); };
+        if (std::none_of(names.begin(), names.end(), fits)) continue;
+        if (row.site == nullptr && budget[i].pattern == "*") break;  // A library's kernel is not meant by that.
+        used[i] = true;
+        const Allowance limits = budget[i].pattern == "*" ? blanket_limits(row, budget[i].limits) : budget[i].limits;
+        if (limits.any()) {
+          apply({&row, limits, budget[i].place});
+          has_limited = true;
+        } else {
+          exempt_.insert(&row);
+        }
+        break;
+      }
+    }
+    note_unused_lines(budget, used);
+    if (!has_limited) {
+      throw Error(budget.front().place + ": no pattern with a limit, from here on, matches a kernel of " + side_.name +
+                  "; kstat report lists their names, which in a scan are not labels");
+    }
+  }
+
+  void check_baseline(const std::vector<KernelChange>& changes) {
+    if (criteria_.keeps_resources) coverage_.new_archs = require_common_architecture(side_, *criteria_.baseline);
+    Rows in_baseline;
+    for (const KernelChange& change : changes) {
+      if (change.before != nullptr && goes_to_gpu(*change.before) && !change.before->is_kokkos_own() &&
+          (change.after != nullptr || change.change == Change::gone)) {
+        in_baseline.insert(change.before);
+        coverage_.missing += change.after == nullptr ? 1 : 0;
+      }
+      if (change.after != nullptr) check_change(change);
+    }
+    coverage_.in_baseline = in_baseline.size();
+    if (checked_.empty() && criteria_.allow_new) {
+      throw Error(side_.name + ": no kernel of it is in the baseline, so --allow-new leaves nothing to check");
+    }
+    if (checked_.empty())
+      throw Error(side_.name + ": the baseline's scan could not have seen its kernels; scan that again");
+    for (const auto& [id, run] : side_.profile.runs) {
+      if (criteria_.baseline_libraries.count(run.executable.path) != 0) coverage_.shared_libraries.insert(run.program);
+    }
+  }
+
+  CheckResult result() && {
+    count_the_rest();
+    result_.checked = checked_.size();
+    result_.failed = failed_.size();
+    const auto order = [](const Finding& finding) {
+      const KernelRow& row = *finding.subject.row;
+      return std::tuple(finding.kind, ~row.placement.closure_size.value_or(0), std::string_view(row.name), row.id);
+    };
+    std::stable_sort(result_.findings.begin(), result_.findings.end(),
+                     [&](const Finding& a, const Finding& b) { return order(a) < order(b); });
+    result_.coverage = std::make_unique<Coverage>(std::move(coverage_));
+    result_.gaps = findings_of({.coverage = result_.coverage.get()}, criteria_.strict);
+    for (const StepChange* change : criteria_.steps) {
+      for (const Finding& one : findings_of(*change, criteria_.strict))
+        (one.subject.is_gap() ? result_.gaps : result_.gains).push_back(one);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  // A kernel with no sure mechanism in the baseline is held to the best one, so that a new name cannot hide a growth.
+  void check_change(const KernelChange& change) {
+    const KernelRow& row = *change.after;
+    if (change.before != nullptr && row.lacks_hook()) {
+      (change.before->lacks_hook() ? never_hooked_ : once_hooked_).insert(&row);
+    }
+    if (criteria_.keeps_resources && goes_to_gpu(row)) {
+      if (change.before != nullptr) check_resources(change);
+      if (change.split_from != nullptr)
+        check_resources(result_.splits.emplace_back(guessed_change(*change.split_from, row)));
+    }
+    if (change.has_sure_baseline()) {
+      if (goes_to_gpu(row) || row.lacks_hook())
+        apply({&row, {{}, {}, change.before->placement.mechanism}, "--baseline", &change});
+      return;
+    }
+    if (!goes_to_gpu(row)) return;
+    const bool is_slow = row.placement.mechanism != Mechanism::argument;
+    if (change.before == nullptr && change.change == Change::unknown && is_slow) {
+      coverage_.not_compared += row.is_kokkos_own() ? 0U : 1U;
+    } else if (criteria_.allow_new && change.mechanism_steps() <= 0) {
+      // Doubt excuses nothing, so a kernel that is slower than its likely partner does not come here.
+      coverage_.allowed_new += is_slow ? 1 : 0;
+    } else {
+      apply({&row, {{}, {}, Mechanism::argument}, "--baseline", &change});
+    }
+  }
+
+  // A doubtful match is held to its likeliest predecessor. Kokkos's own kernels come and go with the types of Views, so
+  // a guess among those is worthless.
+  void check_resources(const KernelChange& change) {
+    const KernelRow& row = *change.after;
+    if (change.guessed && row.is_kokkos_own()) return;
+    if (!change.compares_resources()) unknown_resources_.insert(&row);
+    for (const auto& [before, after] : change.codes) {
+      result_.archs.insert(after->arch);
+      if (!before->registers || !after->registers || !before->stack_bytes || !after->stack_bytes) {
+        unknown_resources_.insert(&row);
+      } else if ((!before->occupancy() || !after->occupancy()) && !row.is_kokkos_own() &&
+                 (after->registers > before->registers || after->scalar_registers > before->scalar_registers)) {
+        coverage_.archs_without_occupancy.insert(after->arch);
+      }
+    }
+    if (change.guessed && change.compares_resources() && !change.has_worse_resources()) ++coverage_.guessed_resources;
+    Allowance limits;
+    limits.keeps_resources = true;
+    apply({&row, limits, "--resources", &change});
+  }
+
+  void apply(const Examined& subject) {
+    const Allowance& limits = subject.limits;
+    if (limits.registers || limits.stack_bytes) {
+      if (subject.row->compiled.empty()) unknown_resources_.insert(subject.row);
+      for (const DeviceCode& code : subject.row->compiled) {
+        result_.archs.insert(code.arch);
+        if ((limits.registers && !code.registers) || (limits.stack_bytes && !code.stack_bytes))
+          unknown_resources_.insert(subject.row);
+      }
+    }
+    checked_.insert(subject.row);
+    for (const Finding& finding : findings_of(subject, criteria_.strict)) {
+      (finding.fails ? failed_ : borderline_).insert(subject.row);
+      result_.findings.push_back(finding);
+    }
+  }
+
+  // A launch symbol gives the mechanism, so a GPU build that never had the hook lacks nothing for a check.
+  void count_the_rest() {
+    const auto is_record = [](const KernelRow& row) {
+      return row.site != nullptr && row.site->source == Source::record && row.site->backend != Backend::host;
+    };
+    const bool is_hooked_gpu_build = std::any_of(side_.rows.begin(), side_.rows.end(), is_record);
+    for (const KernelRow& row : side_.rows) {
+      const bool is_checked = checked_.count(&row) != 0;
+      if (!row.is_kokkos_own()) coverage_.unknown_resources += unknown_resources_.count(&row);
+      if (!row.is_kokkos_own() && failed_.count(&row) == 0) coverage_.borderline += borderline_.count(&row);
+      if (row.lacks_hook() && exempt_.count(&row) == 0 && failed_.count(&row) == 0) {
+        if (never_hooked_.count(&row) != 0) {
+          coverage_.never_hooked += is_checked ? 0 : 1;
+        } else if (row.site == nullptr || is_hooked_gpu_build || once_hooked_.count(&row) != 0) {
+          ++coverage_.unhooked;
+        }
+      } else if (!is_checked && !row.is_kokkos_own() && criteria_.baseline == nullptr && criteria_.has_limits() &&
+                 (goes_to_gpu(row) || row.lacks_hook())) {
+        ++coverage_.without_limit;
+      }
+    }
+  }
+
+  const Side& side_;
+  const Criteria& criteria_;
+  Coverage coverage_;
+  CheckResult result_;
+  Rows checked_;
+  Rows failed_;
+  Rows borderline_;
+  Rows unknown_resources_;
+  Rows exempt_;  // By a budget's line with no limit.
+  Rows never_hooked_;
+  Rows once_hooked_;
+};
+
+}  // namespace
+
+void require_static_info(const Side& side) {
+  if (std::any_of(side.rows.begin(), side.rows.end(), goes_to_gpu)) return;
+  if (side.rows.empty()) throw Error(side.name + ": no kernel in it, so nothing can be checked");
+  const auto on_host = [](const KernelRow& row) { return row.placement.mechanism == Mechanism::host; };
+  if (std::any_of(side.rows.begin(), side.rows.end(), on_host)) {
+    throw Error(side.name + ": all its kernels of known size run on the host, so nothing can be checked");
+  }
+  throw Error(
+      side.name +
+      ": no size information, so nothing can be checked; add $(kstat flags) to the C++ compiler's flags, or link "
+      "the CMake target kstat::hook, and rebuild");
+}
+
+bool CheckResult::passes() const {
+  return failed == 0 && gains.empty() &&
+         std::none_of(gaps.begin(), gaps.end(), [](const Finding& gap) { return gap.fails; });
+}
+
+std::vector<Finding> CheckResult::listed() const {
+  std::vector<Finding> all = findings;
+  all.insert(all.end(), gains.begin(), gains.end());
+  std::copy_if(gaps.begin(), gaps.end(), std::back_inserter(all), [](const Finding& gap) { return gap.fails; });
+  return all;
+}
+
+CheckResult check(const Side& side, const Criteria& criteria) {
+  require_static_info(side);
+  if (criteria.max_registers || criteria.max_stack || criteria.keeps_resources) require_device_code(side);
+  if (criteria.keeps_resources) require_device_code(*criteria.baseline);
+  Checker checker(side, criteria);
+  if (!criteria.has_limits()) checker.check_tuning();
+  if (criteria.changes != nullptr) checker.check_baseline(*criteria.changes);
+  if (!criteria.budget.empty()) checker.check_budget(criteria.budget);
+  if (criteria.max_closure_size) checker.check_all({criteria.max_closure_size, {}, {}}, "--max-closure-size");
+  if (criteria.max_registers) checker.check_all({{}, {}, {}, criteria.max_registers}, "--max-registers");
+  if (criteria.max_stack) checker.check_all({{}, {}, {}, {}, criteria.max_stack}, "--max-stack");
+  return std::move(checker).result();
+}
+
+CheckResult check_steps_alone(const Side& side, const Criteria& criteria) { return Checker(side, criteria).result(); }
+
+}  // namespace kstat

@@ -1,0 +1,2 @@
+kstat_add_part(costs)
+target_link_libraries(kstat_costs PUBLIC kstat_features)

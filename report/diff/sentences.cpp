@@ -1,0 +1,230 @@
+#include "diff/sentences.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "classify/names.hpp"
+#include "list/tables.hpp"
+#include "model/columns/cells.hpp"
+#include "model/columns/kernel_columns.hpp"
+#include "model/columns/resources.hpp"
+#include "render/units.hpp"
+
+namespace kstat::views {
+namespace {
+
+using render::counted;
+using render::grouped;
+using render::TextTable;
+using render::Tone;
+using Row = const KernelRow&;
+
+constexpr std::size_t most_members = 8;
+
+template <class Matches>
+std::uint64_t count(const Comparison& comparison, Matches matches) {
+  return static_cast<std::uint64_t>(std::count_if(comparison.changes.begin(), comparison.changes.end(), matches));
+}
+
+// One value where the sides agree, or only one has it.
+std::string both(const KernelChange& change, std::string (*text)(Row)) {
+  const std::string before = change.before != nullptr ? text(*change.before) : "";
+  const std::string after = change.after != nullptr ? text(*change.after) : "";
+  if (before.empty() || after.empty() || before == after) return after.empty() ? before : after;
+  return before + " → " + after;
+}
+
+std::string time_of_one_launch(Row row) {
+  const auto& [launches, total_ns] = row.totals;
+  return launches > 0U && total_ns ? render::duration(*total_ns / *launches) : "";
+}
+
+Tone tone_of(const KernelChange& change) {
+  if (change.has_worse_resources()) return Tone::warning;
+  if (change.mechanism_steps() < 0) return Tone::good;
+  const bool is_slow_and_new = change.change == Change::added && change.after->placement.is_affected();
+  return change.mechanism_steps() > 0 || is_slow_and_new ? Tone::warning : Tone::plain;
+}
+
+TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>& all, std::size_t top,
+                   bool folds_kokkos) {
+  std::vector<KernelChange> changes;
+  RowSum folded;
+  for (const KernelChange& change : all) {
+    folds_kokkos&& change.row().is_kokkos_own() ? folded.add(change.row()) : changes.push_back(change);
+  }
+  TextTable table({{"CHANGE", left},
+                   {"BYTES"},
+                   {"CLOSURE"},
+                   {"MECHANISM", left},
+                   {"ARCH", left},
+                   {"REGISTERS"},
+                   {"STACK"},
+                   {"OCCUPANCY"},
+                   {"LAUNCHES", right, true},
+                   {"TIME EACH", right, true},
+                   {"KERNEL"}});
+  std::vector<const KernelRow*> shown;
+  for (std::size_t i = 0; i < std::min(top, changes.size()); ++i) shown.push_back(&changes[i].row());
+  const std::vector<std::string> old_names = distinct_names(shown, comparison.before.rows);
+  const std::vector<std::string> new_names = distinct_names(shown, comparison.after.rows);
+  for (std::size_t i = 0; i < shown.size(); ++i) {
+    const KernelChange& change = changes[i];
+    const std::int64_t growth = change.growth().value_or(0);
+    table.add({std::string(change_text(change.change)) + (change.guessed ? "?" : ""),
+               growth == 0 ? "" : (growth > 0 ? "+" : "") + render::grouped_signed(growth),
+               both(change, [](Row row) { return closure_text(row.placement); }),
+               both(change, [](Row row) { return mechanism_text(row.placement); }), arch_text(change),
+               both(change, registers_text), both(change, stack_text), both(change, occupancy_text),
+               both(change, [](Row row) { return grouped(row.totals.launches); }), both(change, time_of_one_launch),
+               change.after != nullptr ? new_names[i] : old_names[i]},
+              tone_of(change));
+    for (const std::string& line : member_lines(change))
+      table.add({"", "", "", "", "", "", "", "", "", "", "  " + line});
+  }
+  if (changes.size() > top)
+    table.add({"", "", "", "", "", "", "", "", "", "", '[' + counted(changes.size() - top, "other") + ']'});
+  if (folded.kernels != 0)
+    table.add({"", "", "", "", "", "", "", "", "", "", folded_name(folded.kernels, folded.affected)});
+  return table;
+}
+
+Verdict verdict_of(const Comparison& comparison) {
+  using Entry = const KernelChange&;
+  Verdict verdict{Tone::good, {}};
+  const auto say = [&](std::uint64_t kernels, const char* noun, const char* rest) {
+    if (kernels != 0)
+      verdict.lines.push_back(fmt::format("{} {} {}.", counted(kernels, noun), kernels == 1 ? "is" : "are", rest));
+  };
+  say(count(comparison, [](Entry one) { return one.mechanism_steps() > 0; }), "kernel", "on a worse mechanism");
+  say(count(comparison, [](Entry one) { return one.before == nullptr && tone_of(one) == Tone::warning; }), "new kernel",
+      "on constant or global memory");
+  say(count(comparison, [](Entry one) { return one.change == Change::mixed; }), "kernel",
+      "mixed: on a better mechanism, but with lower occupancy, a larger stack or new spills");
+  say(count(comparison, [](Entry one) { return one.mechanism_steps() == 0 && one.has_worse_resources(); }), "kernel",
+      "on the same mechanism, with lower occupancy, a larger stack or new spills");
+  if (!verdict.lines.empty()) verdict.tone = Tone::warning;
+  say(count(comparison, [](Entry one) { return one.mechanism_steps() < 0 && one.change != Change::mixed; }), "kernel",
+      "on a better mechanism");
+  if (!has_static_info(comparison.before.rows) || !has_static_info(comparison.after.rows)) {
+    const Side& side = has_static_info(comparison.before.rows) ? comparison.after : comparison.before;
+    verdict = {Tone::warning, {side.name + " has no size information, so no size can be compared."}};
+  } else if (verdict.lines.empty()) {
+    verdict.lines.emplace_back("No kernel changed its mechanism.");
+  }
+
+  std::vector<std::string> tally;
+  for (std::size_t i = 0; i < WordsOf<Change>::all.size(); ++i) {
+    const auto change = static_cast<Change>(i);
+    const std::uint64_t kernels = count(comparison, [&](Entry one) { return one.change == change; });
+    if (kernels != 0) tally.push_back(fmt::format("{} {}", grouped(kernels), change_phrase(change)));
+  }
+  const std::uint64_t doubtful = count(comparison, [](Entry one) { return one.guessed; });
+  if (!tally.empty()) {
+    verdict.lines.push_back(
+        fmt::format("{}{}.", fmt::join(tally, ", "),
+                    doubtful != 0 ? "; " + counted(doubtful, "doubtful match") + " among them" : ""));
+  }
+  return verdict;
+}
+
+template <class Fact>
+bool differ(const Comparison& comparison, Fact fact) {
+  const auto facts_of = [&](const Side& side) {
+    std::set<std::string> facts;
+    for (Row row : side.rows) facts.insert(fact(row));
+    facts.erase("");
+    return facts;
+  };
+  const std::set<std::string> before = facts_of(comparison.before);
+  const std::set<std::string> after = facts_of(comparison.after);
+  return !before.empty() && !after.empty() && before != after;
+}
+
+}  // namespace
+
+std::string_view change_text(Change change) {
+  if (change == Change::same) return "unchanged";
+  return change == Change::unknown ? "not compared" : word(change);
+}
+
+std::string_view change_phrase(Change change) {
+  if (change == Change::mechanism) return "on another mechanism at the same size";
+  return change == Change::resources ? "with other resources at the same size" : change_text(change);
+}
+
+std::vector<std::string> member_lines(const KernelChange& change) {
+  std::vector<std::string> lines;
+  for (const auto& [path, type, old_size, new_size] : change.members) {
+    if (lines.size() == most_members) {
+      lines.push_back('[' + counted(change.members.size() - most_members, "other member") + ']');
+      break;
+    }
+    const char* const sign = old_size && new_size ? "~" : (new_size ? "+" : "-");
+    lines.push_back(fmt::format("{} {}{}: {}{}", sign, path, type.empty() ? "" : " (" + short_type(type) + ')',
+                                old_size && new_size ? grouped(old_size) + " → " : "",
+                                counted(new_size.value_or(old_size.value_or(0)), "byte")));
+  }
+  return lines;
+}
+
+std::vector<std::string> comparison_notices(const Comparison& comparison) {
+  std::vector<std::string> lines;
+  if (differ(comparison, [](Row row) { return row.placement.rules != nullptr ? row.placement.rules->name : ""; })) {
+    lines.emplace_back("The inputs differ in their launch rules. --rules NAME applies one set to both.");
+  }
+  if (differ(comparison, [](Row row) { return row.site != nullptr ? row.site->compiler : ""; })) {
+    lines.emplace_back("The inputs come from different compilers.");
+  }
+  if (count(comparison,
+            [](const KernelChange& one) { return one.mechanism_steps() < 0 && !one.compares_resources(); }) != 0) {
+    lines.emplace_back("A better mechanism can cost registers and stack. A diff of two GPU builds shows those too.");
+  }
+  if (differ(comparison, [](Row row) { return row.fenced ? std::to_string(*row.fenced ? 1 : 0) : ""; })) {
+    lines.emplace_back("The inputs differ in KSTAT_FENCE, so their times mean different things.");
+  }
+  if (differ(comparison, [](Row row) { return row.totals.launches ? "run" : "scan"; })) {
+    lines.emplace_back(
+        "Only one input is a scan, so the kernels that the other's run did not launch seem new or gone.");
+  }
+  if (count(comparison, [](const KernelChange& one) {
+        return one.change == Change::unknown && (one.before == nullptr || one.after == nullptr) &&
+               one.row().site != nullptr;
+      }) != 0) {
+    lines.emplace_back("One input is a scan in format 1. Kernels that it could not have seen are not compared.");
+  }
+  for (const Side* side : {&comparison.before, &comparison.after}) {
+    const auto& runs = side->profile.runs;
+    if (std::any_of(runs.begin(), runs.end(), [](const auto& run) { return run.second.ending == Ending::running; })) {
+      lines.push_back(side->name + " is a snapshot of a run that had not ended, and may lack kernels.");
+    }
+  }
+  return lines;
+}
+
+Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& shown, std::size_t top,
+               bool folds_kokkos) {
+  const auto describe = [](const char* role, const Side& side) {
+    return fmt::format("{}: {} ({})", role, side.name, heading(side.profile, side.rows));
+  };
+  Page page{{describe("Old", comparison.before), describe("New", comparison.after)},
+            verdict_of(comparison),
+            table_of(comparison, shown, top, folds_kokkos),
+            comparison_notices(comparison)};
+  for (const std::string& line : architecture_notices(comparison.changes)) page.notices.push_back(line);
+  if (count(comparison, [](const KernelChange& one) { return one.guessed && one.is_listed(); }) != 0) {
+    page.notices.emplace_back(guess_notice);
+  }
+  const auto lacks_members = [&](const KernelChange& one) {
+    return one.growth().value_or(0) != 0 && (comparison.before.profile.layout_of(*one.before->kernel) == nullptr ||
+                                             comparison.after.profile.layout_of(*one.after->kernel) == nullptr);
+  };
+  if (count(comparison, lacks_members) != 0)
+    page.notices.emplace_back("Build both with -g to see which members changed.");
+  return page;
+}
+
+}  // namespace kstat::views

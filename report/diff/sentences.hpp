@@ -1,0 +1,33 @@
+// A diff for people.
+#pragma once
+
+#include "model/match/changes.hpp"
+#include "render/page.hpp"
+
+namespace kstat::views {
+
+struct Comparison {
+  const Side& before;
+  const Side& after;
+  std::vector<KernelChange> changes;
+};
+
+inline constexpr const char* guess_notice =
+    "In a diff, a ? marks a doubtful match. check holds such a kernel to a new one's mechanism, and to its match's "
+    "resources. With -g on both sides, members make most matches certain.";
+
+// A change as a table's row names it, and as the verdict does. The phrase holds the row's words.
+std::string_view change_text(Change change);
+std::string_view change_phrase(Change change);
+
+// As "+ speed (double): 8 bytes", for the largest few.
+std::vector<std::string> member_lines(const KernelChange& change);
+
+// What differs between the inputs besides their code.
+std::vector<std::string> comparison_notices(const Comparison& comparison);
+
+// The table has the first `top` of `shown`.
+Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& shown, std::size_t top,
+               bool folds_kokkos);
+
+}  // namespace kstat::views

@@ -1,5 +1,0 @@
-find_package(Elfutils REQUIRED)
-find_package(ZLIB REQUIRED)
-
-kstat_add_part(dwarf)
-target_link_libraries(kstat_dwarf PUBLIC kstat_profile PRIVATE kstat_classify Elfutils::dw ZLIB::ZLIB fmt::fmt)

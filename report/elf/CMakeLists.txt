@@ -1,4 +1,0 @@
-find_package(Elfutils REQUIRED)
-
-kstat_add_part(elf)
-target_link_libraries(kstat_elf PUBLIC kstat_support PRIVATE Elfutils::elf)

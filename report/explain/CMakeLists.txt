@@ -1,0 +1,2 @@
+kstat_add_part(explain)
+target_link_libraries(kstat_explain PUBLIC kstat_features)

@@ -1,0 +1,21 @@
+// One kernel's bytes as CSV and JSON. A column is only ever added, and at the end.
+#pragma once
+
+#include "explain/advice.hpp"
+#include "model/members/layout_rows.hpp"
+#include "render/table.hpp"
+
+namespace kstat::views {
+
+// `usage` is empty if the reads are not known.
+std::vector<render::Column<LayoutRow>> member_columns(const std::optional<Usage>& usage);
+std::vector<render::Column<const Layout*>> layout_columns();
+
+struct AdviceRow {
+  const KernelRow* row;
+  Advice advice;
+};
+
+std::vector<render::Column<AdviceRow>> advice_columns();
+
+}  // namespace kstat::views

@@ -1,0 +1,62 @@
+#include "frontend/annotating.hpp"
+
+#include "frontend/installation.hpp"
+#include "render/annotations.hpp"
+
+namespace kstat::commands {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The nearest folder from here upwards that has a .git, or else this one.
+fs::path repository() {
+  std::error_code ignored;
+  for (fs::path folder = fs::current_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    if (fs::exists(folder / ".git", ignored)) return folder;
+  }
+  return fs::current_path();
+}
+
+// A relative path is one that the compiler was told to write so, as by -ffile-prefix-map.
+std::string in_repository(const fs::path& file, const fs::path& root) {
+  std::error_code ignored;
+  const fs::path inside = file.is_absolute() ? fs::weakly_canonical(file, ignored).lexically_relative(root) : file;
+  return inside.empty() || *inside.begin() == ".." ? file : inside;
+}
+
+// With no source line, the binary is the place.
+render::Annotation annotation_of(const Finding& finding, const fs::path& root) {
+  const KernelRow* const row = finding.subject.row;
+  std::string message = finding.sentence();
+  if (message.back() != '.') message += '.';
+  if (finding.subject.is_gap() && finding.severity != Severity::error) message = "Not checked: " + message;
+  if (row != nullptr) message = row->name + ": " + message;
+  const std::string remedy(finding.kind->remedy);
+  render::Annotation annotation{std::string(finding.kind->name),
+                                std::string(word(finding.fails ? Severity::error : finding.severity)),
+                                remedy.empty() ? message : message + ' ' + remedy, remedy};
+  if (row == nullptr) return annotation;
+  const bool has_line = row->layout != nullptr && row->layout->line;
+  const std::string binary =
+      row->site != nullptr && !row->site->module.path.empty() ? row->site->module.path : std::string(row->program);
+  annotation.file = in_repository(has_line ? row->layout->file : binary, root);
+  if (has_line) annotation.line = row->layout->line;
+  return annotation;
+}
+
+}  // namespace
+
+void write_annotations(Destination& destination, const Presentation& how, const views::Page& page,
+                       const std::vector<Finding>& findings, const std::vector<Finding>& gaps) {
+  const fs::path root = repository();
+  std::vector<render::Annotation> annotations;
+  for (std::size_t i = 0; i < std::min(findings.size(), how.rows_shown()); ++i) {
+    annotations.push_back(annotation_of(findings[i], root));
+  }
+  for (const Finding& gap : gaps) annotations.push_back(annotation_of(gap, root));
+  how.format == "sarif" ? render::write_sarif(destination.stream(), version(), annotations)
+                        : render::write_github(destination.stream(), annotations);
+  for (const std::string& line : page.verdict.lines) notify(line);
+}
+
+}  // namespace kstat::commands

@@ -1,0 +1,15 @@
+// --format sarif and --format github, for lint and check.
+#pragma once
+
+#include "frontend/presentation.hpp"
+#include "model/findings/finding.hpp"
+
+namespace kstat::commands {
+
+inline bool annotates(const Presentation& how) { return how.format == "sarif" || how.format == "github"; }
+
+// The page's verdict goes to stderr.
+void write_annotations(Destination& destination, const Presentation& how, const views::Page& page,
+                       const std::vector<Finding>& findings, const std::vector<Finding>& gaps);
+
+}  // namespace kstat::commands

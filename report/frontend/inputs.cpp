@@ -1,0 +1,77 @@
+#include "frontend/inputs.hpp"
+
+#include <optional>
+
+#include "frontend/progress.hpp"
+#include "read/load/binary_facts.hpp"
+#include "render/units.hpp"
+
+namespace kstat::commands {
+namespace {
+
+std::string name_of(const std::vector<std::string>& paths) {
+  return paths.size() == 1 ? paths.front() : paths.front() + " and " + render::counted(paths.size() - 1, "other");
+}
+
+// One bar for each kind of work in turn.
+class Bars {
+ public:
+  void advance(const std::string& what, std::size_t total) {
+    done_ = what == what_ ? done_ + 1 : 1;
+    const bool is_new = what != what_ || total != total_;
+    if (is_new) bar_.emplace(what_ = what, total_ = total);
+    bar_->advance(is_new ? done_ : 1);
+  }
+
+ private:
+  std::string what_;
+  std::size_t total_ = 0;  // It grows when a scan finds libraries.
+  std::size_t done_ = 0;
+  std::optional<Progress> bar_;
+};
+
+}  // namespace
+
+std::vector<Option> Inputs::options(std::vector<Option> others) {
+  others.insert(others.begin(), {"INPUT", "", "Databases, binaries, or folders of either", &paths});
+  others.push_back({"--keep-going", "", "Name a file that cannot be read, and go on with the rest", &keep_going});
+  return others;
+}
+
+Option Inputs::target_option() {
+  return {"--target", "BUILD", "Take sizes and mechanisms from this GPU build of the same source; may be repeated",
+          &targets};
+}
+
+Option Inputs::arch_option() {
+  return {"--arch", "NAME", "Use only the device code for this architecture, as sm_90 or gfx90a", &arch};
+}
+
+Option Inputs::all_kernels_option() {
+  return {"--all-kernels", "", "Also take a binary's CUDA and HIP kernels that Kokkos does not launch", &all_kernels};
+}
+
+load::Request Inputs::request() const {
+  return {paths,
+          keep_going,
+          timelines,
+          prefers_binaries,
+          notify,
+          [bars = std::make_shared<Bars>()](const std::string& what, std::size_t total) { bars->advance(what, total); },
+          all_kernels,
+          needs_runs};
+}
+
+std::unique_ptr<load::Build> Inputs::build(Profile profile, RulesChoice rules, Members members) const {
+  if (members == Members::from_binaries || !targets.empty()) load::add_binary_facts(profile);
+  std::optional<load::Target> target;
+  if (!targets.empty()) {
+    target = {name_of(targets), Inputs{targets, keep_going, Timelines::skip, true, {}, {}, all_kernels}.load()};
+    load::add_binary_facts(target->profile);
+  }
+  auto build = std::make_unique<load::Build>(name_of(paths), std::move(profile), rules, std::move(target));
+  if (!arch.empty()) build->choose(arch);
+  return build;
+}
+
+}  // namespace kstat::commands

@@ -1,0 +1,42 @@
+// The `INPUT…` arguments that most commands take.
+#pragma once
+
+#include <memory>
+
+#include "frontend/command.hpp"
+#include "read/load/build.hpp"
+#include "read/load/load.hpp"
+
+namespace kstat::commands {
+
+// Whether to ask the binaries that a database names for what it lacks.
+enum class Members : std::uint8_t { as_saved, from_binaries };
+
+struct Inputs {
+  std::vector<std::string> paths;
+  bool keep_going = false;
+  Timelines timelines = Timelines::skip;
+  bool prefers_binaries = false;
+  std::vector<std::string> targets = {};
+  std::string arch = {};
+  bool all_kernels = false;
+  bool needs_runs = false;
+
+  // `others` with the options that fill this around them.
+  std::vector<Option> options(std::vector<Option> others);
+  Option target_option();
+  Option arch_option();
+  Option all_kernels_option();
+  // Another input of the same command.
+  Inputs with_paths(std::vector<std::string> others) const {
+    return {.paths = std::move(others), .arch = arch, .all_kernels = all_kernels};
+  }
+
+  // It reports to the terminal.
+  load::Request request() const;
+  Profile load() const { return load::profile_of(request()); }
+  std::unique_ptr<load::Build> build(RulesChoice rules, Members members) const { return build(load(), rules, members); }
+  std::unique_ptr<load::Build> build(Profile profile, RulesChoice rules, Members members) const;
+};
+
+}  // namespace kstat::commands

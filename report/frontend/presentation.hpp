@@ -1,0 +1,62 @@
+// Shows a profile in any format. `report`, `export` and `scan` differ only in the choices that they offer.
+#pragma once
+
+#include "frontend/command.hpp"
+#include "frontend/destination.hpp"
+#include "frontend/inputs.hpp"
+#include "lint/lint.hpp"
+#include "render/json.hpp"
+#include "render/page.hpp"
+
+namespace kstat::commands {
+
+struct Presentation {
+  std::string format;
+  std::string rules;
+  std::string costs;
+  std::string output;
+  std::string by = "kernel";
+  std::string sort;  // Empty unless it was asked for.
+  std::string filter;
+  std::optional<std::uint64_t> top;  // Zero for all. The default is 20 in a table, and otherwise all.
+  bool raw = false;
+  bool kokkos_kernels = false;
+  std::vector<std::string> exceptions;
+  bool unified_memory = false;
+
+  // The first choice is the default.
+  Option format_option(std::vector<std::string> choices);
+  Option rules_option();
+  Option costs_option();
+  Option output_option();
+  Option raw_option();
+  Option top_option();
+  Option kokkos_kernels_option();
+  // Every command that shows lint's findings takes these two.
+  Option exceptions_option();
+  Option unified_memory_option();
+  // --by, --sort, --top, --filter and --kokkos-kernels.
+  std::vector<Option> selection_options();
+
+  // What those two silence. It reads the files.
+  LintOptions lint_options() const;
+  bool is_for_people() const { return format == "table" || format == "markdown"; }
+  std::size_t rows_shown() const;
+  // A filter asks for whatever matches it.
+  bool folds_kokkos() const { return !kokkos_kernels && filter.empty(); }
+};
+
+// What `kstat explain` needs to show the same kernel.
+std::string explain_options(const Presentation& how, const Inputs& inputs);
+
+// As JSON, or the first alone as CSV.
+void write_tables(Destination& destination, const Presentation& how, const std::vector<render::NamedTable>& tables);
+
+// The page for people, or else the tables. Then the page's notices go to stderr.
+void write_page(Destination& destination, const Presentation& how, const views::Page& page,
+                const std::vector<render::NamedTable>& tables);
+
+// `profile` is what the inputs hold.
+void present(Profile profile, const Inputs& inputs, const Presentation& how);
+
+}  // namespace kstat::commands

@@ -1,0 +1,2 @@
+kstat_add_part(lint)
+target_link_libraries(kstat_lint PUBLIC kstat_features)

@@ -1,0 +1,28 @@
+#include "lint/exception_file.hpp"
+
+#include "read/csv/table.hpp"
+
+namespace kstat::load {
+
+std::vector<Exception> read_exceptions(const std::string& path) {
+  std::vector<std::string_view> rules{"*"};
+  for (const FindingKind& kind : finding_kinds()) {
+    if (kind.scope == Scope::lint && kind.is_of_kernel) rules.push_back(kind.name);
+  }
+  using input::Holds;
+  const input::Columns columns{{
+      {.name = "label", .holds = Holds::name, .required = true},
+      {.name = "rule", .holds = Holds::word, .required = true, .words = rules},
+      {.name = "member", .holds = Holds::name},
+      {.name = "note", .holds = Holds::rest},
+  }};
+  std::vector<Exception> exceptions;
+  for (const input::Row& row : input::read_table(path, columns)) {
+    if (row["label"].empty()) row["label"].fail("it is empty; * stands for every kernel");
+    exceptions.push_back({row.place(), row["label"].pattern(), std::string(row["rule"].word(rules)),
+                          row["member"].empty() ? "*" : row["member"].pattern()});
+  }
+  return exceptions;
+}
+
+}  // namespace kstat::load

@@ -1,0 +1,28 @@
+// What is said of lint's findings, by lint itself and by the other commands.
+#pragma once
+
+#include "lint/lint.hpp"
+#include "render/page.hpp"
+#include "render/table.hpp"
+
+namespace kstat::views {
+
+Page lint_page(const Side& side, const LintResult& result, std::size_t top);
+
+std::vector<render::Column<Finding>> lint_columns();
+
+// One line, as "error captures-this in fill at tank.cpp:7: The lambda holds …".
+std::string finding_line(const Finding& finding);
+
+// What a report says before all else. Nothing where no finding can do harm.
+std::vector<std::string> lint_summary(const LintResult& result);
+
+// What explain says of one kernel. Its advice has the host's containers that are no error, and it has told of the
+// stack.
+void write_findings(std::ostream& out, const Profile& profile, const KernelRow& row, const LintOptions& options,
+                    const render::Terminal& terminal);
+
+// What a diff says of the findings that the old build lacks.
+std::vector<std::string> new_finding_lines(const LintResult& result, std::size_t top);
+
+}  // namespace kstat::views

@@ -1,0 +1,236 @@
+#include "list/summary.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "lint/sentences.hpp"
+#include "list/groups.hpp"
+#include "model/gaps/losses.hpp"
+#include "model/gaps/notices.hpp"
+#include "model/rows/kernel_choice.hpp"
+#include "model/rows/usage.hpp"
+#include "render/units.hpp"
+#include "steps/sentences.hpp"
+#include "support/text.hpp"
+
+namespace kstat::views {
+namespace {
+
+using render::counted;
+using render::Tone;
+
+std::string listed(const std::set<std::string>& names, std::string_view noun) {
+  return names.size() > 3 ? counted(names.size(), noun) : fmt::to_string(fmt::join(names, ", "));
+}
+
+Totals sum(const std::vector<KernelRow>& rows) {
+  Totals totals;
+  for (const KernelRow& row : rows) totals.add(row.totals);
+  return totals;
+}
+
+std::string describe_kokkos(const Profile& profile, const std::vector<KernelRow>& rows) {
+  std::set<Version> versions;
+  std::set<std::string> spaces;
+  for (const auto& [id, run] : profile.runs) {
+    if (run.kokkos_version) versions.insert(*run.kokkos_version);
+  }
+  for (const KernelRow& row : rows) {
+    if (row.site != nullptr && row.site->kokkos_version) versions.insert(*row.site->kokkos_version);
+    const bool is_kokkos = row.site == nullptr || !row.site->is_always_argument();
+    if (is_kokkos && !row.kernel->exec_space.empty()) spaces.insert(row.kernel->exec_space);
+  }
+  if (versions.empty() && spaces.empty()) return {};
+  std::set<std::string> numbers;
+  for (const Version version : versions) numbers.insert(version_text(version));
+  std::string text = "Kokkos";
+  if (!numbers.empty()) text += ' ' + listed(numbers, "version");
+  if (!spaces.empty()) text += ' ' + listed(spaces, "space");
+  return text;
+}
+
+// A rule set is named only where it is not that of the kernel's own Kokkos version.
+std::string describe_target(const std::vector<KernelRow>& rows) {
+  std::set<std::string_view> exact;
+  std::set<std::string_view> estimated;
+  std::set<std::string> archs;
+  for (const KernelRow& row : rows) {
+    const RuleSet* const rules = row.placement.rules;
+    const Evidence evidence = row.placement.evidence;
+    if (evidence == Evidence::none || row.placement.mechanism == Mechanism::host) continue;
+    if (evidence == Evidence::exact) {
+      exact.insert(backend_title(row.site->backend));
+      if (row.code != nullptr) archs.insert(row.code->arch);
+    } else {
+      const std::optional<Version> version = row.site->kokkos_version;
+      const bool is_own = version && rules == &rules_for(rules->backend, version);
+      estimated.insert(is_own ? backend_title(rules->backend) : rules->name);
+    }
+  }
+  if (exact.empty()) return estimated.empty() ? "" : fmt::format("estimate for {}", fmt::join(estimated, ", "));
+  return fmt::format("exact for {}{}{}", fmt::join(exact, ", "),
+                     archs.empty() ? "" : " (" + listed(archs, "architecture") + ")",
+                     estimated.empty() ? "" : ", some estimates");
+}
+
+std::string subject(const Group& group, const Totals& all) {
+  std::string kernels = counted(group.kernels, "kernel");
+  if (!group.totals.launches) return kernels;
+  return fmt::format("{} ({} of launches)", kernels, render::share(*group.totals.launches, all.launches.value_or(0)));
+}
+
+Verdict without_static_info(const Profile& profile) {
+  if (const std::optional<Version> version = unknown_kokkos(profile)) {
+    return {Tone::warning,
+            {fmt::format("No size information: the hook does not know Kokkos {}, and recorded nothing.",
+                         version_text(*version)),
+             "It knows Kokkos " + known_kokkos_versions() + ". Counts and times are still right."}};
+  }
+  return {Tone::warning, {"No size information: these kernels were compiled without the hook.", how_to_hook}};
+}
+
+Verdict without_kernels(const Profile& profile) {
+  if (!profile.kernels.empty()) return {Tone::plain, {"No kernel matches."}};
+  const auto skipped = [](const auto& entry) { return entry.second.notes.count(note::skipped_launches) != 0; };
+  if (std::any_of(profile.runs.begin(), profile.runs.end(), skipped)) {
+    return {Tone::warning,
+            {"No launch was recorded: all came during a pause, or outside the regions that KSTAT_REGIONS names."}};
+  }
+  if (!loss_notices(profile).empty()) return {Tone::warning, {"No launch was saved."}};
+  const auto is_scan = [](const auto& entry) { return entry.second.is_scan(); };
+  if (!std::all_of(profile.runs.begin(), profile.runs.end(), is_scan))
+    return {Tone::plain, {"No kernel was launched."}};
+  if (unknown_kokkos(profile)) return without_static_info(profile);
+  return {Tone::warning,
+          {"No kernel was found: there is no record of the hook, and no CUDA or HIP kernel of Kokkos.", how_to_hook,
+           "If the kernels are in a library that it loads while it runs, scan that."}};
+}
+
+}  // namespace
+
+bool has_static_info(const std::vector<KernelRow>& rows) {
+  return std::any_of(rows.begin(), rows.end(), [](const KernelRow& row) { return row.site != nullptr; });
+}
+
+std::string heading(const Profile& profile, const std::vector<KernelRow>& rows) {
+  std::set<std::string> programs;
+  std::uint64_t processes = 0;
+  for (const auto& [id, run] : profile.runs) {
+    programs.insert(run.program);
+    processes += run.is_scan() ? 0U : 1U;
+  }
+  std::string size = counted(rows.size(), "kernel");
+  size += processes == 0 ? ", not run" : ", " + counted(sum(rows).launches.value_or(0), "launch");
+
+  std::string text = listed(programs, "program");
+  for (const std::string& part : {processes > 1 ? counted(processes, "process") : "", describe_kokkos(profile, rows),
+                                  size, describe_target(rows)}) {
+    if (!part.empty()) text += " · " + part;
+  }
+  return text;
+}
+
+namespace {
+
+std::string launch_line(const Group& group, const Totals& all, Mechanism mechanism, Evidence evidence) {
+  const char* const exact_verb = group.kernels == 1 ? "launches" : "launch";
+  return fmt::format("{} {} through {} memory.", subject(group, all),
+                     evidence == Evidence::exact ? exact_verb : "would launch", word(mechanism));
+}
+
+Verdict on_mechanisms(const Profile& profile, const std::vector<KernelRow>& rows, bool has_findings) {
+  if (rows.empty()) return without_kernels(profile);
+  if (!has_static_info(rows)) return without_static_info(profile);
+
+  std::map<std::pair<Mechanism, Evidence>, Group> affected;
+  Group borderline;
+  Group unhooked;
+  std::map<bool, Group> placed;  // By whether it is exact.
+  for (const KernelRow& row : rows) {
+    const Placement& placement = row.placement;
+    if (row.lacks_hook() && row.site == nullptr) unhooked.add(row, row.totals);
+    if (placement.evidence == Evidence::none || row.never_ran()) continue;
+    placed[placement.evidence == Evidence::exact].add(row, row.totals);
+    if (placement.is_affected()) affected[{placement.mechanism, placement.evidence}].add(row, row.totals);
+    if (placement.evidence == Evidence::borderline) borderline.add(row, row.totals);
+  }
+  if (placed.empty()) return {Tone::warning, {"No mechanism is known for the kernels that are listed or that ran."}};
+
+  const Totals all = sum(rows);
+  Verdict result{Tone::warning, {}};
+  for (const auto& [key, group] : affected) result.lines.push_back(launch_line(group, all, key.first, key.second));
+  if (borderline.kernels != 0) {
+    result.lines.push_back(fmt::format("{} {} too near a threshold to be sure (marked ?).", subject(borderline, all),
+                                       borderline.kernels == 1 ? "is" : "are"));
+  }
+  if (!result.lines.empty()) return result;
+  const char* const verb = placed.count(false) != 0 ? "would launch" : "launches";
+  unhooked.kernels += unhooked_in_scans(profile);
+  if (unhooked.kernels != 0) {
+    return {Tone::plain,
+            {fmt::format("No kernel of known size {} through constant or global memory.", verb),
+             fmt::format("That leaves out {}, compiled without the hook.", subject(unhooked, all))}};
+  }
+  if (!loss_notices(profile).empty()) {
+    return {Tone::warning,
+            {fmt::format("No kernel that was saved {} through constant or global memory, but the run is incomplete.",
+                         verb)}};
+  }
+  return {Tone::good,
+          {fmt::format("{} kernel {} through constant or global memory.", has_findings ? "No" : "Nothing to tune: no",
+                       verb)}};
+}
+
+}  // namespace
+
+Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows, const LintOptions& options) {
+  std::vector<std::string> findings = lint_summary(lint(profile, rows, options));
+  for (std::string& line : blind_lines(profile, rows)) findings.push_back(std::move(line));
+  Verdict result = on_mechanisms(profile, rows, !findings.empty() || has_graphs(profile));
+  result.lines.insert(result.lines.begin(), findings.begin(), findings.end());
+  if (!findings.empty()) result.tone = Tone::warning;
+  return result;
+}
+
+bool must_shrink(const KernelRow& row) {
+  return row.placement.is_affected() && row.placement.headroom.value_or(0) < 0 && !row.never_ran();
+}
+
+const KernelRow* most_pressing(const std::vector<KernelRow>& rows) {
+  const KernelRow* first = nullptr;
+  for (const KernelRow& row : rows) {
+    if (!must_shrink(row)) continue;
+    if (first == nullptr || row.totals.launches > first->totals.launches) first = &row;
+  }
+  return first;
+}
+
+std::vector<std::string> next_step(const std::vector<KernelRow>& rows, const std::string& database,
+                                   const std::string& options) {
+  const KernelRow* const first = most_pressing(rows);
+  return first != nullptr ? next_step_for(*first, rows, database, options) : std::vector<std::string>();
+}
+
+std::vector<std::string> next_step_for(const KernelRow& row, const std::vector<KernelRow>& rows,
+                                       const std::string& database, const std::string& options) {
+  const Mechanism best = row.placement.rules->ladder(row.site->hint).mechanism(0);
+  std::vector<std::string> lines{
+      fmt::format("Take {} out of {} to reach the {} mechanism.",
+                  counted(0 - static_cast<std::uint64_t>(row.placement.headroom.value_or(0)), "byte"),
+                  render::elided(valid_utf8(row.name), 80), word(best))};
+  const std::optional<std::uint64_t> read = read_bytes(row);
+  if (read && read < row.site->closure_size) {
+    lines.front() +=
+        fmt::format(" It reads at most {} of its {}.", render::grouped(read), render::grouped(row.site->closure_size));
+  }
+  if (database.empty()) return lines;
+  lines.push_back(fmt::format("Next: kstat explain {} {}{}",
+                              shell_quoted(database.front() == '-' ? "./" + database : database),
+                              shell_quoted(word_for(row, rows)), options));
+  return lines;
+}
+
+}  // namespace kstat::views

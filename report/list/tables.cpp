@@ -1,0 +1,172 @@
+#include "list/tables.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "model/columns/kernel_columns.hpp"
+#include "profile/ids.hpp"
+#include "render/units.hpp"
+
+namespace kstat::views {
+namespace {
+
+using render::duration;
+using render::grouped;
+using render::TextTable;
+using render::Tone;
+using Cells = std::vector<std::string>;
+
+constexpr std::size_t deepest_indent = 12;
+
+std::string others(std::uint64_t count) { return '[' + render::counted(count, "other") + ']'; }
+
+void add_to(Group& sum, const Group& group) {
+  sum.kernels += group.kernels;
+  sum.totals.add(group.totals);
+  sum.affected.add(group.affected);
+}
+
+// `cells` gives a row for a group, or for a sum of them and its name.
+template <class G, class MakeCells>
+TextTable group_table(TextTable table, const std::vector<G>& groups, std::size_t top, MakeCells cells) {
+  Group rest;
+  Group all;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    i < top ? table.add(cells(groups[i], &groups[i], "")) : add_to(rest, groups[i]);
+    add_to(all, groups[i]);
+  }
+  if (groups.size() > top) table.add(cells(rest, nullptr, others(groups.size() - top)));
+  table.add(cells(all, nullptr, "TOTAL"), Tone::strong);
+  return table;
+}
+
+Cells sum_cells(const Group& group, std::string name) {
+  return {grouped(group.totals.launches), duration(group.totals.total_ns), grouped(group.kernels), std::move(name)};
+}
+
+std::string region_name(const RegionGroup& group) {
+  if (group.kind == RegionKind::unknown) return "[outside any region]";
+  std::string name(2 * std::min(group.depth, deepest_indent), ' ');
+  if (group.depth > deepest_indent) name += fmt::format("[depth {}] ", group.depth + 1);
+  name += group.name.empty() ? "[no name]" : group.name;
+  if (group.kind == RegionKind::section) name += " [section]";
+  return group.left_open ? name + " [left open]" : name;
+}
+
+}  // namespace
+
+std::string folded_name(std::uint64_t kernels, std::uint64_t affected) {
+  return fmt::format("[{} of Kokkos's own{}; --kokkos-kernels lists them]", grouped(kernels),
+                     affected != 0 ? ", " + grouped(affected) + " on constant or global memory" : "");
+}
+
+std::vector<std::string> distinct_names(const std::vector<const KernelRow*>& shown, const std::vector<KernelRow>& all) {
+  std::map<std::pair<std::string_view, std::string_view>, int> namesakes;
+  for (const KernelRow* row : shown) namesakes[{row->program, row->name}] = 0;
+  for (const KernelRow& row : all) {
+    if (const auto found = namesakes.find({row.program, row.name}); found != namesakes.end()) ++found->second;
+  }
+  std::vector<std::string> names;
+  names.reserve(shown.size());
+  for (const KernelRow* row : shown) {
+    const bool is_ambiguous = namesakes.at({row->program, row->name}) > 1;
+    names.push_back(row->name + (is_ambiguous ? " #" + id_text(row->id).substr(0, 6) : ""));
+  }
+  return names;
+}
+
+TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool folds_kokkos) {
+  std::set<std::string_view> programs;
+  std::vector<const KernelRow*> shown;
+  RowSum rest;
+  RowSum folded;
+  RowSum all;
+  for (const KernelRow& row : rows) {
+    programs.insert(row.program);
+    all.add(row);
+    if (folds_kokkos && row.is_kokkos_own()) {
+      folded.add(row);
+    } else {
+      shown.size() < top ? shown.push_back(&row) : rest.add(row);
+    }
+  }
+  std::vector<const KernelColumn*> columns;
+  for (const KernelColumn& column : kernel_column_table()) {
+    if (column.place != 0 && (column.name != "program" || programs.size() > 1)) columns.push_back(&column);
+  }
+  std::sort(columns.begin(), columns.end(),
+            [](const KernelColumn* a, const KernelColumn* b) { return a->place < b->place; });
+  std::vector<TextTable::Heading> headings;
+  headings.reserve(columns.size() + 1);
+  for (const KernelColumn* column : columns) headings.push_back(column->heading);
+  headings.push_back({"KERNEL"});
+
+  TextTable table(headings);
+  const auto add = [&](auto text_of, const std::string& name, Tone tone) {
+    Cells cells;
+    for (const KernelColumn* column : columns) cells.push_back(text_of(*column));
+    cells.push_back(name);
+    table.add(std::move(cells), tone);
+  };
+  const auto add_sum = [&](const RowSum& sum, const std::string& name, Tone tone) {
+    add([&](const KernelColumn& column) { return column.sum_text != nullptr ? column.sum_text(sum) : ""; }, name, tone);
+  };
+  const std::vector<std::string> names = distinct_names(shown, rows);
+  for (std::size_t i = 0; i < shown.size(); ++i) {
+    add([&](const KernelColumn& column) { return column.text(*shown[i]); }, names[i],
+        shown[i]->placement.is_affected() ? Tone::warning : Tone::plain);
+  }
+  if (rest.kernels != 0) add_sum(rest, others(rest.kernels), Tone::plain);
+  if (folded.kernels != 0) add_sum(folded, folded_name(folded.kernels, folded.affected), Tone::plain);
+  if (all.totals.launches) add_sum(all, "TOTAL", Tone::strong);
+  return table;
+}
+
+TextTable text_table(const std::vector<SizeGroup>& groups, std::size_t top) {
+  return group_table(TextTable({{"LAUNCHES"}, {"TIME"}, {"KERNELS"}, {"FUNCTOR"}}), groups, top,
+                     [](const Group& sum, const SizeGroup* group, const std::string& name) {
+                       if (group == nullptr) return sum_cells(sum, name);
+                       return sum_cells(
+                           sum, group->functor_size ? render::counted(*group->functor_size, "byte") : "[unknown]");
+                     });
+}
+
+TextTable text_table(const std::vector<MechanismGroup>& groups, std::size_t top) {
+  return group_table(TextTable({{"LAUNCHES"}, {"TIME"}, {"KERNELS"}, {"MECHANISM"}}), groups, top,
+                     [](const Group& sum, const MechanismGroup* group, const std::string& name) {
+                       if (group == nullptr) return sum_cells(sum, name);
+                       if (group->evidence == Evidence::none) return sum_cells(sum, "[unknown]");
+                       return sum_cells(sum, fmt::format("{} ({})", word(group->mechanism), word(group->evidence)));
+                     });
+}
+
+TextTable text_table(const std::vector<RegionGroup>& groups, std::size_t top) {
+  return group_table(TextTable({{"LAUNCHES"},
+                                {"TIME"},
+                                {"AFFECTED"},
+                                {"ENTRIES"},
+                                {"REGION TIME"},
+                                {"ALL LAUNCHES"},
+                                {"FENCES"},
+                                {"COPIES"},
+                                {"ALLOCATIONS"},
+                                {"REGION"}}),
+                     groups, top, [](const Group& sum, const RegionGroup* group, const std::string& name) {
+                       const RegionGroup none;
+                       const RegionGroup& one = group != nullptr ? *group : none;
+                       return Cells{grouped(sum.totals.launches),
+                                    duration(sum.totals.total_ns),
+                                    grouped(sum.affected.launches),
+                                    grouped(one.own.launches),
+                                    duration(one.own.total_ns),
+                                    grouped(one.inclusive.launches),
+                                    grouped(one.count_of(OperationKind::fence)),
+                                    grouped(one.count_of(OperationKind::copy)),
+                                    grouped(one.count_of(OperationKind::allocation)),
+                                    group != nullptr ? region_name(*group) : name};
+                     });
+}
+
+}  // namespace kstat::views

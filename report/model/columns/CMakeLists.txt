@@ -1,0 +1,2 @@
+kstat_add_part(model/columns)
+target_link_libraries(kstat_columns PUBLIC kstat_features)

@@ -1,0 +1,66 @@
+#include "model/columns/resources.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+#include <vector>
+
+#include "render/units.hpp"
+
+namespace kstat::views {
+
+std::string registers_text(const KernelRow& row) { return render::grouped(row.shown_code().registers); }
+
+std::string stack_text(const KernelRow& row) {
+  return render::grouped(row.shown_code().stack_bytes) + (row.shown_code().spills == true ? " spills" : "");
+}
+
+std::string occupancy_text(const KernelRow& row) { return render::percent(row.shown_code().occupancy()); }
+
+std::string resources_sentence(const KernelRow& row) {
+  if (row.compiled.empty()) return {};
+  const DeviceCode& code = row.shown_code();
+  if (!code.shared_bytes) return "It has only PTX, which the driver compiles when it runs.";
+  std::vector<std::string> parts;
+  if (code.registers) parts.push_back(render::counted(*code.registers, "register"));
+  if (code.stack_bytes) {
+    parts.push_back(render::counted(*code.stack_bytes, "byte") + " of stack" +
+                    (code.spills == true ? ", with spills" : ""));
+  }
+  if (code.shared_bytes) parts.push_back(render::counted(*code.shared_bytes, "byte") + " of static shared memory");
+  std::string text = fmt::format("On {} it uses {}.", code.arch, fmt::join(parts, "; "));
+  if (code.occupancy()) text += " The registers allow an occupancy of " + occupancy_text(row) + '.';
+  if (code.registers && !code.occupancy())
+    text += " There is no occupancy, since the kstat that read this code did not know " + code.arch + '.';
+  if (!code.registers || !code.stack_bytes)
+    text += " The other figures depend on calls that cannot be resolved in this file.";
+  return text;
+}
+
+std::string arch_text(const KernelChange& change) {
+  if (!change.compares_resources()) return {};
+  const bool is_plain = change.codes.size() == 1 && change.before->code->arch == change.after->code->arch;
+  return is_plain ? "" : change.after->shown_code().arch;
+}
+
+std::vector<std::string> architecture_notices(const std::vector<KernelChange>& changes) {
+  std::set<std::string_view> archs;
+  std::uint64_t apart = 0;
+  for (const KernelChange& change : changes) {
+    if (change.before == nullptr || change.after == nullptr) continue;
+    for (const CodeChange& code : change.codes) archs.insert(code.after->arch);
+    const DeviceCode* const before = change.before->code;
+    const DeviceCode* const after = change.after->code;
+    apart += before != nullptr && after != nullptr && before->arch != after->arch && change.codes.empty() ? 1U : 0U;
+  }
+  std::vector<std::string> lines;
+  if (archs.size() > 1) lines.push_back(fmt::format("Resources were compared on {}.", fmt::join(archs, ", ")));
+  if (apart != 0) {
+    lines.push_back("The resources of " + render::counted(apart, "kernel") +
+                    " were not compared, since the builds have no architecture in common.");
+  }
+  return lines;
+}
+
+}  // namespace kstat::views

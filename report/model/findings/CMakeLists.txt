@@ -1,0 +1,2 @@
+kstat_add_part(model/findings)
+target_link_libraries(kstat_findings PUBLIC kstat_features)

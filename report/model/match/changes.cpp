@@ -1,0 +1,197 @@
+#include "model/match/changes.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <functional>
+#include <set>
+#include <tuple>
+
+#include "model/match/matching.hpp"
+#include "model/match/member_changes.hpp"
+
+namespace kstat {
+namespace {
+
+std::optional<std::int64_t> difference(std::optional<std::uint64_t> before, std::optional<std::uint64_t> after) {
+  return before && after ? std::optional(static_cast<std::int64_t>(*after - *before)) : std::nullopt;
+}
+
+bool has_labels(const Side& side) {
+  const auto is_labelled = [](const KernelRow& row) { return row.kernel->label.has_value(); };
+  return side.rows.empty() || std::any_of(side.rows.begin(), side.rows.end(), is_labelled);
+}
+
+// What the scans of format 1 did not list: a hooked GPU build's kernels that have no record, and the libraries that a
+// program loads.
+class BlindSpots {
+ public:
+  BlindSpots(const Side& side, const Side& other) {
+    for (const auto& [id, run] : side.profile.runs) {
+      programs_.insert(run.program);
+      if (!run.is_scan() || run.first_format) continue;
+      has_old_scan_ = true;
+      const auto is_gpu_record = [&](const Count& count) {
+        const Site* const site = side.profile.site_of(side.profile.kernels.at(count.kernel));
+        return site != nullptr && site->source == Source::record && site->backend > Backend::host;
+      };
+      if (std::any_of(run.counts.begin(), run.counts.end(), is_gpu_record)) hooked_programs_.insert(run.program);
+    }
+    for (const auto& [id, run] : other.profile.runs) {
+      if (run.notes.count(note::followed) != 0) followed_.insert(run.program);
+    }
+  }
+
+  // `row` is of the other side.
+  bool hide(const KernelRow& row) const {
+    if (!has_old_scan_ || row.site == nullptr) return false;
+    const bool is_renamed = programs_.count(row.program) == 0;
+    if (is_renamed && followed_.count(row.program) != 0) return true;
+    if (row.site->source != Source::symbol) return false;
+    const bool has_unread_name = row.site->linkage.symbol.find('.') != std::string::npos;
+    return has_unread_name || (is_renamed ? !hooked_programs_.empty() : hooked_programs_.count(row.program) != 0);
+  }
+
+ private:
+  bool has_old_scan_ = false;
+  std::set<std::string_view> programs_;
+  std::set<std::string_view> hooked_programs_;
+  std::set<std::string_view> followed_;
+};
+
+// A kernel with no static info is in no scan. If it is Kokkos's own, it only says that some View was made.
+Change change_of_lone(const KernelRow& row, bool other_has_labels, const BlindSpots& blind_spots, Change change) {
+  const bool is_unseen = row.site == nullptr ? !other_has_labels || row.is_kokkos_own() : blind_spots.hide(row);
+  return is_unseen ? Change::unknown : change;
+}
+
+Change change_of_pair(const KernelChange& pair) {
+  if (pair.mechanism_steps() < 0 && pair.has_worse_resources()) return Change::mixed;
+  const std::int64_t growth = pair.growth().value_or(0);
+  if (growth != 0) return growth > 0 ? Change::grown : Change::shrunk;
+  const Mechanism before = pair.before->placement.mechanism;
+  const Mechanism after = pair.after->placement.mechanism;
+  if (before == Mechanism::unknown || after == Mechanism::unknown) return Change::unknown;
+  if (before != after) return Change::mechanism;
+  return std::any_of(pair.codes.begin(), pair.codes.end(), std::mem_fn(&CodeChange::differs)) ? Change::resources
+                                                                                              : Change::same;
+}
+
+std::vector<CodeChange> common_code(const KernelRow& before, const KernelRow& after) {
+  std::vector<CodeChange> codes;
+  for (const DeviceCode& now : after.compiled) {
+    for (const DeviceCode& then : before.compiled) {
+      if (then.arch == now.arch) codes.push_back({&then, &now});
+    }
+  }
+  return codes;
+}
+
+std::optional<Part> parts_of(const KernelRow& row, const Profile& profile, const Layout& other) {
+  const Layout& layout = *profile.layout_of(*row.kernel);
+  // Names from debug info cannot be held against reflection's nameless members.
+  if (layout.from_debug_info != other.from_debug_info || !row.site->functor_size) return std::nullopt;
+  return functor_parts(layout, *row.site->functor_size, row.site->functor_align.value_or(8));
+}
+
+std::vector<MemberChange> changed_members(const KernelChange& pair, const Profile& before, const Profile& after) {
+  const Layout* const old_layout = before.layout_of(*pair.before->kernel);
+  const Layout* const new_layout = after.layout_of(*pair.after->kernel);
+  if (old_layout == nullptr || new_layout == nullptr) return {};
+  const std::optional<Part> old_parts = parts_of(*pair.before, before, *new_layout);
+  const std::optional<Part> new_parts = parts_of(*pair.after, after, *old_layout);
+  return old_parts && new_parts ? member_changes(*old_parts, *new_parts) : std::vector<MemberChange>{};
+}
+
+auto order_of(const KernelChange& change) {
+  const int steps = change.mechanism_steps();
+  const int urgency = steps > 0 || change.has_worse_resources() ? 0 : (steps < 0 ? 1 : 2);
+  const KernelRow& row = change.row();
+  const std::int64_t bytes =
+      std::abs(change.growth().value_or(static_cast<std::int64_t>(row.placement.closure_size.value_or(0))));
+  return std::tuple(urgency, change.change, -bytes, std::string_view(row.name), row.program, row.id,
+                    change.before != nullptr ? change.before->id : 0);
+}
+
+}  // namespace
+
+std::optional<std::int64_t> KernelChange::growth() const {
+  if (before == nullptr || after == nullptr || before->site == nullptr || after->site == nullptr) return std::nullopt;
+  const std::optional<std::int64_t> closure = difference(before->placement.closure_size, after->placement.closure_size);
+  const std::optional<std::int64_t> functor = difference(before->site->functor_size, after->site->functor_size);
+  return closure.value_or(0) == 0 && functor ? functor : closure;
+}
+
+bool KernelChange::has_sure_baseline() const {
+  return before != nullptr && !guessed && step_of(before->placement.mechanism) != 0;
+}
+
+int KernelChange::mechanism_steps() const {
+  if (before == nullptr || after == nullptr) return 0;
+  const int from = step_of(before->placement.mechanism);
+  const int to = step_of(after->placement.mechanism);
+  return from != 0 && to != 0 ? to - from : 0;
+}
+
+bool KernelChange::has_worse_resources() const {
+  return std::any_of(codes.begin(), codes.end(), std::mem_fn(&CodeChange::is_worse));
+}
+
+bool CodeChange::differs() const {
+  const auto used = [](const DeviceCode& code) { return std::tie(code.registers, code.stack_bytes, code.spills); };
+  // An older kstat may have known no occupancy for this architecture.
+  return used(*before) != used(*after) || (before->warps && after->warps && before->warps != after->warps);
+}
+
+int step_of(Mechanism mechanism) { return mechanism == Mechanism::host ? 0 : static_cast<int>(mechanism); }
+
+KernelChange guessed_change(const KernelRow& before, const KernelRow& after) {
+  KernelChange pair{&before, &after, Change::same, true, {}, common_code(before, after)};
+  pair.change = change_of_pair(pair);
+  return pair;
+}
+
+std::vector<KernelChange> diff(const Side& before, const Side& after) {
+  std::vector<KernelChange> changes;
+  Splits splits;
+  for (const Match& match : match_kernels(before, after, Sources::may_differ, &splits)) {
+    changes.push_back({match.before, match.after, Change::same, match.is_doubtful, {}});
+  }
+  const BlindSpots old_blind_spots(before, after);
+  const BlindSpots new_blind_spots(after, before);
+  const bool old_labels = has_labels(before);
+  const bool new_labels = has_labels(after);
+  for (KernelChange& pair : changes) {
+    if (pair.before == nullptr) {
+      pair.change = change_of_lone(*pair.after, old_labels, old_blind_spots, Change::added);
+      if (const auto split = splits.find(pair.after); split != splits.end()) pair.split_from = split->second;
+    } else if (pair.after == nullptr) {
+      pair.change = change_of_lone(*pair.before, new_labels, new_blind_spots, Change::gone);
+    } else {
+      pair.codes = common_code(*pair.before, *pair.after);
+      pair.change = change_of_pair(pair);
+      if (pair.is_listed() && !pair.guessed) pair.members = changed_members(pair, before.profile, after.profile);
+    }
+  }
+  std::sort(changes.begin(), changes.end(),
+            [](const KernelChange& a, const KernelChange& b) { return order_of(a) < order_of(b); });
+  return changes;
+}
+
+void show_one_architecture(Side& before, Side& after, const std::vector<KernelChange>& changes) {
+  const auto show = [](Side& side, const KernelRow* row, const DeviceCode* code) {
+    side.rows.at(static_cast<std::size_t>(row - side.rows.data())).compiled = {code, code != nullptr ? code + 1 : code};
+  };
+  const auto is_less_telling = [](const CodeChange& a, const CodeChange& b) {
+    return std::pair(a.is_worse(), a.differs()) < std::pair(b.is_worse(), b.differs());
+  };
+  for (const KernelChange& pair : changes) {
+    if (pair.before == nullptr || pair.after == nullptr) continue;
+    if (pair.before->compiled.empty() || pair.after->compiled.empty()) continue;
+    const auto chosen = std::max_element(pair.codes.begin(), pair.codes.end(), is_less_telling);
+    const CodeChange shown = chosen != pair.codes.end() ? *chosen : CodeChange{};
+    show(before, pair.before, shown.before);
+    show(after, pair.after, shown.after);
+  }
+}
+
+}  // namespace kstat

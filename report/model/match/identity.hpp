@@ -1,0 +1,52 @@
+// The facts by which a kernel is recognised in another build.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "model/rows/rows.hpp"
+
+namespace kstat {
+
+struct Identity {
+  // Each is a hash, and zero where the kernel does not have it. None depends on a line or on a lambda's number.
+  struct Keys {
+    Id build_and_site = 0;
+    Id symbol = 0;  // Of a kernel outside Kokkos. Unlike its type, this tells overloads apart.
+    Id label_and_function = 0;
+    Id label = 0;  // Only one that the author wrote.
+    Id type_and_file = 0;
+    Id type = 0;     // In full, with the work tag, the pattern, the policy and the hint.
+    Id written = 0;  // The same, as the compiler spelled it. It is all that a stripped file or format 1 has.
+    // Of the functor that the author wrote, and so also for a build for another backend, or behind another helper.
+    Id signature = 0;  // With the parameters of a lambda and its function.
+    Id function = 0;
+    Id written_function = 0;
+    Id any_layout = 0;
+    Id members = 0;  // Their names, types and sizes, whatever the functor is called.
+    Id source_file = 0;
+    Id outline = 0;    // Without template arguments.
+    Id bare_name = 0;  // Also without scopes. For a lambda, that of its function.
+  };
+
+  const KernelRow* row = nullptr;
+  Keys keys;
+  bool is_lambda = false;
+  bool is_local = false;  // Another file may have another class of its name.
+  bool has_linker_type = false;
+  Id call = 0;                // A lambda's parameters.
+  std::vector<Id> arguments;  // The template arguments of the functor, its scopes and its work tag, in order.
+
+  // Of the functor that the author wrote, as sorted hashes. Empty if they are not known.
+  std::vector<std::uint64_t> member_names;
+  std::vector<std::uint64_t> sized_members;
+
+  std::optional<std::uint64_t> line;
+  std::tuple<std::vector<std::uint64_t>, std::uint64_t, std::uint64_t> order;  // Rises through a function's source.
+};
+
+Identity identity_of(const KernelRow& row);
+
+}  // namespace kstat

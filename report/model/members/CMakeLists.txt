@@ -1,0 +1,2 @@
+kstat_add_part(model/members)
+target_link_libraries(kstat_members PUBLIC kstat_features)

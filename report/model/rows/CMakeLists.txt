@@ -1,0 +1,2 @@
+kstat_add_part(model/rows)
+target_link_libraries(kstat_rows PUBLIC kstat_features)

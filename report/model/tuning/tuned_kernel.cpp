@@ -1,0 +1,64 @@
+#include "model/tuning/tuned_kernel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "classify/type_text.hpp"
+#include "model/names/type_name.hpp"
+#include "profile/ids.hpp"
+#include "support/text.hpp"
+
+namespace kstat {
+
+bool registers_limit_block(const Site& site) {
+  return site.backend != Backend::hip && (site.policy == Policy::mdrange || site.policy == Policy::team) &&
+         site.max_threads.value_or(0) == 0;
+}
+
+Blocks largest_blocks(const std::vector<DeviceCode>& code) {
+  constexpr std::uint64_t warp_size = 32;
+  constexpr std::uint64_t most_threads = 1024;
+  Blocks blocks;
+  for (const DeviceCode& one : code) {
+    if (starts_with(one.arch, "compute_")) continue;
+    if (!one.warps) return {};
+    blocks[one.arch] = std::min(*one.warps * warp_size, most_threads);
+  }
+  return blocks;
+}
+
+bool has_smaller_block(const Blocks& now, const Blocks& earlier) {
+  return std::any_of(now.begin(), now.end(), [&](const auto& block) {
+    const auto before = earlier.find(block.first);
+    return before != earlier.end() && block.second < before->second;
+  });
+}
+
+std::string name_hash_of(const Site& site) {
+  constexpr std::size_t digits = 8;
+  const Linkage& names = site.linkage;
+  if (names.functor_type.empty() || site.backend == Backend::host) return {};
+  const Id id = Hasher().add(canonical(parse_type(names.functor_type))).add(canonical(parse_type(names.work_tag))).id();
+  return id_text(id).substr(digits);
+}
+
+std::string tuned_kernel_text(const TunedKernel& kernel) {
+  std::string text = kernel.name_hash;
+  for (const auto& [arch, threads] : kernel.blocks) text += fmt::format(" {}:{}", arch, threads);
+  return text;
+}
+
+TunedKernel parse_tuned_kernel(std::string_view text) {
+  TunedKernel kernel;
+  for (const std::string& part : list_of(text, ' ')) {
+    if (const std::size_t colon = part.find(':'); colon != std::string::npos) {
+      kernel.blocks[part.substr(0, colon)] = leading_number(std::string_view(part).substr(colon + 1));
+    } else {
+      kernel.name_hash = part;
+    }
+  }
+  return kernel;
+}
+
+}  // namespace kstat

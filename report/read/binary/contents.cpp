@@ -1,0 +1,35 @@
+#include "read/binary/contents.hpp"
+
+#include <elf.h>
+#include <kstat/record.h>
+
+#include "profile/ids.hpp"
+#include "read/binary/foreign_kernels.hpp"
+#include "read/binary/host_symbols.hpp"
+#include "read/binary/launches.hpp"
+#include "read/binary/records.hpp"
+#include "read/binary/tunings.hpp"
+#include "read/elf/bytes.hpp"
+
+namespace kstat::binary {
+
+Contents read_contents(const Input& input) {
+  const ElfFile elf = read_elf(input.bytes);
+  Contents contents;
+  contents.is_linked = elf.is_linked;
+  contents.build_id = hex(elf.note("GNU", NT_GNU_BUILD_ID).value_or(""));
+  contents.unknown_kokkos = read_at<Version>(elf.note("kstat", KSTAT_NOTE_UNKNOWN_KOKKOS).value_or(""), 0);
+  contents.is_dynamic = elf.is_dynamic;
+  contents.source_files = source_files_of(elf);
+  add_records(elf, input, contents);
+  add_launches(elf, input, contents);
+  add_tunings(elf, contents);
+  contents.unhooked_functors = unhooked_functors(elf, contents);
+  if (input.wants_all_kernels) add_foreign_kernels(elf, input, contents);
+  if (elf.section(".gnu.lto_.opts") != nullptr && contents.kernels.empty()) {
+    contents.notices.emplace_back("holds no code until it is linked with -flto; scan what is linked from it");
+  }
+  return contents;
+}
+
+}  // namespace kstat::binary

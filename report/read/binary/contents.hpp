@@ -1,0 +1,58 @@
+// The kernels of one ELF file.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "profile/profile.hpp"
+#include "read/device/disassembler.hpp"
+
+namespace kstat::binary {
+
+struct Found {
+  Id site_id = 0;
+  Id likeness = 0;  // The same in an object and in whatever is linked from it.
+  Site site;        // Without its module.
+  std::optional<Layout> layout;
+  Id device_likeness = 0;  // The same for its device kernel, with a record or without. Zero if it has none.
+  // A question such as `team_size_max` compiles a kernel that differs from the launched one only in its policy's
+  // spelling or its reducer. This is the same for both, and zero for any policy but a team's.
+  Id team_use = 0;
+  std::vector<DeviceCode> device_code = {};
+};
+
+// Of one or more files. A header counts only where it has an effect.
+struct Tunings {
+  std::uint64_t hooked_files = 0;
+  std::uint64_t split_kernels = 0;  // The host launches them by one mechanism, and the device code has another.
+  std::map<std::string, std::uint64_t> files_by_header;  // A header is the text of its rules.
+  std::map<std::string, RuleFate> fates;                 // By the rule's text.
+
+  void add(const Tunings& other);
+};
+
+struct Contents {
+  bool is_linked = false;
+  bool is_dynamic = false;
+  std::string build_id;
+  std::vector<Found> kernels;
+  std::vector<SourceFile> source_files;
+  std::vector<Id> unhooked_functors;  // Of host code, which has no launch symbols to list them by.
+  std::optional<Version> unknown_kokkos;
+  Tunings tunings;
+  std::vector<std::string> notices;
+};
+
+struct Input {
+  std::string_view bytes;
+  std::filesystem::path file;  // Empty for a member of an archive.
+  bool wants_unhooked_sizes = true;
+  device::Disassembler disassembler = device::disassembler_in_path();
+  bool wants_all_kernels = false;
+};
+
+// Throws an Error with the cause alone, since the caller names the file.
+Contents read_contents(const Input& input);
+
+}  // namespace kstat::binary

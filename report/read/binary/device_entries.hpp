@@ -1,0 +1,45 @@
+// The launch functions in a file's device code.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "read/binary/contents.hpp"
+#include "read/device/fat_binary.hpp"
+#include "read/device/kernels.hpp"
+#include "read/dwarf/closures.hpp"
+#include "read/elf/elf_file.hpp"
+
+namespace kstat::binary {
+
+struct Entry {
+  std::string symbol;
+  std::string name;  // From launch_name.
+  Id file = 0;       // Tells apart two that are local to different source files. Zero for any other.
+  dwarf::Closure closure = {};
+  std::vector<DeviceCode> code = {};  // The newest first.
+  std::set<std::string> final_archs = {};
+  std::uint32_t flags = 0;  // For its site.
+};
+
+struct DeviceEntries {
+  std::vector<Entry> entries;
+  bool is_damaged = false;
+};
+
+// For two device functions that are one kernel to its author, on one architecture.
+void take_worst(DeviceCode& code, const DeviceCode& other);
+
+void add_code(Entry& entry, device::Kernel kernel);
+
+// A copy that PTX makes may be gone from the machine code.
+void settle_stack_copies(std::vector<DeviceCode>& all);
+
+// Relocatable code comes first, since it has the PTX that the linked code lacks.
+Containers containers_of(const ElfFile& elf);
+
+// Where the device code cannot be read, the names come from the host code.
+DeviceEntries device_entries(const ElfFile& elf, const Input& input);
+
+}  // namespace kstat::binary

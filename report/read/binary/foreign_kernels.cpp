@@ -1,0 +1,152 @@
+#include "read/binary/foreign_kernels.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "classify/demangle.hpp"
+#include "classify/type_text.hpp"
+#include "model/names/spelling.hpp"
+#include "profile/ids.hpp"
+#include "read/binary/device_entries.hpp"
+#include "read/binary/launch_name.hpp"
+#include "read/binary/linking.hpp"
+#include "read/device/fat_binary.hpp"
+#include "read/dwarf/parameters.hpp"
+#include "read/elf/memory_file.hpp"
+#include "support/error.hpp"
+
+namespace kstat::binary {
+namespace {
+
+// By name and size, since two files may each have a static kernel of one name.
+using ForeignEntries = std::map<std::pair<std::string, std::uint64_t>, Entry>;
+
+// Without its result and its parameters.
+std::string function_of(const std::string& name) {
+  const std::string whole = without_file_scopes(demangled(name).value_or(name));
+  std::string_view text = whole;
+  if (starts_with(text, "void ")) text.remove_prefix(sizeof("void ") - 1);
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (!is_opening_bracket(text[at])) continue;
+    const std::size_t close = closing_bracket(text, at);
+    if (close == std::string_view::npos) break;
+    if (text[at] == '(' && close + 1 == text.size()) return std::string(text.substr(0, at));
+    at = close;
+  }
+  return std::string(text);
+}
+
+// This file's function for each kernel. It has the kernel's name, but for a lambda that nvcc has wrapped for the host.
+std::vector<dwarf::KernelFunction> functions_in(const ElfFile& elf, const std::vector<Found>& kernels) {
+  std::map<std::string, std::uint64_t> places;
+  std::deque<Site> wrapped;
+  std::vector<const Site*> host;
+  std::vector<std::uint64_t> host_places;
+  for (const Symbol& symbol : elf.symbols) {
+    if (symbol.section >= elf.sections.size() || !elf.sections[symbol.section].is_code) continue;
+    const std::uint64_t place = symbol.value + (elf.is_linked ? 0 : elf.sections[symbol.section].file_offset);
+    if (symbol.name.find('.') == std::string_view::npos || symbol.name.find(".intern.") != std::string_view::npos)
+      places.emplace(plain_name(symbol.name), place);
+    if (symbol.name.find("l_wrapper_tI") == std::string_view::npos || symbol.name.find('.') != std::string_view::npos)
+      continue;
+    host.push_back(&wrapped.emplace_back());
+    wrapped.back().functor_type = function_of(std::string(symbol.name));
+    host_places.push_back(place);
+  }
+  std::vector<dwarf::KernelFunction> functions;
+  std::vector<const Site*> device;
+  for (const Found& kernel : kernels) {
+    const auto found = places.find(plain_name(kernel.site.linkage.symbol));
+    functions.push_back(
+        {found != places.end() ? std::optional(found->second) : std::nullopt, kernel.site.functor_size.value_or(0)});
+    device.push_back(&kernel.site);
+  }
+  const std::vector<std::optional<Link>> links = link_sites(host, device);
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    if (links[i] && links[i]->is_certain) functions[links[i]->device].place = host_places[i];
+  }
+  return functions;
+}
+
+// For those that have none yet.
+void add_layouts(const ElfFile& elf, std::string_view bytes, const std::filesystem::path& file,
+                 std::vector<Found>& kernels) {
+  if (file.empty() && elf.section(".debug_info") == nullptr) return;
+  const File copy = file.empty() ? in_memory_file(bytes) : File();
+  std::vector<std::optional<Layout>> layouts =
+      dwarf::read_parameters(copy ? path_of_descriptor(copy.descriptor()) : file.string(), functions_in(elf, kernels));
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    if (!kernels[i].layout) kernels[i].layout = std::move(layouts[i]);
+  }
+}
+
+// Clang describes a kernel's parameters only in the device code.
+void add_device_layouts(std::string_view container, std::vector<Found>& kernels) {
+  for_each_image(container, [&](const Image& image) {
+    if (!image.is_first || !starts_with(image.arch, "gfx")) return;
+    try {
+      add_layouts(read_elf(image.bytes), image.bytes, {}, kernels);
+    } catch (const Error&) {
+      return;  // The scan has told of damaged device code.
+    }
+  });
+}
+
+void add_unit(std::string_view container, const Input& input, ForeignEntries& entries) {
+  std::map<std::string, Reads> from_ptx;
+  const auto mechanism_of = [&](std::string_view symbol) {
+    return launch_name(symbol) || from_ptx.count(std::string(symbol)) != 0 ? Mechanism::unknown : Mechanism::argument;
+  };
+  for_each_image(container, [&](const Image& image) {
+    const bool is_ptx = starts_with(image.arch, "compute_");
+    for (device::Kernel& kernel : device::kernels_in(image.bytes, image.arch, {mechanism_of, input.disassembler})) {
+      if (launch_name(kernel.name) || !kernel.all_arguments_size) continue;
+      Reads& reads = kernel.code.reads;
+      // Only the first parameter's reads are followed.
+      const std::uint64_t followed = kernel.argument_size.value_or(0);
+      if (reads.are_known() && followed < kernel.all_arguments_size) {
+        reads.spans.push_back({static_cast<std::int64_t>(followed), ReadSpan::to_the_end, Access::possible});
+        reads.spans = joined(std::move(reads.spans));
+      }
+      if (const auto known = from_ptx.find(kernel.name); known != from_ptx.end()) reads = known->second;
+      if (is_ptx) from_ptx.emplace(kernel.name, reads);
+      if (is_ptx && !image.is_first) continue;
+      Entry& entry = entries[{plain_name(kernel.name), *kernel.all_arguments_size}];
+      entry.symbol = kernel.name;
+      add_code(entry, std::move(kernel));
+    }
+  });
+}
+
+}  // namespace
+
+void add_foreign_kernels(const ElfFile& elf, const Input& input, Contents& contents) {
+  ForeignEntries entries;
+  for (const std::string_view container : containers_of(elf).all) add_unit(container, input, entries);
+  if (entries.empty()) return;
+  std::vector<Found> kernels;
+  for (auto& [key, entry] : entries) {
+    const auto& [name, size] = key;
+    Found& found = kernels.emplace_back();
+    found.site_id = found.likeness = Hasher().add(word(Route::foreign)).add(name).add(size).id();
+    Site& site = found.site;
+    site.source = Source::symbol;
+    site.functor_type = function_of(name);
+    site.backend = elf.section(".hip_fatbin") != nullptr ? Backend::hip : Backend::cuda;
+    site.exec_space = site.backend == Backend::hip ? "HIP" : "Cuda";
+    site.functor_size = site.closure_size = size;
+    site.mechanism = Mechanism::argument;
+    site.linkage.symbol = std::move(entry.symbol);
+    site.linkage.route = Route::foreign;
+    found.device_code = std::move(entry.code);
+    settle_stack_copies(found.device_code);
+  }
+  if (elf.section(".hip_fatbin") == nullptr) {
+    add_layouts(elf, input.bytes, input.file, kernels);
+  } else {
+    for (const std::string_view container : containers_of(elf).all) add_device_layouts(container, kernels);
+  }
+  std::move(kernels.begin(), kernels.end(), std::back_inserter(contents.kernels));
+}
+
+}  // namespace kstat::binary

@@ -1,0 +1,216 @@
+#include "read/device/amd_code_object.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+#include "classify/type_text.hpp"
+#include "profile/limits.hpp"
+#include "read/device/occupancy.hpp"
+#include "read/device/reads/amd_reads.hpp"
+#include "read/elf/bytes.hpp"
+#include "read/elf/relocations.hpp"
+
+namespace kstat::device {
+namespace {
+
+// Takes the note's values one by one, so a count that a damaged note claims takes no memory. The note is
+// {"amdhsa.kernels": [{".args": [{".size": 24, ".value_kind": "by_value"}, …], ".symbol": "NAME.kd"}, …]}.
+class NoteReader : public nlohmann::json_sax<nlohmann::json> {
+ public:
+  std::vector<Kernel> kernels;
+  std::string arch;
+
+  bool key(std::string& name) override {
+    levels_.back().key = std::move(name);
+    return true;
+  }
+
+  bool number_unsigned(std::uint64_t number) override {
+    if (is_at_first_argument(".size")) size_ = number;
+    const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(number, UINT32_MAX));
+    if (is_at_argument(".size") || is_at_argument(".offset")) argument_end_ += count;
+    if (is_at_kernel(".vgpr_count")) code_.registers = count;
+    if (is_at_kernel(".sgpr_count")) code_.scalar_registers = count;
+    if (is_at_kernel(".private_segment_fixed_size")) code_.stack_bytes = count;
+    if (is_at_kernel(".group_segment_fixed_size")) code_.shared_bytes = count;
+    if (is_at_kernel(".wavefront_size")) wave_size_ = count;
+    // Scalar registers spill into vector registers, and not to memory.
+    if (is_at_kernel(".vgpr_spill_count")) code_.spills = count != 0;
+    return true;
+  }
+
+  bool string(std::string& text) override {
+    constexpr std::string_view suffix = ".kd";
+    if (is_at_first_argument(".value_kind")) is_by_value_ = text == "by_value";
+    if (is_at_argument(".value_kind")) is_hidden_ = starts_with(text, "hidden_");
+    if (is_at_kernel(".symbol") && text.size() > suffix.size() && text.rfind(suffix) == text.size() - suffix.size()) {
+      name_ = text.substr(0, text.size() - suffix.size());
+    }
+    return true;
+  }
+
+  bool boolean(bool value) override {
+    if (is_at_kernel(".uses_dynamic_stack")) has_dynamic_stack_ = value;
+    return true;
+  }
+
+  bool start_object(std::size_t /*size*/) override { return enter(); }
+  bool start_array(std::size_t /*size*/) override { return enter(); }
+  bool end_array() override { return leave(); }
+
+  bool end_object() override {
+    if (is_in_kernel() && levels_.size() == kernel_depth) add_kernel();
+    if (is_in_kernel() && levels_.size() == kernel_depth + 2) {
+      const std::uint64_t end = std::exchange(argument_end_, 0);
+      if (!is_hidden_) all_size_ = std::max(all_size_, end);
+    }
+    return leave();
+  }
+
+  bool null() override { return true; }
+  bool number_integer(std::int64_t /*number*/) override { return true; }
+  bool number_float(double /*number*/, const std::string& /*text*/) override { return true; }
+  bool binary(nlohmann::json::binary_t& /*bytes*/) override { return true; }
+  bool parse_error(std::size_t /*at*/, const std::string& /*token*/,
+                   const nlohmann::json::exception& /*error*/) override {
+    return false;
+  }
+
+ private:
+  // A map or an array that has not ended yet.
+  struct Level {
+    std::string key;
+    std::size_t finished = 0;  // How many maps and arrays have ended in it.
+  };
+  static constexpr std::size_t kernel_depth = 3;
+  static constexpr std::size_t most_levels = 32;  // The parser recurses.
+
+  bool is_in_kernel() const { return levels_.size() >= kernel_depth && levels_.front().key == "amdhsa.kernels"; }
+
+  bool is_at_kernel(std::string_view name) const {
+    return levels_.size() == kernel_depth && is_in_kernel() && levels_.back().key == name;
+  }
+
+  bool is_at_argument(std::string_view name) const {
+    return levels_.size() == kernel_depth + 2 && is_in_kernel() && levels_[kernel_depth - 1].key == ".args" &&
+           levels_.back().key == name;
+  }
+
+  bool is_at_first_argument(std::string_view name) const {
+    return is_at_argument(name) && levels_[kernel_depth].finished == 0;
+  }
+
+  bool enter() {
+    levels_.emplace_back();
+    return levels_.size() <= most_levels;
+  }
+
+  bool leave() {
+    levels_.pop_back();
+    if (!levels_.empty()) ++levels_.back().finished;
+    return true;
+  }
+
+  void add_kernel() {
+    const bool has_size = is_by_value_ && size_ != 0 && size_ < impossible_size;
+    code_.arch = arch;
+    if (has_dynamic_stack_) code_.stack_bytes.reset();
+    add_occupancy(code_, wave_size_);
+    if (!name_.empty()) kernels.push_back({name_, has_size ? std::optional(size_) : std::nullopt, code_, all_size_});
+    code_ = {};
+    has_dynamic_stack_ = false;
+    name_.clear();
+    size_ = all_size_ = 0;
+    is_by_value_ = false;
+  }
+
+  std::vector<Level> levels_;
+  std::string name_;
+  std::uint64_t size_ = 0;
+  bool is_by_value_ = false;
+  std::uint64_t argument_end_ = 0;
+  bool is_hidden_ = false;  // The runtime adds such arguments itself.
+  std::uint64_t all_size_ = 0;
+  DeviceCode code_;
+  std::uint32_t wave_size_ = 64;
+  bool has_dynamic_stack_ = false;
+};
+
+AmdAddresses addresses_in(const binary::ElfFile& elf) {
+  AmdAddresses addresses;
+  for (const binary::Symbol& symbol : elf.symbols) {
+    if (symbol.section >= elf.sections.size() || symbol.size == 0 || ends_with(symbol.name, ".kd")) continue;
+    if (is_constant_buffer(symbol.name)) addresses.buffer = symbol.value;
+    (elf.sections[symbol.section].is_code ? addresses.functions : addresses.other_data)
+        .emplace(symbol.value, symbol.size);
+  }
+  for (const binary::Section& section : elf.sections) {
+    for (const binary::Relocation& relocation : binary::relocations_in(elf, section)) {
+      if (is_constant_buffer(relocation.symbol.name)) addresses.buffer_holders.insert(relocation.offset);
+    }
+  }
+  return addresses;
+}
+
+// A kernel starts with the addresses that its descriptor asks for in its first scalar registers, in a fixed order.
+std::optional<AmdEntry> entry_of(const binary::ElfFile& elf, const binary::Symbol& descriptor) {
+  constexpr std::uint64_t distance_at = 16;
+  constexpr std::uint64_t properties_at = 56;
+  if (descriptor.section >= elf.sections.size()) return std::nullopt;
+  const binary::Section& section = elf.sections[descriptor.section];
+  const std::string_view bytes = binary::slice(section.bytes, descriptor.value - section.address, 64).value_or("");
+  const std::optional<unsigned> wanted = binary::read_at<std::uint16_t>(bytes, properties_at);
+  if (!wanted) return std::nullopt;
+  // The stack's buffer, the dispatch packet, the queue, and then the arguments.
+  const Register before = 4 * (*wanted & 1U) + 2 * (*wanted >> 1U & 1U) + 2 * (*wanted >> 2U & 1U);
+  return AmdEntry{descriptor.value + binary::read_at<std::uint64_t>(bytes, distance_at).value_or(0),
+                  (*wanted >> 3U & 1U) != 0 ? std::optional(before) : std::nullopt};
+}
+
+void add_reads(std::vector<Kernel>& kernels, const binary::ElfFile& elf, std::string_view image,
+               const ReadRequest& request) {
+  std::unordered_map<std::string_view, const binary::Symbol*> symbols;
+  for (const binary::Symbol& symbol : elf.symbols) symbols.emplace(symbol.name, &symbol);
+  Listing listing;
+  std::optional<AmdReader> reader;
+  for (Kernel& kernel : kernels) {
+    if (const auto own = symbols.find(kernel.name); own != symbols.end() && own->second->size != 0) {
+      kernel.code.code_bytes = own->second->size;
+    }
+    const Mechanism mechanism = request.mechanism_of(kernel.name);
+    if (mechanism == Mechanism::unknown) continue;
+    const auto descriptor = symbols.find(kernel.name + ".kd");
+    const std::optional<AmdEntry> entry =
+        descriptor != symbols.end() ? entry_of(elf, *descriptor->second) : std::nullopt;
+    if (!reader) reader.emplace((listing = request.disassembler(Backend::hip, image)).text, addresses_in(elf));
+    kernel.code.reads = {entry ? listing.outcome : Reading::damaged};
+    if (kernel.code.reads.are_known())
+      kernel.code.reads = reader->reads(*entry, closure_of(mechanism, kernel.argument_size));
+  }
+}
+
+}  // namespace
+
+// A code object that was linked from several has a note for each.
+std::vector<Kernel> kernels_in_amd_code_object(const binary::ElfFile& elf, std::string_view image,
+                                               std::string_view arch, const ReadRequest& request) {
+  constexpr std::uint32_t metadata = 32;
+  std::vector<Kernel> kernels;
+  for (const binary::Note& note : elf.notes) {
+    if (note.owner != "AMDGPU" || note.type != metadata) continue;
+    NoteReader reader;
+    reader.arch = arch;
+    nlohmann::json::sax_parse(note.content, &reader, nlohmann::json::input_format_t::msgpack);
+    kernels.insert(kernels.end(), reader.kernels.begin(), reader.kernels.end());
+  }
+  add_reads(kernels, elf, image, request);
+  return kernels;
+}
+
+}  // namespace kstat::device

@@ -1,0 +1,200 @@
+#include "read/device/fat_binary.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "classify/type_text.hpp"
+#include "read/device/unpack.hpp"
+#include "read/elf/bytes.hpp"
+
+namespace kstat::binary {
+namespace {
+
+using device::Compression;
+using Visit = std::function<void(const Image&)>;
+
+constexpr std::string_view nvcc_magic = "\x50\xED\x55\xBA";
+constexpr std::string_view bundle_magic = "__CLANG_OFFLOAD_BUNDLE__";
+constexpr std::string_view compressed_bundle_magic = "CCOB";
+
+constexpr std::size_t most_images = 64;  // Of one bundle, whose entries could all claim the same bytes.
+
+struct NvccHeader {
+  std::uint32_t magic;
+  std::uint16_t version, header_size;
+  std::uint64_t size;
+};
+
+struct NvccEntry {
+  std::uint16_t kind, version;
+  std::uint32_t header_size;
+  std::uint64_t size;
+  std::uint32_t compressed_size, options, code_version, architecture;
+  std::uint64_t name, flags, reserved, full_size;
+};
+constexpr std::uint16_t ptx_kind = 1;
+constexpr std::uint16_t elf_kind = 2;
+constexpr std::uint64_t lz4_flag = 0x2000;
+constexpr std::uint64_t zstd_flag = 0x8000;
+constexpr std::uint64_t one_gpu_flag = 0x100000;
+constexpr std::uint64_t one_family_flag = 0x200000;
+
+struct BundleEntry {
+  std::uint64_t offset, size, name_size;
+};
+
+// Each function that reads returns whether all was whole.
+bool read_entry(const NvccEntry& entry, std::string_view content, bool is_first, const Visit& visit) {
+  Image image{content, (entry.kind == elf_kind ? "sm_" : "compute_") + std::to_string(entry.architecture), is_first};
+  if ((entry.flags & (one_gpu_flag | one_family_flag)) != 0)
+    image.arch += (entry.flags & one_gpu_flag) != 0 ? 'a' : 'f';
+  bool is_whole = false;
+  const auto take = [&](std::string_view bytes) {
+    is_whole = entry.kind != elf_kind || is_elf(bytes);
+    image.bytes = bytes;
+    if (is_whole && !bytes.empty()) visit(image);
+  };
+  if ((entry.flags & (lz4_flag | zstd_flag)) == 0) return take(content), is_whole;
+  const Compression method = (entry.flags & lz4_flag) != 0 ? Compression::lz4 : Compression::zstd;
+  device::unpack(method, content.substr(0, entry.compressed_size), entry.full_size, take);
+  return is_whole;
+}
+
+// An entry is named as `hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-`.
+std::string arch_in(std::string_view name) {
+  name.remove_prefix(std::min(name.find("gfx"), name.size()));
+  return std::string(name.substr(0, name.find(':')));
+}
+
+bool read_nvcc(std::string_view container, const Visit& visit) {
+  const std::string_view bytes = container.substr(read_at<NvccHeader>(container, 0).value_or(NvccHeader{}).header_size);
+  std::vector<std::pair<NvccEntry, std::string_view>> ptx;
+  std::vector<std::pair<NvccEntry, std::string_view>> cubins;
+  std::uint64_t at = 0;
+  while (const std::optional<NvccEntry> entry = read_at<NvccEntry>(bytes, at)) {
+    const std::optional<std::string_view> content = slice(bytes, at + entry->header_size, entry->size);
+    if (entry->header_size < sizeof(NvccEntry) || !content) break;
+    if (entry->kind == elf_kind || entry->kind == ptx_kind)
+      (entry->kind == elf_kind ? cubins : ptx).emplace_back(*entry, *content);
+    at += entry->header_size + entry->size;
+  }
+  bool is_whole = at == bytes.size();
+  for (const auto& one : ptx)
+    is_whole = read_entry(one.first, one.second, cubins.empty() && &one == &ptx.back(), visit) && is_whole;
+  for (const auto& one : cubins) is_whole = read_entry(one.first, one.second, &one == cubins.data(), visit) && is_whole;
+  return is_whole;
+}
+
+struct Bundle {
+  std::vector<Image> images;
+  std::uint64_t size = 0;  // Zero if it is not whole.
+};
+
+Bundle bundle_at(std::string_view bytes) {
+  std::uint64_t at = bundle_magic.size() + sizeof(std::uint64_t);
+  Bundle bundle;
+  for (auto left = read_at<std::uint64_t>(bytes, bundle_magic.size()).value_or(0); left > 0; --left) {
+    const std::optional<BundleEntry> entry = read_at<BundleEntry>(bytes, at);
+    if (!entry || entry->name_size > bytes.size() || !slice(bytes, entry->offset, entry->size)) return {};
+    if (entry->size != 0 && bundle.images.size() < most_images) {  // The host's entry is empty.
+      const std::string_view name = slice(bytes, at + sizeof(BundleEntry), entry->name_size).value_or("");
+      bundle.images.push_back({bytes.substr(entry->offset, entry->size), arch_in(name), bundle.images.empty()});
+    }
+    at += sizeof(BundleEntry) + entry->name_size;
+    bundle.size = std::max(bundle.size, entry->offset + entry->size);
+  }
+  return bundle;
+}
+
+bool read_bundle(std::string_view bytes, const Visit& visit) {
+  const Bundle bundle = bundle_at(bytes);
+  for (const Image& image : bundle.images) visit(image);
+  return bundle.size != 0;
+}
+
+// After the magic: a version, a method, the bundle's own size, the full size, and a hash. Version 1 lacks its own
+// size, and ends where its compressed stream does. Version 3 widened the sizes.
+struct CompressedBundle {
+  std::optional<Compression> method;
+  std::uint64_t header_size = 0;
+  std::uint64_t full_size = 0;
+  std::optional<std::uint64_t> size;
+
+  explicit CompressedBundle(std::string_view bytes) {
+    const std::uint16_t version = read_at<std::uint16_t>(bytes, 4).value_or(0);
+    const std::uint16_t code = read_at<std::uint16_t>(bytes, 6).value_or(0);
+    if (version < 1 || version > 3) return;
+    if (code <= 1) method = code == 0 ? Compression::zlib : Compression::zstd;
+    const std::uint64_t width = version == 3 ? 8 : 4;
+    const auto size_at = [&](std::uint64_t at) -> std::uint64_t {
+      return width == 4 ? read_at<std::uint32_t>(bytes, at).value_or(0) : read_at<std::uint64_t>(bytes, at).value_or(0);
+    };
+    const std::uint64_t full_size_at = version == 1 ? 8 : 8 + width;
+    header_size = full_size_at + width + sizeof(std::uint64_t);
+    full_size = size_at(full_size_at);
+    if (version != 1) size = size_at(8);
+  }
+
+  // Returns where its stream ends, or zero.
+  std::uint64_t unpack(std::string_view bytes, const std::function<void(std::string_view)>& visit) const {
+    if (!method || header_size > bytes.size()) return 0;
+    const std::uint64_t used = device::unpack(*method, bytes.substr(header_size), full_size, visit);
+    return used != 0 ? header_size + used : 0;
+  }
+};
+
+// Zero unless `bytes` start with a whole container.
+std::uint64_t container_size(std::string_view bytes) {
+  if (starts_with(bytes, bundle_magic)) return bundle_at(bytes).size;
+  std::uint64_t size = 0;
+  if (starts_with(bytes, nvcc_magic)) {
+    const NvccHeader header = read_at<NvccHeader>(bytes, 0).value_or(NvccHeader{});
+    size = header.header_size >= sizeof(header) && header.size <= bytes.size() ? header.header_size + header.size : 0;
+  } else if (starts_with(bytes, compressed_bundle_magic)) {
+    const CompressedBundle bundle(bytes);
+    size = bundle.size ? *bundle.size : bundle.unpack(bytes, [](std::string_view /*content*/) {});
+  }
+  return size <= bytes.size() ? size : 0;
+}
+
+bool read_container(std::string_view bytes, const Visit& visit) {
+  if (starts_with(bytes, nvcc_magic)) return read_nvcc(bytes, visit);
+  if (starts_with(bytes, bundle_magic)) return read_bundle(bytes, visit);
+  bool is_whole = false;
+  CompressedBundle(bytes).unpack(bytes, [&](std::string_view bundle) { is_whole = read_bundle(bundle, visit); });
+  return is_whole;
+}
+
+}  // namespace
+
+bool is_device_code(const Section& section) {
+  constexpr std::string_view hip_bitcode = "__CLANG_OFFLOAD_BUNDLE__hip";  // The rest of the name is the GPU's.
+  return section.name == ".nv_fatbin" || section.name == "__nv_relfatbin" || section.name == ".hip_fatbin" ||
+         section.name.substr(0, hip_bitcode.size()) == hip_bitcode;
+}
+
+// The linker puts the containers of all objects one after another, with zeros in between.
+Containers containers_in(std::string_view section) {
+  Containers containers;
+  for (std::uint64_t size = 0;; section.remove_prefix(size)) {
+    section.remove_prefix(std::min(section.find_first_not_of('\0'), section.size()));
+    size = container_size(section);
+    if (size == 0) break;
+    containers.all.push_back(section.substr(0, size));
+  }
+  containers.are_whole = section.empty();
+  return containers;
+}
+
+bool for_each_image(std::string_view section, const Visit& visit) {
+  const Containers containers = containers_in(section);
+  bool is_whole = containers.are_whole;
+  for (const std::string_view container : containers.all) is_whole = read_container(container, visit) && is_whole;
+  return is_whole;
+}
+
+}  // namespace kstat::binary

@@ -1,0 +1,37 @@
+// The kernels in device code, whoever wrote them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "profile/device_code.hpp"
+#include "read/device/disassembler.hpp"
+
+namespace kstat::device {
+
+struct Kernel {
+  std::string name;  // Mangled, as in the device code, without ".kd".
+  // Of its first parameter if that is passed by value. A cubin gives that of all parameters, pointers included.
+  std::optional<std::uint64_t> argument_size;
+  DeviceCode code = {};  // PTX gives only the architecture and the reads.
+  std::optional<std::uint64_t> all_arguments_size = std::nullopt;
+  bool is_final = true;  // Else it is relocatable, and the linker's figures will hold instead.
+};
+
+// Whose reads to find.
+struct ReadRequest {
+  // How a kernel gets its closure, or unknown to leave it out.
+  std::function<Mechanism(std::string_view name)> mechanism_of = [](std::string_view /*name*/) {
+    return Mechanism::unknown;
+  };
+  Disassembler disassembler = {};
+};
+
+// `image` is a cubin, PTX or an AMD code object, and `arch` what its container says that it is for. Damage only leaves
+// kernels out.
+std::vector<Kernel> kernels_in(std::string_view image, std::string_view arch = {}, const ReadRequest& request = {});
+
+}  // namespace kstat::device

@@ -1,0 +1,168 @@
+#include "read/device/reads/spans.hpp"
+
+#include <algorithm>
+
+#include "read/device/reads/followed.hpp"
+#include "read/device/reads/terms.hpp"
+
+namespace kstat::device {
+namespace {
+
+// An address this far before the closure may still be one from which an index reaches into it.
+constexpr std::int64_t near_bytes = 4096;
+
+bool is_far(std::int64_t offset) { return offset < -ReadSpan::to_the_end || offset > ReadSpan::to_the_end; }
+
+class SpanFinder {
+ public:
+  SpanFinder(const Flow& flow, const Closure& closure) : flow_(flow), steps_(flow.steps()), terms_(flow) {
+    if (closure.mechanism == Mechanism::constant) end_ = constant_buffer_bytes;
+    if (closure.size) end_ = static_cast<std::int64_t>(std::min<std::uint64_t>(*closure.size, ReadSpan::to_the_end));
+    find_stored(flow);
+    for (const Step& step : steps_) {
+      if (step.operation >= Operation::load && terms_.has_any(step.a)) look_at(step);
+    }
+  }
+
+  Reads reads() && {
+    // A kernel that does anything reads its policy. So the closure was not found.
+    const auto touches_memory = [](const Step& step) { return step.operation >= Operation::load; };
+    if (spans_.empty() && std::any_of(steps_.begin(), steps_.end(), touches_memory)) return {Reading::not_understood};
+    for (const ReadSpan& span : followed_among(loads_, flow_, terms_.definitions())) spans_.push_back(span);
+    Reads reads{Reading::done, joined(std::move(spans_)), std::nullopt, writes_};
+    std::int64_t copied = 0;
+    for (const ReadSpan& span : joined(std::move(on_stack_))) copied += std::min(span.end(), end_) - span.offset;
+    const std::int64_t size = end_ == constant_buffer_bytes || end_ == ReadSpan::to_the_end ? highest_ : end_;
+    reads.copies_to_stack = copied != 0 && copied >= size - size / 4;
+    if (reads.copies_to_stack == false) return reads;
+    // A load that fills the copy does not show that its member is used.
+    for (ReadSpan& span : reads.spans) span.access = span.access == Access::load ? Access::possible : span.access;
+    reads.spans = joined(std::move(reads.spans));
+    return reads;
+  }
+
+ private:
+  // Which values are stored as they are.
+  void find_stored(const Flow& flow) {
+    stored_.resize(flow.values());
+    std::vector<Value> pending;
+    const auto mark = [&](Value value, std::uint8_t where) {
+      if ((stored_[value] & where) != where) stored_[value] |= where, pending.push_back(value);
+    };
+    for (const Step& step : steps_) {
+      if (step.operation == Operation::store) mark(step.a, anywhere);
+      if (step.operation == Operation::store_on_stack) mark(step.a, anywhere | on_stack);
+    }
+    while (!pending.empty()) {
+      const Value value = pending.back();
+      pending.pop_back();
+      for (const std::uint32_t index : terms_.definitions()[value]) {
+        const Step& step = steps_[index];
+        if (step.operation == Operation::sum && step.b == zero && step.number == 0) mark(step.a, stored_[value]);
+      }
+    }
+  }
+
+  void look_at(const Step& step) {
+    const std::vector<Term> terms = terms_.of(step.a);
+    if (step.operation == Operation::suspect) {
+      if (terms == std::vector{Term{}}) lose_sight();
+      return;
+    }
+    for (const Term& term : terms) {
+      if (step.operation == Operation::expect) {
+        if (!(term == Term{step.number} || term == Term{step.number, Term::Base::none, Term::linked})) lose_sight();
+      } else if (step.operation == Operation::write) {
+        add_write(term, step.number);
+      } else if (term.base == Term::Base::none) {
+        if (is_index_from_symbol(term)) spans_.push_back({-ReadSpan::to_the_end, 1, Access::index});
+      } else if (step.operation != Operation::load) {
+        if (gives_away_closure(term)) lose_sight();
+      } else if (term.base == Term::Base::closure) {
+        add_load(term, step);
+      } else if (term.base == Term::Base::minus_closure) {
+        reach_from(0);
+      }
+    }
+  }
+
+  // The constant of `a[k - 5000]` can take the closure's address anywhere, so that it looks like another symbol's.
+  static bool is_index_from_symbol(const Term& term) {
+    return (term.flags & Term::linked) != 0 && term.flags != Term::linked;
+  }
+
+  void add_write(const Term& term, std::int64_t number) {
+    if (term.base != Term::Base::closure) return;
+    const bool is_near = !is_far(term.offset) && !is_far(number);
+    const bool is_inside = is_near && term.offset + number >= 0 && term.offset + number < end_;
+    if ((term.flags & Term::lost) == 0 && is_inside) {
+      writes_ = Writing::yes;
+    } else if (term.flags != 0 || term.spread != 0) {
+      writes_ = std::max(writes_, Writing::maybe);
+    }
+  }
+
+  bool gives_away_closure(const Term& term) const {
+    if (term.base != Term::Base::closure)
+      return term == Term{0, Term::Base::holder} || term.base == Term::Base::minus_closure;
+    return term.flags != 0 || term.spread != 0 || (term.offset > -near_bytes && term.offset < end_);
+  }
+
+  void add_load(const Term& term, const Step& load) {
+    const bool is_unbounded = (term.flags & Term::lost) != 0 || ((term.flags & Term::unscaled) != 0 && load.size > 1);
+    if (is_unbounded || is_far(term.offset) || is_far(term.spread) || is_far(load.number)) return reach_from(0);
+    const std::int64_t offset = term.offset + load.number;
+    if (term.flags != 0 || (offset >= 0 && offset < end_))
+      loads_.push_back({load.to, offset, load.size, term.flags != 0 || term.spread != 0});
+    const bool is_to_stack = (stored_[load.to] & on_stack) != 0;
+    if (term.flags == 0 && term.spread != 0) return add_choice(offset, offset + term.spread + load.size);
+    if (term.flags == 0) {
+      if (offset < 0 || offset >= end_) return;
+      spans_.push_back({offset, load.size, Access::load});
+      highest_ = std::max(highest_, offset + load.size);
+      if (is_to_stack) on_stack_.push_back(spans_.back());
+    } else if (term.flags == Term::stepping && stored_[load.to] != 0) {
+      // A loop that copies does not keep to one array.
+      reach_from(std::max<std::int64_t>(offset, 0));
+      spans_.push_back({offset, load.size, Access::index});
+      if (is_to_stack && offset == 0) on_stack_.push_back({0, ReadSpan::to_the_end, Access::load});
+    } else {
+      spans_.push_back({offset, load.size, Access::index});
+      // `a[n - i]` starts from the end of `a`.
+      if ((term.flags & Term::backward) != 0) spans_.push_back({offset - load.size, load.size, Access::index});
+    }
+  }
+
+  void add_choice(std::int64_t start, std::int64_t end) {
+    start = std::max<std::int64_t>(start, 0);
+    end = std::min(end, end_);
+    if (start < end) spans_.push_back({start, end - start, Access::choice});
+  }
+
+  void reach_from(std::int64_t offset) { spans_.push_back({offset, ReadSpan::to_the_end, Access::possible}); }
+  // Code that is not seen has the closure's address.
+  void lose_sight() {
+    reach_from(0);
+    writes_ = std::max(writes_, Writing::maybe);
+  }
+
+  static constexpr std::uint8_t anywhere = 1;
+  static constexpr std::uint8_t on_stack = 2;
+
+  const Flow& flow_;
+  const std::vector<Step>& steps_;
+  Terms terms_;
+  std::int64_t end_ = ReadSpan::to_the_end;
+  std::int64_t highest_ = 0;
+  std::vector<std::uint8_t> stored_;
+  std::vector<ReadSpan> spans_;
+  std::vector<ReadSpan> on_stack_;
+  std::vector<ClosureLoad> loads_;
+  Writing writes_ = Writing::no;
+};
+
+}  // namespace
+
+Reads reads_of(const Flow& flow, const Closure& closure) { return SpanFinder(flow, closure).reads(); }
+
+}  // namespace kstat::device

@@ -1,0 +1,334 @@
+#include "read/dwarf/members.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "profile/captures.hpp"
+
+namespace kstat::dwarf {
+namespace {
+
+// Past either, members are no longer opened.
+constexpr std::uint32_t deepest_member = 32;
+constexpr int deepest_helper = 8;
+constexpr std::size_t most_members = 20'000;
+
+bool is_library_type(std::string_view type) {
+  for (const std::string_view qualifier : {"const ", "volatile "}) {
+    if (type.rfind(qualifier, 0) == 0) type.remove_prefix(qualifier.size());
+  }
+  const bool is_users = type.size() >= 8 && type.substr(type.size() - 8) == "<lambda>";
+  return !is_users && (type.rfind("std::", 0) == 0 || type.rfind("Kokkos::", 0) == 0);
+}
+
+bool is_array_class(std::string_view type) {
+  if (type.rfind("const ", 0) == 0) type.remove_prefix(6);
+  return !type.empty() && type.back() == '>' &&
+         (type.rfind("std::array<", 0) == 0 || type.rfind("Kokkos::Array<", 0) == 0);
+}
+
+// GCC, whose lambda is a `struct`, puts two underscores before a capture's name, and `#N` after one from a pack.
+std::string capture_name(std::string name, const Die& lambda, const std::optional<Die>& type) {
+  if (lambda.tag() == DW_TAG_structure_type && name.rfind("__", 0) == 0) name = name.substr(2, name.find('#') - 2);
+  const std::optional<Die> target = peeled(type);
+  return name == "this" && target && target->is_class() ? "*this" : name;
+}
+
+bool is_nvcc_wrapper(const Die& type) { return type.name().rfind("__nv_", 0) == 0; }
+
+// The lambda that a wrapper was made from is the template argument of its constructor. One that is for the device
+// alone has none.
+std::optional<Die> wrapped_lambda(const Die& wrapper) {
+  for (const Die entry : wrapper) {
+    for (const Die inner : entry) {
+      if (inner.tag() == DW_TAG_template_type_parameter && inner.name() == "Lambda") return peeled(inner.type());
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_callable(const Die& type) {
+  for (const Die entry : type) {  // NOLINT(readability-use-anyofallof): a Die's iterator is not the standard's.
+    if (entry.tag() == DW_TAG_subprogram && entry.name().rfind("operator()", 0) == 0) return true;
+  }
+  return false;
+}
+
+// Whether `type` is the last template argument of the function that the lambda named `lambda` is in.
+bool is_functions_argument(const std::string& type, const std::string& lambda) {
+  const auto ends_lambda = [&](const std::string& ending) {
+    return lambda.size() >= ending.size() && lambda.compare(lambda.size() - ending.size(), ending.size(), ending) == 0;
+  };
+  return ends_lambda(type + ">::<lambda>") || ends_lambda(type + " >::<lambda>");
+}
+
+void locate(const Die& type, Layout& layout) {
+  // A class that is defined apart from its declaration states only what differs.
+  const Die declaration = type.reference(DW_AT_specification).value_or(type);
+  layout.file = (type.has(DW_AT_decl_file) ? type : declaration).file();
+  const std::uint64_t line = type.number(DW_AT_decl_line).value_or(declaration.number(DW_AT_decl_line).value_or(0));
+  if (line != 0 && !layout.file.empty()) layout.line = static_cast<std::uint32_t>(line);
+}
+
+// GCC groups those of a pack.
+std::vector<Die> parameters_of(const Die& function) {
+  std::vector<Die> parameters;
+  for (const Die entry : function) {
+    if (entry.tag() == DW_TAG_formal_parameter) parameters.push_back(entry);
+    if (entry.tag() != DW_TAG_GNU_formal_parameter_pack) continue;
+    for (const Die inner : entry) parameters.push_back(inner);
+  }
+  return parameters;
+}
+
+Member whole_of(std::string type, const Shape& shape) {
+  return {0, false, {}, std::move(type), 0, shape.size.value_or(0), shape.align};
+}
+
+std::uint64_t end_of(const Member& member) { return member.offset + member.size; }
+
+// Marks those of a class's own and inherited members that have one of the names. `members` ends with that class, at
+// `outer`, and what is inside it.
+void hide_members(const DeclaredNames& names, std::size_t outer, std::vector<Member>& members) {
+  std::uint32_t deepest_own = members[outer].depth + 1;
+  for (std::size_t i = outer + 1; i < members.size(); ++i) {
+    Member& member = members[i];
+    if (member.depth > deepest_own) continue;
+    deepest_own = member.depth + (member.is_base ? 1 : 0);
+    if (names.count(member.name) != 0) member.is_hidden = true;
+  }
+}
+
+}  // namespace
+
+std::optional<Layout> Members::layout_of(const Die& functor, std::uint64_t size) {
+  const std::optional<std::uint64_t> described_size = types_.shape(functor).size;
+  const std::optional<Die> type = types_.definition(functor);
+  if (!type && peeled(functor).value_or(functor).is_class()) return std::nullopt;
+  if (described_size != size) throw Damage("the functor's size is not that in its record");
+  Layout layout;
+  layout.from_debug_info = true;
+  Member whole;
+  whole.size = size;
+  if (!type) {
+    whole.type = names_.of(functor);  // A pointer to a function.
+    whole.align = types_.shape(functor).align;
+    layout.members = {whole};
+    return layout;
+  }
+  begin_layout();
+  append(*type, whole, 0, layout.members);
+  take_elements(layout);
+  if (const std::optional<Die> source = as_written(*type)) locate(*source, layout);
+  return layout;
+}
+
+// The kernel is where its lambda is written, if it takes one.
+std::optional<Layout> Members::layout_of_parameters(const Die& function, std::uint64_t size) {
+  Layout layout;
+  layout.from_debug_info = true;
+  locate(function, layout);
+  begin_layout();
+  std::uint64_t end = 0;
+  int number = 0;
+  for (const Die& parameter : parameters_of(function)) {
+    const std::optional<Die> type = parameter.type();
+    const Shape shape = types_.shape(type);
+    if (!shape.size || shape.align.value_or(0) == 0) return std::nullopt;
+    Member member = whole_of(names_.of(type), shape);
+    ++number;
+    // nvcc renames the parameters of some kernels.
+    const bool is_named = !parameter.name().empty() && parameter.name().rfind("__cuda_", 0) != 0;
+    member.name = is_named ? std::string(parameter.name()) : "[argument " + std::to_string(number) + ']';
+    member.offset = (end + *shape.align - 1) / *shape.align * *shape.align;
+    end = end_of(member);
+    if (member.size > size || end > size) return std::nullopt;
+    append_one({member, type}, 0, layout.members);
+    const std::optional<Die> definition = types_.definition(type);
+    const std::optional<Die> source = definition ? as_written(*definition) : std::nullopt;
+    if (source && is_lambda(*source)) locate(*source, layout);
+  }
+  take_elements(layout);
+  return end == size ? std::optional(layout) : std::nullopt;
+}
+
+void Members::begin_layout() {
+  elements_.clear();
+  seen_arrays_.clear();
+  nesting_ = 0;
+}
+
+void Members::take_elements(Layout& layout) {
+  for (auto& [name, element] : elements_) {
+    if (!element.empty()) layout.elements.emplace(name, std::move(element));
+  }
+}
+
+// A helper such as `par_for` wraps the lambda or functor that is its template argument in a lambda of its own. The
+// author wants the line of the first.
+std::optional<Die> Members::as_written(const Die& functor) {
+  const auto unwrapped = [&](const std::optional<Die>& type) {
+    return type && is_nvcc_wrapper(*type) ? types_.definition(wrapped_lambda(*type)) : type;
+  };
+  std::optional<Die> outer = unwrapped(functor);
+  for (int depth = 0; outer && is_lambda(*outer) && depth < deepest_helper; ++depth) {
+    const std::string name = names_.of(outer);
+    const auto has = [&](std::string_view text) { return name.find(text) != std::string::npos; };
+    const bool takes_lambda = has("<lambda(") || has("(lambda at ") || has("__nv_");
+    std::vector<Die> wrapped;
+    for (const Die entry : *outer) {
+      const std::optional<Die> type = is_data(entry) ? unwrapped(types_.definition(entry.type())) : std::nullopt;
+      if (!type) continue;
+      const bool is_argument = is_lambda(*type) ? takes_lambda
+                                                : !is_library_type(names_.of(type)) && is_callable(*type) &&
+                                                      is_functions_argument(names_.of(type), name);
+      if (is_argument) wrapped.push_back(*type);
+    }
+    if (wrapped.size() != 1) break;
+    outer = wrapped.front();
+  }
+  return outer;
+}
+
+Members::Found Members::described(const Die& entry, std::uint64_t bits, const Member& outer) {
+  const std::optional<Die> type = entry.type();
+  const Shape shape = types_.shape(type);
+  Member member;
+  member.is_base = entry.tag() == DW_TAG_inheritance;
+  member.name = entry.name();
+  member.type = names_.of(type);
+  member.offset = outer.offset + bits / 8;
+  member.size = member.is_base && shape.is_empty ? 0 : shape.size.value_or(0);
+  member.align = entry.number(DW_AT_alignment).value_or(0) != 0 ? entry.number(DW_AT_alignment) : shape.align;
+  // A base lies apart from its own virtual bases, which its size includes.
+  member.size_is_bound = !shape.size || (member.is_base && shape.has_virtual_base);
+  if (const std::optional<std::uint64_t> width = entry.number(DW_AT_bit_size)) {
+    member.bit_offset = static_cast<std::uint32_t>(bits % 8);
+    member.bit_size = static_cast<std::uint32_t>(*width);
+    member.size = (bits % 8 + *member.bit_size + 7) / 8;
+  }
+  if (entry.has(DW_AT_artificial) && member.name.rfind("_vptr", 0) == 0) {
+    member.name = "_vptr";
+    member.type = "void**";
+  }
+  if (bits / 8 > outer.size) throw Damage("a member lies outside its class");
+  const std::uint64_t room = outer.size - bits / 8;
+  if (member.size > room && !member.is_base && !shape.is_empty) throw Damage("a member lies outside its class");
+  member.size = shape.size ? std::min(member.size, room) : room;
+  return {member, type};
+}
+
+std::vector<Members::Found> Members::directly_in(const Die& type, const Member& outer) {
+  const bool has_captures = is_lambda(type);
+  const DeclaredNames variables = has_captures ? variables_around(type, scopes_) : DeclaredNames();
+  std::vector<Found> found;
+  for (const Die entry : type) {
+    const std::optional<std::uint64_t> bits = is_data(entry) ? offset_in_bits(entry) : std::nullopt;
+    if (!bits) continue;
+    Found& next = found.emplace_back(described(entry, *bits, outer));
+    const unsigned usual = type.tag() == DW_TAG_class_type ? DW_ACCESS_private : DW_ACCESS_public;
+    next.member.is_public = entry.number(DW_AT_accessibility).value_or(usual) == DW_ACCESS_public;
+    next.member.is_protected = entry.number(DW_AT_accessibility) == DW_ACCESS_protected;
+    if (!has_captures) continue;
+    const std::string& name = next.member.name = capture_name(next.member.name, type, next.type);
+    if (name == "*this") next.taken_names = variables;
+    if (!variables.empty() && name != "this" && name != "*this") next.member.is_hidden = variables.count(name) == 0;
+  }
+  std::stable_sort(found.begin(), found.end(),
+                   [](const Found& a, const Found& b) { return a.member.offset < b.member.offset; });
+  if (type.tag() == DW_TAG_union_type) return found;
+  if (is_nvcc_wrapper(type)) name_captures(type, found);
+  for (std::size_t i = 0; i + 1 < found.size(); ++i) {
+    Member& member = found[i].member;
+    const auto next = std::find_if(found.begin() + static_cast<std::ptrdiff_t>(i) + 1, found.end(),
+                                   [](const Found& other) { return other.member.size != 0; });
+    if (member.size_is_bound && next != found.end()) {
+      member.size = std::min(member.size, next->member.offset - member.offset);
+    }
+  }
+  return found;
+}
+
+// The wrapper's own names, `f1`, `f2`…, would only mislead, so one whose capture is not certain says what it may be.
+void Members::name_captures(const Die& wrapper, std::vector<Found>& members) {
+  if (members.empty() || wrapper.name().rfind("__nv_hdl_", 0) != 0) return;
+  members.back().member.name = nvcc_pointer_name;
+  std::vector<Found> captures;
+  const std::optional<Die> lambda = types_.definition(wrapped_lambda(wrapper));
+  if (lambda && is_lambda(*lambda) && !is_nvcc_wrapper(*lambda)) {
+    Member whole;
+    whole.size = types_.shape(lambda).size.value_or(0);
+    captures = directly_in(*lambda, whole);
+  }
+  const auto addresses = [](const std::vector<Found>& list, std::size_t count) {
+    std::vector<const Member*> found(count);
+    for (std::size_t i = 0; i < count; ++i) found[i] = &list[i].member;
+    return found;
+  };
+  const std::vector<Capture> which =
+      captures_of(addresses(members, members.size() - 1), addresses(captures, captures.size()));
+  for (std::size_t i = 0; i < which.size(); ++i) {
+    Found& held = members[i];
+    held.member.name = which[i].name;
+    if (!which[i].index || captures[*which[i].index].member.size != held.member.size) continue;
+    const std::uint64_t offset = held.member.offset;
+    held = captures[*which[i].index];
+    held.member.offset = offset;
+  }
+}
+
+// `depth` only limits the nesting.
+void Members::add_element(const Member& array, const std::optional<Die>& type, std::uint32_t depth) {
+  const std::string& name = array.type;
+  std::optional<Die> inner = peeled(type);
+  if (is_array_class(name)) {
+    const std::optional<Die> definition = types_.definition(type);
+    const std::vector<Found> inside =
+        definition ? directly_in(*definition, whole_of({}, types_.shape(type))) : std::vector<Found>();
+    inner = inside.size() == 1 ? peeled(inside[0].type) : std::nullopt;
+  }
+  if (!inner || inner->tag() != DW_TAG_array_type || !seen_arrays_.emplace(name, inner->key()).second) return;
+  const std::optional<Die> first = inner->type();
+  const Shape shape = types_.shape(first);
+  if (!shape.size || *shape.size == 0 || *shape.size > array.size ||
+      !(types_.definition(first) || peeled(first).value_or(*inner).tag() == DW_TAG_array_type))
+    return;
+  const Member whole = whole_of(names_.of(first), shape);
+  std::vector<Member> element{whole};
+  const std::uint32_t outer_nesting = std::exchange(nesting_, nesting_ + depth);
+  if (nesting_ < deepest_member) add_element(whole, first, 1);
+  const std::optional<Die> definition = types_.definition(first);
+  if (definition && !is_library_type(whole.type) && nesting_ < deepest_member) append(*definition, whole, 1, element);
+  nesting_ = outer_nesting;
+  const auto [known, is_new] = elements_.try_emplace(name, element);
+  if (!is_new && !(known->second == element)) known->second.clear();
+}
+
+void Members::append_one(Found found, std::uint32_t depth, std::vector<Member>& members) {
+  Member& member = found.member;
+  member.depth = depth;
+  member.pointee_holds = pointees_.host_container_behind(found.type);
+  members.push_back(member);
+  if (member.size != 0 && depth + 1 < deepest_member) add_element(member, found.type, depth + 1);
+  const bool is_open = member.size != 0 && (member.is_base || !is_library_type(member.type));
+  if (!is_open || depth + 1 == deepest_member || members.size() >= most_members) return;
+  if (const std::optional<Die> inner = types_.definition(found.type)) append(*inner, member, depth + 1, members);
+}
+
+void Members::append(const Die& type, const Member& outer, std::uint32_t depth, std::vector<Member>& members) {
+  std::uint64_t end = outer.offset;
+  for (Found& found : directly_in(type, outer)) {
+    end = std::max(end, end_of(found.member));
+    const std::size_t first = members.size();
+    const DeclaredNames taken = found.member.is_base ? names_other_than_data(type) : found.taken_names;
+    append_one(std::move(found), depth, members);
+    if (!taken.empty()) hide_members(taken, first, members);
+  }
+  // Only a running program's vtable says where each of them lies.
+  if (!outer.is_base && types_.shape(type).has_virtual_base && end < end_of(outer)) {
+    members.push_back({depth, true, "", virtual_bases_type, end, end_of(outer) - end, std::nullopt});
+    members.back().size_is_bound = true;
+  }
+}
+
+}  // namespace kstat::dwarf

@@ -1,0 +1,52 @@
+// A functor's type as a Layout.
+#pragma once
+
+#include <set>
+
+#include "profile/layout.hpp"
+#include "read/dwarf/declared_names.hpp"
+#include "read/dwarf/pointees.hpp"
+#include "read/dwarf/type_names.hpp"
+#include "read/dwarf/types.hpp"
+
+namespace kstat::dwarf {
+
+class Members {
+ public:
+  Members(Types& types, TypeNames& names, Scopes& scopes) : types_(types), names_(names), scopes_(scopes) {}
+
+  // Every member lies inside `size`. Arrays stay closed, as do members whose class is Kokkos's or the standard
+  // library's. Empty if the class is only declared. Throws Damage.
+  std::optional<Layout> layout_of(const Die& functor, std::uint64_t size);
+
+  // A kernel's parameters, as a GPU gets them. Empty unless they have `size` bytes.
+  std::optional<Layout> layout_of_parameters(const Die& function, std::uint64_t size);
+
+ private:
+  struct Found {
+    Member member;
+    std::optional<Die> type;
+    DeclaredNames taken_names = {};  // For a captured `*this`, those of the variables around the lambda.
+  };
+
+  std::vector<Found> directly_in(const Die& type, const Member& outer);
+  std::optional<Die> as_written(const Die& functor);
+  Found described(const Die& entry, std::uint64_t bits, const Member& outer);
+  void name_captures(const Die& wrapper, std::vector<Found>& members);
+  void add_element(const Member& array, const std::optional<Die>& type, std::uint32_t depth);
+  void begin_layout();
+  void take_elements(Layout& layout);
+  void append_one(Found found, std::uint32_t depth, std::vector<Member>& members);
+  void append(const Die& type, const Member& outer, std::uint32_t depth, std::vector<Member>& members);
+
+  Types& types_;
+  TypeNames& names_;
+  Scopes& scopes_;
+  Pointees pointees_{types_, names_};
+  // Of the functor that is being read. An element is empty if two types share its array's name.
+  std::map<std::string, std::vector<Member>> elements_;
+  std::set<std::pair<std::string, const void*>> seen_arrays_;
+  std::uint32_t nesting_ = 0;
+};
+
+}  // namespace kstat::dwarf

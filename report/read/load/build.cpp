@@ -1,0 +1,56 @@
+#include "read/load/build.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "model/match/target.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace kstat::load {
+namespace {
+
+Backend backend_of(const Target& target) {
+  for (const auto& [id, site] : target.profile.sites) {
+    if (site.backend > Backend::host) return site.backend;
+  }
+  throw Error("--target " + target.name + ": it has no kernel of a CUDA, HIP or SYCL build; see kstat scan");
+}
+
+}  // namespace
+
+Build::Build(std::string name, Profile profile, RulesChoice rules, std::optional<Target> target)
+    : profile_(std::move(profile)), rules_(rules), side_{std::move(name), profile_, {}} {
+  if (!target) {
+    side_.rows = kernel_rows(profile_, rules_);
+    return;
+  }
+  const Backend backend = backend_of(*target);
+  if (rules_.backend == Backend::unknown) rules_.backend = backend;
+  const std::unordered_set<Id> paired = apply_target(profile_, std::move(target->profile));
+  side_.rows = kernel_rows(profile_, rules_);
+  for (KernelRow& row : side_.rows) row.has_partner = paired.count(row.id) != 0;
+}
+
+void Build::choose(const std::string& arch) {
+  arch_ = folded(arch);
+  const std::set<std::string> all = choose_architecture(side_.rows, profile_, arch_, rules_);
+  if (all.count(folded(arch)) != 0) return;
+  throw Error(fmt::format(
+      "--arch {}: {} has {}", arch, side_.name,
+      all.empty() ? "no compiled device code" : fmt::format("device code only for {}", fmt::join(all, ", "))));
+}
+
+void Build::take_new_facts() {
+  choose_architecture(side_.rows, profile_, arch_, rules_);
+  for (KernelRow& row : side_.rows) {
+    const Layout* const layout = profile_.layout_of(*row.kernel);
+    if (layout == nullptr) continue;
+    row.layout = layout;
+    row.placement = place(*row.kernel, row.site, layout, row.run_version, rules_);
+  }
+}
+
+}  // namespace kstat::load

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/rows/rows.hpp"
+
+namespace kstat::load {
+
+struct Target {
+  std::string name;  // As the user gave it.
+  Profile profile;
+};
+
+// A profile with its rows, which point into it.
+class Build {
+ public:
+  // Throws an Error if the target is no GPU build.
+  Build(std::string name, Profile profile, RulesChoice rules, std::optional<Target> target = std::nullopt);
+  Build(const Build&) = delete;
+  Build& operator=(const Build&) = delete;
+
+  const Side& side() const { return side_; }
+  Side& side() { return side_; }
+  Profile& profile() { return profile_; }
+  // What was asked for, with the target's backend where none was.
+  RulesChoice rules() const { return rules_; }
+
+  // Throws an Error that lists the architectures that it has, unless `arch` is one.
+  void choose(const std::string& arch);
+
+  // After layouts or device code were added to the profile. The rows keep their names and their order.
+  void take_new_facts();
+
+ private:
+  Profile profile_;
+  RulesChoice rules_;
+  Side side_;
+  std::string arch_;
+};
+
+}  // namespace kstat::load

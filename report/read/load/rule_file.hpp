@@ -1,0 +1,20 @@
+// What --rules takes: the name of a backend or a rule set, or a file of thresholds. docs/study.md has the format.
+#pragma once
+
+#include "model/rows/thresholds.hpp"
+
+namespace kstat::load {
+
+inline constexpr const char* rules_help =
+    "The launch rules: cuda, hip, sycl, a name such as kokkos-5.2-cuda, or a rule file";
+
+// A file that has a rule set's name is reached as ./NAME.
+bool is_rule_file(const std::string& value);
+
+// One or more, in the file's order.
+std::vector<Thresholds> read_rule_file(const std::string& path);
+
+// For a command that applies one rule set. `value` may be empty.
+RulesChoice load_rules(const std::string& value);
+
+}  // namespace kstat::load

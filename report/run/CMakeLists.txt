@@ -1,0 +1,2 @@
+kstat_add_part(run)
+target_link_libraries(kstat_run PUBLIC kstat_features)

@@ -1,0 +1,44 @@
+#include <fmt/format.h>
+
+#include <memory>
+
+#include "frontend/inputs.hpp"
+#include "model/gaps/notices.hpp"
+#include "read/load/binary_facts.hpp"
+#include "render/units.hpp"
+#include "store/output.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace kstat::commands {
+namespace {
+
+int merge_files(const Inputs& inputs, const std::string& path) {
+  if (path.empty() || path == "-") throw Error("merge needs a file to write: -o OUT; see kstat merge --help");
+  // Made first, so that a place that cannot be written is found before the long part.
+  Output output(std::filesystem::absolute(path), this_process(), std::nullopt, notify);
+  Profile profile = inputs.load();
+  load::add_binary_facts(profile);
+  output.save(profile);
+  for (const std::string& line : views::run_notices(profile)) notify(line);
+  notify(fmt::format("saved {} with {}; next: kstat report {}", render::counted(profile.runs.size(), "run"),
+                     render::counted(profile.kernels.size(), "kernel"), shell_quoted(path)));
+  return exit_done;
+}
+
+}  // namespace
+
+Command merge_command() {
+  const auto inputs = std::make_shared<Inputs>();
+  inputs->needs_runs = true;
+  inputs->timelines = Timelines::read;
+  const auto output = std::make_shared<std::string>();
+  return {
+      "merge",
+      "Put many databases into one, which keeps each rank's counts",
+      {"kstat merge app.rank*.db -o app.db", "kstat merge results/ -o all.db --keep-going"},
+      inputs->options({{"-o,--output", "OUT", "The database to write; an earlier file is kept as OUT.1", &*output}}),
+      [=] { return merge_files(*inputs, *output); }};
+}
+
+}  // namespace kstat::commands

@@ -1,0 +1,2 @@
+kstat_add_part(setup)
+target_link_libraries(kstat_setup PUBLIC kstat_features)

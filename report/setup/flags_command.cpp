@@ -1,0 +1,59 @@
+#include <fmt/format.h>
+
+#include <memory>
+
+#include "frontend/command.hpp"
+#include "frontend/destination.hpp"
+#include "frontend/installation.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "tune/header_file.hpp"
+
+namespace kstat::commands {
+namespace {
+
+struct FlagsOptions {
+  bool reflect = false;
+  bool cmake = false;
+  std::vector<std::string> tuning;
+};
+
+int print_flags(const FlagsOptions& options) {
+  if (options.cmake && options.reflect)
+    throw Error("with --cmake, put -DKSTAT_REFLECT in CMAKE_CXX_FLAGS instead of --reflect");
+  if (options.tuning.size() > 1) throw Error("--tuning may be given once");
+  bool is_quoted = false;
+  const auto quoted = [&](const std::string& path) {
+    is_quoted = is_quoted || shell_quoted(path) != path;
+    return shell_quoted(path);
+  };
+  std::string flags = options.cmake ? "-DCMAKE_PROJECT_INCLUDE_BEFORE=" + quoted(cmake_everywhere())
+                                    : "-include " + quoted(hook_header());
+  for (const std::string& tuning : options.tuning) {
+    require_tuning_header(tuning);
+    const std::string path = quoted(std::filesystem::weakly_canonical(std::filesystem::absolute(tuning)));
+    // The hook reads the header's macro, and so comes after it.
+    flags =
+        options.cmake ? fmt::format("{} -DKSTAT_TUNING={}", flags, path) : fmt::format("-include {} {}", path, flags);
+  }
+  if (is_quoted) notify("the path is quoted, which suits CXXFLAGS and Makefiles; in a shell, use eval");
+  Destination destination("");
+  destination.stream() << flags << (options.reflect ? " -DKSTAT_REFLECT" : "") << '\n';
+  destination.close();
+  return exit_done;
+}
+
+}  // namespace
+
+Command flags_command() {
+  const auto options = std::make_shared<FlagsOptions>();
+  return {"flags",
+          "Print the compiler flag that adds the hook, a header that records each kernel's size",
+          {"g++ $(kstat flags) -c app.cpp", "cmake -S . -B build $(kstat flags --cmake)"},
+          {{"--cmake", "", "Print the CMake argument that hooks every target", &options->cmake},
+           {"--tuning", "FILE", "Also apply this header from kstat tune", &options->tuning},
+           {"--reflect", "", "Also record the members of aggregates, with no debug info", &options->reflect}},
+          [=] { return print_flags(*options); }};
+}
+
+}  // namespace kstat::commands

@@ -1,0 +1,37 @@
+#include "steps/change_sentences.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "render/units.hpp"
+#include "steps/rules.hpp"
+#include "steps/sentences.hpp"
+#include "support/text.hpp"
+
+namespace kstat::views {
+
+void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top) {
+  std::vector<std::string> changed;
+  std::vector<std::string> same;
+  for (const OperationKind kind : operation_kinds) {
+    if (!change.compares(kind)) continue;
+    if (change.gains(kind)) verdict.tone = render::Tone::warning;
+    const std::string now = per_step_text(change.after.total(kind).count, kind);
+    change.gains(kind) || change.loses(kind)
+        ? changed.push_back(fmt::format("{} in place of {}", now, per_step_text(change.before.total(kind).count, kind)))
+        : same.push_back(now);
+  }
+  std::vector<std::string>& lines = verdict.lines;
+  lines.push_back(fmt::format("A step ({}) {}has {}{}.", step_name(change.after.choice),
+                              changed.empty() ? "still " : "", fmt::join(changed.empty() ? same : changed, ", "),
+                              change.after.choice.is_region() ? "" : ", by an estimate"));
+  for (std::size_t i = 0; i < std::min(top, change.lines.size()); ++i) {
+    const auto& [line, before, after, gain, slack] = change.lines[i];
+    lines.push_back(fmt::format(
+        "  {} {} {}{}: {} → {}", gain > 0 ? '+' : '-', word(line->kind), render::elided(valid_utf8(line->name), 80),
+        line->origin == Author::kokkos ? " (Kokkos's)" : "", render::mean_text(before), render::mean_text(after)));
+  }
+  if (change.lines.size() > top) lines.push_back("  [" + render::counted(change.lines.size() - top, "other") + ']');
+}
+
+}  // namespace kstat::views

@@ -1,0 +1,12 @@
+// A change in the time step, for people.
+#pragma once
+
+#include "list/summary.hpp"
+#include "steps/step_change.hpp"
+
+namespace kstat::views {
+
+// Says what a step gained and lost, with the first `top` lines that changed below it.
+void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top);
+
+}  // namespace kstat::views

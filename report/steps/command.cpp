@@ -1,0 +1,74 @@
+#include "steps/sentences.hpp"
+
+#include <memory>
+
+#include "costs/cost_file.hpp"
+#include "costs/sentences.hpp"
+#include "frontend/presentation.hpp"
+#include "read/load/rule_file.hpp"
+#include "steps/columns.hpp"
+#include "steps/required.hpp"
+#include "steps/rules.hpp"
+#include "support/error.hpp"
+
+namespace kstat::commands {
+namespace {
+
+struct StepsOptions {
+  Inputs inputs;
+  std::string region;
+  std::string kernel;
+  Presentation how;
+};
+
+int run_steps(const StepsOptions& options) {
+  const Presentation& how = options.how;
+  if (!options.region.empty() && !options.kernel.empty()) throw Error("give --region or --kernel, not both");
+  const std::vector<LaunchTime> times = how.costs.empty() ? std::vector<LaunchTime>() : load::read_costs(how.costs);
+  Inputs inputs = options.inputs;
+  inputs.needs_runs = true;
+  const auto build = inputs.build(load::load_rules(how.rules), Members::from_binaries);
+  Side& side = build->side();
+  if (!times.empty()) add_costs(side.rows, times);
+  const Step step = required_step(side, options.region, options.kernel);
+  const std::vector<Finding> findings = findings_of(step);
+
+  views::Page page = views::steps_page(side, step, findings, how.rows_shown());
+  for (const std::string& line : views::missing_cost_lines(side.rows, times)) page.notices.push_back(line);
+  if (!how.is_for_people()) page.verdict.lines.insert(page.verdict.lines.begin(), page.headings.back());
+  const std::vector<const Step*> steps{&step};
+  const std::vector<OperationKind> kinds(operation_kinds.begin(), operation_kinds.end());
+  Destination destination(how.output);
+  write_page(destination, how, page,
+             {{"steps", render::RowTable(views::step_line_columns(), step.lines, how.rows_shown())},
+              {"totals", render::RowTable(views::step_total_columns(step), kinds)},
+              {"set_up", render::RowTable(views::step_line_columns(), step.set_up)},
+              {"findings", render::RowTable(views::step_finding_columns(), findings)},
+              {"loop", render::RowTable(views::step_columns(), steps)}});
+  destination.close();
+  return exit_done;
+}
+
+}  // namespace
+
+Command steps_command() {
+  const auto own = std::make_shared<StepsOptions>();
+  Presentation& how = own->how;
+  return {"steps",
+          "Show what one time step launches, fences, copies and allocates",
+          {"kstat steps app.db", "kstat steps app.db --region step --format csv",
+           "kstat steps app.db --kernel hydro::flux"},
+          own->inputs.options(
+              {{"--region", "NAME", "A step is one entry of this region; kstat picks one by default", &own->region},
+               {"--kernel", "NAME", "A step lasts from one launch of this kernel to the next", &own->kernel},
+               how.costs_option(),
+               own->inputs.target_option(),
+               how.top_option(),
+               how.format_option({"table", "markdown", "csv", "json"}),
+               how.rules_option(),
+               how.output_option(),
+               how.raw_option()}),
+          [=] { return run_steps(*own); }};
+}
+
+}  // namespace kstat::commands

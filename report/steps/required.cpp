@@ -1,0 +1,107 @@
+#include "steps/required.hpp"
+
+#include <algorithm>
+
+#include "model/rows/kernel_choice.hpp"
+#include "render/text_table.hpp"
+#include "render/units.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace kstat::commands {
+namespace {
+
+std::string quoted(const std::string& name) { return '\'' + render::elided(valid_utf8(name), 60) + '\''; }
+
+// The most like `wanted` first.
+std::string regions_to_try(const Profile& profile, const std::string& wanted) {
+  constexpr std::size_t longest_compared = 100;
+  std::set<std::pair<std::size_t, std::string>> found;
+  for (const auto& [id, run] : profile.runs) {
+    for (const Region& region : run.regions) {
+      if (region.kind != RegionKind::region) continue;
+      found.emplace(edits_between(wanted.substr(0, longest_compared), region.name.substr(0, longest_compared), true),
+                    region.name);
+    }
+  }
+  std::vector<std::string> names;
+  names.reserve(found.size());
+  for (const auto& [edits, name] : found) names.push_back(quoted(name));
+  return names.empty() ? "it has no regions, which Kokkos::Profiling::pushRegion makes"
+                       : "it has " + render::some_names(names);
+}
+
+StepChoice kernel_choice(const Side& side, const std::string& word) {
+  const KernelChoice found = choose_kernel(side.rows, word);
+  std::vector<std::string> names;
+  for (const KernelRow* row : found.matches.empty() ? found.nearest : found.matches) {
+    if (std::find(names.begin(), names.end(), quoted(row->name)) == names.end()) names.push_back(quoted(row->name));
+  }
+  const std::string list = render::some_names(names);
+  if (found.matches.empty())
+    throw Error(side.name + ": no kernel " + quoted(word) + (names.empty() ? "" : "; the nearest are " + list));
+  if (names.size() > 1) throw Error(side.name + ": " + quoted(word) + " names several kernels: " + list);
+  return carried_over({{}, found.matches.front()->name}, side.rows);
+}
+
+void require_run(const Side& side) {
+  const auto& runs = side.profile.runs;
+  if (std::all_of(runs.begin(), runs.end(), [](const auto& entry) { return entry.second.is_scan(); }))
+    throw Error(side.name + ": it is not a recorded run, so it has no time steps; record one with kstat run");
+  if (side.profile.is_behind_tool()) {
+    throw Error(side.name +
+                ": another tool passed only some events on to kstat, so its time steps are incomplete; record with "
+                "libkstat.so first in KOKKOS_TOOLS_LIBS");
+  }
+}
+
+bool has_region(const Profile& profile, const std::string& pattern) {
+  return std::any_of(profile.runs.begin(), profile.runs.end(), [&](const auto& entry) {
+    const std::vector<RegionIndex> around = steps_around(entry.second, pattern);
+    return std::any_of(around.begin(), around.end(), [](RegionIndex step) { return step != no_region; });
+  });
+}
+
+Step chosen_step(const Side& side, const StepChoice& choice) {
+  if (std::optional<Step> step = step_in(side, choice)) return std::move(*step);
+  if (!choice.is_region())
+    throw Error(side.name + ": " + quoted(choice.kernel) + " was not launched twice, so it marks no step");
+  if (has_region(side.profile, choice.region)) {
+    throw Error(side.name + ": no entry of the region " + quoted(choice.region) +
+                " was counted: each came during a pause, or has no pop");
+  }
+  throw Error(side.name + ": no region " + quoted(choice.region) + "; " + regions_to_try(side.profile, choice.region));
+}
+
+}  // namespace
+
+Step required_step(const Side& side, const std::string& region, const std::string& kernel) {
+  require_run(side);
+  const std::optional<StepChoice> choice = !region.empty()   ? StepChoice{region}
+                                           : !kernel.empty() ? kernel_choice(side, kernel)
+                                                             : pick_step(side.profile, side.rows);
+  if (!choice) {
+    throw Error(side.name + ": no region or kernel recurs, so there is no time step to find; give --region NAME (" +
+                regions_to_try(side.profile, "step") + ')');
+  }
+  return chosen_step(side, *choice);
+}
+
+std::unique_ptr<StepChange> required_change(const Side& before, const Side& after, const std::string& region) {
+  if (region.empty()) throw Error("--steps: the region's name is empty");
+  require_run(before);
+  require_run(after);
+  StepChoice choice{region};
+  choice.keeps_early_work = true;
+  return std::make_unique<StepChange>(chosen_step(before, choice), chosen_step(after, choice));
+}
+
+std::unique_ptr<StepChange> picked_change(const Side& before, const Side& after) {
+  std::optional<StepChoice> choice = pick_step(after.profile, after.rows);
+  if (choice) choice->keeps_early_work = true;
+  std::optional<Step> old_step = choice ? step_in(before, carried_over(*choice, before.rows)) : std::nullopt;
+  std::optional<Step> new_step = old_step ? step_in(after, *choice) : std::nullopt;
+  return new_step ? std::make_unique<StepChange>(std::move(*old_step), std::move(*new_step)) : nullptr;
+}
+
+}  // namespace kstat::commands

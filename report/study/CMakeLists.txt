@@ -1,0 +1,2 @@
+kstat_add_part(study)
+target_link_libraries(kstat_study PUBLIC kstat_features)

@@ -1,0 +1,108 @@
+#include "study/applications.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "profile/merge.hpp"
+#include "read/binary/scan.hpp"
+#include "read/load/functor_size_file.hpp"
+#include "store/read.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace kstat::load {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Input {
+  std::string path;
+  bool is_table;
+  std::string owner;  // The path that names its application.
+};
+
+// A damaged database gets the message of one. A pipe can be read only once, and SQLite cannot read one.
+bool is_table(const fs::path& path) {
+  std::error_code ignored;
+  return path.extension() != ".db" &&
+         !(fs::is_regular_file(path, ignored) && (looks_like_profile(path) || binary::is_binary(path)));
+}
+
+std::vector<Input> inputs_in(const std::string& path, bool by_file) {
+  std::error_code error;
+  if (!fs::is_directory(path, error)) return {{path, is_table(path), path}};
+  std::vector<Input> inputs;
+  // A build may leave any table in its folder.
+  if (fs::exists(fs::path(path) / "CMakeCache.txt", error)) return {{path, false, path}};
+  if (!databases_in(path).empty()) inputs.push_back({path, false, path});
+  for (fs::directory_iterator entry(path, error); entry != fs::directory_iterator(); entry.increment(error)) {
+    const std::string file = entry->path().string();
+    if (folded(entry->path().extension().string()) == ".csv") inputs.push_back({file, true, by_file ? path : file});
+  }
+  if (inputs.empty()) inputs.push_back({path, false, path});
+  return inputs;
+}
+
+std::vector<Input> expand(const Request& request, bool by_file) {
+  std::vector<Input> all;
+  std::set<fs::path> seen;
+  for (const std::string& path : request.paths) {
+    for (const Input& input : inputs_in(path, by_file)) {
+      std::error_code error;
+      const fs::path real = fs::canonical(input.path, error);
+      error || seen.insert(real).second ? all.push_back(input)
+                                        : request.notify(input.path + ": given more than once, and counted once");
+    }
+  }
+  return all;
+}
+
+std::string last_name(const std::string& path) {
+  const fs::path normal = fs::path(path).lexically_normal();
+  return (normal.has_filename() ? normal : normal.parent_path()).filename().string();
+}
+
+// The last name of the path, unless another application's ends alike.
+std::string application_name(const Input& input, const std::vector<Input>& all) {
+  const std::string name = last_name(input.owner);
+  const auto clashes = [&](const Input& other) { return other.owner != input.owner && last_name(other.owner) == name; };
+  return name.empty() || std::any_of(all.begin(), all.end(), clashes) ? input.owner : name;
+}
+
+}  // namespace
+
+Profile load_applications(const Request& request, bool by_file) {
+  const std::vector<Input> all = expand(request, by_file);
+  Profile profile;
+  std::size_t repeated = 0;
+  const auto add = [&](const auto& load) {
+    try {
+      repeated += merge(profile, load());
+    } catch (const Error& error) {
+      if (!request.keep_going) throw;
+      request.notify(error.what() + std::string("; left out"));
+    }
+  };
+  Request databases = request;
+  databases.paths.clear();
+  for (const Input& input : all) {
+    if (!input.is_table && !by_file) {
+      databases.paths.push_back(input.path);
+      continue;
+    }
+    add([&, name = application_name(input, all)] {
+      if (input.is_table) return read_functor_sizes(input.path, name);
+      Request one = request;
+      one.paths = {input.path};
+      Profile loaded = profile_of(one);
+      for (auto& [id, run] : loaded.runs) run.program = name;
+      return loaded;
+    });
+  }
+  if (!databases.paths.empty()) add([&] { return profile_of(databases); });
+  if (profile.runs.empty()) throw Error("none of the files could be read");
+  if (repeated != 0) request.notify("a run that is in more than one file is counted once, under one of them");
+  return profile;
+}
+
+}  // namespace kstat::load

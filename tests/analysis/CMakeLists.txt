@@ -1,1 +1,0 @@
-kstat_add_tests(analysis kstat_views)
