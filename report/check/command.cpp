@@ -15,7 +15,7 @@
 #include "steps/required.hpp"
 #include "support/error.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 struct CheckOptions {
@@ -96,7 +96,7 @@ int run_check(const CheckOptions& options) {
   const auto build = inputs.build(rules, Members::from_binaries);
 
   std::unique_ptr<load::Build> baseline;
-  std::optional<views::Comparison> comparison;
+  std::optional<Comparison> comparison;
   std::vector<std::unique_ptr<StepChange>> steps;
   bool has_only_steps = false;
   if (!options.baseline.empty()) {
@@ -104,9 +104,9 @@ int run_check(const CheckOptions& options) {
     for (const std::string& region : options.steps)
       criteria.steps.push_back(steps.emplace_back(gated_step(baseline->side(), build->side(), region)).get());
     has_only_steps = !steps.empty() && !criteria.has_limits() && !options.resources &&
-                     !views::has_static_info(baseline->side().rows) && !views::has_static_info(build->side().rows);
+                     !has_static_info(baseline->side().rows) && !has_static_info(build->side().rows);
     if (!has_only_steps) require_static_info(baseline->side());
-    comparison.emplace(views::Comparison{baseline->side(), build->side(), diff(baseline->side(), build->side())});
+    comparison.emplace(Comparison{baseline->side(), build->side(), diff(baseline->side(), build->side())});
     criteria.baseline = &baseline->side();
     criteria.changes = &comparison->changes;
     criteria.baseline_libraries = libraries_followed(options.baseline, baseline->profile());
@@ -114,12 +114,12 @@ int run_check(const CheckOptions& options) {
   const CheckResult result = (has_only_steps ? check_steps_alone : check)(build->side(), criteria);
   if (!criteria.has_limits() && result.checked == 0) throw Error(nothing_to_check);
 
-  views::Page page = views::check_page(build->side(), result, criteria.steps, how.rows_shown());
+  Page page = check_page(build->side(), result, criteria.steps, how.rows_shown());
   if (comparison) {
     page.headings.push_back("Baseline: " + comparison->before.name);
-    for (const std::string& line : views::comparison_notices(*comparison)) page.notices.push_back(line);
+    for (const std::string& line : comparison_notices(*comparison)) page.notices.push_back(line);
   }
-  for (const std::string& line : views::lint_summary(lint(build->profile(), build->side().rows, how.lint_options())))
+  for (const std::string& line : lint_summary(lint(build->profile(), build->side().rows, how.lint_options())))
     page.notices.push_back(line);
   const std::vector<Finding> findings = result.listed();
   std::vector<Finding> annotated = result.gains;
@@ -127,8 +127,8 @@ int run_check(const CheckOptions& options) {
   Destination destination(how.output);
   annotates(how) ? write_annotations(destination, how, page, annotated, result.gaps)
                  : write_page(destination, how, page,
-                              {{"findings", render::RowTable(views::finding_columns(), findings, how.rows_shown())},
-                               {"unchecked", render::RowTable(views::finding_columns(), result.gaps)}});
+                              {{"findings", render::RowTable(finding_columns(), findings, how.rows_shown())},
+                               {"unchecked", render::RowTable(finding_columns(), result.gaps)}});
   destination.close();
   return result.passes() ? exit_done : exit_check_failed;
 }
@@ -168,4 +168,4 @@ Command check_command() {
           [=] { return run_check(*own); }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

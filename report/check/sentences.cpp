@@ -14,7 +14,7 @@
 #include "render/units.hpp"
 #include "steps/change_sentences.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::counted;
@@ -96,4 +96,4 @@ Page check_page(const Side& side, const CheckResult& result, const std::vector<c
   return page;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

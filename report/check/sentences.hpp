@@ -3,7 +3,7 @@
 #include "check/check.hpp"
 #include "render/page.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 // The name of the baseline's kernel that a finding compares with, if that match is doubtful. Else it is empty.
 std::string_view guessed_match(const Finding& finding);
@@ -12,4 +12,4 @@ std::string_view guessed_match(const Finding& finding);
 Page check_page(const Side& side, const CheckResult& result, const std::vector<const StepChange*>& steps,
                 std::size_t top);
 
-}  // namespace kstat::views
+}  // namespace kstat

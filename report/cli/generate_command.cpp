@@ -9,7 +9,7 @@
 #include "frontend/installation.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 using Commands = std::vector<Command>;
@@ -149,4 +149,4 @@ Command generate_command() {
       }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -15,7 +15,7 @@
 
 namespace {
 
-using namespace kstat::commands;  // NOLINT(google-build-using-namespace)
+using namespace kstat;  // NOLINT(google-build-using-namespace)
 
 // CLI11's own conversion takes "-1" as a huge number, and "010" as eight.
 std::uint64_t parse_count(const std::string& option, const std::string& text) {

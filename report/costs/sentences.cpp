@@ -7,7 +7,7 @@
 
 #include "render/units.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 std::vector<std::string> missing_cost_lines(const std::vector<KernelRow>& rows, const std::vector<LaunchTime>& times) {
   if (times.empty()) return {};
@@ -47,4 +47,4 @@ std::vector<std::string> cost_lines(const std::vector<KernelRow>& rows, const st
   return lines;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -2,7 +2,7 @@
 
 #include "costs/costs.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 // What the rows' costs add up to, and which rows have none and why. No lines without `times`.
 std::vector<std::string> cost_lines(const std::vector<KernelRow>& rows, const std::vector<LaunchTime>& times);
@@ -10,4 +10,4 @@ std::vector<std::string> cost_lines(const std::vector<KernelRow>& rows, const st
 // The second part of that alone.
 std::vector<std::string> missing_cost_lines(const std::vector<KernelRow>& rows, const std::vector<LaunchTime>& times);
 
-}  // namespace kstat::views
+}  // namespace kstat

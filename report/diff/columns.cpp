@@ -8,7 +8,7 @@
 #include "model/columns/kernel_columns.hpp"
 #include "profile/ids.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::Column;
@@ -110,4 +110,4 @@ std::vector<Column<const Side*>> side_columns() {
           {"summary", [](S side) { return Value(heading(side->profile, side->rows)); }}};
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -4,7 +4,7 @@
 #include "check/check.hpp"
 #include "render/table.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 std::vector<render::Column<KernelChange>> change_columns();
 std::vector<render::Column<Finding>> finding_columns();
@@ -19,4 +19,4 @@ std::vector<render::Column<MemberChangeRow>> member_change_columns();
 
 std::vector<render::Column<const Side*>> side_columns();
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -13,7 +13,7 @@
 #include "steps/required.hpp"
 #include "support/error.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 struct DiffOptions {
@@ -26,12 +26,12 @@ struct DiffOptions {
 };
 
 // For the first kernel that the change put on a worse mechanism.
-std::vector<std::string> next_step(const views::Comparison& comparison, const DiffOptions& options) {
+std::vector<std::string> next_step(const Comparison& comparison, const DiffOptions& options) {
   for (const KernelChange& change : comparison.changes) {
     const bool is_worse = change.mechanism_steps() > 0 || change.change == Change::added;
-    if (!is_worse || !views::must_shrink(*change.after)) continue;
-    return views::next_step_for(*change.after, comparison.after.rows, options.after,
-                                explain_options(options.how, options.inputs));
+    if (!is_worse || !must_shrink(*change.after)) continue;
+    return next_step_for(*change.after, comparison.after.rows, options.after,
+                         explain_options(options.how, options.inputs));
   }
   return {};
 }
@@ -44,36 +44,36 @@ int run_diff(const DiffOptions& options) {
   const auto new_build = options.inputs.with_paths({options.after}).build(rules, Members::from_binaries);
   const Side& before = old_build->side();
   const Side& after = new_build->side();
-  const views::Comparison comparison{before, after, diff(before, after)};
+  const Comparison comparison{before, after, diff(before, after)};
   show_one_architecture(old_build->side(), new_build->side(), comparison.changes);
   std::vector<KernelChange> shown;
   std::copy_if(comparison.changes.begin(), comparison.changes.end(), std::back_inserter(shown),
                [&](const KernelChange& change) { return options.all || change.is_listed(); });
 
-  views::Page page = views::diff_page(comparison, shown, how.rows_shown(), how.folds_kokkos());
+  Page page = diff_page(comparison, shown, how.rows_shown(), how.folds_kokkos());
   LintResult found = lint(after.profile, after.rows, lint_options);
   keep_new_findings(found, lint(before.profile, before.rows), comparison.changes);
-  const std::vector<std::string> lines = views::new_finding_lines(found, std::min<std::size_t>(how.rows_shown(), 20));
+  const std::vector<std::string> lines = new_finding_lines(found, std::min<std::size_t>(how.rows_shown(), 20));
   page.verdict.lines.insert(page.verdict.lines.begin(), lines.begin(), lines.end());
   if (!lines.empty()) page.verdict.tone = render::Tone::warning;
   if (options.steps.size() > 1) throw Error("--steps may be given once");
   const std::unique_ptr<StepChange> step =
       options.steps.empty() ? picked_change(before, after) : required_change(before, after, options.steps.front());
-  if (step != nullptr) views::add_step_change(page.verdict, *step, how.rows_shown());
+  if (step != nullptr) add_step_change(page.verdict, *step, how.rows_shown());
   const std::vector<LineChange> step_lines = step != nullptr ? step->lines : std::vector<LineChange>();
   const std::vector sides{&before, &after};
-  const std::vector<views::MemberChangeRow> members = views::member_change_rows(shown);
+  const std::vector<MemberChangeRow> members = member_change_rows(shown);
   Destination destination(how.output);
   if (how.format == "html") {
     html::write_diff(destination.page_stream(), {page, next_step(comparison, options), how.folds_kokkos()}, comparison,
                      found, step.get());
   } else {
     write_page(destination, how, page,
-               {{"changes", render::RowTable(views::change_columns(), shown, how.rows_shown())},
-                {"members", render::RowTable(views::member_change_columns(), members)},
-                {"inputs", render::RowTable(views::side_columns(), sides)},
-                {"findings", render::RowTable(views::lint_columns(), found.findings)},
-                {"steps", render::RowTable(views::line_change_columns(), step_lines)}});
+               {{"changes", render::RowTable(change_columns(), shown, how.rows_shown())},
+                {"members", render::RowTable(member_change_columns(), members)},
+                {"inputs", render::RowTable(side_columns(), sides)},
+                {"findings", render::RowTable(lint_columns(), found.findings)},
+                {"steps", render::RowTable(line_change_columns(), step_lines)}});
   }
   destination.close();
   return exit_done;
@@ -104,4 +104,4 @@ Command diff_command() {
           [=] { return run_diff(*own); }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -13,7 +13,7 @@
 #include "model/columns/resources.hpp"
 #include "render/units.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::counted;
@@ -227,4 +227,4 @@ Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& sh
   return page;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

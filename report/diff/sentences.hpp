@@ -4,7 +4,7 @@
 #include "model/match/changes.hpp"
 #include "render/page.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 struct Comparison {
   const Side& before;
@@ -30,4 +30,4 @@ std::vector<std::string> comparison_notices(const Comparison& comparison);
 Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& shown, std::size_t top,
                bool folds_kokkos);
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -13,7 +13,7 @@
 #include "render/units.hpp"
 #include "tune/tunable.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::counted;
@@ -166,4 +166,4 @@ void write_advice(std::ostream& out, const KernelRow& row, const Layout* layout,
   if (has_experiments) out << advice_caution << '\n';
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

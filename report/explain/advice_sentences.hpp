@@ -6,7 +6,7 @@
 #include "explain/advice.hpp"
 #include "render/text_table.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 // What to change, in one sentence.
 std::string advice_action(const KernelRow& row, const Advice& advice);
@@ -24,4 +24,4 @@ void write_ranked_advice(std::ostream& out, const Profile& profile, const std::v
 inline constexpr const char* advice_caution =
     "Each is an experiment: a smaller mechanism is not always faster. Confirm it with kstat diff.";
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -8,7 +8,7 @@
 #include "model/columns/cells.hpp"
 #include "profile/ids.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::Value;
@@ -70,4 +70,4 @@ std::vector<render::Column<AdviceRow>> advice_columns() {
            }}};
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

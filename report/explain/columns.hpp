@@ -5,7 +5,7 @@
 #include "model/members/layout_rows.hpp"
 #include "render/table.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 // `usage` is empty if the reads are not known.
 std::vector<render::Column<LayoutRow>> member_columns(const std::optional<Usage>& usage);
@@ -18,4 +18,4 @@ struct AdviceRow {
 
 std::vector<render::Column<AdviceRow>> advice_columns();
 
-}  // namespace kstat::views
+}  // namespace kstat

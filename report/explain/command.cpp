@@ -20,7 +20,7 @@
 #include "render/csv.hpp"
 #include "render/json.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 struct ExplainOptions {
@@ -39,7 +39,7 @@ void list_choices(const KernelChoice& choice, const Profile& profile, const Expl
   notify(is_unknown ? fmt::format("{}: no kernel is named '{}'. The nearest:", options.database, options.kernel)
                     : fmt::format("{}: {} kernels are named '{}'. Give the first digits of an ID:", options.database,
                                   choice.matches.size(), options.kernel));
-  views::choice_table(is_unknown ? choice.nearest : choice.matches, profile).write(std::cerr, {});
+  choice_table(is_unknown ? choice.nearest : choice.matches, profile).write(std::cerr, {});
 }
 
 // Returns why the debug info gave none, or nothing if it did. A wrong --binary is an error.
@@ -77,35 +77,35 @@ void write_data(Destination& destination, const KernelRow& row, const Layout* la
     members = layout_rows(*layout, row.site->functor_size.value_or(0));
     layouts = {layout};
   }
-  const render::RowTable member_table(views::member_columns(Usage::of(row, layout)), members);
+  const render::RowTable member_table(member_columns(Usage::of(row, layout)), members);
   if (how.format == "csv")
     return render::write_csv(destination.stream(), member_table, {how.raw, destination.is_terminal()});
   const std::vector<KernelRow> kernels{row};
-  std::vector<views::AdviceRow> advice;
+  std::vector<AdviceRow> advice;
   for (Advice& piece : advise(row, layout)) advice.push_back({&row, std::move(piece)});
-  render::write_json(destination.stream(), {{"kernels", render::RowTable(views::kernel_columns(), kernels)},
-                                            {"layouts", render::RowTable(views::layout_columns(), layouts)},
+  render::write_json(destination.stream(), {{"kernels", render::RowTable(kernel_columns(), kernels)},
+                                            {"layouts", render::RowTable(layout_columns(), layouts)},
                                             {"members", member_table},
-                                            {"advice", render::RowTable(views::advice_columns(), advice)}});
+                                            {"advice", render::RowTable(advice_columns(), advice)}});
 }
 
 int advise_all(load::Build& build, const ExplainOptions& options) {
   Profile& profile = build.profile();
   const std::vector<KernelRow>& rows = build.side().rows;
   if (!options.binary.empty() || !options.debug_folders.empty()) throw Error("--binary and --debug-dir need a KERNEL");
-  if (!views::has_static_info(rows)) throw Error(options.database + ": no size information; see kstat report");
+  if (!has_static_info(rows)) throw Error(options.database + ": no size information; see kstat report");
   load::add_binary_facts(profile);
   load::add_missing_reads(profile);
   build.take_new_facts();
   Destination destination(options.how.output);
   if (options.how.format == "table") {
-    views::write_ranked_advice(destination.stream(), profile, rows, options.how.rows_shown(), destination.terminal());
+    write_ranked_advice(destination.stream(), profile, rows, options.how.rows_shown(), destination.terminal());
   } else {
-    std::vector<views::AdviceRow> advice;
+    std::vector<AdviceRow> advice;
     for (const KernelAdvice& kernel : ranked_advice(rows, profile.layouts)) {
       for (const Advice& piece : kernel.advice) advice.push_back({kernel.row, piece});
     }
-    write_tables(destination, options.how, {{"advice", render::RowTable(views::advice_columns(), advice)}});
+    write_tables(destination, options.how, {{"advice", render::RowTable(advice_columns(), advice)}});
   }
   destination.close();
   return exit_done;
@@ -134,9 +134,9 @@ int explain(const ExplainOptions& options) {
 
   Destination destination(options.how.output);
   if (options.how.format == "table") {
-    views::write_explanation(destination.stream(), {row, layout, options.depth}, destination.terminal());
-    views::write_findings(destination.stream(), profile, row, lint_options, destination.terminal());
-    views::write_advice(destination.stream(), row, layout, destination.terminal());
+    write_explanation(destination.stream(), {row, layout, options.depth}, destination.terminal());
+    write_findings(destination.stream(), profile, row, lint_options, destination.terminal());
+    write_advice(destination.stream(), row, layout, destination.terminal());
   } else {
     write_data(destination, row, layout, options.how);
   }
@@ -176,4 +176,4 @@ Command explain_command() {
           [=] { return explain(*options); }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -18,7 +18,7 @@
 #include "render/units.hpp"
 #include "support/text.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::counted;
@@ -233,4 +233,4 @@ TextTable choice_table(const std::vector<const KernelRow*>& rows, const Profile&
   return table;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -6,7 +6,7 @@
 #include "model/rows/rows.hpp"
 #include "render/text_table.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 struct Explanation {
   const KernelRow& row;
@@ -25,4 +25,4 @@ std::vector<std::string> explanation_sentences(const KernelRow& row, const Layou
 // Kernels to choose among, with their IDs.
 render::TextTable choice_table(const std::vector<const KernelRow*>& rows, const Profile& profile);
 
-}  // namespace kstat::views
+}  // namespace kstat

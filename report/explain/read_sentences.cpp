@@ -12,7 +12,7 @@
 #include "explain/declaration.hpp"
 #include "render/units.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::counted;
@@ -163,4 +163,4 @@ std::vector<std::string> change_instructions(const Advice& advice) {
   return lines;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

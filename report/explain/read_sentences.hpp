@@ -6,7 +6,7 @@
 
 #include "explain/advice.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 // How many bytes, and which members; or why that is not known. `layout` may be null.
 std::vector<std::string> reads_sentences(const KernelRow& row, const Layout* layout);
@@ -17,4 +17,4 @@ std::vector<std::string> change_lines(const Advice& advice);
 // What to do with that source.
 std::vector<std::string> change_instructions(const Advice& advice);
 
-}  // namespace kstat::views
+}  // namespace kstat

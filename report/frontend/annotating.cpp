@@ -3,7 +3,7 @@
 #include "frontend/installation.hpp"
 #include "render/annotations.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 namespace fs = std::filesystem;
@@ -46,7 +46,7 @@ render::Annotation annotation_of(const Finding& finding, const fs::path& root) {
 
 }  // namespace
 
-void write_annotations(Destination& destination, const Presentation& how, const views::Page& page,
+void write_annotations(Destination& destination, const Presentation& how, const Page& page,
                        const std::vector<Finding>& findings, const std::vector<Finding>& gaps) {
   const fs::path root = repository();
   std::vector<render::Annotation> annotations;
@@ -59,4 +59,4 @@ void write_annotations(Destination& destination, const Presentation& how, const 
   for (const std::string& line : page.verdict.lines) notify(line);
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -4,12 +4,12 @@
 #include "frontend/presentation.hpp"
 #include "model/findings/finding.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 
 inline bool annotates(const Presentation& how) { return how.format == "sarif" || how.format == "github"; }
 
 // The page's verdict goes to stderr.
-void write_annotations(Destination& destination, const Presentation& how, const views::Page& page,
+void write_annotations(Destination& destination, const Presentation& how, const Page& page,
                        const std::vector<Finding>& findings, const std::vector<Finding>& gaps);
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -5,7 +5,7 @@
 #include "frontend/progress.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 
 std::vector<Command> all_commands() {
   return {
@@ -20,4 +20,4 @@ void notify(const std::string& message) {
   std::cerr << "kstat: " + printable(message) + '\n';
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

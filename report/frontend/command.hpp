@@ -10,7 +10,7 @@
 
 #include "profile/words.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 
 inline constexpr const char* program_summary =
     "Check the sizes, launch mechanisms and captures of Kokkos kernels, with no GPU";
@@ -67,4 +67,4 @@ std::vector<std::string> choices_of() {
 // One line on stderr.
 void notify(const std::string& message);
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -9,7 +9,7 @@
 #include "support/error.hpp"
 #include "support/process.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 render::Terminal describe_stdout() {
@@ -50,4 +50,4 @@ void Destination::close() {
   if (!out && errno != EPIPE) throw_system_error("cannot write " + path_, errno);
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

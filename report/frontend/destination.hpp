@@ -5,7 +5,7 @@
 
 #include "render/text_table.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 
 // Where a command's data goes: a file, or stdout for an empty path or "-".
 class Destination {
@@ -28,4 +28,4 @@ class Destination {
   render::Terminal terminal_;
 };
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -6,7 +6,7 @@
 #include "read/load/binary_facts.hpp"
 #include "render/units.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 std::string name_of(const std::vector<std::string>& paths) {
@@ -74,4 +74,4 @@ std::unique_ptr<load::Build> Inputs::build(Profile profile, RulesChoice rules, M
   return build;
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

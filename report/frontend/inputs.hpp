@@ -7,7 +7,7 @@
 #include "read/load/build.hpp"
 #include "read/load/load.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 
 // Whether to ask the binaries that a database names for what it lacks.
 enum class Members : std::uint8_t { as_saved, from_binaries };
@@ -39,4 +39,4 @@ struct Inputs {
   std::unique_ptr<load::Build> build(Profile profile, RulesChoice rules, Members members) const;
 };
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -3,7 +3,7 @@
 #include "support/error.hpp"
 #include "support/process.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 std::filesystem::path installed(const char* relative_path) {
@@ -25,4 +25,4 @@ std::filesystem::path cmake_everywhere() { return installed(KSTAT_BIN_TO_LIB "/c
 
 const char* version() { return KSTAT_VERSION; }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-namespace kstat::commands {
+namespace kstat {
 
 std::filesystem::path hook_header();
 std::filesystem::path tool_library();
@@ -11,4 +11,4 @@ std::filesystem::path cmake_everywhere();
 
 const char* version();
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -9,7 +9,7 @@
 #include "store/read.hpp"
 #include "support/error.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 namespace fs = std::filesystem;
@@ -65,4 +65,4 @@ void refuse_overwriting(const std::string& path, const std::vector<std::string>&
     throw Error(path + ": a source file, which -o would overwrite; choose another name");
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

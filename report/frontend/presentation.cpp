@@ -18,7 +18,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 constexpr std::uint64_t default_top = 20;
@@ -44,20 +44,20 @@ class Presenter {
   void write_groups() {
     switch (from_word<Grouping>(how_.by).value()) {
       case Grouping::kernel:
-        how_.format == "functor-size" ? write_data(views::functor_size_rows(rows_), views::functor_size_columns())
-                                      : write(rows_, views::kernel_columns());
+        how_.format == "functor-size" ? write_data(functor_size_rows(rows_), functor_size_columns())
+                                      : write(rows_, kernel_columns());
         break;
       case Grouping::size:
-        write(by_size(rows_), views::size_columns());
+        write(by_size(rows_), size_columns());
         break;
       case Grouping::mechanism:
-        write(by_mechanism(rows_), views::mechanism_columns());
+        write(by_mechanism(rows_), mechanism_columns());
         break;
       case Grouping::region:
-        write(by_region(profile_, rows_), views::region_columns());
+        write(by_region(profile_, rows_), region_columns());
         break;
       case Grouping::rank:
-        write(rank_groups(), views::rank_columns());
+        write(rank_groups(), rank_columns());
         break;
     }
   }
@@ -86,42 +86,42 @@ class Presenter {
   void write(const std::vector<Row>& rows, std::vector<render::Column<Row>> columns) {
     if (how_.format != "table") return write_data(rows, std::move(columns));
     if constexpr (std::is_same_v<Row, KernelRow> || std::is_same_v<Row, RankGroup>) {
-      write_text(views::text_table(rows, how_.rows_shown(), how_.folds_kokkos()));
+      write_text(text_table(rows, how_.rows_shown(), how_.folds_kokkos()));
     } else {
-      write_text(views::text_table(rows, how_.rows_shown()));
+      write_text(text_table(rows, how_.rows_shown()));
     }
   }
 
-  views::Page page_of(render::TextTable table) const {
-    views::Page page{{views::heading(profile_, rows_)},
-                     views::verdict(profile_, rows_, lint_options_),
-                     std::move(table),
-                     views::cost_lines(rows_, times_)};
+  Page page_of(render::TextTable table) const {
+    Page page{{heading(profile_, rows_)},
+              verdict(profile_, rows_, lint_options_),
+              std::move(table),
+              cost_lines(rows_, times_)};
     if (!how_.filter.empty())
       page.headings.push_back("Only the kernels that match --filter " + shell_quoted(how_.filter));
     if (rows_.empty() && how_.by != "region") page.table = render::TextTable({{"KERNEL"}});
     if (how_.by == "region")
       page.notices.emplace_back("From REGION TIME on, the columns include the regions that are nested in a row's.");
-    for (const std::string& line : views::notices(profile_, rows_)) page.notices.push_back(line);
+    for (const std::string& line : notices(profile_, rows_)) page.notices.push_back(line);
     return page;
   }
 
   std::vector<std::string> next_step() const {
-    return views::next_step(rows_, input_holding(views::most_pressing(rows_), inputs_), explain_options(how_, inputs_));
+    return kstat::next_step(rows_, input_holding(most_pressing(rows_), inputs_), explain_options(how_, inputs_));
   }
 
   void write_html() {
-    const views::Page page = page_of(render::TextTable({{"KERNEL"}}));
+    const Page page = page_of(render::TextTable({{"KERNEL"}}));
     html::write_report(destination_.page_stream(), {page, next_step(), how_.folds_kokkos()}, side_, rows_,
                        lint_options_);
   }
 
   void write_text(render::TextTable table) {
-    views::Page page = page_of(std::move(table));
+    Page page = page_of(std::move(table));
     const std::vector<std::string> next = next_step();
     if (!next.empty() && !page.notices.empty()) page.notices.emplace_back();
     page.notices.insert(page.notices.end(), next.begin(), next.end());
-    views::write_text(destination_.stream(), page, destination_.terminal());
+    kstat::write_text(destination_.stream(), page, destination_.terminal());
   }
 
   // Data stays alone on stdout, so what a reader must know goes to stderr.
@@ -133,19 +133,19 @@ class Presenter {
     } else {
       render::write_csv(destination_.stream(), table, {how_.raw, destination_.is_terminal()});
     }
-    const bool is_hooked = views::has_static_info(rows_);
+    const bool is_hooked = has_static_info(rows_);
     for (const std::string& line :
-         is_hooked ? views::blind_lines(profile_, rows_) : views::verdict(profile_, rows_, lint_options_).lines)
+         is_hooked ? blind_lines(profile_, rows_) : verdict(profile_, rows_, lint_options_).lines)
       notify(line);
-    for (const std::string& line : views::cost_lines(rows_, times_)) notify(line);
-    for (const std::string& line : views::notices(profile_, rows_)) notify(line);
+    for (const std::string& line : cost_lines(rows_, times_)) notify(line);
+    for (const std::string& line : notices(profile_, rows_)) notify(line);
   }
 
   void write_json(const render::Table& table) {
-    const std::vector<views::RunRow> run_rows = views::run_rows(profile_);
-    const render::RowTable runs(views::run_columns(), run_rows);
+    const std::vector<RunRow> all_runs = run_rows(profile_);
+    const render::RowTable runs(run_columns(), all_runs);
     if (how_.by == "kernel") return render::write_json(destination_.stream(), {{"runs", runs}, {"kernels", table}});
-    const render::RowTable kernels(views::kernel_columns(), rows_);
+    const render::RowTable kernels(kernel_columns(), rows_);
     render::write_json(destination_.stream(), {{"runs", runs}, {"kernels", kernels}, {"groups", table}});
   }
 
@@ -231,11 +231,11 @@ void write_tables(Destination& destination, const Presentation& how, const std::
   render::write_csv(destination.stream(), tables.front().table, {how.raw, destination.is_terminal()});
 }
 
-void write_page(Destination& destination, const Presentation& how, const views::Page& page,
+void write_page(Destination& destination, const Presentation& how, const Page& page,
                 const std::vector<render::NamedTable>& tables) {
   std::ostream& out = destination.stream();
-  if (how.format == "table") return views::write_text(out, page, destination.terminal());
-  if (how.format == "markdown") return views::write_markdown(out, page);
+  if (how.format == "table") return write_text(out, page, destination.terminal());
+  if (how.format == "markdown") return write_markdown(out, page);
   write_tables(destination, how, tables);
   for (const std::string& line : page.verdict.lines) notify(line);
   for (const std::string& line : page.notices) notify(line);
@@ -249,4 +249,4 @@ void present(Profile profile, const Inputs& inputs, const Presentation& how) {
   Presenter(*kept, inputs, how).present();
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

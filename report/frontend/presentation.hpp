@@ -8,7 +8,7 @@
 #include "render/json.hpp"
 #include "render/page.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 
 struct Presentation {
   std::string format;
@@ -53,10 +53,10 @@ std::string explain_options(const Presentation& how, const Inputs& inputs);
 void write_tables(Destination& destination, const Presentation& how, const std::vector<render::NamedTable>& tables);
 
 // The page for people, or else the tables. Then the page's notices go to stderr.
-void write_page(Destination& destination, const Presentation& how, const views::Page& page,
+void write_page(Destination& destination, const Presentation& how, const Page& page,
                 const std::vector<render::NamedTable>& tables);
 
 // `profile` is what the inputs hold.
 void present(Profile profile, const Inputs& inputs, const Presentation& how);
 
-}  // namespace kstat::commands
+}  // namespace kstat

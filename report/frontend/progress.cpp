@@ -10,7 +10,7 @@
 #include "render/units.hpp"
 #include "support/process.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 constexpr std::size_t bar_width = 30;
@@ -56,4 +56,4 @@ void Progress::erase() {
   if (std::exchange(on_screen, false)) std::cerr << clear_line;
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-namespace kstat::commands {
+namespace kstat {
 
 // A bar on stderr for work that may take long, if stderr is a terminal. It is gone when this is. One exists at a time.
 class Progress {
@@ -29,4 +29,4 @@ class Progress {
   std::chrono::steady_clock::time_point next_drawing_;
 };
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -7,7 +7,7 @@
 #include "classify/type_text.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 constexpr std::string_view source_endings =
@@ -45,4 +45,4 @@ bool is_source_file(const std::filesystem::path& path) {
   return has_source_name(path) || has_source_name(std::filesystem::canonical(path, ignored)) || has_source_text(path);
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-namespace kstat::commands {
+namespace kstat {
 
 // Whether a file is source code or a build script, by its name or else by its first lines. An empty file is neither.
 bool is_source_file(const std::filesystem::path& path);
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -12,14 +12,14 @@ namespace kstat::html {
 struct Section {
   std::string id;
   std::string title;
-  views::Page page;
+  Page page;
 };
 
 // Any text may be a user's.
 struct Document {
   std::string command;  // The page's own script is `COMMAND.js`.
   std::vector<std::string> headings;
-  views::Verdict verdict;
+  Verdict verdict;
   std::vector<std::string> next_step;
   std::vector<std::string> notices;
   std::vector<std::string> left_out;  // For the page's size.

@@ -76,7 +76,7 @@ std::vector<Value> member_values(std::uint64_t layout, const LayoutRow& row) {
 }  // namespace
 
 KernelDetails::KernelDetails()
-    : columns_(views::kernel_columns(&views::KernelColumn::in_page_details)),
+    : columns_(kernel_columns(&KernelColumn::in_page_details)),
       details_("details", render::column_names(
                               columns_, {"kernel", "layout", "source", "uses", "loaded", "possible", "built_size"})) {}
 
@@ -101,7 +101,7 @@ bool KernelDetails::add(std::uint64_t kernel, const KernelRow& row, const std::v
              fmt::format("{} {}: {} {}", word(one->severity), one->kind->name, one->sentence(), one->kind->remedy));
   }
   if (row.site == nullptr) return true;
-  for (const std::string& line : views::explanation_sentences(row, row.layout)) add_line(kernel, "fact", line);
+  for (const std::string& line : explanation_sentences(row, row.layout)) add_line(kernel, "fact", line);
   if (!row.never_ran()) add_advice(kernel, row);
   return true;
 }
@@ -131,15 +131,15 @@ void KernelDetails::add_line(std::uint64_t kernel, const char* kind, std::string
 void KernelDetails::add_advice(std::uint64_t kernel, const KernelRow& row) {
   const std::vector<Advice> all = advise(row, row.layout);
   for (const Advice& advice : all) {
-    add_line(kernel, advice.result ? "action" : "warning", views::advice_action(row, advice));
-    const std::vector<std::string> lines = views::advice_lines(row, {advice});
+    add_line(kernel, advice.result ? "action" : "warning", advice_action(row, advice));
+    const std::vector<std::string> lines = advice_lines(row, {advice});
     // Below the action, source is indented further than the words before it.
     for (std::size_t i = 1; i < lines.size(); ++i) {
       const bool is_source = lines[i].find_first_not_of(' ') > lines[1].find_first_not_of(' ');
       add_line(kernel, is_source ? "source" : "outcome", trimmed(lines[i]));
     }
   }
-  if (!all.empty() && all.front().result) add_line(kernel, "caution", views::advice_caution);
+  if (!all.empty() && all.front().result) add_line(kernel, "caution", advice_caution);
 }
 
 }  // namespace kstat::html

@@ -26,11 +26,11 @@ std::size_t name_width(std::size_t kernels) {
 }
 
 std::vector<render::Column<KernelRow>> row_columns() {
-  std::vector<render::Column<KernelRow>> columns = views::kernel_columns(&views::KernelColumn::in_pages);
+  std::vector<render::Column<KernelRow>> columns = kernel_columns(&KernelColumn::in_pages);
   columns.push_back({"why_unread", [](const KernelRow& row) {
                        return row.code != nullptr ? Value::unless_empty(why_unread(*row.code)) : Value();
                      }});
-  columns.push_back({"only_in", [](const KernelRow& row) { return Value::unless_empty(views::only_in_text(row)); }});
+  columns.push_back({"only_in", [](const KernelRow& row) { return Value::unless_empty(only_in_text(row)); }});
   return columns;
 }
 

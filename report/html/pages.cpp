@@ -13,7 +13,7 @@ namespace {
 using render::Value;
 
 Document document_of(const char* command, const Words& words) {
-  const views::Page& page = words.page;
+  const Page& page = words.page;
   return {command, page.headings, page.verdict, words.next_step, page.notices, {}, {}, {}, words.folds_kokkos};
 }
 
@@ -26,9 +26,9 @@ std::uint64_t add_all(KernelTables& kernels, const std::vector<KernelRow>& rows,
 }
 
 PackedTable figure_table(const Study& study) {
-  const std::vector<render::Column<views::Figure>> columns = views::figure_columns();
+  const std::vector<render::Column<Figure>> columns = figure_columns();
   PackedTable table("figures", render::column_names(columns));
-  for (const views::Figure& figure : views::study_figures(study)) {
+  for (const Figure& figure : study_figures(study)) {
     std::vector<Value> values;
     values.reserve(columns.size());
     for (const auto& column : columns) values.push_back(column.value(figure));
@@ -63,7 +63,7 @@ void write_report(std::ostream& out, const Words& words, const Side& side, const
   write_document(out, document);
 }
 
-void write_diff(std::ostream& out, const Words& words, const views::Comparison& comparison, const LintResult& found,
+void write_diff(std::ostream& out, const Words& words, const Comparison& comparison, const LintResult& found,
                 const StepChange* step) {
   Document document = document_of("diff", words);
   KernelTables kernels;
@@ -76,11 +76,10 @@ void write_diff(std::ostream& out, const Words& words, const views::Comparison& 
   for (const KernelChange& change : comparison.changes) {
     if (!kernels.has_room(changes.bytes())) break;
     std::string members;
-    for (const std::string& line : views::member_lines(change)) members += (members.empty() ? "" : "; ") + line;
-    changes.add({Value::unless_empty(views::change_text(change.change)),
-                 Value::unless_empty(views::change_phrase(change.change)), index_of(change.before, before, false),
-                 index_of(change.after, after, change.before != nullptr), Value(change.growth()), Value(change.guessed),
-                 Value::unless_empty(members)});
+    for (const std::string& line : member_lines(change)) members += (members.empty() ? "" : "; ") + line;
+    changes.add({Value::unless_empty(change_text(change.change)), Value::unless_empty(change_phrase(change.change)),
+                 index_of(change.before, before, false), index_of(change.after, after, change.before != nullptr),
+                 Value(change.growth()), Value(change.guessed), Value::unless_empty(members)});
   }
   kernels.add_details(found.findings, changes.bytes());
   document.left_out = kernels.left_out(comparison.changes.size() - changes.size());
@@ -106,15 +105,9 @@ void write_study(std::ostream& out, const Profile& profile, const Study& study, 
     for (const KernelRow& row : others) kernels.thresholds.add(row, ladders.of(row), study.scenarios[i].name);
   }
 
-  Document document{"study",
-                    {views::study_heading(study)},
-                    {render::Tone::plain, views::study_findings(study)},
-                    {},
-                    views::study_notices(study),
-                    kernels.left_out(missing),
-                    {},
-                    kernels.tables(),
-                    folds_kokkos};
+  Document document{"study", {study_heading(study)}, {render::Tone::plain, study_findings(study)},
+                    {},      study_notices(study),   kernels.left_out(missing),
+                    {},      kernels.tables(),       folds_kokkos};
   if (study.scenarios.size() > 1) {
     document.notices.push_back("The percentiles, the plots and the table of kernels are under the first rules, \"" +
                                study.scenarios.front().name +

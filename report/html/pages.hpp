@@ -12,7 +12,7 @@ namespace kstat::html {
 
 // What a command says in a terminal too. Its table is not used.
 struct Words {
-  const views::Page& page;
+  const Page& page;
   std::vector<std::string> next_step;
   bool folds_kokkos = true;
 };
@@ -22,7 +22,7 @@ struct Words {
 void write_report(std::ostream& out, const Words& words, const Side& side, const std::vector<KernelRow>& shown,
                   const LintOptions& options);
 // `step` may be null.
-void write_diff(std::ostream& out, const Words& words, const views::Comparison& comparison, const LintResult& found,
+void write_diff(std::ostream& out, const Words& words, const Comparison& comparison, const LintResult& found,
                 const StepChange* step);
 void write_study(std::ostream& out, const Profile& profile, const Study& study, bool folds_kokkos);
 

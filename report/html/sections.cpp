@@ -48,13 +48,13 @@ std::vector<std::string> change_cells(const RegionGroup* before, const RegionGro
 }  // namespace
 
 void add_findings(Document& document, const Side& side, const LintResult& result) {
-  views::Page page = views::lint_page(side, result, most_findings);
+  Page page = lint_page(side, result, most_findings);
   page.headings = {"What could crash on a GPU, or is near a hard limit there, as kstat lint finds it."};
   document.sections.push_back({"findings", "Findings", std::move(page)});
 }
 
 void add_step(Document& document, const std::string& title, const Side& side, const Step& step) {
-  views::Page page = views::steps_page(side, step, findings_of(step), most_step_lines);
+  Page page = steps_page(side, step, findings_of(step), most_step_lines);
   page.headings.erase(page.headings.begin());
   std::vector<std::string>& notices = page.notices;
   const auto is_said = [&](const std::string& line) {
@@ -67,8 +67,7 @@ void add_step(Document& document, const std::string& title, const Side& side, co
 
 void add_regions(Document& document, const Profile& profile, const std::vector<KernelRow>& rows) {
   if (!has_regions(profile)) return;
-  document.sections.push_back(
-      {"regions", "Regions", {{}, {}, views::text_table(by_region(profile, rows), most_regions), {}}});
+  document.sections.push_back({"regions", "Regions", {{}, {}, text_table(by_region(profile, rows), most_regions), {}}});
 }
 
 void add_region_changes(Document& document, const Side& before, const Side& after) {

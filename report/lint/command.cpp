@@ -7,7 +7,7 @@
 #include "read/load/rule_file.hpp"
 #include "support/error.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 struct LintArguments {
@@ -43,13 +43,13 @@ int run_lint(const LintArguments& arguments) {
     keep_new_findings(result, lint(before.profile, before.rows), diff(before, side));
   }
 
-  const views::Page page = views::lint_page(side, result, how.rows_shown());
+  const Page page = lint_page(side, result, how.rows_shown());
   const std::vector<Finding> listed = result.listed();
   Destination destination(how.output);
   annotates(how) ? write_annotations(destination, how, page, result.findings, result.gaps)
                  : write_page(destination, how, page,
-                              {{"findings", render::RowTable(views::lint_columns(), listed, how.rows_shown())},
-                               {"unchecked", render::RowTable(views::lint_columns(), result.gaps)}});
+                              {{"findings", render::RowTable(lint_columns(), listed, how.rows_shown())},
+                               {"unchecked", render::RowTable(lint_columns(), result.gaps)}});
   destination.close();
   return result.passes() ? exit_done : exit_check_failed;
 }
@@ -79,4 +79,4 @@ Command lint_command() {
           [=] { return run_lint(*own); }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -11,7 +11,7 @@
 #include "render/units.hpp"
 #include "support/text.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::counted;
@@ -173,4 +173,4 @@ std::vector<std::string> new_finding_lines(const LintResult& result, std::size_t
   return lines;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -5,7 +5,7 @@
 #include "render/page.hpp"
 #include "render/table.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 Page lint_page(const Side& side, const LintResult& result, std::size_t top);
 
@@ -25,4 +25,4 @@ void write_findings(std::ostream& out, const Profile& profile, const KernelRow& 
 // What a diff says of the findings that the old build lacks.
 std::vector<std::string> new_finding_lines(const LintResult& result, std::size_t top);
 
-}  // namespace kstat::views
+}  // namespace kstat

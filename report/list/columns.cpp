@@ -9,7 +9,7 @@
 #include "model/columns/cells.hpp"
 #include "profile/ids.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::Value;
@@ -112,4 +112,4 @@ std::vector<Column<FunctorSizeRow>> functor_size_columns() {
           {"name", [](R row) { return Value::unless_empty(row.name); }}};
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -5,7 +5,7 @@
 #include "model/columns/kernel_columns.hpp"
 #include "render/table.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 using render::Column;
 
@@ -30,4 +30,4 @@ struct FunctorSizeRow {
 std::vector<FunctorSizeRow> functor_size_rows(const std::vector<KernelRow>& rows);
 std::vector<Column<FunctorSizeRow>> functor_size_columns();
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -8,7 +8,7 @@
 #include "read/load/rule_file.hpp"
 #include "support/error.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 void export_trace(Inputs inputs, const Presentation& how) {
@@ -20,9 +20,9 @@ void export_trace(Inputs inputs, const Presentation& how) {
     throw Error(inputs.paths.front() + ": no timeline in it; record with KSTAT_MODE=full");
   }
   Destination destination(how.output);
-  views::write_trace(destination.stream(), profile, build->side().rows);
+  write_trace(destination.stream(), profile, build->side().rows);
   destination.close();
-  for (const std::string& line : views::run_notices(profile)) notify(line);
+  for (const std::string& line : run_notices(profile)) notify(line);
 }
 
 }  // namespace
@@ -43,4 +43,4 @@ Command export_command() {
           }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

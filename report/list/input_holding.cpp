@@ -2,7 +2,7 @@
 
 #include "support/error.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 
 std::string input_holding(const KernelRow* row, const Inputs& inputs) {
   if (row == nullptr) return {};
@@ -16,4 +16,4 @@ std::string input_holding(const KernelRow* row, const Inputs& inputs) {
   return {};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -10,7 +10,7 @@
 #include "profile/ids.hpp"
 #include "render/units.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::duration;
@@ -104,4 +104,4 @@ std::vector<render::Column<RankGroup>> rank_columns() {
   };
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

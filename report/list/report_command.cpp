@@ -3,7 +3,7 @@
 #include "frontend/inputs.hpp"
 #include "frontend/presentation.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 
 Command report_command() {
   const auto inputs = std::make_shared<Inputs>();
@@ -24,4 +24,4 @@ Command report_command() {
           }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -6,7 +6,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 namespace fs = std::filesystem;
@@ -74,4 +74,4 @@ Command scan_command() {
           [=] { return scan(*arguments); }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -16,7 +16,7 @@
 #include "steps/sentences.hpp"
 #include "support/text.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::counted;
@@ -233,4 +233,4 @@ std::vector<std::string> next_step_for(const KernelRow& row, const std::vector<K
   return lines;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

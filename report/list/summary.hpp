@@ -5,7 +5,7 @@
 #include "model/rows/rows.hpp"
 #include "render/text_table.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 inline constexpr const char* how_to_hook =
     "Add $(kstat flags) to the C++ compiler's flags, or link the CMake target kstat::hook, and rebuild.";
@@ -35,4 +35,4 @@ std::vector<std::string> next_step_for(const KernelRow& row, const std::vector<K
 
 bool has_static_info(const std::vector<KernelRow>& rows);
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -9,7 +9,7 @@
 #include "profile/ids.hpp"
 #include "render/units.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::duration;
@@ -169,4 +169,4 @@ TextTable text_table(const std::vector<RegionGroup>& groups, std::size_t top) {
                      });
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -4,7 +4,7 @@
 #include "list/groups.hpp"
 #include "render/text_table.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 // The one line that stands for Kokkos's own kernels.
 std::string folded_name(std::uint64_t kernels, std::uint64_t affected = 0);
@@ -17,4 +17,4 @@ render::TextTable text_table(const std::vector<SizeGroup>& groups, std::size_t t
 render::TextTable text_table(const std::vector<MechanismGroup>& groups, std::size_t top);
 render::TextTable text_table(const std::vector<RegionGroup>& groups, std::size_t top);
 
-}  // namespace kstat::views
+}  // namespace kstat

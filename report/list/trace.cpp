@@ -17,7 +17,7 @@
 #include "render/json.hpp"
 #include "render/json_writer.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::Value;
@@ -140,4 +140,4 @@ void write_trace(std::ostream& out, const Profile& profile, const std::vector<Ke
   file.finish();
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

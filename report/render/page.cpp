@@ -2,7 +2,7 @@
 
 #include "render/markdown.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 void write_text(std::ostream& out, const Page& page, const render::Terminal& terminal) {
   const auto write = [&](const std::vector<std::string>& lines, render::Tone tone) {
@@ -23,4 +23,4 @@ void write_markdown(std::ostream& out, const Page& page) {
   for (const std::string& line : page.notices) out << '\n' << render::markdown_text(line) << '\n';
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -3,7 +3,7 @@
 
 #include "list/summary.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 struct Page {
   std::vector<std::string> headings;
@@ -15,4 +15,4 @@ struct Page {
 void write_text(std::ostream& out, const Page& page, const render::Terminal& terminal);
 void write_markdown(std::ostream& out, const Page& page);
 
-}  // namespace kstat::views
+}  // namespace kstat

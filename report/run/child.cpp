@@ -14,7 +14,7 @@
 #include "support/error.hpp"
 #include "support/file.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 // A scheduler may warn a job with any signal. Those of job control go to the whole group, and must stop this process
@@ -110,4 +110,4 @@ int pass_on(const Outcome& outcome) {
   return 128 + outcome.signal;
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

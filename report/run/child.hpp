@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace kstat::commands {
+namespace kstat {
 
 struct Outcome {
   int start_error = 0;  // The errno if it could not be started.
@@ -19,4 +19,4 @@ Outcome run_child(std::vector<std::string> words);
 // Ends this process by the child's signal, if there was one. Otherwise returns the status that a shell would give.
 int pass_on(const Outcome& outcome);
 
-}  // namespace kstat::commands
+}  // namespace kstat

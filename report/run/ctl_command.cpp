@@ -12,7 +12,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 namespace fs = std::filesystem;
@@ -103,4 +103,4 @@ Command ctl_command() {
       [=] { return steer(*options); }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -12,7 +12,7 @@
 #include "support/process.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 namespace fs = std::filesystem;
@@ -123,4 +123,4 @@ bool runs_only_recent_kokkos(const std::vector<std::string>& command) {
   return VersionSearch(command).finds_only_recent();
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -10,7 +10,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 int merge_files(const Inputs& inputs, const std::string& path) {
@@ -20,7 +20,7 @@ int merge_files(const Inputs& inputs, const std::string& path) {
   Profile profile = inputs.load();
   load::add_binary_facts(profile);
   output.save(profile);
-  for (const std::string& line : views::run_notices(profile)) notify(line);
+  for (const std::string& line : run_notices(profile)) notify(line);
   notify(fmt::format("saved {} with {}; next: kstat report {}", render::counted(profile.runs.size(), "run"),
                      render::counted(profile.kernels.size(), "kernel"), shell_quoted(path)));
   return exit_done;
@@ -41,4 +41,4 @@ Command merge_command() {
       [=] { return merge_files(*inputs, *output); }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -21,7 +21,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 namespace fs = std::filesystem;
@@ -156,7 +156,7 @@ void gather(const fs::path& folder, const std::vector<fs::path>& parts, Output& 
   if (!gathered.empty()) {
     output.save(profile);
     if (speaks(process)) save_binary_facts(profile, output);
-    for (const std::string& line : views::loss_notices(profile)) notify(line);
+    for (const std::string& line : loss_notices(profile)) notify(line);
     announce(profile, output.path(), process);
   }
   std::error_code ignored;
@@ -224,4 +224,4 @@ Command run_command() {
       [=] { return run(*options); }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -15,7 +15,7 @@
 #include "support/process.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 namespace fs = std::filesystem;
@@ -91,4 +91,4 @@ void set_tool_variables(const fs::path& library, const std::string& output, cons
   }
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace kstat::commands {
+namespace kstat {
 
 // The tool just before kstat in KOKKOS_TOOLS_LIBS, which has to load it. Empty if there is none.
 std::string tool_in_front();
@@ -19,4 +19,4 @@ std::string parts_pattern(const std::filesystem::path& folder);
 void set_tool_variables(const std::filesystem::path& library, const std::string& output,
                         const std::vector<std::string>& command);
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -14,7 +14,7 @@
 #include <fstream>
 #include <iterator>
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 // So that pkill, by name or by command line, takes the witness for kstat in no case, and for the command where it can.
@@ -96,4 +96,4 @@ bool Witness::also_got(const Arrival& arrival) {
   return answer;
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

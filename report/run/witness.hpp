@@ -10,7 +10,7 @@
 
 #include "support/file.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 
 struct Arrival {
   int signal;
@@ -38,4 +38,4 @@ class Witness {
   File socket_;
 };
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -9,7 +9,7 @@
 #include "store/sqlite.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 // The loader's words, or nothing if it loads. libkstat.so does nothing until it is called.
@@ -79,4 +79,4 @@ std::vector<Diagnosis> diagnose_environment() {
   return all;
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -14,14 +14,14 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 Diagnosis of_hook(const Profile& profile) {
   const auto records =
       static_cast<std::uint64_t>(std::count_if(profile.sites.begin(), profile.sites.end(),
                                                [](const auto& site) { return site.second.source == Source::record; }));
-  if (const std::optional<Version> version = views::unknown_kokkos(profile)) {
+  if (const std::optional<Version> version = unknown_kokkos(profile)) {
     return {"the hook does not know Kokkos " + version_text(*version) +
                 (records == 0 ? ", and recorded nothing" : ", so mechanisms are estimates"),
             "It knows Kokkos " + known_kokkos_versions() +
@@ -29,7 +29,7 @@ Diagnosis of_hook(const Profile& profile) {
   }
   if (records != 0) return {"the hook made " + render::counted(records, "record")};
   return {"it has no record of the hook, so functors' sizes will be unknown",
-          views::how_to_hook + std::string(" The hook needs C++17.")};
+          how_to_hook + std::string(" The hook needs C++17.")};
 }
 
 // Kokkos holds the names of the variables that it reads, and with libdl its message for a tool that does not load.
@@ -86,4 +86,4 @@ std::vector<Diagnosis> diagnose_program(const std::string& path) {
   return all;
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

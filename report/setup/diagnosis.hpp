@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace kstat::commands {
+namespace kstat {
 
 struct Diagnosis {
   std::string finding;
@@ -17,4 +17,4 @@ std::vector<Diagnosis> diagnose_environment();
 // Of a program and the libraries that it links. Throws Error if it is no binary.
 std::vector<Diagnosis> diagnose_program(const std::string& path);
 
-}  // namespace kstat::commands
+}  // namespace kstat

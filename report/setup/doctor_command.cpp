@@ -4,7 +4,7 @@
 #include "frontend/destination.hpp"
 #include "setup/diagnosis.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 int examine(const std::string& program) {
@@ -37,4 +37,4 @@ Command doctor_command() {
           [=] { return examine(*program); }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -9,7 +9,7 @@
 #include "support/text.hpp"
 #include "tune/header_file.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 struct FlagsOptions {
@@ -56,4 +56,4 @@ Command flags_command() {
           [=] { return print_flags(*options); }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -8,7 +8,7 @@
 #include "steps/sentences.hpp"
 #include "support/text.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top) {
   std::vector<std::string> changed;
@@ -34,4 +34,4 @@ void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top
   if (change.lines.size() > top) lines.push_back("  [" + render::counted(change.lines.size() - top, "other") + ']');
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -11,7 +11,7 @@
 #include "profile/ids.hpp"
 #include "render/units.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::Column;
@@ -189,4 +189,4 @@ std::vector<Column<LineChange>> line_change_columns() {
           {"new_per_step", [](C one) { return Value(one.after); }}};
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

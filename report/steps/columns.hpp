@@ -5,7 +5,7 @@
 #include "render/table.hpp"
 #include "render/text_table.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 render::TextTable step_table(const Step& step, std::size_t top);
 
@@ -19,4 +19,4 @@ std::vector<render::Column<const Step*>> step_columns();
 std::vector<render::Column<Finding>> step_finding_columns();
 std::vector<render::Column<LineChange>> line_change_columns();
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -11,7 +11,7 @@
 #include "steps/rules.hpp"
 #include "support/error.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 struct StepsOptions {
@@ -33,18 +33,18 @@ int run_steps(const StepsOptions& options) {
   const Step step = required_step(side, options.region, options.kernel);
   const std::vector<Finding> findings = findings_of(step);
 
-  views::Page page = views::steps_page(side, step, findings, how.rows_shown());
-  for (const std::string& line : views::missing_cost_lines(side.rows, times)) page.notices.push_back(line);
+  Page page = steps_page(side, step, findings, how.rows_shown());
+  for (const std::string& line : missing_cost_lines(side.rows, times)) page.notices.push_back(line);
   if (!how.is_for_people()) page.verdict.lines.insert(page.verdict.lines.begin(), page.headings.back());
   const std::vector<const Step*> steps{&step};
   const std::vector<OperationKind> kinds(operation_kinds.begin(), operation_kinds.end());
   Destination destination(how.output);
   write_page(destination, how, page,
-             {{"steps", render::RowTable(views::step_line_columns(), step.lines, how.rows_shown())},
-              {"totals", render::RowTable(views::step_total_columns(step), kinds)},
-              {"set_up", render::RowTable(views::step_line_columns(), step.set_up)},
-              {"findings", render::RowTable(views::step_finding_columns(), findings)},
-              {"loop", render::RowTable(views::step_columns(), steps)}});
+             {{"steps", render::RowTable(step_line_columns(), step.lines, how.rows_shown())},
+              {"totals", render::RowTable(step_total_columns(step), kinds)},
+              {"set_up", render::RowTable(step_line_columns(), step.set_up)},
+              {"findings", render::RowTable(step_finding_columns(), findings)},
+              {"loop", render::RowTable(step_columns(), steps)}});
   destination.close();
   return exit_done;
 }
@@ -71,4 +71,4 @@ Command steps_command() {
           [=] { return run_steps(*own); }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

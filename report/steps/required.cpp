@@ -8,7 +8,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 std::string quoted(const std::string& name) { return '\'' + render::elided(valid_utf8(name), 60) + '\''; }
@@ -104,4 +104,4 @@ std::unique_ptr<StepChange> picked_change(const Side& before, const Side& after)
   return new_step ? std::make_unique<StepChange>(std::move(*old_step), std::move(*new_step)) : nullptr;
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

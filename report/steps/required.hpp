@@ -5,7 +5,7 @@
 
 #include "steps/step_change.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 
 // kstat picks one if both names are empty. Throws an Error that says what there is to choose from.
 Step required_step(const Side& side, const std::string& region, const std::string& kernel = {});
@@ -16,4 +16,4 @@ std::unique_ptr<StepChange> required_change(const Side& before, const Side& afte
 // Of the step that kstat picks in the new run. Null unless both have it.
 std::unique_ptr<StepChange> picked_change(const Side& before, const Side& after);
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -12,7 +12,7 @@
 #include "steps/rules.hpp"
 #include "support/text.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::counted;
@@ -181,4 +181,4 @@ Page steps_page(const Side& side, const Step& step, const std::vector<Finding>& 
   return page;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -4,7 +4,7 @@
 #include "model/findings/finding.hpp"
 #include "render/page.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 // As `the region "step"`.
 std::string step_name(const StepChoice& choice);
@@ -18,4 +18,4 @@ std::vector<std::string> blind_lines(const Profile& profile, const std::vector<K
 inline constexpr const char* graph_notice =
     "The program has Kokkos Graphs. Kokkos tells no tool of their launches, so those are not counted.";
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -13,7 +13,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 struct StudyOptions {
@@ -28,9 +28,9 @@ struct StudyOptions {
 };
 
 void write_figures(Destination& destination, const Study& result, const Presentation& how) {
-  const std::vector<views::Figure> figures = views::study_figures(result);
-  write_tables(destination, how, {{"figures", render::RowTable(views::figure_columns(), figures)}});
-  for (const std::string& line : views::study_notices(result)) notify(line);
+  const std::vector<Figure> figures = study_figures(result);
+  write_tables(destination, how, {{"figures", render::RowTable(figure_columns(), figures)}});
+  for (const std::string& line : study_notices(result)) notify(line);
 }
 
 int run_study(const StudyOptions& options) {
@@ -39,7 +39,7 @@ int run_study(const StudyOptions& options) {
   const Members members = options.how.format == "html" ? Members::from_binaries : Members::as_saved;
   const auto build = options.inputs.build(std::move(loaded), {}, members);
   const Profile& profile = build->profile();
-  for (const std::string& line : views::loss_notices(profile)) notify(line);
+  for (const std::string& line : loss_notices(profile)) notify(line);
   for (Scenario& scenario : scenarios) {
     if (scenario.rules.backend == Backend::unknown) scenario.rules.backend = build->rules().backend;
   }
@@ -51,7 +51,7 @@ int run_study(const StudyOptions& options) {
 
   Destination destination(options.how.output);
   if (options.how.format == "table") {
-    views::write_study(destination.stream(), result, destination.terminal());
+    write_study(destination.stream(), result, destination.terminal());
   } else if (options.how.format == "html") {
     html::write_study(destination.page_stream(), profile, result, options.how.folds_kokkos());
   } else {
@@ -91,4 +91,4 @@ Command study_command() {
           [=] { return run_study(*own); }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -2,7 +2,7 @@
 
 #include "model/columns/cells.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::Value;
@@ -135,4 +135,4 @@ std::vector<render::Column<Figure>> figure_columns() {
   };
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

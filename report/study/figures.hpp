@@ -4,7 +4,7 @@
 #include "render/table.hpp"
 #include "study/study.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 // It points into its study. What does not apply to its statistic is empty.
 struct Figure {
@@ -28,4 +28,4 @@ struct Figure {
 std::vector<Figure> study_figures(const Study& study);
 std::vector<render::Column<Figure>> figure_columns();
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -4,7 +4,7 @@
 #include "render/units.hpp"
 #include "study/sentences.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::counted;
@@ -109,4 +109,4 @@ std::vector<std::string> study_notices(const Study& study) {
   return lines;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

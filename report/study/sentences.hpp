@@ -6,7 +6,7 @@
 #include "render/text_table.hpp"
 #include "study/study.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 std::string study_heading(const Study& study);
 
@@ -18,4 +18,4 @@ std::vector<std::string> study_notices(const Study& study);
 
 void write_study(std::ostream& out, const Study& study, const render::Terminal& terminal);
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -5,7 +5,7 @@
 #include "render/units.hpp"
 #include "study/sentences.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::grouped;
@@ -157,4 +157,4 @@ void write_study(std::ostream& out, const Study& study, const render::Terminal& 
   write_lines(study_notices(study));
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -15,7 +15,7 @@
 #include "tune/shell.hpp"
 #include "tune/times.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 constexpr std::uint64_t widest_threshold = 32768;
@@ -89,9 +89,9 @@ std::uint64_t threshold_of(const std::string& text, const std::vector<Tunable>& 
   return bytes;
 }
 
-void show(const views::Page& page) {
+void show(const Page& page) {
   Destination destination("");
-  views::write_text(destination.stream(), page, destination.terminal());
+  write_text(destination.stream(), page, destination.terminal());
   destination.close();
 }
 
@@ -116,11 +116,11 @@ int write_settings(const TuneOptions& options) {
   header.write(settled.tuning, HeaderKind::lasting);
   header.keep();
   if (build) {
-    show(views::settings_page(build->side(), settled, kernels, options.output, header.replaces_other()));
+    show(settings_page(build->side(), settled, kernels, options.output, header.replaces_other()));
     return exit_done;
   }
-  for (const std::string& line : views::sentences_without_input(settled.tuning)) notify(line);
-  for (const std::string& line : views::written_sentences(options.output, settled.tuning, header.replaces_other()))
+  for (const std::string& line : sentences_without_input(settled.tuning)) notify(line);
+  for (const std::string& line : written_sentences(options.output, settled.tuning, header.replaces_other()))
     notify(line);
   return exit_done;
 }
@@ -178,4 +178,4 @@ Command tune_command() {
           }};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -10,7 +10,7 @@
 #include "support/process.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 
 namespace fs = std::filesystem;
 
@@ -100,4 +100,4 @@ void HeaderFile::replace(const fs::path& path, const std::string& text) const {
   throw_system_error("cannot write " + path.string(), cause);
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -7,7 +7,7 @@
 
 #include "tune/header.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 
 // A search sets this for its own builds.
 inline constexpr const char* trial_variable = "KSTAT_DETAIL_TRIAL";
@@ -41,4 +41,4 @@ class HeaderFile {
   bool is_kept_ = false;
 };
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -14,7 +14,7 @@
 #include "tune/sentences.hpp"
 #include "tune/timing.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 class Search {
@@ -24,9 +24,9 @@ class Search {
         header_(request.header),
         timing_{shell_, request.run, request.runs, std::filesystem::absolute(request.header).parent_path()} {}
 
-  views::Page result() && {
+  Page result() && {
     is_timed() ? time_safe_mechanisms() : try_each_mechanism();
-    views::SearchResult result{.side = builds_.front()->side(), .header = request_.header};
+    SearchResult result{.side = builds_.front()->side(), .header = request_.header};
     result.kernels = gathered();
     keep_evidence(result.kernels, kernels_);
     if (request_.settle) return settled_result(result.side);
@@ -52,7 +52,7 @@ class Search {
     result.runs = is_timed() ? request_.runs : 0;
     result.replaces_other = header_.replaces_other();
     result.differing_files = coverage_of_tuning(result.side.profile, result.side.rows).differing_files;
-    return views::search_page(result);
+    return search_page(result);
   }
 
  private:
@@ -60,11 +60,11 @@ class Search {
 
   std::vector<Searched> gathered() const { return gather_trials(kernels_, trials_, !request_.inputs.arch.empty()); }
 
-  views::Page settled_result(const Side& side) {
+  Page settled_result(const Side& side) {
     const Settled settled = request_.settle(side, kernels_);
     build(settled.tuning, "the result");
     keep(settled.tuning);
-    return views::settings_page(side, settled, kernels_, request_.header, header_.replaces_other());
+    return settings_page(side, settled, kernels_, request_.header, header_.replaces_other());
   }
 
   void keep(const Tuning& tuning) {
@@ -167,7 +167,7 @@ class Search {
 
 }  // namespace
 
-views::Page search_mechanisms(const SearchRequest& request) {
+Page search_mechanisms(const SearchRequest& request) {
   Search search(request);
   try {
     return std::move(search).result();
@@ -176,4 +176,4 @@ views::Page search_mechanisms(const SearchRequest& request) {
   }
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -7,7 +7,7 @@
 #include "render/page.hpp"
 #include "tune/settings.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 
 struct SearchRequest {
   Inputs inputs;
@@ -20,6 +20,6 @@ struct SearchRequest {
 };
 
 // Throws an Error or Interrupted, with the earlier header back in place.
-views::Page search_mechanisms(const SearchRequest& request);
+Page search_mechanisms(const SearchRequest& request);
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -11,7 +11,7 @@
 #include "render/units.hpp"
 #include "tune/sentences.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::counted;
@@ -139,4 +139,4 @@ Page search_page(const SearchResult& result) {
   return page;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -4,7 +4,7 @@
 #include "render/page.hpp"
 #include "tune/search.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 struct SearchResult {
   const Side& side;  // The first build.
@@ -20,4 +20,4 @@ struct SearchResult {
 
 Page search_page(const SearchResult& result);
 
-}  // namespace kstat::views
+}  // namespace kstat

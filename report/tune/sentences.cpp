@@ -11,7 +11,7 @@
 #include "support/text.hpp"
 #include "tune/harm.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::counted;
@@ -148,4 +148,4 @@ Page settings_page(const Side& side, const Settled& settled, const std::vector<T
   return page;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

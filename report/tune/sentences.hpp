@@ -4,7 +4,7 @@
 #include "render/page.hpp"
 #include "tune/settings.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 // How many kernels go from which mechanism to which.
 std::vector<std::string> moves_sentences(const std::vector<Effect>& effects);
@@ -17,4 +17,4 @@ std::vector<std::string> sentences_without_input(const Tuning& tuning);
 Page settings_page(const Side& side, const Settled& settled, const std::vector<Tunable>& kernels,
                    const std::string& header, bool replaces_other);
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -12,7 +12,7 @@
 #include "frontend/command.hpp"
 #include "support/error.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 constexpr std::array ending_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
@@ -86,4 +86,4 @@ void Shell::check() const {  // NOLINT(readability-convert-member-functions-to-s
   if (received != 0) throw Interrupted{received};
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

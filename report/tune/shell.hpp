@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-namespace kstat::commands {
+namespace kstat {
 
 // Thrown after a signal that asks this process to end.
 struct Interrupted {
@@ -29,4 +29,4 @@ class Shell {
   void check() const;
 };
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -10,7 +10,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 namespace {
 
 namespace fs = std::filesystem;
@@ -83,4 +83,4 @@ Times Timing::of_whole_runs() const {
   return times;
 }
 
-}  // namespace kstat::commands
+}  // namespace kstat

@@ -8,7 +8,7 @@
 #include "tune/shell.hpp"
 #include "tune/times.hpp"
 
-namespace kstat::commands {
+namespace kstat {
 
 struct Timing {
   const Shell& shell;
@@ -22,4 +22,4 @@ struct Timing {
   Times of_whole_runs() const;
 };
 
-}  // namespace kstat::commands
+}  // namespace kstat

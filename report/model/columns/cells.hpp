@@ -5,7 +5,7 @@
 #include "render/table.hpp"
 #include "render/text_table.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 inline constexpr auto left = render::TextTable::Align::left;
 inline constexpr auto right = render::TextTable::Align::right;
@@ -15,4 +15,4 @@ render::Value word_value(Enum value) {
   return render::Value::unless_empty(word(value));
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

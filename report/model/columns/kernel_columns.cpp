@@ -9,7 +9,7 @@
 #include "profile/ids.hpp"
 #include "render/units.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::duration;
@@ -254,4 +254,4 @@ std::string closure_text(const Placement& placement) {
   return placement.closure_size ? grouped(placement.closure_size) : range_text(placement);
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

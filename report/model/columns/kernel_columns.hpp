@@ -9,7 +9,7 @@
 #include "render/table.hpp"
 #include "render/text_table.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 // What several rows add up to.
 struct RowSum {
@@ -52,4 +52,4 @@ std::string range_text(const Placement& placement);
 // The size, or else its range.
 std::string closure_text(const Placement& placement);
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -8,7 +8,7 @@
 
 #include "render/units.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 std::string registers_text(const KernelRow& row) { return render::grouped(row.shown_code().registers); }
 
@@ -63,4 +63,4 @@ std::vector<std::string> architecture_notices(const std::vector<KernelChange>& c
   return lines;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

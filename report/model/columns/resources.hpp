@@ -5,7 +5,7 @@
 
 #include "model/match/changes.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 // Each is empty for an unknown.
 std::string registers_text(const KernelRow& row);
@@ -18,4 +18,4 @@ std::string arch_text(const KernelChange& change);
 // Which architectures a diff compares, if there are several, and whether some kernels have none in common.
 std::vector<std::string> architecture_notices(const std::vector<KernelChange>& changes);
 
-}  // namespace kstat::views
+}  // namespace kstat

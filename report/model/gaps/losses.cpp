@@ -7,7 +7,7 @@
 #include "render/units.hpp"
 #include "support/text.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 std::string names_of(std::vector<const Run*> runs) {
@@ -51,4 +51,4 @@ std::vector<std::string> loss_notices(const Profile& profile) {
   return lines;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -18,7 +18,7 @@
 #include "steps/sentences.hpp"
 #include "support/text.hpp"
 
-namespace kstat::views {
+namespace kstat {
 namespace {
 
 using render::counted;
@@ -231,4 +231,4 @@ std::vector<std::string> notices(const Profile& profile, const std::vector<Kerne
   return lines;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -2,7 +2,7 @@
 
 #include "model/rows/rows.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 // What a reader must know to trust the figures, one sentence each.
 std::vector<std::string> notices(const Profile& profile, const std::vector<KernelRow>& rows);
@@ -16,4 +16,4 @@ std::uint64_t unhooked_in_scans(const Profile& profile);
 // A Kokkos version that the hook was compiled against and did not know.
 std::optional<Version> unknown_kokkos(const Profile& profile);
 
-}  // namespace kstat::views
+}  // namespace kstat

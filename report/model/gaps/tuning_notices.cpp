@@ -5,7 +5,7 @@
 #include "model/gaps/coverage.hpp"
 #include "render/units.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 std::vector<std::string> tuning_notices(const Profile& profile, const std::vector<KernelRow>& rows) {
   using render::counted;
@@ -55,4 +55,4 @@ std::vector<std::string> tuning_notices(const Profile& profile, const std::vecto
   return lines;
 }
 
-}  // namespace kstat::views
+}  // namespace kstat

@@ -5,9 +5,9 @@
 
 #include "model/rows/rows.hpp"
 
-namespace kstat::views {
+namespace kstat {
 
 // What a report says of a build that had a tuning header.
 std::vector<std::string> tuning_notices(const Profile& profile, const std::vector<KernelRow>& rows);
 
-}  // namespace kstat::views
+}  // namespace kstat
