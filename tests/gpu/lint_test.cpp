@@ -6,6 +6,7 @@
 
 #include "harness/csv.hpp"
 #include "harness/files.hpp"
+#include "harness/gaps.hpp"
 #include "harness/printing.hpp"
 #include "harness/toolchain.hpp"
 #include "vendor_tools.hpp"
@@ -153,6 +154,7 @@ void twin(Values out, Kokkos::DualView<double*> both) { Kokkos::parallel_for(8, 
 
   must(with_toolchain("cuda-4.5", hook_flags() + Words{"-w", "-g", "-DFROM=in", "-arch=compute_90", "-code=sm_90", "-c",
                                                        "app.cpp", "-o", "cubin.o"}));
+  CHECK(severity_in_csv({"lint", "cubin.o", "--strict"}, "unread-code", {"PATH=/none"}) == "warning");
   CHECK(contains(run(kstat({"lint", "cubin.o"}), {"PATH=/none"}).out,
                  "the device code of 2 kernels (the build has no PTX"));
 }

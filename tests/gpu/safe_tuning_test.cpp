@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include "harness/csv.hpp"
+#include "harness/gaps.hpp"
 #include "tuned_build.hpp"
 #include "vendor_tools.hpp"
 
@@ -80,6 +81,7 @@ struct Fragile : Scratch {
     REQUIRE(after(usage("Tiled"), "REG:") <= 64);
     REQUIRE(after(usage("Tiled", "edited.o"), "REG:") > 64);
     REQUIRE(contains(usage("shifting", "edited.o"), "constant_memory"));
+    CHECK(severity_in_csv({"check", "edited.o", "--strict"}, "tuned-smaller-block") == "error");
     const Result result = check("edited.o");
     CHECK(result.status == 1);
     const std::string verdict = lines_with(result.out, "Failed:");
@@ -103,12 +105,14 @@ struct Fragile : Scratch {
   /* All other kernels keep Kokkos's choice. */
 )");
     must({"sh", "-c", build});
+    CHECK(severity_in_csv({"check", "fragile.o", "--strict"}, "tuned-self-writer") == "error");
     const Result result = check("fragile.o");
     CHECK(result.status == 1);
     CHECK_MESSAGE(contains(result.out, "breaks 3 kernels whose functor writes to itself"), result.out);
 
     must({"sed", "-i", "s/(global,/(constant,/", "tuning.hpp"});
     must({"sh", "-c", build});
+    CHECK(severity_in_csv({"check", "fragile.o", "--strict"}, "tuned-collapsed") == "warning");
     const Result trapped = run(kstat({"check", "fragile.o", "--strict"}));
     CHECK(trapped.status == 1);
     CHECK_MESSAGE(contains(lines_with(trapped.out, "Failed"), "ArrayScratch"), trapped.out);

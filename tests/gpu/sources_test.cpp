@@ -6,6 +6,7 @@
 
 #include "harness/csv.hpp"
 #include "harness/files.hpp"
+#include "harness/gaps.hpp"
 #include "harness/toolchain.hpp"
 
 namespace kstat::test {
@@ -59,7 +60,7 @@ TEST_CASE_FIXTURE(Scratch, "a graph's node and a Crs's functor are each listed o
   // The first release scanned small.o into this file, and saw only the kernel with a record.
   const Words check{"check", "large.o", "--baseline", source_path("tests/compatibility/format-1/gpu-scan.db")};
   CHECK(contains(must(kstat(check)).out, "Not checked: 2 kernels on constant or global memory, not compared"));
-  CHECK(run(kstat(check + Words{"--strict"})).status == 1);
+  check_strict_gap(check, "not-compared");
   const std::vector<Row> changes = json_rows({"diff", check.back(), "large.o", "--all"}, "changes");
   CHECK(rows_with(changes, "change", "new").empty());
   CHECK(named(changes, "Dispatched").at("change") == "same");
@@ -124,6 +125,8 @@ TEST_CASE_FIXTURE(Scratch, "a host run and an nvcc build of one source pair each
     CHECK(named(rows, "relax (Relax<4>)").at("mechanism") == "argument");
     CHECK(labelled(rows, "host only").at("has_partner") + labelled(rows, "host only").at("evidence") ==
           "falseestimate");
+    CHECK(severity_of_gap({"check", "run.db", "--target", "gpu.o", "--max-closure-size", "4096"}, "no-partner") ==
+          "note");
     CHECK(rows_with(rows, "launches", "").size() == 2);
     CHECK(contains(must(kstat({"check", "run.db", "--target", "gpu.o", "--max-closure-size", "4096"})).out,
                    "Not checked: the exact size of 1 kernel with no certain match in the target."));

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "harness/files.hpp"
+#include "harness/gaps.hpp"
 #include "harness/toolchain.hpp"
 #include "oracle.hpp"
 #include "tuned_build.hpp"
@@ -149,10 +150,13 @@ void check_rules(const std::string& toolchain) {
     CHECK(tuned.rows.at(entry.first).at("untuned_mechanism") == (is_set ? entry.second.mechanism : ""));
   }
   const Words strict{"check", "tuned.o", "--strict"};
+  CHECK(severity_in_csv(strict, "tuned-stranger") == "error");
   CHECK(contains(run(kstat(strict)).out,
                  "Failed: a tuning rule catches more than it was written for, among 1 kernel (second_twin"));
   CHECK_FALSE(contains(run(kstat(strict)).out, "Not checked"));
-  const Result mixed = run(kstat({"check", "tuned.o", "untuned.o", "--baseline", "tuned.o", "--strict"}));
+  const Words both{"check", "tuned.o", "untuned.o", "--baseline", "tuned.o", "--strict"};
+  CHECK(severity_in_csv(both, "mixed-tuning") == "warning");
+  const Result mixed = run(kstat(both));
   CHECK(mixed.status == 1);
   CHECK(contains(mixed.out, "1 file with another tuning or none"));
 
@@ -161,6 +165,8 @@ void check_rules(const std::string& toolchain) {
   const Oracle grown = tuned_build("tuned", toolchain, {"-DGROWTH=31800"}).oracle;
   CHECK(grown.at(3).mechanism == "global");
   CHECK(grown.at(14).mechanism == (toolchain == "cuda-5.2" ? "argument" : "constant"));
+  CHECK(severity_in_csv(strict, "unused-tuning-rule") == "warning");
+  CHECK(severity_in_csv(strict, "ignored-tuning-rule") == "warning");
   const Result failed = run(kstat(strict));
   CHECK(failed.status == 1);
   CHECK(contains(failed.out, "1 tuning rule that matched no kernel"));
@@ -193,6 +199,7 @@ TEST_CASE_FIXTURE(Scratch, "the host's symbols and kstat would both show it if n
 #endif
 )");
   const Oracle oracle = compile_program("tuned", "cuda-4.5", "tuned.o", tuning_flags());
+  CHECK(severity_in_csv({"check", "tuned.o", "--strict"}, "split-tuning") == "warning");
   CHECK(on_host("tuned.o") != on_device(oracle));
   CHECK(contains(run(kstat({"check", "tuned.o", "--strict"})).out,
                  "1 tuned kernel whose device code has another mechanism"));

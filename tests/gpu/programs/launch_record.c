@@ -10,6 +10,8 @@ int main(void) {
   void (*start)(int, uint64_t, uint32_t, void*) = dlsym(tool, "kokkosp_init_library");
   uint64_t (*begin)(const char*, const void*) = dlsym(tool, "kstat_begin_launch");
   void (*end)(uint64_t) = dlsym(tool, "kstat_end_launch");
+  void (*finalize)(void) = dlsym(tool, "kokkosp_finalize_library");
   start(0, 20211015, 0, NULL);
   end(begin("curve", RECORD));
+  finalize();
 }
