@@ -11,6 +11,11 @@
 
 namespace kstat {
 
+// From 1 for argument to 3 for global: a higher one costs more. Zero on the host, or if the mechanism is not known.
+constexpr int mechanism_rank(Mechanism mechanism) {
+  return mechanism == Mechanism::host ? 0 : static_cast<int>(mechanism);
+}
+
 // The sizes that a closure can have, both ends included.
 struct SizeBound {
   std::uint64_t least;

@@ -14,7 +14,7 @@
 namespace kstat {
 namespace {
 
-bool goes_to_gpu(const KernelRow& row) { return step_of(row.placement.mechanism) != 0; }
+bool goes_to_gpu(const KernelRow& row) { return mechanism_rank(row.placement.mechanism) != 0; }
 
 std::set<std::string> architectures_of(const Side& side) {
   std::set<std::string> archs;

@@ -37,7 +37,7 @@ Kept keeps_functor_size(It it) {
 }
 
 bool is_too_slow(It it) {
-  return it.limits.mechanism && step_of(it.row->placement.mechanism) > step_of(*it.limits.mechanism);
+  return it.limits.mechanism && mechanism_rank(it.row->placement.mechanism) > mechanism_rank(*it.limits.mechanism);
 }
 
 bool is_new(It it) { return it.change != nullptr && !it.change->has_sure_baseline(); }
@@ -46,7 +46,7 @@ bool is_new(It it) { return it.change != nullptr && !it.change->has_sure_baselin
 bool is_borderline(It it) {
   const Placement& placement = it.row->placement;
   const bool may_be_too_slow = placement.evidence == Evidence::borderline && it.limits.mechanism && !is_too_slow(it) &&
-                               step_of(placement.at_worst) > step_of(*it.limits.mechanism);
+                               mechanism_rank(placement.at_worst) > mechanism_rank(*it.limits.mechanism);
   const bool may_be_too_large = it.limits.closure_size && placement.closure_size &&
                                 keeps_closure_size(it) == Kept::yes && placement.closure_max > it.limits.closure_size;
   const bool is_as_before = it.change != nullptr && !is_new(it) && it.change->change == Change::same;

@@ -122,13 +122,13 @@ std::optional<std::int64_t> KernelChange::growth() const {
 }
 
 bool KernelChange::has_sure_baseline() const {
-  return before != nullptr && !guessed && step_of(before->placement.mechanism) != 0;
+  return before != nullptr && !guessed && mechanism_rank(before->placement.mechanism) != 0;
 }
 
 int KernelChange::mechanism_steps() const {
   if (before == nullptr || after == nullptr) return 0;
-  const int from = step_of(before->placement.mechanism);
-  const int to = step_of(after->placement.mechanism);
+  const int from = mechanism_rank(before->placement.mechanism);
+  const int to = mechanism_rank(after->placement.mechanism);
   return from != 0 && to != 0 ? to - from : 0;
 }
 
@@ -141,8 +141,6 @@ bool CodeChange::differs() const {
   // An older kstat may have known no occupancy for this architecture.
   return used(*before) != used(*after) || (before->warps && after->warps && before->warps != after->warps);
 }
-
-int step_of(Mechanism mechanism) { return mechanism == Mechanism::host ? 0 : static_cast<int>(mechanism); }
 
 KernelChange guessed_change(const KernelRow& before, const KernelRow& after) {
   KernelChange pair{&before, &after, Change::same, true, {}, common_code(before, after)};

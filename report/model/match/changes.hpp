@@ -60,9 +60,6 @@ struct KernelChange {
   bool has_worse_resources() const;
 };
 
-// From 1 for argument to 3 for global. Zero for a kernel on the host, or with no known mechanism.
-int step_of(Mechanism mechanism);
-
 // The two as a doubtful match, without their members.
 KernelChange guessed_change(const KernelRow& before, const KernelRow& after);
 

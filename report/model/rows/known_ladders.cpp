@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "model/match/changes.hpp"
-
 namespace kstat {
 namespace {
 
 bool has_ladder(const KernelRow& row) {
-  return row.site != nullptr && !row.site->is_always_argument() && step_of(row.placement.mechanism) != 0;
+  return row.site != nullptr && !row.site->is_always_argument() && mechanism_rank(row.placement.mechanism) != 0;
 }
 
 bool fits(const RuleSet& rules, const KernelRow& row) {
