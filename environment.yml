@@ -13,7 +13,6 @@ dependencies:
   - libsqlite
   - lz4-c
   - nlohmann_json
-  - rapidjson
   - utfcpp
   - zlib
   - zstd

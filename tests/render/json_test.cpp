@@ -30,6 +30,7 @@ TEST_CASE("a JSON string can neither end a script element nor steer a terminal")
   CHECK(json_string("\x01\x7f\xc2\x9b\xe2\x80\xa8") == R"("\u0001\u007f\u009b\u2028")");
   CHECK(json_string("\xe2\"\xff") == R"("\ufffd\"\ufffd")");
   CHECK(json_string("View<é字🙂>") == "\"View<é字🙂>\"");
+  CHECK(json_string("\"\\/\b\f\n\r\t\x1b<") == R"("\"\\/\b\f\n\r\t\u001B<")");
   CHECK(json_string({}) == "\"\"");
 }
 
@@ -49,6 +50,7 @@ TEST_CASE("a JSON file has one line for each row") {
   ]
 }
 )");
+  CHECK(json_of({}) == "{\n  \"version\": 1,\n  \"rows\": []\n}\n");
 }
 
 TEST_CASE("SQLite reads any text back from JSON, with its bad bytes replaced") {

@@ -23,7 +23,6 @@ class Kstat(CMakePackage):
     depends_on("libiberty+pic", when="+libiberty")
     depends_on("lz4")
     depends_on("nlohmann-json@3.8:", type="build")
-    depends_on("rapidjson@1.1:", type="build")
     depends_on("sqlite@3.16:")
     depends_on("utf8cpp@3:", type="build")
     depends_on("zlib")
