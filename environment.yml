@@ -9,6 +9,8 @@ dependencies:
   - cli11
   - elfutils
   - fmt
+  - icu
+  - libboost-headers
   - libcapstone
   - libsqlite
   - lz4-c
@@ -16,7 +18,6 @@ dependencies:
   - utfcpp
   - zlib
   - zstd
-  # For -DKSTAT_REFLECT.
   # For the bridges.
   - cuda-nvtx-dev
   - ittapi-static

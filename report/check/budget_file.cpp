@@ -10,20 +10,22 @@ namespace kstat::load {
 std::vector<BudgetLine> read_budget(const std::string& path) {
   using input::Holds;
   const auto mechanisms = {Mechanism::argument, Mechanism::constant, Mechanism::global};
-  const input::Columns columns{{
-      {.name = "label", .holds = Holds::name, .required = true},
-      {.name = "max_closure_size", .holds = Holds::whole, .least_usual = input::least_usual_closure},
-      {.name = "max_functor_size", .holds = Holds::whole},
-      {.name = "max_mechanism", .holds = Holds::word, .words = input::words_of(mechanisms)},
-      {.name = "max_registers", .holds = Holds::whole, .least_usual = 0},
-      {.name = "max_stack", .holds = Holds::whole},
-      {.name = "note", .holds = Holds::note},
+  const input::TypedColumns columns{{
+      {.name = "label", .required = true},
+      {.name = "max_closure_size", .holds = Holds::number},
+      {.name = "max_functor_size", .holds = Holds::number},
+      {.name = "max_mechanism", .words = input::words_of(mechanisms)},
+      {.name = "max_registers", .holds = Holds::number},
+      {.name = "max_stack", .holds = Holds::number},
+      {.name = "note"},
   }};
   const auto bytes = [](const input::Cell& cell) { return cell.empty() ? std::nullopt : std::optional(cell.bytes()); };
   std::vector<BudgetLine> budget;
   for (const input::Row& row : input::read_table(path, columns)) {
     if (row["label"].empty()) row["label"].fail("it is empty; * stands for every kernel");
-    Allowance limits{bytes(row["max_closure_size"]), bytes(row["max_functor_size"]), std::nullopt};
+    Allowance limits;
+    limits.closure_size = bytes(row["max_closure_size"]);
+    limits.functor_size = bytes(row["max_functor_size"]);
     if (const input::Cell cell = row["max_mechanism"]; !cell.empty()) {
       limits.mechanism = cell.one_of(mechanisms);
     }

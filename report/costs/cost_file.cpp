@@ -9,11 +9,11 @@ std::vector<LaunchTime> read_costs(const std::string& path) {
   using input::Holds;
   const auto backends = {Backend::cuda, Backend::hip, Backend::sycl, Backend::host};
   const auto mechanisms = {Mechanism::argument, Mechanism::constant, Mechanism::global};
-  const input::Columns columns{{
-      {.name = "backend", .holds = Holds::word, .required = true, .words = input::words_of(backends)},
-      {.name = "closure_size", .holds = Holds::whole, .required = true},
-      {.name = "launch_ns", .holds = Holds::decimal, .required = true},
-      {.name = "mechanism", .holds = Holds::word, .words = input::words_of(mechanisms)},
+  const input::TypedColumns columns{{
+      {.name = "backend", .required = true, .words = input::words_of(backends)},
+      {.name = "closure_size", .holds = Holds::number, .required = true},
+      {.name = "launch_ns", .holds = Holds::number, .required = true},
+      {.name = "mechanism", .words = input::words_of(mechanisms)},
   }};
   std::vector<LaunchTime> times;
   for (const input::Row& row : input::read_table(path, columns)) {

@@ -10,10 +10,10 @@ std::vector<Exception> read_exceptions(const std::string& path) {
     if (kind.scope == Scope::lint && kind.is_of_kernel) rules.push_back(kind.name);
   }
   using input::Holds;
-  const input::Columns columns{{
-      {.name = "label", .holds = Holds::name, .required = true},
-      {.name = "rule", .holds = Holds::word, .required = true, .words = rules},
-      {.name = "member", .holds = Holds::name},
+  const input::TypedColumns columns{{
+      {.name = "label", .required = true},
+      {.name = "rule", .required = true, .words = rules},
+      {.name = "member"},
       {.name = "note", .holds = Holds::rest},
   }};
   std::vector<Exception> exceptions;

@@ -5,6 +5,7 @@
 #include "harness/files.hpp"
 #include "harness/process.hpp"
 #include "harness/profiles.hpp"
+#include "read/csv/text_file.hpp"
 #include "support/error.hpp"
 
 namespace kstat::test {
@@ -12,12 +13,13 @@ namespace {
 
 using input::Holds;
 
-const input::Columns columns{{{"name", Holds::name, true}, {"max_size", Holds::whole}}};
+const input::TypedColumn name_column{.name = "name", .required = true};
+const input::TypedColumns columns{{name_column, {.name = "max_size", .holds = Holds::number}}};
 
 // Each row as "NAME=SIZE".
-Words read(std::string_view text, const input::Columns& wanted = columns) {
+Words read(std::string_view text, const input::TypedColumns& wanted = columns) {
   Words rows;
-  for (const input::Row& row : input::parse_table(text, "f.csv", wanted)) {
+  for (const input::Row& row : input::parse_table(input::decoded(text, "f.csv"), "f.csv", wanted)) {
     rows.push_back(row["name"].text() + '=' + row["max_size"].text());
   }
   return rows;
@@ -46,6 +48,7 @@ TEST_CASE("a table reads the same however it was typed or saved") {
            "max_size\tname\n1\tflüx\n\tb\n",
            "Sizes; \"draft\nMade, 2026\nBy,Ann\nDate,2026-03-01\n\nname,max_size\nflüx,1\nb\n",
            "'name',‘max_size’\n“flüx” , „1“\n`b`,''\n",
+           "name,max_size,Remarks,Note by Ann\nflüx,1,new,2\nb\n",
            ",name,max_size,,\n,flüx,1,,\n,b,,,\n",
        }) {
     CAPTURE(text);
@@ -53,13 +56,15 @@ TEST_CASE("a table reads the same however it was typed or saved") {
   }
 }
 
-TEST_CASE("UTF-16 is read in both byte orders with or without a mark") {
+TEST_CASE("a byte order mark names the encoding, and UTF-16 without one is refused with that cause") {
   const Scratch scratch;
-  write_file("t", "name\tmax_size\r\n字🙂\t1\r\n");
-  for (const char* kind : {"UTF-16", "UTF-16LE", "UTF-16BE"}) {
-    const std::string bytes = must({"iconv", "-f", "UTF-8", "-t", kind, "t"}).out;
+  write_file("marked", "\uFEFFname\tmax_size\r\n字🙂\t1\r\n");
+  write_file("bare", "name\tmax_size\r\n字🙂\t1\r\n");
+  for (const std::string kind : {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"}) {
+    const std::string bytes = must({"iconv", "-f", "UTF-8", "-t", kind, "marked"}).out;
     CHECK(read(bytes) == Words{"字🙂=1"});
-    CHECK(contains(error_of(bytes + 'x'), "f.csv: starts as UTF-16"));
+    CHECK(contains(error_of(bytes + 'x'), "f.csv: starts as " + kind));
+    CHECK(contains(error_of(must({"iconv", "-f", "UTF-8", "-t", kind, "bare"}).out), "no byte order mark"));
   }
 }
 
@@ -73,6 +78,7 @@ TEST_CASE("an error gives the file and line and cause") {
         "f.csv:2: no column 'name'; a header line must name the columns, with commas, semicolons or tabs between them, "
         "from: name, max_size");
   CHECK(contains(error_of("name,max\n"), "f.csv:1: unknown column 'max'"));
+  CHECK(contains(error_of("name,limit\n"), "f.csv:1: unknown column 'limit'"));
   CHECK(error_of("name,Name\n") == "f.csv:1: the column 'name' comes twice");
   CHECK(contains(error_of("name,max_size\r\n\"a\r\nb\",1\r\nc,1,d\r\n"), "f.csv:4: cell 3 ('d') is under no column"));
   CHECK(error_of("name\na\n\"b\nc\n") == "f.csv:3: a quote is never closed");
@@ -98,11 +104,12 @@ TEST_CASE("single and curly quotes hold separators, and an apostrophe is no quot
 }
 
 TEST_CASE("a caller may allow other columns") {
-  CHECK(read("note,name\nx,a\n", {{{"name", Holds::name, true}}, true}) == Words{"a="});
+  CHECK(read("owner,name\nx,a\n", {.known = {name_column}, .others_allowed = true}) == Words{"a="});
 }
 
 TEST_CASE("the last column can take the rest of the line whether it is quoted or not") {
-  const input::Columns rest{{{"name", Holds::rest, true}, {"max_size", Holds::whole, true}}};
+  const input::TypedColumns rest{{{.name = "name", .holds = Holds::rest, .required = true},
+                                  {.name = "max_size", .holds = Holds::number, .required = true}}};
   CHECK(read("max_size,name\n1,F<int, \"x\", 2>\n2,\"G<a, b>\"\n", rest) == Words{"F<int, \"x\", 2>=1", "G<a, b>=2"});
   CHECK(read("max_size,name\n1,'a'\n'2','b'\n", rest) == Words{"'a'=1", "b=2"});
   CHECK_THROWS(read("name,max_size\nF<a, b>,1\n", rest));

@@ -106,23 +106,48 @@ TEST_CASE_FIXTURE(Scratch, "a title above the header changes nothing") {
              {sizes, "Sizes\n" + counts + "24,5,a\n", "24 5 a/"}});
 }
 
-TEST_CASE_FIXTURE(Scratch, "a comma that may be inside a number is named with its line") {
+TEST_CASE_FIXTURE(Scratch, "a comma before a leading zero is named with its line") {
   check_all({{budget, noted + "hydro::flux,1,024\n", "f.csv:2: max_closure_size: the comma in '1,024'"},
-             {budget, noted + "flux,48,500\n", "f.csv:2: max_closure_size: the comma in '48,500'"},
              {budget, noted + "flux,1,048,576,big\n", "f.csv:2: max_closure_size: the comma in '1,048"},
-             {budget, noted + "flux,1,5 KiB\n", "f.csv:2: max_closure_size: the comma in '1,5 KiB'"},
-             {budget, two_sizes + "flux,1,500\n", "f.csv:2: max_closure_size: the comma in '1,500'"},
-             {budget, two_sizes + "flux,65,536\n", "f.csv:2: max_closure_size: the comma in '65,536'"},
-             {budget, "label,max_stack,max_mechanism\nflux,1,500,global\n", "f.csv:2: max_stack: the comma in '1,500'"},
+             {budget, two_sizes + "flux,4,096 B\n", "f.csv:2: max_closure_size: the comma in '4,096 B'"},
              {rules, limits + "4,096\n", "f.csv:2: argument_below: the comma in '4,096'"},
-             {rules, limits + "32,764\n", "f.csv:2: argument_below: the comma in '32,764'"},
-             {rules, limits + "4096,32,768\n", "f.csv:2: constant_below: the comma in '32,768'"},
-             {costs, times + "cuda,40,12,25\n", "f.csv:2: launch_ns: the comma in '12,25'"},
-             {costs, times + "cuda,40,\"9,125\"\ncuda,48,\"12,25\"\n",
-              "f.csv:2: launch_ns: '9,125' is ambiguous, as its comma"},
+             {costs, times + "cuda,40,3,050.5\n", "f.csv:2: launch_ns: the comma in '3,050.5'"},
              {sizes, counts + "1,024,5,a\n", "f.csv:2: size: the comma in '1,024'"},
-             {sizes, counts + "1,500,,a\n", "f.csv:2: size: the comma in '1,500'"},
-             {sizes, counts + "2400,12,345,F<a, b>\n", "f.csv:2: count: the comma in '12,345'"}});
+             {sizes, counts + "2400,12,045,F<a, b>\n", "f.csv:2: count: the comma in '12,045'"}});
+}
+
+TEST_CASE_FIXTURE(Scratch, "a comma inside a number is refused where it leaves a cell too many, or a wrong one") {
+  check_all({{budget, "label,max_stack,max_mechanism\nflux,1,500,global\n", "f.csv:2: cell 4 ('global') is under no"},
+             {budget, "label,max_stack,max_mechanism\nflux,1,500\n", "f.csv:2: max_mechanism: '500' is not one of"},
+             {rules, limits + "4096,32,768\n", "f.csv:2: cell 3 ('768') is under no column"},
+             {costs, times + "cuda,40,12,25\n", "f.csv:2: cell 4 ('25') is under no column"},
+             {costs, times + "cuda,40,\"9,125\"\ncuda,48,\"12,25\"\n",
+              "f.csv:2: launch_ns: '9,125' is ambiguous, as its comma"}});
+}
+
+TEST_CASE_FIXTURE(Scratch, "a valid row is read as it stands, whatever its numbers") {
+  check_all({{budget, two_sizes + "flux,8,192\n", "flux 8 192 - - -/"},
+             {budget, two_sizes + "flux,65,536\n", "flux 65 536 - - -/"},
+             {budget, two_sizes + "flux,8,0\n", "flux 8 0 - - -/"},
+             {budget, two_sizes + "flux,600,0.5 KiB\n", "flux 600 512 - - -/"},
+             {budget, noted + "flux,48,500\n", "flux 48 - - - -/"},
+             {budget, noted + "flux,48,007 was its ticket\n", "flux 48 - - - -/"},
+             {budget, noted + "level 10\n", "f.csv: no line has a"},
+             {rules, limits + "32,764\n", "f.csv none 32 764/"},
+             {sizes, counts + "8,192,a\n", "8 192 a/"}});
+}
+
+TEST_CASE_FIXTURE(Scratch, "a note or an application's output may be in any encoding") {
+  check_all({{budget,
+              "Gr\xF6\xDF"
+              "en\n" +
+                  noted + "flux,600,f\xFCr alle\n",
+              "flux 600 - - - -/"},
+             {sizes,
+              "20 \xB0"
+              "C\n" +
+                  counts + "24,5,a\n",
+              "24 5 a/"}});
 }
 
 TEST_CASE_FIXTURE(Scratch, "numbers that only stand side by side stay apart") {
@@ -140,15 +165,12 @@ TEST_CASE_FIXTURE(Scratch, "numbers that only stand side by side stay apart") {
 }
 
 TEST_CASE_FIXTURE(Scratch, "a row with another separator is named") {
-  for (const char* row : {"flux;600", "flux\t600", "flux|600", "flux 600", "flux=4 KiB", "flux: 600", "flux;600,,",
-                          "io::*;;", "flux;1,5 KiB", "F<a, b>;600", "\"flux,600\"", "\"flux\";600", "'flux';'600'"}) {
+  for (const char* row : {"flux;600", "flux\t600", "F<a, b>;600", "\"flux\";600"}) {
     const std::string result = read(budget, noted + "*,511\n" + row + '\n');
     CHECK_MESSAGE(result.rfind("f.csv:3: ", 0) == 0, row, " gave ", result);
   }
   check_all({{budget, noted + "flux;600\n", "f.csv:2: 'flux;600' seems to be cells with semicolons"},
-             {budget, "label;max_mechanism\nflux,argument\n", "f.csv:2: 'flux,argument' seems to be cells with commas"},
              {exceptions, "label,rule\nflux\thost-view\n", "f.csv:2: 'flux\\thost-view' seems to be cells with tabs"},
-             {rules, "argument_below;constant_below\n4096,0\n", "f.csv:2: '4096,0' seems to be cells with commas"},
              {costs, times + "cuda;40;3000\n", "f.csv:2: 'cuda;40;3000' seems to be cells with semicolons"},
              {sizes, counts + "24;5;a\n", "f.csv:2: '24;5;a' seems to be cells with semicolons"}});
 }
@@ -198,7 +220,7 @@ class Typist {
     const std::string end = pick({"\n", "\r\n", "\r", "\n\n", "\n# a, b\n"});
     std::string text = pick({"", "\xEF\xBB\xBF"}) + pick({"", "Draft; \"new\", by Ann" + end});
     for (const Words& row : table) {
-      const std::string between = &row != table.data() && slips() ? pick({",", ";", "\t"}) : separator;
+      const std::string between = &row != table.data() && slips() ? pick({";", "\t"}) : separator;
       for (const std::string& cell : row) text += (&cell == row.data() ? "" : between) + typed(cell);
       text += end;
     }
@@ -219,8 +241,10 @@ class Typist {
     const bool is_large = cell.size() > 3 && cell.find_first_not_of("0123456789") == std::string::npos;
     if (is_large && slips()) cell.insert(cell.size() - 3, pick({",", ",", ".", " "}));
     if (contains(cell, ".") && slips()) cell[cell.find('.')] = ',';
+    // With no quotes and no zero after it, a comma may make another valid row.
+    const bool needs_quotes = contains(cell, ",") && !contains(cell, ",0");
     const Words quotes = split(pick(quotes_), '/');
-    return one_in(4) ? quotes[0] + cell + quotes[1] : cell;
+    return one_in(4) || needs_quotes ? quotes[0] + cell + quotes[1] : cell;
   }
 
   std::mt19937 random_;

@@ -13,6 +13,7 @@
 #include "read/binary/contents.hpp"
 #include "read/binary/launch_name.hpp"
 #include "read/csv/table.hpp"
+#include "read/csv/text_file.hpp"
 #include "read/device/fat_binary.hpp"
 #include "read/device/kernels.hpp"
 #include "read/device/reads/amd_reads.hpp"
@@ -118,8 +119,10 @@ std::size_t debug_info(std::string_view bytes) {
 std::size_t table(std::string_view bytes) {
   std::size_t sum = 0;
   using input::Holds;
-  const input::Columns columns{{{"size", Holds::whole, true}, {"count", Holds::decimal}, {"name", Holds::rest}}};
-  for (const input::Row& row : input::parse_table(bytes, "file", columns)) {
+  const input::TypedColumns columns{{{.name = "size", .holds = Holds::number, .required = true},
+                                     {.name = "count", .holds = Holds::number},
+                                     {.name = "name", .holds = Holds::rest}}};
+  for (const input::Row& row : input::parse_table(input::decoded(bytes, "file"), "file", columns)) {
     sum += row["size"].bytes() + (row["count"].decimal() > 1 ? 1 : 0);
   }
   return sum + load::parse_functor_sizes(bytes, "file", "app").kernels.size();

@@ -10,7 +10,7 @@
 
 namespace kstat::input {
 
-// What is known of how numbers are written. Only `point` tells whether "1,024" is about a thousand or about one.
+// What begins a fraction. If that is unknown, "1,024" may be 1024 or 1.024.
 enum class DecimalMark { point, unknown };
 
 template <class Enum>
@@ -20,7 +20,7 @@ std::vector<std::string_view> words_of(std::initializer_list<Enum> values) {
   return words;
 }
 
-// Each reading throws "SUBJECT: cause" unless the text has exactly one such meaning. An empty text has none.
+// Each method that gives a value throws "SUBJECT: cause" if the text is empty, is no such value, or is ambiguous.
 class Cell {
  public:
   // `subject` is as "budget.csv:3: max_closure_size" or "--max-closure-size".
@@ -36,10 +36,10 @@ class Cell {
   // A whole number of bytes, with no unit or with B, KiB or MiB.
   std::uint64_t bytes() const;
 
-  // A pattern for names. One with a stray quote, or that is not UTF-8, would match nothing.
+  // A pattern for names. One with a stray quote, or that is not UTF-8, is refused, since it would match nothing.
   const std::string& pattern() const;
 
-  // The one of `words` that the text spells, as by `as_name`.
+  // The one of `words` that the text spells, in any letter case and with spaces, hyphens or underscores.
   std::string_view word(const std::vector<std::string_view>& words) const;
   // As `word`, among those values of an enumeration of profile/words.hpp.
   template <class Enum>
@@ -57,7 +57,7 @@ class Cell {
   DecimalMark mark_;
 };
 
-// Whether it has at least one reading as a number, with or without a unit of bytes.
+// Whether it is a number, with or without a unit of bytes. It may be an ambiguous one.
 bool is_number(std::string_view text);
 
 // As "12,25", where the comma cannot group digits.

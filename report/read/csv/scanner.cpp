@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
+#include <boost/spirit/home/x3.hpp>
 
 #include "read/csv/text_file.hpp"
 #include "support/error.hpp"
@@ -13,6 +13,8 @@
 namespace kstat::input {
 namespace {
 
+namespace x3 = boost::spirit::x3;
+
 // A spreadsheet's errors also begin with #, and their rows must not vanish.
 bool is_comment(std::string_view line) {
   for (const std::string_view error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
@@ -21,63 +23,33 @@ bool is_comment(std::string_view line) {
   return line.front() == '#';
 }
 
-struct Quoted {
-  std::string_view text;
-  std::size_t end;
-};
-
-// A cell in single or curly quotes, at the start of `line`. Editors pair those in many ways, and they are apostrophes
-// too, so the closing one is the first quote of any kind that ends a cell.
-std::optional<Quoted> in_other_quotes(std::string_view line, char end) {
-  const std::size_t start = leading_quote(line).size();
-  if (start == 0) return std::nullopt;
-  for (std::size_t from = start; from < line.size();) {
-    const std::size_t to = std::min(line.find(end, from), line.size());
-    const std::string_view part = trimmed(line.substr(from, to - from));
-    const std::string_view quote = trailing_quote(part);
-    // Where another cell in quotes begins, this one was never closed.
-    if (from != start && part != quote && !leading_quote(part).empty()) break;
-    if (!quote.empty()) {
-      const auto closing = static_cast<std::size_t>(part.data() - line.data()) + part.size() - quote.size();
-      const std::string_view text = line.substr(start, closing - start);
-      // As `'a';'b'`, which is not one cell.
-      if (text.find(line.substr(0, start)) != npos) break;
-      return Quoted{text, to};
-    }
-    from = to + 1;
-  }
-  return std::nullopt;
+template <class Texts>
+x3::symbols<> any_of(const Texts& texts) {
+  x3::symbols<> symbols;
+  for (const std::string_view text : texts) symbols.add(std::string(text));
+  return symbols;
 }
 
 }  // namespace
 
-bool Scanner::find_row() {
-  while (!rest_.empty()) {
+bool Scanner::find_row(bool is_above_header) {
+  for (; !rest_.empty(); skip_line()) {
     const std::string_view line = trimmed(this_line());
     // A spreadsheet quotes a comment that has a separator in it, and may name the separator in a first line.
-    const bool is_preamble = separator_ == 0 && (line.substr(0, 2) == "\"#" || folded(line.substr(0, 4)) == "sep=");
-    if (line.find_first_not_of(",; \t") != npos && !is_comment(line) && !is_preamble) break;
-    skip_line();
+    if (is_above_header && (line.substr(0, 2) == "\"#" || folded(line.substr(0, 4)) == "sep=")) continue;
+    if (line.find_first_not_of(",; \t") != npos && !is_comment(line)) break;
   }
   row_line_ = line_;
   return !rest_.empty();
 }
 
-// The first comma or semicolon decides. A tab beside one of those is only space.
-char Scanner::choose_separator() {
-  const std::string_view line = this_line();
-  const std::size_t first = line.find_first_of(",;");
-  if (first != npos) return separator_ = line[first];
-  return separator_ = trimmed(line).find('\t') != npos ? '\t' : ',';
-}
-
-Fields Scanner::take_row(std::size_t rest_column) {
+Fields Scanner::take_row(char separator, std::size_t rest_column) {
   Fields fields;
   for (bool more = true; more; skip(1)) {
-    // A tool that quotes nothing prints a name as it is, with any quotes that belong to it.
-    const bool is_rest = fields.size() == rest_column;
-    fields.push_back(take_field(is_rest ? '\n' : separator_, !is_rest || fields.empty() || fields.back().is_quoted));
-    more = !rest_.empty() && rest_.front() == separator_;
+    // The functor-size tool quotes nothing, so in its rows a quote belongs to the name.
+    const bool takes_rest = fields.size() == rest_column;
+    fields.push_back(take_field(separator, takes_rest, !takes_rest || fields.empty() || fields.back().is_quoted));
+    more = !rest_.empty() && rest_.front() == separator;
   }
   return fields;
 }
@@ -90,59 +62,48 @@ void Scanner::skip(std::size_t count) {
   rest_.remove_prefix(skipped.size());
 }
 
-std::string_view Scanner::take_until(char end) {
-  const std::string_view text = rest_.substr(0, rest_.find_first_of(std::string{end, '\n'}));
-  rest_.remove_prefix(text.size());
-  return trimmed(text);
-}
+// Boost.Tokenizer would drop the quotes of `"copy ""a"""`, and take the apostrophe of `f'` for a quote.
+Field Scanner::take_field(char separator, bool takes_rest, bool takes_other_quotes) {
+  static const x3::symbols<> space = any_of(spaces);
+  static const x3::symbols<> quote = any_of(quotes);
+  const auto next_cell = x3::lit(takes_rest ? '\n' : separator);
+  const auto gap = x3::omit[*(space - next_cell)];
+  const auto end = next_cell | '\n' | x3::eoi;
+  const auto plain = *(x3::char_ - end);
+  const auto in_double_quotes = '"' >> *(~x3::char_('"') | ('"' >> x3::char_('"'))) >> '"' >> gap;
+  // Editors pair other quotes in many ways, and they are apostrophes too. So any quote that ends a cell closes one.
+  const auto closing = quote >> gap >> &end;
+  const auto in_other_quotes = [&](const std::string& opening) {
+    const auto never_closed = x3::lit('\n') | x3::lit(opening) | (next_cell >> gap >> !closing >> quote);
+    return x3::lit(opening) >> *(x3::char_ - closing - never_closed) >> closing;
+  };
 
-Field Scanner::take_field(char end, bool takes_other_quotes) {
-  const std::string_view start = rest_;
-  const std::string_view plain = take_until(end);
-  const bool follows_space = plain.data() != start.data();
-  if (leading_quote(plain).empty()) return {std::string(plain), false, follows_space};
-
-  const std::string_view from_quote = start.substr(static_cast<std::size_t>(plain.data() - start.data()));
-  if (plain.front() == '"') {
-    rest_ = from_quote.substr(1);
-    return {take_double_quoted(), true, follows_space};
-  }
-  const auto quoted = in_other_quotes(from_quote.substr(0, from_quote.find('\n')), end);
-  if (!quoted || !takes_other_quotes) return {std::string(plain), false, follows_space};
-  rest_ = from_quote.substr(quoted->end);
-  return {std::string(quoted->text), true, follows_space};
-}
-
-std::string Scanner::take_double_quoted() {
   std::string text;
-  for (;; text += '"', skip(1)) {
-    const std::size_t quote = rest_.find('"');
-    if (quote == npos) fail("a quote is never closed");
-    text += rest_.substr(0, quote);
-    skip(quote + 1);
-    if (rest_.substr(0, 1) != "\"") break;
+  const auto take = [&](const auto& grammar) {
+    text.clear();
+    const char* next = rest_.data();
+    if (!x3::parse(next, rest_.data() + rest_.size(), grammar, text)) return false;
+    skip(static_cast<std::size_t>(next - rest_.data()));
+    return true;
+  };
+  const bool follows_space = take(x3::omit[space - next_cell] >> gap >> x3::attr(std::string()));
+  if (const std::string opening(leading_quote(rest_)); opening != "\"") {
+    if (takes_other_quotes && !opening.empty() && take(in_other_quotes(opening)))
+      return {.text = text, .is_quoted = true, .follows_space = follows_space};
+    take(plain);
+    return {.text = std::string(trimmed(text)), .is_quoted = false, .follows_space = follows_space};
   }
-  const std::string_view after = take_until(separator_);
-  if (after.empty()) return text;
+  if (!take(in_double_quotes)) fail("a quote is never closed");
+  const std::string_view after = rest_.substr(0, rest_.find_first_of(std::string{separator, '\n'}));
+  if (after.empty()) return {.text = text, .is_quoted = true, .follows_space = follows_space};
   fail(fmt::format(
       "text follows a closing quote ('{}'); separate cells with {}, as the header does, and write a quote inside "
       "quotes twice",
-      printable(after), separator_name(separator_)));
+      printable(after), separator_name(separator)));
 }
 
-std::string separator_name(char separator) {
-  switch (separator) {
-    case ',':
-      return "commas";
-    case ';':
-      return "semicolons";
-    case '\t':
-      return "tabs";
-    case ' ':
-      return "spaces";
-    default:
-      return fmt::format("'{}'", separator);
-  }
+std::string_view separator_name(char separator) {
+  return separator == ',' ? "commas" : separator == ';' ? "semicolons" : "tabs";
 }
 
 }  // namespace kstat::input

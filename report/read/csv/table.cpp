@@ -4,9 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "read/csv/scanner.hpp"
-#include "read/csv/slips.hpp"
 #include "read/csv/text_file.hpp"
 #include "support/error.hpp"
 #include "support/npos.hpp"
@@ -17,6 +17,9 @@ namespace {
 
 using Cells = std::vector<std::string>;
 constexpr std::size_t most_title_lines = 100;
+
+// Any other unknown heading may be a misspelt limit, which must not be skipped.
+constexpr std::array<std::string_view, 5> note_headings{"note", "comment", "remark", "reason", "description"};
 
 bool has(const Cells& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
@@ -35,23 +38,23 @@ Cells as_names(Cells cells) {
   return cells;
 }
 
-std::string expected(const Columns& columns) {
+std::string expected(const TypedColumns& columns) {
   Cells all;
-  for (const Column& column : columns.known) all.push_back(column.name);
+  for (const TypedColumn& column : columns.known) all.push_back(column.name);
   return fmt::format("a header line must name the columns, with commas, semicolons or tabs between them, from: {}",
                      fmt::join(all, ", "));
 }
 
 // Moves to the first line that names every required column, and returns the lines above it. If there is none, it
 // moves to the line that names the most columns, whose fault is then the one to report.
-std::vector<Scanner> pass_title(Scanner& scanner, const Columns& columns) {
+std::vector<Scanner> pass_title(Scanner& scanner, const TypedColumns& columns) {
   std::vector<Scanner> title;
   Scanner likeliest = scanner;
   std::ptrdiff_t most_named = 0;
   do {
     const Cells names = names_in(scanner.this_line());
-    const auto is_named = [&](const Column& column) { return has(names, column.name); };
-    const auto is_missing = [&](const Column& column) { return column.required && !is_named(column); };
+    const auto is_named = [&](const TypedColumn& column) { return has(names, column.name); };
+    const auto is_missing = [&](const TypedColumn& column) { return column.required && !is_named(column); };
     if (std::none_of(columns.known.begin(), columns.known.end(), is_missing)) return title;
     if (const auto named = std::count_if(columns.known.begin(), columns.known.end(), is_named); named > most_named) {
       most_named = named;
@@ -59,47 +62,96 @@ std::vector<Scanner> pass_title(Scanner& scanner, const Columns& columns) {
     }
     title.push_back(scanner);
     scanner.skip_line();
-  } while (title.size() <= most_title_lines && scanner.find_row());
+  } while (title.size() <= most_title_lines && scanner.find_row(true));
   scanner = likeliest;
   return {};
 }
 
-std::vector<Column> columns_named(const Cells& names, const Columns& columns, const Scanner& scanner) {
-  for (const Column& column : columns.known) {
+// The first comma or semicolon decides. A tab beside one of those is only space.
+char separator_of(std::string_view header) {
+  const std::size_t first = header.find_first_of(",;");
+  if (first != npos) return header[first];
+  return trimmed(header).find('\t') != npos ? '\t' : ',';
+}
+
+// One for each name, in the file's order.
+std::vector<TypedColumn> columns_named(const Cells& names, const TypedColumns& columns, const Scanner& scanner) {
+  for (const TypedColumn& column : columns.known) {
     if (column.required && !has(names, column.name)) {
       scanner.fail(fmt::format("no column '{}'; {}", column.name, expected(columns)));
     }
   }
-  std::vector<Column> found;
+  std::vector<TypedColumn> found;
   for (const std::string& name : names) {
     const auto known = std::find_if(columns.known.begin(), columns.known.end(),
-                                    [&](const Column& column) { return column.name == name; });
+                                    [&](const TypedColumn& column) { return column.name == name; });
+    const auto begins_name = [&](std::string_view word) { return name.rfind(word, 0) == 0; };
     if (known != columns.known.end()) {
       if (std::count(names.begin(), names.end(), name) > 1) scanner.fail("the column '" + name + "' comes twice");
-    } else if (!name.empty() && !columns.others_allowed) {
-      scanner.fail(fmt::format("unknown column '{}'; {}", printable(name), expected(columns)));
+    } else if (!name.empty() && !columns.others_allowed &&
+               std::none_of(note_headings.begin(), note_headings.end(), begins_name)) {
+      scanner.fail(fmt::format("unknown column '{}'; {}; begin the heading of a column of your own with 'note'",
+                               printable(name), expected(columns)));
     }
-    // Other columns come from a program, which fills them in every row.
-    found.push_back(known != columns.known.end() ? *known : Column{name, Holds::note, !name.empty()});
+    found.push_back(known != columns.known.end() ? *known : TypedColumn{name});
   }
   return found;
 }
 
-// Sorting a file can put rows above its header, and they must not vanish as a title. Prose such as "Budget, 2026" has
-// a space after its comma where the header has none.
-bool is_row_above(std::string_view line, const Fields& header, const Shape& shape) {
-  const std::string no_file;
+// Whether the line has every required cell, and at least one number or word, each under a column that takes it.
+// Sorting a file can put such a row above the header, and it must not vanish as a title.
+bool is_row(std::string_view line, char separator, const Fields& headings, const std::vector<TypedColumn>& columns) {
+  Fields fields;
   try {
-    const Fields fields = Scanner(line, no_file, shape.separator).take_row();
-    const bool is_prose = fields.size() > 1 && header.size() > 1 && fields[1].follows_space && !header[1].follows_space;
-    return !is_prose && reads_as_row(fields, shape);
+    const std::string no_file;
+    fields = Scanner(line, no_file).take_row(separator);
   } catch (const Error&) {
     return false;
   }
+  // Prose such as "Budget, 2026" has a space after its comma, where the header has none.
+  if (fields.size() > 1 && headings.size() > 1 && fields[1].follows_space && !headings[1].follows_space) return false;
+  const Cells cells = cells_of(fields);
+  bool has_value = false;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const TypedColumn& column = columns[i];
+    if (i >= cells.size() && column.required) return false;
+    if (i >= cells.size() || cells[i].empty() || (column.holds != Holds::number && column.words.empty())) continue;
+    const auto is_spelled = [&](std::string_view word) { return as_name(word) == as_name(cells[i]); };
+    has_value = column.holds == Holds::number ? is_number(cells[i])
+                                              : std::any_of(column.words.begin(), column.words.end(), is_spelled);
+    if (!has_value) return false;
+  }
+  return has_value;
 }
 
-// A cell with no heading is most often half of a name.
-void check_cells(const Cells& cells, const Cells& names, const Columns& columns, const Scanner& scanner) {
+// `4,096` is one number or two cells, but nobody writes a cell as 096.
+void refuse_leading_zero(const Fields& fields, const std::vector<TypedColumn>& columns, const Scanner& scanner) {
+  for (std::size_t i = 0; i < columns.size() && i + 1 < fields.size(); ++i) {
+    const Field& next = fields[i + 1];
+    if (columns[i].holds != Holds::number || fields[i].is_quoted || next.is_quoted || next.follows_space) continue;
+    const std::string group = next.text.substr(0, next.text.find(','));
+    const std::string joined = fields[i].text + ',' + group;
+    if (group.size() < 3 || group.front() != '0' || !is_number(joined) || has_decimal_comma(joined)) continue;
+    scanner.fail(fmt::format(
+        "{}: the comma in '{}' may be part of a number or end a cell; write the number with no comma, or put a space "
+        "after the comma if these are two cells",
+        columns[i].name, printable(joined)));
+  }
+}
+
+// A row may stop short, so `flux;600` under a header with commas would pass as a name with no values.
+void refuse_other_separator(const Fields& fields, char separator, const Scanner& scanner) {
+  const std::string& text = fields.front().text;
+  const std::size_t other = text.find_first_of(";\t");
+  if (fields.size() > 1 || fields.front().is_quoted || other == npos) return;
+  scanner.fail(fmt::format(
+      "'{}' seems to be cells with {} between them, but the header's separator is {}; use those, or put it in quotes "
+      "if it is one cell",
+      printable(text), separator_name(text[other]), separator_name(separator)));
+}
+
+// A cell with no heading is most often half of a name or of a number.
+void refuse_extra_cells(const Cells& cells, const Cells& names, const TypedColumns& columns, const Scanner& scanner) {
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (cells[i].empty() || (i < names.size() && (!names[i].empty() || columns.others_allowed))) continue;
     scanner.fail(fmt::format("cell {} ('{}') is under no column; put quotes around a cell that has a separator in it",
@@ -125,48 +177,51 @@ Cells names_in(std::string_view line) {
   Cells names;
   while (!line.empty()) {
     const std::size_t end = std::min(line.find_first_of(",;\t"), line.size());
-    names.push_back(as_name(unquoted(trimmed(line.substr(0, end)))));
+    std::string_view name = trimmed(line.substr(0, end));
+    name.remove_prefix(leading_quote(name).size());
+    name.remove_suffix(trailing_quote(name).size());
+    names.push_back(as_name(name));
     line.remove_prefix(std::min(end + 1, line.size()));
   }
   return names;
 }
 
-std::vector<Row> parse_table(std::string_view bytes, const std::string& file, const Columns& columns) {
-  const std::string text = decoded(bytes, file);
+std::vector<Row> parse_table(std::string_view text, const std::string& file, const TypedColumns& columns) {
   Scanner scanner(text, file);
-  if (!scanner.find_row()) throw Error(fmt::format("{}:1: no table in it; {}", file, expected(columns)));
+  if (!scanner.find_row(true)) throw Error(fmt::format("{}:1: no table in it; {}", file, expected(columns)));
   const std::vector<Scanner> title = pass_title(scanner, columns);
 
-  const char separator = scanner.choose_separator();
-  const Fields headings = scanner.take_row();
+  const char separator = separator_of(scanner.this_line());
+  const Fields headings = scanner.take_row(separator);
   const Cells names = as_names(cells_of(headings));
-  const Shape shape{columns_named(names, columns, scanner), separator, headings.size()};
+  const std::vector<TypedColumn> in_order = columns_named(names, columns, scanner);
   for (const Scanner& line : title) {
-    if (!is_row_above(line.this_line(), headings, shape)) continue;
+    if (!is_row(line.this_line(), separator, headings, in_order)) continue;
     line.fail("a row above the header; move it below, or begin it with # if it is a title");
   }
 
   const std::vector marks(names.size(), separator == ',' ? DecimalMark::point : DecimalMark::unknown);
   const auto header = std::make_shared<Header>(Header{file, names, marks});
+  const bool takes_rest = headings.size() == names.size() && in_order.back().holds == Holds::rest;
   std::vector<Row> rows;
   while (scanner.find_row()) {
-    Fields fields = scanner.take_row(shape.takes_rest() ? names.size() - 1 : npos);
+    const Fields fields = scanner.take_row(separator, takes_rest ? names.size() - 1 : npos);
     Cells cells = cells_of(fields);
     // Files that were joined by `cat` repeat their header.
     if (cells.empty() || as_names(cells) == names) continue;
-    if (const auto slip = other_separator(fields, shape)) scanner.fail(*slip);
-    if (const auto slip = split_number(std::move(fields), shape)) scanner.fail(*slip);
-    check_cells(cells, names, columns, scanner);
+    if (names.size() > 1) refuse_other_separator(fields, separator, scanner);
+    if (separator == ',') refuse_leading_zero(fields, in_order, scanner);
+    refuse_extra_cells(cells, names, columns, scanner);
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (shape.columns[i].holds_numbers() && has_decimal_comma(cells[i])) header->marks[i] = DecimalMark::unknown;
+      if (in_order[i].holds == Holds::number && has_decimal_comma(cells[i])) header->marks[i] = DecimalMark::unknown;
     }
     rows.emplace_back(header, scanner.row_line(), std::move(cells));
   }
   return rows;
 }
 
-std::vector<Row> read_table(const std::string& path, const Columns& columns) {
-  return parse_table(read_bytes(path), path, columns);
+std::vector<Row> read_table(const std::string& path, const TypedColumns& columns) {
+  return parse_table(decoded(read_bytes(path), path), path, columns);
 }
 
 }  // namespace kstat::input

@@ -1,8 +1,6 @@
 // The one reader of the CSV tables that people type: budgets, exceptions, rules, costs and functors' sizes.
 //
-// A table reads the same with any line ends, a BOM, UTF-16, a title, blank lines, lines that start with '#', outer
-// spaces, cells in any quotes, its columns in any order and letter case, and ',', ';' or a tab as separator. A row with
-// two likely readings is refused. Every error is a kstat::Error that reads "FILE:LINE: cause".
+// docs/commands.md says what it takes and what it refuses. An error in a row reads "FILE:LINE: cause".
 #pragma once
 
 #include <memory>
@@ -11,9 +9,27 @@
 #include <vector>
 
 #include "read/csv/cell.hpp"
-#include "read/csv/columns.hpp"
 
 namespace kstat::input {
+
+enum class Holds {
+  text,
+  number,
+  rest,  // Text. As the last column it takes the rest of the line, separators too, unless it is quoted.
+};
+
+struct TypedColumn {
+  std::string name;  // As `as_name` gives it.
+  Holds holds = Holds::text;
+  bool required = false;
+  std::vector<std::string_view> words{};  // The only texts that it may hold, if there are any.
+};
+
+// What one kind of file holds.
+struct TypedColumns {
+  std::vector<TypedColumn> known;
+  bool others_allowed = false;
+};
 
 struct Header {
   std::string file;
@@ -26,7 +42,6 @@ class Row {
   Row(std::shared_ptr<const Header> header, std::size_t line, std::vector<std::string> cells)
       : header_(std::move(header)), line_(line), cells_(std::move(cells)) {}
 
-  std::size_t line() const { return line_; }
   std::string place() const;  // As "FILE:LINE".
 
   // Empty where the file has no such column, or the line ends before it.
@@ -43,8 +58,8 @@ class Row {
 // The columns that a line would name as a header, with any separator.
 std::vector<std::string> names_in(std::string_view line);
 
-// The rows below the header, of which there may be none. `file` is only for messages.
-std::vector<Row> parse_table(std::string_view bytes, const std::string& file, const Columns& columns);
-std::vector<Row> read_table(const std::string& path, const Columns& columns);
+// The rows below the header, of which there may be none. `text` is as `decoded` gives it. `file` is only for messages.
+std::vector<Row> parse_table(std::string_view text, const std::string& file, const TypedColumns& columns);
+std::vector<Row> read_table(const std::string& path, const TypedColumns& columns);
 
 }  // namespace kstat::input

@@ -65,10 +65,10 @@ void refuse_sum(const std::vector<input::Row>& rows) {
 
 Profile parse_functor_sizes(std::string_view bytes, const std::string& file, const std::string& program) {
   using input::Holds;
-  const input::Columns columns{.known = {{.name = "size", .holds = Holds::whole, .required = true},
-                                         {.name = "count", .holds = Holds::whole, .required = true},
-                                         {.name = "name", .holds = Holds::rest, .required = true}},
-                               .others_allowed = true};
+  const input::TypedColumns columns{.known = {{.name = "size", .holds = Holds::number, .required = true},
+                                              {.name = "count", .holds = Holds::number, .required = true},
+                                              {.name = "name", .holds = Holds::rest, .required = true}},
+                                    .others_allowed = true};
   Profile profile;
   std::map<Id, Totals> totals;
   const std::vector<input::Row> rows =

@@ -69,12 +69,12 @@ bool is_rule_file(const std::string& value) {
 std::vector<Thresholds> read_rule_file(const std::string& path) {
   using input::Holds;
   const auto hints = {Hint::none, Hint::light, Hint::heavy};
-  const input::Columns columns{{
-      {.name = "argument_below", .holds = Holds::whole, .required = true, .least_usual = input::least_usual_closure},
-      {.name = "constant_below", .holds = Holds::whole, .least_usual = input::least_usual_closure},
-      {.name = "hint", .holds = Holds::word, .words = input::words_of(hints)},
-      {.name = "based_on", .holds = Holds::word, .words = base_names()},
-      {.name = "name", .holds = Holds::name},
+  const input::TypedColumns columns{{
+      {.name = "argument_below", .holds = Holds::number, .required = true},
+      {.name = "constant_below", .holds = Holds::number},
+      {.name = "hint", .words = input::words_of(hints)},
+      {.name = "based_on", .words = base_names()},
+      {.name = "name"},
   }};
   const std::string file_name = std::filesystem::path(path).filename().string();
   std::vector<Thresholds> all;

@@ -15,11 +15,12 @@ class Kstat(CMakePackage):
     variant("libiberty", default=True, description="Demangle symbols of over 1,024 characters")
 
     depends_on("cmake@3.20:", type="build")
+    depends_on("boost@1.74:", type="build")
     depends_on("capstone@4:")
     depends_on("cli11@2:")
     depends_on("elfutils")
     depends_on("fmt@8:")
-    depends_on("iconv")
+    depends_on("icu4c@60:")
     depends_on("libiberty+pic", when="+libiberty")
     depends_on("lz4")
     depends_on("nlohmann-json@3.8:", type="build")
