@@ -15,7 +15,6 @@ dependencies:
   - libsqlite
   - lz4-c
   - nlohmann_json
-  - utfcpp
   - zlib
   - zstd
   # For the bridges.

@@ -1,4 +1,5 @@
-find_package(Utfcpp REQUIRED)
+find_package(ICU 60 REQUIRED COMPONENTS uc)
 
 kstat_add_part(support)
-target_link_libraries(kstat_support PRIVATE Utfcpp::headers)
+# Only ICU's macros, so libkstat.so does not link it.
+target_include_directories(kstat_support SYSTEM PRIVATE ${ICU_INCLUDE_DIRS})

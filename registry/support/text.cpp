@@ -1,8 +1,9 @@
 #include "support/text.hpp"
 
-#include <utf8/unchecked.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
+#include <cstdint>
 
 #include "support/hex.hpp"
 
@@ -18,12 +19,12 @@ std::string_view stripped(std::string_view text) {
 }  // namespace
 
 Character first_character(std::string_view text) {
-  constexpr std::size_t longest = 4;
-  if (static_cast<unsigned char>(text.front()) < 0x80) return {static_cast<char32_t>(text.front()), 1, true};
-  const char* next = text.data();
-  if (utf8::find_invalid(next, next + std::min(text.size(), longest)) == next) return {0xFFFD, 1, false};
-  const char32_t code = utf8::unchecked::next(next);
-  return {code, static_cast<std::size_t>(next - text.data()), true};
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  std::size_t size = 0;
+  UChar32 code = 0;
+  U8_NEXT(bytes, size, text.size(), code);
+  if (code < 0) return {.code = 0xFFFD, .size = 1, .valid = false};
+  return {.code = static_cast<char32_t>(code), .size = size, .valid = true};
 }
 
 bool is_control(char32_t code) {
@@ -31,17 +32,19 @@ bool is_control(char32_t code) {
          (code >= 0x2066 && code <= 0x2069);
 }
 
-// utf8::replace_invalid would put one mark for a whole broken sequence, and stored labels have one for each byte.
 std::string valid_utf8(std::string_view text) {
   std::string result;
-  const char* const end = text.data() + text.size();
-  for (const char* from = text.data();;) {
-    const char* const bad = utf8::find_invalid(from, end);
-    result.append(from, bad);
-    if (bad == end) return result;
-    result += "\uFFFD";
-    from = bad + 1;
+  std::size_t copied = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const Character character = first_character(text.substr(at));
+    if (!character.valid) {
+      result.append(text, copied, at - copied) += "\uFFFD";
+      copied = at + 1;
+    }
+    at += character.size;
   }
+  result.append(text, copied);
+  return result;
 }
 
 std::string printable(std::string_view text) {

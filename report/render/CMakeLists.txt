@@ -1,5 +1,4 @@
 find_package(nlohmann_json 3.8 REQUIRED)
-find_package(Utfcpp REQUIRED)
 
 kstat_add_part(render)
-target_link_libraries(kstat_render PRIVATE kstat_features kstat_support fmt::fmt nlohmann_json::nlohmann_json Utfcpp::headers)
+target_link_libraries(kstat_render PRIVATE kstat_features kstat_support fmt::fmt nlohmann_json::nlohmann_json)

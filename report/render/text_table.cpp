@@ -1,7 +1,5 @@
 #include "render/text_table.hpp"
 
-#include <utf8/unchecked.h>
-
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -16,15 +14,16 @@ namespace {
 constexpr std::size_t narrowest_name = 20;
 constexpr std::size_t widest_name = 200;
 
-// These two take only valid UTF-8.
-std::size_t width_of(const std::string& text) {
-  return static_cast<std::size_t>(utf8::unchecked::distance(text.begin(), text.end()));
+std::size_t width_of(std::string_view text) {
+  std::size_t characters = 0;
+  for (; !text.empty(); ++characters) text.remove_prefix(first_character(text).size);
+  return characters;
 }
 
-std::size_t offset_of(const std::string& text, std::size_t characters) {
-  auto place = text.begin();
-  utf8::unchecked::advance(place, static_cast<std::ptrdiff_t>(characters));
-  return static_cast<std::size_t>(place - text.begin());
+std::size_t offset_of(std::string_view text, std::size_t characters) {
+  std::size_t offset = 0;
+  for (; characters > 0; --characters) offset += first_character(text.substr(offset)).size;
+  return offset;
 }
 
 std::string coloured(const std::string& text, Tone tone, const Terminal& terminal) {

@@ -25,7 +25,6 @@ class Kstat(CMakePackage):
     depends_on("lz4")
     depends_on("nlohmann-json@3.8:", type="build")
     depends_on("sqlite@3.16:")
-    depends_on("utf8cpp@3:", type="build")
     depends_on("zlib")
     depends_on("zstd")
 
