@@ -8,7 +8,7 @@
 namespace kstat {
 namespace {
 
-// The socket never has the number of a standard stream that the program has closed.
+// If the program has closed a standard stream, the socket must not take its number, or it would get that output.
 template <class Join>
 File socket_for(pid_t pid, Join join) {
   File file(socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));

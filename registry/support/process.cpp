@@ -37,8 +37,8 @@ bool in_batch_script(const Launcher& launcher) {
          !environment("SLURM_JOB_ID").empty() && environment("SLURM_STEP_ID").empty();
 }
 
-// PMIx gives no size. Slurm's is that of the same job only if Slurm started the ranks, and not a launcher within a
-// step.
+// The number of ranks. PMIx has no variable for it, so Slurm's is used, but only if Slurm itself started the ranks:
+// an `mpirun` inside a job step may start another number.
 std::optional<std::uint32_t> size_from(const Launcher& launcher) {
   const bool is_pmix = std::string_view(launcher.rank) == "PMIX_RANK";
   const std::string_view job = environment("PMIX_NAMESPACE");
@@ -89,7 +89,7 @@ std::uint64_t nanoseconds_since_1970() {
 std::filesystem::path this_executable() {
   std::error_code ignored;
   std::string path = std::filesystem::read_symlink("/proc/self/exe", ignored);
-  // What the kernel adds once the program has been built again.
+  // Linux adds this to the path once the file has been replaced, as by a rebuild.
   constexpr std::string_view deleted = " (deleted)";
   if (path.size() > deleted.size() && path.rfind(deleted) == path.size() - deleted.size()) {
     path.resize(path.size() - deleted.size());

@@ -16,28 +16,28 @@ class PackedTable {
   void add(const std::vector<render::Value>& row);
 
   std::uint64_t size() const { return size_; }
-  // What `write` takes for the rows.
+  // About how many bytes `write` will write.
   std::size_t bytes() const;
 
-  // As a member of a JSON object. A column is a list of its values, or else `values` and each row's place in them,
-  // `at`, which is left out if there is one value.
+  // As a member of a JSON object. A column is a list of its values, or, if that is shorter, an object: `values` has
+  // each distinct value, and `at` has each row's index into them. With only one value, `at` is left out.
   void write(std::ostream& out) const;
 
  private:
-  struct Column {
+  struct PackedColumn {
     std::string name;
-    std::unordered_map<std::string, std::uint32_t> places = {};  // By a value's JSON.
+    std::unordered_map<std::string, std::uint32_t> indexes = {};  // Of each distinct value, by its JSON.
     std::vector<std::uint32_t> at = {};
-    std::size_t list_bytes = 0;
-    std::size_t value_bytes = 0;
-    std::size_t place_bytes = 0;
+    std::size_t list_bytes = 0;   // As a plain list.
+    std::size_t value_bytes = 0;  // Of `values`.
+    std::size_t index_bytes = 0;  // Of `at`.
 
-    std::size_t shared_bytes() const { return value_bytes + (places.size() > 1 ? place_bytes : 0); }
+    std::size_t indexed_bytes() const { return value_bytes + (indexes.size() > 1 ? index_bytes : 0); }
     void write(std::ostream& out) const;
   };
 
   std::string name_;
-  std::vector<Column> columns_;
+  std::vector<PackedColumn> columns_;
   std::uint64_t size_ = 0;
 };
 

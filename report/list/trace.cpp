@@ -20,7 +20,7 @@ namespace {
 using render::JsonObject;
 using render::Value;
 
-constexpr std::uint64_t first_lane = 1'000'000;  // Past any thread's number.
+constexpr std::uint64_t first_lane = 1'000'000;  // Sections' tracks are numbered from here, above all threads'.
 
 std::string microseconds(std::uint64_t nanoseconds) {
   return fmt::format("{}.{:03}", nanoseconds / 1000, nanoseconds % 1000);

@@ -42,7 +42,7 @@ Json message_of(std::string_view text) {
   return {{"text", plain}};
 }
 
-// With no line end left in it, a text cannot begin another command. The runner also takes `##[` anywhere in a line.
+// Keeps a text from being read as another workflow command, which starts after a line end or at any `##[`.
 std::string for_github(std::string_view text, std::string_view separators) {
   std::string safe = percent_encoded(printable(text),
                                      [&](char c) { return c != '%' && separators.find(c) == std::string_view::npos; });

@@ -18,7 +18,7 @@ struct Annotation {
   std::optional<std::uint32_t> line = std::nullopt;
 };
 
-// SARIF 2.1.0. One with no file is a notification of the tool's, since code scanning refuses such a result.
+// SARIF 2.1.0. An annotation with no file becomes a notification, since code scanning refuses a result with no file.
 void write_sarif(std::ostream& out, const std::string& version, const std::vector<Annotation>& annotations);
 
 // GitHub Actions' workflow commands, one to a line.

@@ -9,13 +9,13 @@
 namespace kstat::render {
 namespace {
 
-// A spreadsheet skips leading spaces.
+// A spreadsheet runs a formula even after leading spaces.
 bool reads_as_formula(std::string_view text) {
   const std::size_t first = text.find_first_not_of(' ');
   return first != std::string_view::npos && std::string_view("=+-@\t\r\n").find(text[first]) != std::string_view::npos;
 }
 
-// Some spreadsheets split at semicolons or tabs too, which could start a formula in the middle of a text.
+// A text with a semicolon or a tab is quoted too: some spreadsheets split there, and could find a formula in it.
 void append_text(std::string& line, std::string text, CsvOptions options) {
   if (options.to_terminal) text = printable(text);
   if (std::any_of(text.begin(), text.end(), [](unsigned char c) { return c > 0x7F; })) text = valid_utf8(text);

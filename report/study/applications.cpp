@@ -15,43 +15,50 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Input {
+struct StudyInput {
   std::string path;
   bool is_table;
-  std::string owner;  // The path that names its application.
+  std::string application;  // The path that names its application.
 };
 
-// A damaged database gets the message of one. A pipe can be read only once, and SQLite cannot read one.
+// A file named .db is never a table, so that a damaged database is reported as one. A pipe is always a table, since
+// SQLite cannot read it, and looking at its start would use that up.
 bool is_table(const fs::path& path) {
   std::error_code ignored;
   return path.extension() != ".db" &&
          !(fs::is_regular_file(path, ignored) && (looks_like_profile(path) || binary::is_binary(path)));
 }
 
-std::vector<Input> inputs_in(const std::string& path, bool by_file) {
+std::vector<StudyInput> inputs_in(const std::string& path, bool by_file) {
   std::error_code error;
-  if (!fs::is_directory(path, error)) return {{path, is_table(path), path}};
-  std::vector<Input> inputs;
-  // A build may leave any table in its folder.
-  if (fs::exists(fs::path(path) / "CMakeCache.txt", error)) return {{path, false, path}};
-  if (!databases_in(path).empty()) inputs.push_back({path, false, path});
+  if (!fs::is_directory(path, error)) return {{.path = path, .is_table = is_table(path), .application = path}};
+  const StudyInput folder{.path = path, .is_table = false, .application = path};
+  std::vector<StudyInput> inputs;
+  // The CSV files in a build folder may be about anything, so only its binaries count.
+  if (fs::exists(fs::path(path) / "CMakeCache.txt", error)) return {folder};
+  if (!databases_in(path).empty()) inputs.push_back(folder);
   for (fs::directory_iterator entry(path, error); entry != fs::directory_iterator(); entry.increment(error)) {
     const std::string file = entry->path().string();
-    if (folded(entry->path().extension().string()) == ".csv") inputs.push_back({file, true, by_file ? path : file});
+    if (folded(entry->path().extension().string()) == ".csv") {
+      inputs.push_back({.path = file, .is_table = true, .application = by_file ? path : file});
+    }
   }
-  if (inputs.empty()) inputs.push_back({path, false, path});
+  if (inputs.empty()) inputs.push_back(folder);
   return inputs;
 }
 
-std::vector<Input> expand(const Request& request, bool by_file) {
-  std::vector<Input> all;
+std::vector<StudyInput> expand(const Request& request, bool by_file) {
+  std::vector<StudyInput> all;
   std::set<fs::path> seen;
   for (const std::string& path : request.paths) {
-    for (const Input& input : inputs_in(path, by_file)) {
+    for (const StudyInput& input : inputs_in(path, by_file)) {
       std::error_code error;
       const fs::path real = fs::canonical(input.path, error);
-      error || seen.insert(real).second ? all.push_back(input)
-                                        : request.notify(input.path + ": given more than once, and counted once");
+      if (error || seen.insert(real).second) {
+        all.push_back(input);
+      } else {
+        request.notify(input.path + ": given more than once, and counted once");
+      }
     }
   }
   return all;
@@ -62,17 +69,19 @@ std::string last_name(const std::string& path) {
   return (normal.has_filename() ? normal : normal.parent_path()).filename().string();
 }
 
-// The last name of the path, unless another application's ends alike.
-std::string application_name(const Input& input, const std::vector<Input>& all) {
-  const std::string name = last_name(input.owner);
-  const auto clashes = [&](const Input& other) { return other.owner != input.owner && last_name(other.owner) == name; };
-  return name.empty() || std::any_of(all.begin(), all.end(), clashes) ? input.owner : name;
+// The last part of the application's path, or the whole path if another application has the same last part.
+std::string application_name(const StudyInput& input, const std::vector<StudyInput>& all) {
+  const std::string name = last_name(input.application);
+  const auto clashes = [&](const StudyInput& other) {
+    return other.application != input.application && last_name(other.application) == name;
+  };
+  return name.empty() || std::any_of(all.begin(), all.end(), clashes) ? input.application : name;
 }
 
 }  // namespace
 
 Profile load_applications(const Request& request, bool by_file) {
-  const std::vector<Input> all = expand(request, by_file);
+  const std::vector<StudyInput> all = expand(request, by_file);
   Profile profile;
   std::size_t repeated = 0;
   const auto add = [&](const auto& load) {
@@ -85,7 +94,7 @@ Profile load_applications(const Request& request, bool by_file) {
   };
   Request databases = request;
   databases.paths.clear();
-  for (const Input& input : all) {
+  for (const StudyInput& input : all) {
     if (!input.is_table && !by_file) {
       databases.paths.push_back(input.path);
       continue;

@@ -5,9 +5,8 @@
 
 namespace kstat::load {
 
-// Reads what any command does, and takes a file of any other name for a table.
-// The program of a run is the name of its application: that
-// of a table's file, and with `by_file` that of each argument.
+// Reads databases and binaries as other commands do, and any other file as a functor-size table. Each run's `program`
+// names its application. For a table that is the file's name, and with `by_file` it is always the argument's name.
 Profile load_applications(const Request& request, bool by_file);
 
 }  // namespace kstat::load

@@ -16,9 +16,9 @@ Scenario built_in(RulesChoice choice) {
 
 // ARGUMENT or ARGUMENT:CONSTANT.
 Thresholds parse_threshold(const std::string& text, RulesChoice base) {
-  const input::Cell whole("--threshold", text);
+  const input::Cell option("--threshold", text);
   if (text.find(',') != std::string::npos) {
-    whole.fail("'" + text + "' could be one number or a list; write no comma, and repeat the option for each");
+    option.fail("'" + text + "' could be one number or a list; write no comma, and repeat the option for each");
   }
   const std::size_t colon = text.find(':');
   Limits limits{input::Cell("--threshold", text.substr(0, colon)).bytes(), std::nullopt};
@@ -26,7 +26,7 @@ Thresholds parse_threshold(const std::string& text, RulesChoice base) {
   if (colon != std::string::npos) {
     limits.constant_below = input::Cell("--threshold", text.substr(colon + 1)).bytes();
     if (!limits.are_in_order())
-      whole.fail("in '" + text + "' the limit of constant memory is the lower; 0 is for none");
+      option.fail("in '" + text + "' the limit of constant memory is the lower; 0 is for none");
     name += ':' + std::to_string(*limits.constant_below);
   }
   return {name, base, {{Hint::none, limits}}};
@@ -50,15 +50,15 @@ std::vector<Scenario> scenarios_from(const std::vector<std::string>& rules,
       add(built_in(choose_rules(value)));
       continue;
     }
-    for (const Thresholds& own : read_rule_file(value)) {
-      if (all.empty()) add(built_in(own.base));
-      add({own.name, with_thresholds(own)});
+    for (const Thresholds& changed : read_rule_file(value)) {
+      if (all.empty()) add(built_in(changed.base));
+      add({changed.name, with_thresholds(changed)});
     }
   }
   if (all.empty()) add(built_in({}));
   for (const std::string& text : thresholds) {
-    const Thresholds own = parse_threshold(text, all.front().rules);
-    add({own.name, with_thresholds(own)});
+    const Thresholds changed = parse_threshold(text, all.front().rules);
+    add({changed.name, with_thresholds(changed)});
   }
   return all;
 }

@@ -5,8 +5,9 @@
 
 namespace kstat::load {
 
-// From the values of --rules and then of --threshold. The first has no thresholds of the user's: it is the first of
-// `rules`, or what that file is based on, or each build's own. The thresholds change that one.
+// One scenario for each rule set of --rules, and then one for each --threshold. The first scenario is always one of
+// kstat's own: the first of `rules`, or what that file is based on, or else each build's own rules. Each --threshold
+// is a change to that first one.
 std::vector<Scenario> scenarios_from(const std::vector<std::string>& rules, const std::vector<std::string>& thresholds);
 
 }  // namespace kstat::load

@@ -19,7 +19,7 @@
 namespace kstat::device {
 namespace {
 
-// Takes the note's values one by one, so a count that a damaged note claims takes no memory. The note is
+// Takes the note's values one by one, so that a damaged note which claims a huge array takes no memory. The note is
 // {"amdhsa.kernels": [{".args": [{".size": 24, ".value_kind": "by_value"}, …], ".symbol": "NAME.kd"}, …]}.
 class NoteReader : public nlohmann::json_sax<nlohmann::json> {
  public:
@@ -32,7 +32,7 @@ class NoteReader : public nlohmann::json_sax<nlohmann::json> {
   }
 
   bool number_unsigned(std::uint64_t number) override {
-    if (is_at_first_argument(".size")) size_ = number;
+    if (is_at_first_argument(".size")) first_argument_size_ = number;
     const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(number, UINT32_MAX));
     if (is_at_argument(".size") || is_at_argument(".offset")) argument_end_ += count;
     if (is_at_kernel(".vgpr_count")) code_.registers = count;
@@ -47,7 +47,7 @@ class NoteReader : public nlohmann::json_sax<nlohmann::json> {
 
   bool string(std::string& text) override {
     constexpr std::string_view suffix = ".kd";
-    if (is_at_first_argument(".value_kind")) is_by_value_ = text == "by_value";
+    if (is_at_first_argument(".value_kind")) is_first_by_value_ = text == "by_value";
     if (is_at_argument(".value_kind")) is_hidden_ = starts_with(text, "hidden_");
     if (is_at_kernel(".symbol") && text.size() > suffix.size() && text.rfind(suffix) == text.size() - suffix.size()) {
       name_ = text.substr(0, text.size() - suffix.size());
@@ -68,7 +68,7 @@ class NoteReader : public nlohmann::json_sax<nlohmann::json> {
     if (is_in_kernel() && levels_.size() == kernel_depth) add_kernel();
     if (is_in_kernel() && levels_.size() == kernel_depth + 2) {
       const std::uint64_t end = std::exchange(argument_end_, 0);
-      if (!is_hidden_) all_size_ = std::max(all_size_, end);
+      if (!is_hidden_) arguments_size_ = std::max(arguments_size_, end);
     }
     return leave();
   }
@@ -89,7 +89,7 @@ class NoteReader : public nlohmann::json_sax<nlohmann::json> {
     std::size_t finished = 0;  // How many maps and arrays have ended in it.
   };
   static constexpr std::size_t kernel_depth = 3;
-  static constexpr std::size_t most_levels = 32;  // The parser recurses.
+  static constexpr std::size_t most_levels = 32;  // The parser recurses, so deeper nesting could overflow the stack.
 
   bool is_in_kernel() const { return levels_.size() >= kernel_depth && levels_.front().key == "amdhsa.kernels"; }
 
@@ -118,25 +118,26 @@ class NoteReader : public nlohmann::json_sax<nlohmann::json> {
   }
 
   void add_kernel() {
-    const bool has_size = is_by_value_ && size_ != 0 && size_ < impossible_size;
+    const bool has_size = is_first_by_value_ && first_argument_size_ != 0 && first_argument_size_ < impossible_size;
     code_.arch = arch;
     if (has_dynamic_stack_) code_.stack_bytes.reset();
     add_occupancy(code_, wave_size_);
-    if (!name_.empty()) kernels.push_back({name_, has_size ? std::optional(size_) : std::nullopt, code_, all_size_});
+    if (!name_.empty())
+      kernels.push_back({name_, has_size ? std::optional(first_argument_size_) : std::nullopt, code_, arguments_size_});
     code_ = {};
     has_dynamic_stack_ = false;
     name_.clear();
-    size_ = all_size_ = 0;
-    is_by_value_ = false;
+    first_argument_size_ = arguments_size_ = 0;
+    is_first_by_value_ = false;
   }
 
   std::vector<Level> levels_;
   std::string name_;
-  std::uint64_t size_ = 0;
-  bool is_by_value_ = false;
+  std::uint64_t first_argument_size_ = 0;
+  bool is_first_by_value_ = false;
   std::uint64_t argument_end_ = 0;
-  bool is_hidden_ = false;  // The runtime adds such arguments itself.
-  std::uint64_t all_size_ = 0;
+  bool is_hidden_ = false;  // Whether the runtime adds the current argument itself.
+  std::uint64_t arguments_size_ = 0;
   DeviceCode code_;
   std::uint32_t wave_size_ = 64;
   bool has_dynamic_stack_ = false;
@@ -158,19 +159,21 @@ AmdAddresses addresses_in(const binary::ElfFile& elf) {
   return addresses;
 }
 
-// A kernel starts with the addresses that its descriptor asks for in its first scalar registers, in a fixed order.
+// Where a kernel's code starts, and which scalar register then holds the address of its arguments.
 std::optional<AmdEntry> entry_of(const binary::ElfFile& elf, const binary::Symbol& descriptor) {
-  constexpr std::uint64_t distance_at = 16;
+  constexpr std::uint64_t entry_offset_at = 16;
   constexpr std::uint64_t properties_at = 56;
   if (descriptor.section >= elf.sections.size()) return std::nullopt;
   const binary::Section& section = elf.sections[descriptor.section];
   const std::string_view bytes = binary::slice(section.bytes, descriptor.value - section.address, 64).value_or("");
-  const std::optional<unsigned> wanted = binary::read_at<std::uint16_t>(bytes, properties_at);
-  if (!wanted) return std::nullopt;
-  // The stack's buffer, the dispatch packet, the queue, and then the arguments.
-  const Register before = 4 * (*wanted & 1U) + 2 * (*wanted >> 1U & 1U) + 2 * (*wanted >> 2U & 1U);
-  return AmdEntry{descriptor.value + binary::read_at<std::uint64_t>(bytes, distance_at).value_or(0),
-                  (*wanted >> 3U & 1U) != 0 ? std::optional(before) : std::nullopt};
+  const std::optional<unsigned> properties = binary::read_at<std::uint16_t>(bytes, properties_at);
+  if (!properties) return std::nullopt;
+  // The first registers hold whichever of these the descriptor asks for: the stack's buffer (4 registers), the dispatch
+  // packet (2), the queue (2) and the arguments.
+  const Register arguments_register =
+      4 * (*properties & 1U) + 2 * (*properties >> 1U & 1U) + 2 * (*properties >> 2U & 1U);
+  return AmdEntry{descriptor.value + binary::read_at<std::uint64_t>(bytes, entry_offset_at).value_or(0),
+                  (*properties >> 3U & 1U) != 0 ? std::optional(arguments_register) : std::nullopt};
 }
 
 void add_reads(std::vector<Kernel>& kernels, const binary::ElfFile& elf, std::string_view image,
@@ -180,15 +183,18 @@ void add_reads(std::vector<Kernel>& kernels, const binary::ElfFile& elf, std::st
   Listing listing;
   std::optional<AmdReader> reader;
   for (Kernel& kernel : kernels) {
-    if (const auto own = symbols.find(kernel.name); own != symbols.end() && own->second->size != 0) {
-      kernel.code.code_bytes = own->second->size;
+    if (const auto symbol = symbols.find(kernel.name); symbol != symbols.end() && symbol->second->size != 0) {
+      kernel.code.code_bytes = symbol->second->size;
     }
     const Mechanism mechanism = request.mechanism_of(kernel.name);
     if (mechanism == Mechanism::unknown) continue;
     const auto descriptor = symbols.find(kernel.name + ".kd");
     const std::optional<AmdEntry> entry =
         descriptor != symbols.end() ? entry_of(elf, *descriptor->second) : std::nullopt;
-    if (!reader) reader.emplace((listing = request.disassembler(Backend::hip, image)).text, addresses_in(elf));
+    if (!reader) {
+      listing = request.disassembler(Backend::hip, image);
+      reader.emplace(listing.text, addresses_in(elf));
+    }
     kernel.code.reads = {entry ? listing.outcome : Reading::damaged};
     if (kernel.code.reads.are_known())
       kernel.code.reads = reader->reads(*entry, closure_of(mechanism, kernel.argument_size));

@@ -12,7 +12,7 @@
 namespace kstat::load {
 namespace {
 
-// As in a record.
+// A record has 48 bits for a size.
 constexpr std::uint64_t largest_size = (std::uint64_t{1} << 48U) - 1;
 
 // Whether the line has the cells "size" and "count", with any separator.
@@ -22,7 +22,7 @@ bool is_header(std::string_view line) {
   return has("size") && has("count");
 }
 
-// The other lines are left empty, so that messages have the file's line numbers.
+// Blanks the lines above the header, and Kokkos's own, so that messages still have the file's line numbers.
 std::string table_lines(std::string_view text, const std::string& file) {
   std::string kept;
   bool in_table = false;
@@ -50,7 +50,7 @@ Id add_kernel(Profile& profile, const input::Row& row, const std::string& file) 
   return kernel_id(kernel);
 }
 
-// A spreadsheet's sum would count as one huge kernel with half of all launches.
+// A spreadsheet's row of totals would count as one huge kernel with half of all launches.
 void refuse_sum(const std::vector<input::Row>& rows) {
   if (rows.size() < 3) return;
   const input::Row& last = rows.back();

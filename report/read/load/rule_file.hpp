@@ -8,7 +8,7 @@ namespace kstat::load {
 inline constexpr const char* rules_help =
     "The launch rules: cuda, hip, sycl, a name such as kokkos-5.2-cuda, or a rule file";
 
-// A file that has a rule set's name is reached as ./NAME.
+// False for the name of one of kstat's rule sets, even if a file has that name: the user then writes ./NAME.
 bool is_rule_file(const std::string& value);
 
 // One or more, in the file's order.
