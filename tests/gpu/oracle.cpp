@@ -73,9 +73,6 @@ Oracle compile_program(const std::string& program, const std::string& toolchain,
   return {};
 }
 
-Words sample_flags() { return is_whole() ? Words{} : Words{"-DSAMPLE"}; }
-std::size_t sample_size() { return is_whole() ? 208 : 52; }
-
 std::map<int, Row> corpus_rows(const Words& kstat_arguments, const Words& variables) {
   std::map<int, Row> rows;
   for (const Row& row : parse_csv(must(kstat(kstat_arguments), variables).out)) {

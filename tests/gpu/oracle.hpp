@@ -25,10 +25,6 @@ using Oracle = std::map<int, Launched>;
 Oracle compile_program(const std::string& program, const std::string& toolchain, const std::string& object,
                        const Words& more_flags = {});
 
-// The flags and the number of kernels of a quarter of the corpus, or of all of it if is_whole().
-Words sample_flags();
-std::size_t sample_size();
-
 // The rows of kstat's CSV that have an Id, by the same numbers.
 std::map<int, Row> corpus_rows(const Words& kstat_arguments, const Words& variables = {});
 

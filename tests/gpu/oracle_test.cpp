@@ -79,14 +79,14 @@ void check_resources(const Row& row, const std::string& report, bool is_cuda) {
 void check_unhooked(const std::string& toolchain, const Oracle& oracle) {
   INFO(toolchain, " without the hook");
   const bool is_cuda = contains(toolchain, "cuda");
-  const Words flags = sample_flags() + (is_cuda ? Words{} : Words{"-O1", "--save-temps"});
+  const Words flags = is_cuda ? Words{} : Words{"-O1", "--save-temps"};
   must(with_toolchain(toolchain, flags + Words{"-c", source_path("tests/gpu/programs/corpus.cpp"), "-o", "plain.o"}));
   const std::string report = is_cuda ? usage_report({"plain.o"}) : read_file("corpus-hip-amdgcn-amd-amdhsa-gfx90a.s");
   must({"strip", "plain.o", "-o", "stripped.o"});
   must(kstat_with_disassemblers({"scan", "stripped.o", "-o", "stripped.db"}));
   const std::map<int, Row> rows = corpus_rows({"export", "plain.o"});
   const std::map<int, Row> ranges = corpus_rows({"export", "stripped.db"});
-  REQUIRE(rows.size() == sample_size());
+  REQUIRE(rows.size() == oracle.size());
   for (const auto& entry : rows) {
     INFO("kernel ", entry.first);
     const std::string& size = oracle.at(entry.first).closure_size;

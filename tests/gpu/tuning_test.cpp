@@ -94,9 +94,9 @@ TEST_CASE_FIXTURE(Scratch, "forcing a mechanism gives it to every kernel of the 
     for (const std::string& mechanism : is_whole() ? mechanisms : Words{mechanisms[i]}) {
       INFO(toolchain, ' ', mechanism);
       write_file("tuning.hpp", "#define KSTAT_TUNING KSTAT_RULE(" + mechanism + ", any, any, \"*\", \"*\", any)\n");
-      const Tuned tuned = tuned_build("corpus", toolchain, sample_flags());
+      const Tuned tuned = tuned_build("corpus", toolchain);
       const Oracle& oracle = tuned.oracle;
-      REQUIRE(oracle.size() == sample_size());
+      REQUIRE(oracle.size() == 208);
       int moved = 0;
       for (const auto& entry : tuned.rows) {
         const Row& row = entry.second;
@@ -108,7 +108,7 @@ TEST_CASE_FIXTURE(Scratch, "forcing a mechanism gives it to every kernel of the 
         const std::string& own = untuned.at(entry.first).mechanism;
         CHECK(row.at("untuned_mechanism") == (can && own != mechanism ? own : ""));
       }
-      CHECK(moved > (is_whole() ? 10 : 2));
+      CHECK(moved > 10);
       MESSAGE(toolchain, ": ", moved, " kernels moved to ", mechanism);
     }
   }

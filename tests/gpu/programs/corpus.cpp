@@ -118,24 +118,11 @@ void dispatch(const Policy& policy, const F& functor) {
   }
 }
 
-// SAMPLE keeps a quarter of the kernels, among which are every shape and every kind of functor.
-#ifdef SAMPLE
-constexpr int one_in = 4;
-#else
-constexpr int one_in = 1;
-#endif
-template <class Self>
-constexpr bool is_kept = false;
-template <int N>
-constexpr bool is_kept<Id<N>> = (N / 100 + N % 100) % one_in == 0;
-
 template <class Self, Shape S, class Data, class Hint = void>
 void functor_kernel() {
   using Reducing = std::conditional_t<S == Shape::reduce_several, TwoSums<Self, Data>, Sum<Self, Data>>;
-  if constexpr (is_kept<Self>) {
-    dispatch<S>(hinted_policy<Self, S, Hint>(),
-                std::conditional_t<S <= Shape::for_team, Functor<Self, Data>, Reducing>{});
-  }
+  dispatch<S>(hinted_policy<Self, S, Hint>(),
+              std::conditional_t<S <= Shape::for_team, Functor<Self, Data>, Reducing>{});
 }
 
 // nvcc allows no extended lambda inside `if constexpr`, so each signature has a function. Clang's name for a lambda
@@ -149,9 +136,7 @@ void lambda_with() {
 
 template <class Self, Shape S, class Data>
 void lambda_kernel() {
-  if constexpr (!is_kept<Self>) {
-    return;
-  } else if constexpr (S <= Shape::for_wide_index) {
+  if constexpr (S <= Shape::for_wide_index) {
     lambda_with<Self, S, Data, long>();
   } else if constexpr (S == Shape::for_tiles2) {
     lambda_with<Self, S, Data, int, int>();
