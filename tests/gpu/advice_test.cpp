@@ -59,7 +59,7 @@ TEST_CASE_FIXTURE(Scratch, "whole: the advice for the example's flux is pasted, 
   CHECK(after.at("read_bytes") == before.at("read_bytes"));
 }
 
-// With app.o as its target, a host run's members are marked, whether or not that has debug info.
+// With --target app.o, a host run shows which members the kernel reads, even if app.o has no debug info.
 void check_host_run(const std::string& file) {
   must(with_kokkos("g++", hook_flags() + Words{"-g", file, "-o", "host"}));
   must(kstat({"run", "-o", "run.db", "--", "./host"}));

@@ -11,7 +11,7 @@
 namespace kstat::test {
 namespace {
 
-// In a folder of its own, as two checkouts would be.
+// Compiles the kernels for two architectures. Each build has its own folder, as two checkouts would.
 std::string built_for_two(const std::string& folder, const Words& flags) {
   std::filesystem::create_directory(folder);
   std::filesystem::copy_file(source_path("tests/gpu/programs/architectures.cu"), folder + "/kernels.cu");

@@ -20,8 +20,8 @@ struct Launched {
 // By the number in the kernel's Id.
 using Oracle = std::map<int, Launched>;
 
-// Compiles programs/PROGRAM.cpp with the hook into `object`, in the current folder. A host build says nothing. Throws
-// if two device kernels of one dispatch differ.
+// Compiles programs/PROGRAM.cpp with the hook into `object`, in the current folder. A host build's result is empty.
+// Throws if two device kernels of one dispatch differ.
 Oracle compile_program(const std::string& program, const std::string& toolchain, const std::string& object,
                        const Words& more_flags = {});
 

@@ -41,7 +41,7 @@ Oracle checked_build(const std::string& program, const std::string& toolchain, c
   return oracle;
 }
 
-// Every range holds the true size, and every mechanism that is called is right. Returns how many are called.
+// Every range holds the true size, and every mechanism that kstat predicts is right. Returns how many it predicts.
 std::size_t check_estimates(const std::map<int, Row>& rows, const Oracle& oracle) {
   REQUIRE(rows.size() == oracle.size());
   std::size_t called = 0;
@@ -75,7 +75,7 @@ void check_resources(const Row& row, const std::string& report, bool is_cuda) {
   CHECK(std::stoul(row.at("shared_bytes")) == after(text, is_cuda ? "SHARED:" : "; LDSByteSize:"));
 }
 
-// With no hook and no debug info, host code gives each size. Without that, device code gives a range.
+// With no hook and no debug info, kstat finds each size in the host code. A stripped object gives only a range.
 void check_unhooked(const std::string& toolchain, const Oracle& oracle) {
   INFO(toolchain, " without the hook");
   const bool is_cuda = contains(toolchain, "cuda");
@@ -112,7 +112,7 @@ TEST_CASE_FIXTURE(Scratch, "GPU builds are exact, and estimates from host builds
   CHECK(contains(must(kstat({"scan", "cuda-5.2.o"})).out, "Kokkos picks one at run time"));
 
   for (const std::string host : {"host-4.5", "host-5.2"}) compile_program("corpus", host, host + ".o", {"-g"});
-  // Calling nothing would never be wrong, so each has the count that the manual states.
+  // Predicting nothing would never be wrong, so kstat must predict as many mechanisms as the manual states.
   struct Claim {
     std::string host, rules, target;
     std::size_t called_with_members, called_without;
@@ -131,7 +131,7 @@ TEST_CASE_FIXTURE(Scratch, "GPU builds are exact, and estimates from host builds
   }
 }
 
-// The members say all about the kernels from 300 to 499, so there the likeliest size is the true one.
+// The sizes of kernels 300 to 499 follow from their members alone, so for those the likeliest size is the true one.
 void check_growth(const std::string& object, const std::string& rules, const Oracle& oracle) {
   INFO(object, " for ", rules);
   REQUIRE(oracle.size() == 27);

@@ -18,7 +18,7 @@ template <class T> CALLED double value_of(const T& number) { return number; }
 template <class T> CALLED const T& same(const T& anything) { return anything; }
 )";
 
-// A dispatch, the parameters of its functor, and how that gets its `i` and gives its `sum`.
+// A dispatch and its functor's parameters. `start` is the code that defines `i`, and `end` the code that uses `sum`.
 struct Shape {
   const char* dispatch;
   const char* parameters;
@@ -66,7 +66,7 @@ class Generator {
     std::string declarations = declared(members) + "double* out{}; int* keys{};";
     const std::string start = fmt::format("using Tag = Id<{}>; [[maybe_unused]] double total = 0;", id);
     if (id % 5 == 4) {
-      // A lambda has only what it names.
+      // A lambda captures only the variables that its body names.
       source += fmt::format(
           "void launch{0}() {{ {1} {2} const auto functor = KOKKOS_LAMBDA(Tag, {3}) {{ {4} }};\nKokkos::{5}; }}\n", id,
           start, declarations, shape.parameters, body, shape.dispatch);
@@ -111,7 +111,7 @@ class Generator {
     return text;
   }
 
-  // `object` is how the code names what holds them.
+  // `object` is the expression for the struct that holds the members.
   std::string statements(const std::vector<Member>& members, const std::string& object, const std::string& path) {
     std::string text;
     for (const Member& member : members) {

@@ -97,7 +97,7 @@ void check_sizes(const std::string& hooked, const std::string& unhooked) {
   }
 }
 
-// `code` adds the second of `archs`, for which nvcc then embeds no PTX.
+// `code` is the flags that also compile for the second of `archs`. nvcc embeds no PTX for that one.
 void check_toolchain(const std::string& toolchain, unsigned seed, const Words& code, const Words& archs) {
   const Scratch scratch;
   const RandomFunctors functors = write_functors(seed);

@@ -22,7 +22,7 @@ std::string line_with(const std::string& text, const std::string& part) {
   return {};
 }
 
-// By the names of the device functions.
+// cuobjdump's line with the name of this functor's device function. That name says which mechanism it has.
 std::string launch_function(const std::string& functor) {
   return line_with(usage_report({"trade_off.o"}), std::to_string(functor.size()) + functor);
 }

@@ -20,7 +20,7 @@ const Words mechanisms{"argument", "constant", "global"};
 
 Words tuning_flags() { return split(lines_of(must(kstat({"flags", "--tuning", "tuning.hpp"})).out).at(0), ' '); }
 
-// It does not replace a header that a test wrote.
+// kstat tune refuses to replace a header that a test wrote, so this removes the header first.
 Result tune(const Words& arguments) {
   std::filesystem::remove("tuning.hpp");
   return must(kstat(Words{"tune", "-o", "tuning.hpp"} + arguments));
@@ -51,7 +51,7 @@ struct Tuned {
   std::map<int, Row> rows;
 };
 
-// Both passes agree, and kstat says what they did.
+// Compiles with tuning.hpp. Checks that the host code, the device code and kstat all have the same mechanisms.
 Tuned tuned_build(const std::string& program, const std::string& toolchain, const Words& flags = {}) {
   Oracle oracle = compile_program(program, toolchain, "tuned.o", tuning_flags() + flags);
   CHECK(on_host("tuned.o") == on_device(oracle));
@@ -160,7 +160,7 @@ void check_rules(const std::string& toolchain) {
   CHECK(mixed.status == 1);
   CHECK(contains(mixed.out, "1 file with another tuning or none"));
 
-  // One outgrows its mechanism, and the lambda its rule.
+  // With GROWTH, Grows is too large to be an argument, and the lambda no longer has the size in its rule.
   tune(input + Words{"--set", "Grows=argument", "--set", "*Id<14>*=global"});
   const Oracle grown = tuned_build("tuned", toolchain, {"-DGROWTH=31800"}).oracle;
   CHECK(grown.at(3).mechanism == "global");

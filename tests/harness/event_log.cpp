@@ -11,7 +11,7 @@
 namespace kstat::test {
 namespace {
 
-// By "kind name", or by kind alone. Bytes go under the same with " bytes" after it.
+// Counts of events, keyed by "KIND NAME" or by "KIND". Their bytes are under the same key followed by " bytes".
 using Sums = std::map<std::string, double>;
 
 void add(Sums& sums, const std::string& key, double count, double bytes) {
@@ -44,7 +44,7 @@ Sums stored_totals(const std::string& database) {
   return sums;
 }
 
-// Whatever kstat calls set-up, that and the steps must add up to all entries.
+// kstat's counts for the set-up and for the steps must add up to the log's counts for all entries of the region.
 std::string step_differences(const std::string& database, const std::vector<Sums>& entries) {
   Sums logged;
   Sums reported;

@@ -50,7 +50,13 @@ bool contains(std::string_view text, std::string_view part) { return text.find(p
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts(1);
-  for (const char c : text) c == separator ? void(parts.emplace_back()) : parts.back().push_back(c);
+  for (const char c : text) {
+    if (c == separator) {
+      parts.emplace_back();
+    } else {
+      parts.back().push_back(c);
+    }
+  }
   return parts;
 }
 
