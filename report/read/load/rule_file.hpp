@@ -1,7 +1,7 @@
 // What --rules takes: the name of a backend or a rule set, or a file of thresholds. docs/study.md has the format.
 #pragma once
 
-#include "model/rows/thresholds.hpp"
+#include "classify/thresholds.hpp"
 
 namespace kstat::load {
 

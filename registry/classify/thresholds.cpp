@@ -1,4 +1,4 @@
-#include "model/rows/thresholds.hpp"
+#include "classify/thresholds.hpp"
 
 #include <deque>
 
