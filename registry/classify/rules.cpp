@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 
+#include "classify/launch_limits.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -18,10 +19,12 @@ struct Ladders {
 
 constexpr Ladders for_any_hint(Ladder ladder) { return {ladder, ladder, ladder}; }
 
-constexpr Ladders classic{.no_hint = {512, 32768}, .light = {4096, 0}, .heavy = {0, 32768}};
-constexpr Ladders wide = for_any_hint({32768, 0});
+constexpr Ladders classic{.no_hint = {launch_limits::unhinted_argument, launch_limits::constant_buffer},
+                          .light = {launch_limits::classic_arguments, 0},
+                          .heavy = {0, launch_limits::constant_buffer}};
+constexpr Ladders wide = for_any_hint({launch_limits::constant_buffer, 0});
 constexpr Ladders wide_but_heavy{.no_hint = wide.no_hint, .light = wide.light, .heavy = classic.heavy};
-constexpr Ladders under_1800 = for_any_hint({1800, 0});
+constexpr Ladders sycl_ladders = for_any_hint({launch_limits::sycl_argument, 0});
 constexpr Ladders always_argument = for_any_hint({unlimited, 0});
 constexpr Ladder always_global{0, 0};
 
@@ -61,7 +64,7 @@ constexpr std::array releases{
              .overheads = {.for_range = {32, 0, 16}, .for_mdrange = {0, 24, 0}, .for_team = {152, 0, 0},
                            .reduce_range = {64, 0, 16}, .reduce_mdrange = {80, 32, 16}, .reduce_team = {192, 0, 0},
                            .scan = {72, 0, 16}, .scan_with_total = {72, 0, 16}, .no_reducer = 0}},
-    .sycl = {.ladders = under_1800, .only_generic_copies = true}},
+    .sycl = {.ladders = sycl_ladders, .only_generic_copies = true}},
   Release{
     .name = "5.0", .since = 50000, .measured = 50000, .has_mdspan_views = true,
     .cuda = {.ladders = wide, .generic = classic,
@@ -72,7 +75,7 @@ constexpr std::array releases{
              .overheads = {.for_range = {32, 0, 16}, .for_mdrange = {48, 32, 16}, .for_team = {152, 0, 0},
                            .reduce_range = {64, 0, 16}, .reduce_mdrange = {64, 32, 8}, .reduce_team = {192, 0, 0},
                            .scan = {72, 0, 16}, .scan_with_total = {72, 0, 16}, .no_reducer = 0}},
-    .sycl = {.ladders = under_1800, .only_generic_copies = true}},
+    .sycl = {.ladders = sycl_ladders, .only_generic_copies = true}},
   Release{
     .name = "4.5", .since = 30700, .measured = 40500, .has_mdspan_views = false,
     .cuda = {.ladders = classic, .generic = std::nullopt,
@@ -83,7 +86,7 @@ constexpr std::array releases{
              .overheads = {.for_range = {32, 0, 16}, .for_mdrange = {32, 32, 8}, .for_team = {152, 0, 0},
                            .reduce_range = {64, 0, 16}, .reduce_mdrange = {64, 32, 8}, .reduce_team = {192, 0, 0},
                            .scan = {72, 0, 16}, .scan_with_total = {72, 0, 16}, .no_reducer = 0}},
-    .sycl = {.ladders = under_1800, .only_generic_copies = true}},
+    .sycl = {.ladders = sycl_ladders, .only_generic_copies = true}},
   Release{
     .name = "3.6", .since = 30600, .measured = 30600, .has_mdspan_views = false,
     .cuda = {.ladders = classic, .generic = std::nullopt,
@@ -94,7 +97,7 @@ constexpr std::array releases{
              .overheads = {.for_range = {32, 0, 16}, .for_mdrange = {32, 32, 8}, .for_team = {120, 0, 0},
                            .reduce_range = {72, 0, 16}, .reduce_mdrange = {72, 32, 8}, .reduce_team = {160, 0, 0},
                            .scan = {72, 0, 16}, .scan_with_total = {80, 0, 16}, .no_reducer = 8}},
-    .sycl = {.ladders = under_1800, .only_generic_copies = true}},
+    .sycl = {.ladders = sycl_ladders, .only_generic_copies = true}},
   Release{
     .name = "3.5", .since = 30500, .measured = 30500, .has_mdspan_views = false,
     .cuda = {.ladders = classic, .generic = std::nullopt,
@@ -187,7 +190,7 @@ Ladder RuleSet::ladder(Hint hint, Route route) const {
   return chosen;
 }
 
-// Each hint takes its mechanism as far as that goes.
+// The light hint gives the largest argument that Kokkos can pass, and the heavy one all of constant memory.
 std::optional<SizeBound> RuleSet::valid_sizes(Mechanism mechanism) const {
   if (mechanism == Mechanism::global) return always_global.sizes_of(mechanism);
   return (mechanism == Mechanism::argument ? light : heavy).sizes_of(mechanism);

@@ -1,6 +1,7 @@
 // How each generation of Kokkos picks a launch mechanism on each backend. docs/mechanisms.md gives the sources.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,6 +11,8 @@
 #include "profile/profile.hpp"
 
 namespace kstat {
+
+inline constexpr std::array gpu_mechanisms{Mechanism::argument, Mechanism::constant, Mechanism::global};
 
 // From 1 for argument to 3 for global: a higher one costs more. Zero on the host, or if the mechanism is not known.
 constexpr int mechanism_rank(Mechanism mechanism) {
@@ -27,6 +30,9 @@ struct Ladder {
   std::uint64_t argument_below;
   std::uint64_t constant_below;
 
+  bool operator==(const Ladder& other) const {
+    return argument_below == other.argument_below && constant_below == other.constant_below;
+  }
   Mechanism mechanism(std::uint64_t closure_size) const;
   // The sizes that take this mechanism. Empty if none does.
   std::optional<SizeBound> sizes_of(Mechanism wanted) const;
@@ -65,6 +71,7 @@ struct RuleSet {
   // A graph node takes global memory where another kernel would take constant memory.
   Ladder ladder(Hint hint, Route route = Route::dispatch) const;
   Ladder ladder(const Site& site) const { return ladder(site.hint, site.linkage.route); }
+  bool obeys(Hint hint) const { return !(ladder(hint) == no_hint); }
   // The sizes that Kokkos is able to launch with this mechanism, whatever it would choose. Empty if there are none.
   std::optional<SizeBound> valid_sizes(Mechanism mechanism) const;
   // Whether its sizes are those that nvcc gives, which wraps lambdas and pads Views.

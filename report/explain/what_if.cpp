@@ -2,8 +2,6 @@
 
 #include <kstat/record.h>
 
-#include <kstat/record.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -17,10 +15,7 @@ constexpr std::uint64_t pointer_bytes = 8;
 }  // namespace
 
 std::optional<WhatIf> WhatIf::of(const KernelRow& row, const Layout* layout) {
-  const Placement& now = row.placement;
-  if (row.site == nullptr || now.rules == nullptr || !now.closure_size) return std::nullopt;
-  if (row.site->has_flag(KSTAT_FLAG_RULED) && now.evidence == Evidence::exact) return std::nullopt;
-  if (now.mechanism != now.rules->ladder(*row.site).mechanism(*now.closure_size)) return std::nullopt;
+  if (row.site == nullptr || !size_explains_mechanism(*row.site, row.placement)) return std::nullopt;
   return WhatIf(row, layout);
 }
 
@@ -65,13 +60,10 @@ Placement WhatIf::resized(Site changed, const Part& functor) const {
 
 Placement WhatIf::placed(Site changed, const Layout* layout) const {
   const RuleSet& rules = *row_->placement.rules;
-  const bool is_copied = rules.copies_nontrivial && changed.has_trait(KSTAT_TRAIT_TRIVIALLY_COPYABLE) == false;
-  changed.mechanism = is_copied ? Mechanism::global : Mechanism::unknown;
+  changed.mechanism = Mechanism::unknown;  // So that the rules choose it anew.
   return place(*row_->kernel, &changed, layout, version(), {rules.backend, &rules});
 }
 
 Version WhatIf::version() const { return row_->site->kokkos_version.value_or(row_->placement.rules->measured); }
-
-bool is_better(const Placement& a, const Placement& b) { return a.at_worst < b.at_worst; }
 
 }  // namespace kstat

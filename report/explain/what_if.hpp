@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "classify/alternatives.hpp"
 #include "model/members/parts.hpp"
 #include "model/rows/rows.hpp"
 
@@ -34,8 +35,5 @@ class WhatIf {
   const KernelRow* row_;
   const Layout* layout_;
 };
-
-// Whether `a` has an earlier mechanism of argument, constant and global than `b`, with each at the top of its range.
-bool is_better(const Placement& a, const Placement& b);
 
 }  // namespace kstat

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "classify/alternatives.hpp"
 #include "model/rows/usage.hpp"
 
 namespace kstat {
@@ -28,20 +29,9 @@ void add_bounds(Distribution& sizes, SizeBounds bounds, const KernelRow& row) {
   sizes.all.add(row);
 }
 
-// As if its closure were only what it may read. A launch symbol gives no rules, so it takes the oldest that fit it.
 Placement if_only_reads_were_sent(const KernelRow& row) {
-  Placement placement = row.placement;
   const std::optional<std::uint64_t> bytes = read_bytes(row);
-  const RuleSet* rules = placement.rules;
-  for (const RuleSet& other : rule_sets()) {
-    const bool fits = other.backend == row.site->backend &&
-                      other.ladder(*row.site).mechanism(placement.closure_min.value_or(0)) == placement.mechanism;
-    if (placement.rules == nullptr && fits) rules = &other;
-  }
-  if (!bytes || rules == nullptr) return placement;
-  placement.mechanism = std::min(placement.mechanism, rules->ladder(*row.site).mechanism(*bytes));
-  placement.evidence = Evidence::estimate;
-  return placement;
+  return bytes ? if_shrunk_to(*bytes, *row.site, row.placement) : row.placement;
 }
 
 void add_kernel(Application& application, const KernelRow& row, SizeKind kind) {
@@ -169,7 +159,7 @@ std::vector<Bin> Study::bins() const {
 bool is_studied(const KernelRow& row) { return row.site != nullptr && row.placement.mechanism != Mechanism::host; }
 
 Study study(const Profile& profile, std::vector<Scenario> scenarios, SizeKind size, const StudyScope& scope) {
-  Study result{size, std::move(scenarios), {}, {}, scope};
+  Study result{.size = size, .scenarios = std::move(scenarios), .scope = scope};
   const std::size_t count = result.scenarios.size();
   result.all = without_kernels("", count);
   std::map<std::string_view, Application> by_name;

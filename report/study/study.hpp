@@ -110,8 +110,8 @@ struct Bin {
 struct Study {
   SizeKind size = SizeKind::closure;
   std::vector<Scenario> scenarios;
-  std::vector<Application> applications;  // By name.
-  Application all;                        // Their kernels together.
+  std::vector<Application> applications = {};  // By name.
+  Application all = {};                        // Their kernels together.
   StudyScope scope = {};
 
   // From one power of two to the next, so far as there are sizes.

@@ -3,20 +3,10 @@
 #include <fmt/format.h>
 #include <kstat/record.h>
 
+#include "classify/alternatives.hpp"
 #include "render/units.hpp"
 
 namespace kstat {
-namespace {
-
-constexpr Version first_tunable = 40000;
-constexpr Version first_with_bounded_global = 50200;
-
-// A launch symbol gives no version, and then the latest rules allow the most.
-const RuleSet& rules_of(const KernelRow& row) {
-  return row.placement.rules != nullptr ? *row.placement.rules : rules_for(row.site->backend, std::nullopt);
-}
-
-}  // namespace
 
 Mechanism Tunable::own() const {
   const Site& site = *row->site;
@@ -34,20 +24,24 @@ KernelKey Tunable::rule_key() const {
 
 std::string Tunable::obstacle(Mechanism wanted) const {
   if (wanted == Mechanism::unknown || wanted == own()) return {};
-  const Site& site = *row->site;
-  const RuleSet& rules = rules_of(*row);
-  if (site.linkage.route == Route::graph) return "it is a graph's node";
-  if (site.hint == Hint::force_global) return "its policy forces a global launch";
-  const std::optional<SizeBound> valid = rules.valid_sizes(wanted);
-  if (!valid) return fmt::format("the rules {} have no launch through {} memory", rules.name, word(wanted));
-  if (valid->most && row->placement.closure_min > valid->most) {
-    return fmt::format("its closure has {}{} bytes, and the limit is {}",
-                       row->placement.closure_min == row->placement.closure_max ? "" : "at least ",
-                       render::grouped(row->placement.closure_min), render::grouped(valid->most));
-  }
-  if (wanted == Mechanism::global && site.max_threads && rules.backend == Backend::cuda && site.kokkos_version &&
-      site.kokkos_version < first_with_bounded_global) {
-    return "it has launch bounds, with which Kokkos before 5.2 cannot compile a global launch";
+  const Placement& placement = row->placement;
+  const RuleSet& rules = own_or_latest_rules(*row->site, placement);
+  switch (obstacle_to(wanted, *row->site, placement)) {
+    case LaunchObstacle::graph_node:
+      return "it is a graph's node";
+    case LaunchObstacle::forced_global:
+      return "its policy forces a global launch";
+    case LaunchObstacle::no_such_mechanism:
+      return fmt::format("the rules {} have no launch through {} memory", rules.name, word(wanted));
+    case LaunchObstacle::too_large:
+      return fmt::format("its closure has {}{} bytes, and the limit is {}",
+                         placement.closure_min == placement.closure_max ? "" : "at least ",
+                         render::grouped(placement.closure_min),
+                         render::grouped(rules.valid_sizes(wanted).value().most));
+    case LaunchObstacle::launch_bounds:
+      return "it has launch bounds, with which Kokkos before 5.2 cannot compile a global launch";
+    case LaunchObstacle::none:
+      break;
   }
   return {};
 }
@@ -68,9 +62,12 @@ std::vector<Tunable> tunables_of(const Profile& profile, const std::vector<Kerne
   return all;
 }
 
-std::uint64_t argument_limit(const KernelRow& row) { return rules_of(row).light.argument_below; }
+std::uint64_t argument_limit(const KernelRow& row) {
+  return own_or_latest_rules(*row.site, row.placement).light.argument_below;
+}
 
 bool takes_tuning(const KernelRow& row) {
+  constexpr Version first_tunable = 40000;
   const Site& site = *row.site;
   return (site.backend == Backend::cuda || site.backend == Backend::hip) &&
          site.kokkos_version.value_or(first_tunable) >= first_tunable && !site.has_flag(KSTAT_FLAG_UNKNOWN_KOKKOS);

@@ -7,8 +7,6 @@
 
 namespace kstat {
 
-inline constexpr std::array gpu_mechanisms{Mechanism::argument, Mechanism::constant, Mechanism::global};
-
 // Why a move is not safe.
 enum class Harm : std::uint8_t {
   none,

@@ -1,6 +1,7 @@
 #include "tune/tuning.hpp"
 
 #include <algorithm>
+#include <kstat/detail/tuning_rule.hpp>
 #include <set>
 
 namespace kstat {
@@ -42,27 +43,32 @@ bool follows_hint(const Tunable& kernel) {
   const RuleSet* const rules = kernel.row->placement.rules;
   const Hint hint = kernel.row->site->hint;
   if (rules == nullptr) return hint == Hint::light || hint == Hint::heavy;
-  return rules->ladder(hint).argument_below != rules->no_hint.argument_below;
+  return rules->obeys(hint);
 }
 
 }  // namespace
 
 Mechanism Tuning::outcome(const Tunable& kernel) const {
   const auto allows = [&](Mechanism mechanism) { return kernel.obstacle(mechanism).empty(); };
-  const bool is_kept = only_safe_moves && kernel.needs_own_rule();
+  const detail::Options options{.own = static_cast<std::uint8_t>(kernel.own()),
+                                .argument = allows(Mechanism::argument),
+                                .constant = allows(Mechanism::constant),
+                                .global = allows(Mechanism::global),
+                                .follows_hint = follows_hint(kernel),
+                                .is_risky_to_move = kernel.needs_own_rule()};
+  detail::Request request{.only_safe_moves = only_safe_moves, .has_threshold = threshold.has_value()};
   if (const auto entry = first_that_fits(entries, kernel); entry != entries.end()) {
-    const bool needs_name = only_safe_moves && kernel.needs_own_rule(entry->rule.mechanism);
-    if (entry->rule.mechanism == Mechanism::unknown || (needs_name && entry->rule.key.functor == "*"))
-      return kernel.own();
-    if (allows(entry->rule.mechanism)) return entry->rule.mechanism;
+    request.has_rule = true;
+    request.wanted = static_cast<std::uint8_t>(entry->rule.mechanism);
+    request.names_functor = entry->rule.key.functor != "*";
   }
-  if (!threshold || follows_hint(kernel) || is_kept) return kernel.own();
+  const auto at_size = [&](std::uint64_t closure_size) {
+    request.is_below_threshold = closure_size < threshold;
+    return static_cast<Mechanism>(detail::choose(request, options));
+  };
   const Placement& placement = kernel.row->placement;
-  const bool is_below = placement.closure_max && placement.closure_max < threshold;
-  if (!is_below && placement.closure_min < threshold) return Mechanism::unknown;
-  if (is_below && allows(Mechanism::argument)) return Mechanism::argument;
-  if (allows(Mechanism::constant)) return Mechanism::constant;
-  return allows(Mechanism::global) ? Mechanism::global : kernel.own();
+  const Mechanism at_least = at_size(placement.closure_min.value_or(0));
+  return at_least == at_size(placement.closure_max.value_or(UINT64_MAX)) ? at_least : Mechanism::unknown;
 }
 
 Tuning tuning_for(const std::vector<Wish>& wishes, const std::vector<Tunable>& kernels) {

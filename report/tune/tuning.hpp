@@ -19,7 +19,7 @@ struct Tuning {
   bool only_safe_moves = false;  // Then a kernel that needs a rule of its own follows no `*` and no threshold.
 
   bool empty() const { return !threshold && entries.empty(); }
-  // The mechanism that the kernel gets from it, as include/kstat/detail/kokkos_tuning.hpp decides.
+  // The mechanism that the hook would give the kernel. Unknown if that depends on where in its range its size lies.
   Mechanism outcome(const Tunable& kernel) const;
 };
 

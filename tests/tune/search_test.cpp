@@ -4,6 +4,7 @@
 
 #include "gpu_sites.hpp"
 #include "harness/printing.hpp"
+#include "tune/tuning.hpp"
 
 namespace kstat::test {
 namespace {
@@ -47,6 +48,25 @@ Mechanism choice_for(std::uint64_t size, const std::vector<DeviceCode>& argument
   two.set(0, argument, constant);
   choose_by_resources(two.searched);
   return two.searched[0].chosen;
+}
+
+TEST_CASE("a threshold inside a kernel's range leaves its mechanism unknown, unless no header can move it") {
+  const auto outcome = [](Route route, Hint hint) {
+    Site site = cuda_site(600, "A");
+    site.source = Source::symbol;
+    site.functor_size = site.closure_size = std::nullopt;
+    site.kokkos_version = std::nullopt;
+    site.backend = Backend::hip;
+    site.exec_space = "HIP";
+    site.mechanism = route == Route::graph || hint == Hint::force_global ? Mechanism::global : Mechanism::constant;
+    site.linkage.route = route;
+    site.hint = hint;
+    const Two two(site, cuda_site(8, "B"));
+    return Tuning{.threshold = 1024, .entries = {}}.outcome(two.kernels.at(0));
+  };
+  CHECK(outcome(Route::dispatch, Hint::none) == Mechanism::unknown);
+  CHECK(outcome(Route::graph, Hint::none) == Mechanism::global);
+  CHECK(outcome(Route::dispatch, Hint::force_global) == Mechanism::global);
 }
 
 TEST_CASE("a kernel becomes an argument only if nothing gets worse, on any architecture") {

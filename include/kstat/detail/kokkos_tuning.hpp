@@ -47,38 +47,26 @@ constexpr uint8_t pattern_of(Text closure) {
   return closure.has_at(0, "Kokkos::Impl::ParallelScan") ? KSTAT_PATTERN_SCAN : 0;
 }
 
-// What Kokkos allows for one closure. The codes are those of record.h.
-struct Options {
-  uint8_t own;
-  bool argument, constant, global;
-  bool follows_hint;
-  bool registers_limit_block;
-
-  constexpr bool allow(uint8_t mechanism) const {
-    return mechanism == mechanism_argument ? argument : mechanism == mechanism_constant ? constant : global;
-  }
-};
-
 static constexpr size_t first_that_fits(const KernelKey& kernel) {
   size_t first = 0;
   while (first != rule_count && !fits(rules[first].key, kernel)) ++first;
   return first;
 }
 
-static constexpr uint8_t choose(size_t first, const KernelKey& kernel, const Options& options) {
-  // Such a kernel may write to itself, or outgrow its block. So it moves only by a rule that names it.
-  const bool is_kept = is_guarded && (options.own == mechanism_argument || options.registers_limit_block);
-  if (first != rule_count) {
-    const uint8_t wanted = rules[first].mechanism;
-    const bool needs_name = is_kept || (is_guarded && wanted == mechanism_constant);  // A store there is a trap.
-    if (wanted == mechanism_kokkos || (needs_name && is_any(rules[first].key.functor))) return options.own;
-    if (options.allow(wanted)) return wanted;
-  }
-  if (threshold < 0 || options.follows_hint || is_kept) return options.own;
-  if (static_cast<int64_t>(kernel.size.closure) < threshold && options.argument) return mechanism_argument;
-  if (options.constant) return mechanism_constant;
-  return options.global ? mechanism_global : options.own;
+static constexpr Request request_for(size_t rule, uint64_t closure_size) {
+  Request request;
+  request.only_safe_moves = is_guarded;
+  request.has_threshold = threshold >= 0;
+  request.is_below_threshold = static_cast<int64_t>(closure_size) < threshold;
+  request.has_rule = rule != rule_count;
+  request.wanted = rules[rule].mechanism;
+  request.names_functor = !is_any(rules[rule].key.functor);
+  return request;
 }
+
+// Sizes to ask Kokkos's trait about: one that any Kokkos passes as an argument, and one that only a wide limit admits.
+inline constexpr size_t tiny_closure = 8;
+inline constexpr size_t wide_closure = 8192;
 
 template <template <class> class Deduce, class Closure, class Passed>
 struct Tuned : Deduce<typename StandIn<typename Closure::Policy, sizeof(Closure)>::type> {
@@ -94,16 +82,19 @@ struct Tuned : Deduce<typename StandIn<typename Closure::Policy, sizeof(Closure)
   static constexpr uint8_t untuned_mechanism = mechanism_code(Own<sizeof(Closure)>::launch_mechanism);
   static constexpr uint8_t hint = policy_facts<Policy>.hint;
   static constexpr bool has_bounds = policy_facts<Policy>.max_threads != 0 || policy_facts<Policy>.min_blocks != 0;
+  static constexpr bool has_block =
+      policy_kind<Policy> == KSTAT_POLICY_MDRANGE || policy_kind<Policy> == KSTAT_POLICY_TEAM;
+  static constexpr bool registers_limit_block =
+      has_block && kokkos_backend == KSTAT_BACKEND_CUDA && policy_facts<Policy>.max_threads == 0;
   // Where arguments may be as large as constant memory, Kokkos ignores HintLightWeight.
-  static constexpr Options options{
-      untuned_mechanism,
-      is_valid<sizeof(Closure), Mechanism::LocalMemory>,
-      is_valid<sizeof(Closure), Mechanism::ConstantMemory>,
-      !has_bounds || bounds_allow_global,
-      hint == KSTAT_HINT_LIGHT ? !is_valid<8192, Mechanism::LocalMemory>
-                               : Own<8>::launch_mechanism != Mechanism::LocalMemory,
-      kokkos_backend == KSTAT_BACKEND_CUDA&& policy_facts<Policy>.max_threads == 0 &&
-          (policy_kind<Policy> == KSTAT_POLICY_MDRANGE || policy_kind<Policy> == KSTAT_POLICY_TEAM)};
+  static constexpr Options options{untuned_mechanism,
+                                   is_valid<sizeof(Closure), Mechanism::LocalMemory>,
+                                   is_valid<sizeof(Closure), Mechanism::ConstantMemory>,
+                                   !has_bounds || bounds_allow_global,
+                                   hint == KSTAT_HINT_LIGHT
+                                       ? !is_valid<wide_closure, Mechanism::LocalMemory>
+                                       : Own<tiny_closure>::launch_mechanism != Mechanism::LocalMemory,
+                                   untuned_mechanism == mechanism_argument || registers_limit_block};
   static constexpr KernelKey key{pattern_of(type_name<Closure>),
                                  policy_kind<Policy>,
                                  rule_name<remove_cv_t<Functor>>,
@@ -112,7 +103,7 @@ struct Tuned : Deduce<typename StandIn<typename Closure::Policy, sizeof(Closure)
   static constexpr size_t rule = first_that_fits(key);
   static constexpr bool is_ruled = (rule != rule_count || threshold >= 0) && key.pattern != 0 &&
                                    !Policy::is_graph_kernel::value && hint != KSTAT_HINT_FORCE_GLOBAL;
-  static constexpr uint8_t chosen = is_ruled ? choose(rule, key, options) : untuned_mechanism;
+  static constexpr uint8_t chosen = is_ruled ? choose(request_for(rule, sizeof(Closure)), options) : untuned_mechanism;
 
   static constexpr Mechanism launch_mechanism = chosen == mechanism_argument   ? Mechanism::LocalMemory
                                                 : chosen == mechanism_constant ? Mechanism::ConstantMemory

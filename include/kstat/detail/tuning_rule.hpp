@@ -1,4 +1,4 @@
-// Whether a rule of a tuning header fits a kernel. The compiler and the kstat command both ask this.
+// Which rule of a tuning header fits a kernel, and what it chooses. The compiler and the kstat command both ask this.
 //
 // nvcc compiles a file once for the device and once for the host. If the two chose differently, the host would launch a
 // kernel that was never compiled. So a rule rests only on what both see alike. They differ in a lambda's name, in
@@ -6,6 +6,7 @@
 #ifndef KSTAT_DETAIL_TUNING_RULE_HPP
 #define KSTAT_DETAIL_TUNING_RULE_HPP
 
+#include "bare_record.hpp"
 #include "traits.hpp"
 #include "type_name.hpp"
 
@@ -67,6 +68,43 @@ constexpr bool fits(const KernelKey& rule, const KernelKey& kernel) {
          number_fits(rule.size.closure, kernel.size.closure) && number_fits(rule.size.backend, kernel.size.backend) &&
          number_fits(rule.pattern, kernel.pattern) && number_fits(rule.policy, kernel.policy) &&
          name_fits(rule.functor, kernel.functor) && name_fits(rule.work_tag, kernel.work_tag);
+}
+
+// What Kokkos chooses and allows for one closure. The codes are those of record.h.
+struct Options {
+  uint8_t own;
+  bool argument, constant, global;
+  bool follows_hint;
+  bool is_risky_to_move;  // It may write to itself, or outgrow its block.
+
+  constexpr bool allow(uint8_t mechanism) const {
+    return mechanism == KSTAT_MECHANISM_ARGUMENT ? argument : mechanism == KSTAT_MECHANISM_CONSTANT ? constant : global;
+  }
+};
+
+// What a tuning header asks for one closure.
+struct Request {
+  bool only_safe_moves = false;
+  bool has_threshold = false;
+  bool is_below_threshold = false;
+  bool has_rule = false;
+  uint8_t wanted = 0;  // By the first rule that fits. Zero leaves the choice to Kokkos.
+  bool names_functor = false;
+};
+
+// With only safe moves, a risky one needs a rule that names the functor. A store to constant memory is a trap, so any
+// rule that asks for that is risky.
+constexpr uint8_t choose(const Request& request, const Options& options) {
+  const bool is_kept = request.only_safe_moves && options.is_risky_to_move;
+  if (request.has_rule) {
+    const bool needs_name = is_kept || (request.only_safe_moves && request.wanted == KSTAT_MECHANISM_CONSTANT);
+    if (request.wanted == 0 || (needs_name && !request.names_functor)) return options.own;
+    if (options.allow(request.wanted)) return request.wanted;
+  }
+  if (!request.has_threshold || options.follows_hint || is_kept) return options.own;
+  if (request.is_below_threshold && options.argument) return KSTAT_MECHANISM_ARGUMENT;
+  if (options.constant) return KSTAT_MECHANISM_CONSTANT;
+  return options.global ? uint8_t{KSTAT_MECHANISM_GLOBAL} : options.own;
 }
 
 }  // namespace kstat::detail

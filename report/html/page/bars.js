@@ -33,10 +33,12 @@ function joined(segments, thinnest) {
   return result;
 }
 
-// Wide enough for the kernels, and for a threshold that would not dwarf them.
+const largestDrawnThreshold = 4096; // A larger one would dwarf the bars.
+
+// Wide enough for the kernels, and for their thresholds.
 function barScale(kernels) {
   return mostOf(
-    kernels.map((kernel) => Math.max(bytesOf(kernel), kernel.limit <= 4096 ? kernel.limit : 0)),
+    kernels.map((kernel) => Math.max(bytesOf(kernel), kernel.limit <= largestDrawnThreshold ? kernel.limit : 0)),
     1,
   );
 }

@@ -2,18 +2,13 @@
 
 #include <algorithm>
 
+#include "classify/alternatives.hpp"
+
 namespace kstat {
 namespace {
 
 bool has_ladder(const KernelRow& row) {
   return row.site != nullptr && !row.site->is_always_argument() && mechanism_rank(row.placement.mechanism) != 0;
-}
-
-bool fits(const RuleSet& rules, const KernelRow& row) {
-  const Placement& placement = row.placement;
-  const std::optional<SizeBound> sizes = rules.ladder(*row.site).sizes_of(placement.mechanism);
-  return sizes && placement.closure_max.value_or(sizes->least) >= sizes->least &&
-         placement.closure_min.value_or(0) <= sizes->most.value_or(UINT64_MAX);
 }
 
 }  // namespace
@@ -26,8 +21,10 @@ KnownLadders::KnownLadders(const std::vector<KernelRow>& rows) {
     for (const RuleSet& rules : rule_sets()) {
       if (is_new && rules.backend == row.site->backend) sets.push_back(&rules);
     }
-    sets.erase(std::remove_if(sets.begin(), sets.end(), [&](const RuleSet* rules) { return !fits(*rules, row); }),
-               sets.end());
+    sets.erase(
+        std::remove_if(sets.begin(), sets.end(),
+                       [&](const RuleSet* rules) { return !could_have_chosen(*rules, *row.site, row.placement); }),
+        sets.end());
   }
 }
 
@@ -37,10 +34,7 @@ std::optional<Ladder> KnownLadders::of(const KernelRow& row) const {
   const std::vector<const RuleSet*>& sets = fitting_.at({row.program, row.site->backend});
   if (sets.empty()) return std::nullopt;
   const Ladder first = sets.front()->ladder(*row.site);
-  const auto agrees = [&](const RuleSet* rules) {
-    const Ladder other = rules->ladder(*row.site);
-    return other.argument_below == first.argument_below && other.constant_below == first.constant_below;
-  };
+  const auto agrees = [&](const RuleSet* rules) { return rules->ladder(*row.site) == first; };
   return std::all_of(sets.begin(), sets.end(), agrees) ? std::optional(first) : std::nullopt;
 }
 

@@ -9,7 +9,8 @@ class KnownLadders {
  public:
   explicit KnownLadders(const std::vector<KernelRow>& rows);
 
-  // That of its rules. Without rules, the one that all rule sets share which fit every such kernel of its program.
+  // The ladder of the kernel's rules. A kernel without rules gets one only if all the rule sets that could have built
+  // its program agree on it.
   std::optional<Ladder> of(const KernelRow& row) const;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "classify/launch_limits.hpp"
 #include "classify/type_text.hpp"
 #include "model/names/arrays.hpp"
 
@@ -151,7 +152,7 @@ std::optional<std::uint64_t> read_bytes(const KernelRow& row) {
   if (!usage) return std::nullopt;
   // The reads are of the closure as it was built, whatever rules it is shown under.
   std::optional<std::uint64_t> size = row.site->closure_size ? row.site->closure_size : row.site->closure_max;
-  if (!size && row.site->mechanism == Mechanism::constant) size = 32767;
+  if (!size && row.site->mechanism == Mechanism::constant) size = launch_limits::constant_buffer - 1;
   if (size) return usage->most(*size);
   constexpr std::uint64_t far = ReadSpan::to_the_end - 1;
   return usage->is_in_doubt(far, 1) ? std::nullopt : std::optional(usage->most(far));

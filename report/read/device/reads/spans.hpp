@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "classify/launch_limits.hpp"
 #include "profile/device_code.hpp"
 #include "read/device/reads/flow.hpp"
 
@@ -18,8 +19,7 @@ inline Closure closure_of(Mechanism mechanism, std::optional<std::uint64_t> argu
   return {mechanism, mechanism == Mechanism::argument ? argument_size : std::nullopt};
 }
 
-// The array through which Kokkos passes a closure in constant memory has this size.
-inline constexpr std::int64_t constant_buffer_bytes = 32768;
+inline constexpr auto constant_buffer_bytes = static_cast<std::int64_t>(launch_limits::constant_buffer);
 
 inline bool is_constant_buffer(std::string_view symbol) {
   return symbol.find("kokkos_impl_cuda_constant_memory_buffer") != std::string_view::npos ||
