@@ -34,7 +34,7 @@ using EndLaunch = void(std::uint64_t launch_id);
 struct Library {
   BeginLaunch* begin_launch;
   EndLaunch* end_launch;
-  ShowFunctor* show_functor;  // An older library lacks it.
+  ShowFunctor* show_functor;
 };
 
 // Looked up once, at the first launch.
@@ -55,10 +55,10 @@ class [[nodiscard]] Launch {
  public:
   Launch(const char* label, const kstat_record& record, const void* functor = nullptr) noexcept {
     const detail::Library& library = detail::library();
-    if (library.begin_launch == nullptr || library.end_launch == nullptr) return;
+    if (library.begin_launch == nullptr || library.end_launch == nullptr || library.show_functor == nullptr) return;
     end_ = library.end_launch;
     id_ = library.begin_launch(label, &record);
-    if (library.show_functor != nullptr) library.show_functor(id_, &record, functor);
+    library.show_functor(id_, &record, functor);
   }
   Launch(const Launch&) = delete;
   Launch& operator=(const Launch&) = delete;

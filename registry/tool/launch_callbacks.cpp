@@ -129,7 +129,7 @@ void kstat_mark_functor(std::uint64_t id, const void* record, std::uint64_t iter
   Recorder* const mine = info.record != nullptr ? quick_recorder() : nullptr;
   if (mine == nullptr || !mine->mark_again(id, info, iterations)) mark_unusually(id, record, iterations, functor);
 }
-// The hook that calls this gives zero for any policy but a range.
+// Binaries that have the first release's hook call this. That hook gives zero iterations for any policy but a range.
 void kstat_mark_record(std::uint64_t id, const void* record, std::uint64_t iterations) {
   const auto* const known = static_cast<const kstat_record*>(events::info_of_record(record).record);
   const bool is_known = iterations != 0 || (known != nullptr && known->policy == KSTAT_POLICY_RANGE);

@@ -31,7 +31,8 @@ struct KernelColumn {
   bool in_trace = false;
   bool in_diff = false;
 
-  // In a terminal's table: its place from the left, or zero for none.
+  // A terminal's table shows the columns that have a `place`, the lowest first. Those go up in tens, so that a new
+  // column fits between two others. The order of the entries is that of CSV, which may not change.
   int place = 0;
   render::TextTable::Heading heading = {};
   std::string (*text)(const KernelRow&) = nullptr;
