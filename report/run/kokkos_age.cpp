@@ -1,14 +1,15 @@
 #include "run/kokkos_age.hpp"
 
-#include <deque>
+#include <algorithm>
+#include <cstring>
 #include <filesystem>
 #include <map>
-#include <set>
 
 #include "read/elf/bytes.hpp"
 #include "read/elf/elf_file.hpp"
 #include "read/elf/mapped_file.hpp"
 #include "support/error.hpp"
+#include "support/npos.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
@@ -17,9 +18,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class Age { no_kokkos, old, recent };
+// Of several, the last in this list counts.
+enum class Age { no_kokkos, recent, unknown, old };
 
-// Kokkos from 3.7 holds its own warning about the old variable. A program that loads it names a library's version.
+// From 3.7 Kokkos holds a message that names both variables. A program with a shared Kokkos holds its soname.
 Age age_in(std::string_view bytes) {
   const auto holds = [&](std::string_view text) { return binary::search(bytes, text) != std::string_view::npos; };
   constexpr std::string_view soname = "kokkoscore.so.";
@@ -31,38 +33,63 @@ Age age_in(std::string_view bytes) {
   return holds("KOKKOS_PROFILE_LIBRARY") ? Age::old : Age::no_kokkos;
 }
 
-class VersionSearch {
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+// Takes each word for the name of a file. A script is only more words, whatever its language.
+class AgeSearch {
  public:
-  explicit VersionSearch(const std::vector<std::string>& command) {
-    for (const std::string& word : command) look_up(word);
-    is_named_ = has_recent_;
-    has_unknown_ = false;
-    for (const std::string& word : command) add_words(word);
-    add_modules_in(".");
-    for (const std::string& folder : list_of(environment("PYTHONPATH"), ':')) add_modules_in(folder);
+  AgeSearch() {
+    for (const std::string& folder : list_of(".:" + std::string(environment("PYTHONPATH")), ':'))
+      add_modules_in(folder);
   }
 
-  // A job must not wait for this, so a command that names very much counts as unknown.
-  bool finds_only_recent() {
-    constexpr std::size_t most_words = 2000;
-    std::set<std::string> seen;
-    for (; !words_.empty() && !has_old_ && seen.size() < most_words; words_.pop_front()) {
-      if (seen.insert(words_.front()).second) look_up(words_.front());
-    }
-    return !has_old_ && (is_named_ || (words_.empty() && has_recent_ && !has_unknown_));
+  Age of_text(std::string text) {
+    const auto is_separator = [](char c) { return std::strchr("\t\r\n\"'`;&|()<>[]{},=!", c) != nullptr; };
+    std::replace_if(text.begin(), text.end(), is_separator, ' ');
+    Age age = Age::no_kokkos;
+    for (const std::string& word : list_of(text, ' ')) age = std::max(age, of_word(word));
+    return age;
+  }
+
+  Age of_word(const std::string& word) {
+    constexpr std::size_t most_words = 2000;  // A job must not wait for this search.
+    if (known_.size() >= most_words) return Age::unknown;
+    const auto [entry, is_new] = known_.try_emplace(word, Age::no_kokkos);
+    if (is_new) entry->second = look_up(word);
+    return entry->second;
   }
 
  private:
-  void add_words(std::string_view text) {
-    constexpr std::string_view separators = " \t\r\n\"'`;&|()<>[]{},=";
-    for (std::size_t start = 0; (start = text.find_first_not_of(separators, start)) != std::string_view::npos;) {
-      const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
-      words_.emplace_back(text.substr(start, end - start));
-      start = end;
+  Age look_up(const std::string& word) {
+    if (is_file(word)) return of_file(word, true);
+    if (const auto module = modules_.find(word); module != modules_.end()) return of_file(module->second, false);
+    if (word.find('$') != npos) return Age::unknown;
+    // A relative path may exist after a `cd`.
+    if (word.find('/') != npos) return word.front() != '/' || word.find('*') != npos ? Age::unknown : Age::no_kokkos;
+    for (const fs::path folder : list_of(environment("PATH"), ':')) {
+      if (is_file(folder / word)) return of_file(folder / word, false);  // The scripts there are the system's.
     }
+    return Age::no_kokkos;
   }
 
-  // An extension module is NAME.so or NAME.TAG.so.
+  Age of_file(const fs::path& path, bool reads_scripts) try {
+    constexpr std::size_t longest_script = 1U << 20U;
+    if (path.filename() == "kstat" || names_kstat(path.string())) return Age::no_kokkos;  // Both hold the texts above.
+    const binary::MappedFile file(path);
+    const std::string_view bytes = file.bytes();
+    if (binary::is_elf(bytes)) return age_in(bytes);
+    const bool is_script = bytes.substr(0, 2) == "#!" || path.extension() == ".py" || path.extension() == ".sh";
+    if (!reads_scripts || !is_script || bytes.size() >= longest_script) return Age::no_kokkos;
+    if (path.extension() == ".py") add_modules_in(path.parent_path());
+    return of_text(std::string(bytes));
+  } catch (const Error&) {
+    return Age::no_kokkos;
+  }
+
+  // Python's extension modules, each of which is NAME.so or NAME.TAG.so.
   void add_modules_in(const fs::path& folder) {
     std::error_code ignored;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
@@ -71,56 +98,22 @@ class VersionSearch {
     }
   }
 
-  void look_up(const std::string& word) {
-    if (const auto module = modules_.find(word); module != modules_.end()) examine(module->second);
-    if (examine(word)) return;
-    const bool is_path = word.find('/') != std::string::npos;
-    // The shell will make this a name, or find it from another folder.
-    has_unknown_ =
-        has_unknown_ || word.find('$') != std::string::npos ||
-        (is_path && (word.front() != '/' || word.find('*') != std::string::npos) && word.rfind("#!", 0) != 0);
-    if (is_path) return;
-    for (const std::string& folder : list_of(environment("PATH"), ':')) {
-      if (examine(fs::path(folder) / word, false)) return;
-    }
-  }
-
-  // False if there is no such file. The scripts on PATH are the system's, and kstat holds the texts that it seeks.
-  bool examine(const fs::path& path, bool follows_scripts = true) {
-    constexpr std::size_t longest_script = 1U << 20U;
-    std::error_code ignored;
-    if (!fs::is_regular_file(path, ignored)) return false;
-    if (path.filename() == "kstat" || names_kstat(path.string())) return true;
-    try {
-      const binary::MappedFile file(path);
-      const std::string_view bytes = file.bytes();
-      const bool is_script = bytes.substr(0, 2) == "#!" || path.extension() == ".py" || path.extension() == ".sh";
-      if (binary::is_elf(bytes)) {
-        const Age age = age_in(bytes);
-        has_old_ = has_old_ || age == Age::old;
-        has_recent_ = has_recent_ || age == Age::recent;
-      } else if (follows_scripts && is_script && bytes.size() < longest_script) {
-        add_words(bytes);
-        if (path.extension() == ".py" && path.has_parent_path()) add_modules_in(path.parent_path());
-      }
-    } catch (const Error&) {
-      // What cannot be read says nothing.
-    }
-    return true;
-  }
-
-  std::deque<std::string> words_;
+  std::map<std::string, Age> known_;
   std::map<std::string, fs::path> modules_;
-  bool has_old_ = false;
-  bool has_recent_ = false;
-  bool is_named_ = false;  // One of the command's own words is a recent one.
-  bool has_unknown_ = false;
 };
 
 }  // namespace
 
 bool runs_only_recent_kokkos(const std::vector<std::string>& command) {
-  return VersionSearch(command).finds_only_recent();
+  AgeSearch search;
+  Age of_all = Age::no_kokkos;
+  bool names_recent = false;  // Then a word that is not found is taken for that program's argument.
+  for (const std::string& word : command) {
+    const Age age = is_file(word) ? search.of_word(word) : search.of_text(word);
+    names_recent = names_recent || (age == Age::recent && is_file(word));
+    of_all = std::max(of_all, age);
+  }
+  return of_all == Age::recent || (names_recent && of_all != Age::old);
 }
 
 }  // namespace kstat

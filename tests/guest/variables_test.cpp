@@ -14,6 +14,11 @@ TEST_CASE_FIXTURE(Scratch, "a script that may run an old Kokkos beside a later o
     must(under_kstat({"sh", "job.sh"}));
     CHECK_MESSAGE(Recording("app.db").launches() == 3, rest);
   }
+  // Scripts that name each other.
+  write_file("a.sh", "./later # b.sh\nprintenv KOKKOS_PROFILE_LIBRARY || echo unset\n");
+  write_file("b.sh", "sh a.sh\n");
+  CHECK(must(under_kstat({"sh", "b.sh"})).out == "unset\n");
+  CHECK(must(under_kstat({"sh", "-c", "sh b.sh", "$UNKNOWN"})).out != "unset\n");
   write_file("job.py", "import os\nif False: import solver\nprint('KOKKOS_PROFILE_LIBRARY' in os.environ)\n");
   CHECK(must(under_kstat({"python3", "job.py"})).out == "True\n");
   std::filesystem::copy("later", "solver.cpython-311.so");
