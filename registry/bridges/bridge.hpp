@@ -6,7 +6,7 @@
 
 namespace kstat::bridges {
 
-// What a range is of. It and its texts last as long as the process, and each text is printable and under 1,100 bytes.
+// The kernel or name that a range shows. It lasts as long as the process. Each text is printable and under 1,100 bytes.
 struct Subject {
   const char* name;
   const char* kind;       // "kernel", "region", "section", "fence" or "deep_copy".
@@ -24,7 +24,7 @@ struct Range {
   std::uint64_t amount;  // A kernel's iterations or a deep copy's bytes, or zero.
 };
 
-// The bridge's own, from the start of a range to its end. Zero if it sent nothing, and then the end is not called.
+// A bridge returns this as a range starts, and gets it back at the end. For zero, the end is not called.
 using Token = std::uint64_t;
 
 class Bridge {

@@ -12,7 +12,8 @@ namespace {
 
 bool is_gpu(Backend backend) { return backend != Backend::unknown && backend != Backend::host; }
 
-// Whatever its size. A reducer holds a View, which in the old layout is never trivially copyable.
+// Whether SYCL sends the functor through global memory whatever its size. A reducer holds a View, which in the old
+// layout is never trivially copyable.
 bool is_copied(const Site& site, const RuleSet& rules) {
   return rules.copies_nontrivial &&
          (site.has_trait(KSTAT_TRAIT_TRIVIALLY_COPYABLE) == false || (site.reducer_size && !rules.has_mdspan_views));
@@ -56,8 +57,12 @@ std::optional<SizeBound> built_bound(const Site& site, Origin origin) {
 // If Kokkos's choice is not what the rule set predicts, its rules have changed, and the headroom would be a guess.
 // So it would where a tuning header decides.
 Placement as_built(const Site& site, Origin origin, const RuleSet* rules) {
-  Placement placement{rules,        built_mechanism(site), Evidence::exact,  site.closure_size,
-                      std::nullopt, site.closure_size,     site.closure_size};
+  Placement placement{.rules = rules,
+                      .mechanism = built_mechanism(site),
+                      .evidence = Evidence::exact,
+                      .closure_size = site.closure_size,
+                      .closure_min = site.closure_size,
+                      .closure_max = site.closure_size};
   if (!site.closure_size) {
     if (const std::optional<SizeBound> bound = built_bound(site, origin)) {
       placement.closure_min = bound->least;
@@ -78,7 +83,11 @@ Placement as_built(const Site& site, Origin origin, const RuleSet* rules) {
 // `likely` is only where the mechanism is read off; the caller knows whether it is a size to report.
 Placement within(const Site& site, SizeBound bound, std::uint64_t likely, const RuleSet& rules) {
   const Ladder ladder = rules.ladder(site);
-  Placement placement{&rules, ladder.mechanism(likely), Evidence::estimate, {}, {}, bound.least, bound.most};
+  Placement placement{.rules = &rules,
+                      .mechanism = ladder.mechanism(likely),
+                      .evidence = Evidence::estimate,
+                      .closure_min = bound.least,
+                      .closure_max = bound.most};
   placement.at_worst = ladder.mechanism(bound.most.value_or(impossible_size));
   Mechanism at_best = ladder.mechanism(bound.least);
   const std::optional<bool> copyable = site.has_trait(KSTAT_TRAIT_TRIVIALLY_COPYABLE);
@@ -95,7 +104,7 @@ Placement projected(const Site& site, SizeRange size, const RuleSet& rules) {
   return placement;
 }
 
-// A site with a mechanism and no size. Rules that may be the build's own leave its bound as it is.
+// For a site with a mechanism and no size. Its range is widened only for rules that cannot have built it.
 Placement from_bound(const Site& site, Pattern pattern, Origin origin, Target target) {
   const std::optional<SizeBound> built = built_bound(site, origin);
   if (!built) return {};
@@ -107,7 +116,7 @@ Placement from_bound(const Site& site, Pattern pattern, Origin origin, Target ta
                 rules);
 }
 
-// Knowing a size must not say less than the mechanism alone would.
+// The estimate is narrowed to the sizes that the built mechanism allows, so that it is never vaguer than that alone.
 Placement estimated(const Site& site, const Layout* layout, Pattern pattern, Origin origin, Target target,
                     bool is_as_built) {
   std::optional<SizeRange> size = estimate_closure(site, layout, pattern, origin, target);
@@ -123,7 +132,7 @@ Placement estimated(const Site& site, const Layout* layout, Pattern pattern, Ori
   return projected(site, *size, *target.rules);
 }
 
-// Other thresholds than the build's leave the closure as it was built, and need its size.
+// A user's thresholds do not change the closure, so they are applied to its size as it was built.
 Placement measured(const Site& site, Origin origin, const RuleSet& rules) {
   if (rules.original == nullptr) return as_built(site, origin, origin.version ? &rules : nullptr);
   const std::uint64_t size = site.closure_size.value();
@@ -132,7 +141,13 @@ Placement measured(const Site& site, Origin origin, const RuleSet& rules) {
 
 Placement as_argument(const Site& site, const RuleSet& rules) {
   const std::optional<std::uint64_t> size = site.functor_size;
-  Placement placement{&rules, Mechanism::argument, Evidence::estimate, size, {}, size, size, Mechanism::argument};
+  Placement placement{.rules = &rules,
+                      .mechanism = Mechanism::argument,
+                      .evidence = Evidence::estimate,
+                      .closure_size = size,
+                      .closure_min = size,
+                      .closure_max = size,
+                      .at_worst = Mechanism::argument};
   if (site.linkage.route == Route::foreign) {
     placement.rules = nullptr;
     placement.evidence = Evidence::exact;
@@ -168,7 +183,8 @@ Placement place(const Kernel& kernel, const Site* site, const Layout* layout, st
   const bool same_version = choice.rules == nullptr || (origin.version && &rules.unchanged() == &own_version);
 
   if (site->is_always_argument()) return as_argument(*site, rules);
-  if (is_gpu(origin.backend) && space == Backend::host) return {&rules, Mechanism::host, Evidence::exact, {}, {}};
+  if (is_gpu(origin.backend) && space == Backend::host)
+    return {.rules = &rules, .mechanism = Mechanism::host, .evidence = Evidence::exact};
   const bool was_measured = site->mechanism != Mechanism::unknown || (site->closure_size && origin.version);
   const bool is_same_build = backend == origin.backend && same_version;
   const bool is_as_built = is_same_build && was_measured;

@@ -21,8 +21,8 @@ struct Placement {
   const RuleSet* rules = nullptr;  // Null with no static info, or where a launch symbol gave no Kokkos version.
   Mechanism mechanism = Mechanism::unknown;
   Evidence evidence = Evidence::none;
-  std::optional<std::uint64_t> closure_size;  // The likeliest. It can be empty though `rules` is set.
-  std::optional<std::int64_t> headroom;       // From `closure_max`, so it holds for the whole range.
+  std::optional<std::uint64_t> closure_size = std::nullopt;  // The likeliest. It can be empty though `rules` is set.
+  std::optional<std::int64_t> headroom = std::nullopt;       // From `closure_max`, so it holds for the whole range.
   // The closure's size lies between these. They are equal if it is exact. Where only the mechanism is known they are
   // the sizes that take it, and `closure_max` is empty if those have no limit.
   std::optional<std::uint64_t> closure_min = std::nullopt;

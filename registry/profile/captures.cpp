@@ -31,7 +31,10 @@ bool may_be(const Member& member, const Member& capture) {
 
 // The place of each capture if it takes the first that is free, from the front or from the back.
 std::vector<std::size_t> earliest_places(Members wrapper, Members lambda, bool from_back) {
-  if (from_back) std::reverse(wrapper.begin(), wrapper.end()), std::reverse(lambda.begin(), lambda.end());
+  if (from_back) {
+    std::reverse(wrapper.begin(), wrapper.end());
+    std::reverse(lambda.begin(), lambda.end());
+  }
   std::vector<std::size_t> places;
   for (std::size_t i = 0; i < wrapper.size() && places.size() < lambda.size(); ++i) {
     if (may_be(*wrapper[i], *lambda[places.size()])) places.push_back(from_back ? wrapper.size() - 1 - i : i);

@@ -4,15 +4,20 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <tuple>
 
 #include "profile/reads.hpp"
 
 namespace kstat {
 
+// PTX alone has an architecture such as `compute_90`.
+inline constexpr std::string_view ptx_prefix = "compute_";
+inline bool is_ptx(std::string_view arch) { return arch.substr(0, ptx_prefix.size()) == ptx_prefix; }
+
 // One kernel, compiled for one architecture.
 struct DeviceCode {
-  std::string arch;  // As `sm_90` or `gfx90a`. PTX alone is as `compute_90`, and has only its reads.
+  std::string arch;  // As `sm_90` or `gfx90a`. Of PTX, only the reads are known.
   std::optional<std::uint32_t> registers;
   std::optional<std::uint32_t> scalar_registers;
   std::optional<std::uint64_t> stack_bytes;

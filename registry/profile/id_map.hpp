@@ -1,5 +1,5 @@
 // A map that only grows, for keys that are hashes already. With 100,000 kernels the standard maps spend a third of a
-// report's time waiting for memory, since a look-up visits several nodes; here it reads one place of an array.
+// report's time waiting for memory, since a look-up visits several nodes; here it reads one bucket of an array.
 #pragma once
 
 #include <cstdint>
@@ -33,30 +33,30 @@ class IdMap {
 
   template <class... Arguments>
   std::pair<value_type*, bool> try_emplace(Id id, Arguments&&... arguments) {
-    if (2 * size() >= places_.size()) grow();
-    Place& place = places_[place_of(id)];
-    if (place.number != 0) return {&entries_[place.number - 1], false};
+    if (2 * size() >= buckets_.size()) grow();
+    Bucket& bucket = buckets_[bucket_of(id)];
+    if (bucket.number != 0) return {&entries_[bucket.number - 1], false};
     entries_.emplace_back(std::piecewise_construct, std::tuple(id),
                           std::forward_as_tuple(std::forward<Arguments>(arguments)...));
-    place = {id, size()};
+    bucket = {id, size()};
     return {&entries_.back(), true};
   }
 
  private:
-  struct Place {
+  struct Bucket {
     Id id = 0;
-    std::size_t number = 0;  // Of its entry, from 1. Zero for a free place.
+    std::size_t number = 0;  // Of its entry, from 1. Zero for a free bucket.
   };
 
-  // The place of `id`, or the free one where it would go. The product spreads IDs that are not hashes after all.
-  std::size_t place_of(Id id) const {
-    const std::size_t mask = places_.size() - 1;
-    std::size_t place = (id ^ id >> 32U) * 0x9E3779B97F4A7C15U >> 32U & mask;
-    while (places_[place].number != 0 && places_[place].id != id) place = (place + 1) & mask;
-    return place;
+  // The bucket of `id`, or the free one where it would go. The product spreads IDs that are not hashes after all.
+  std::size_t bucket_of(Id id) const {
+    const std::size_t mask = buckets_.size() - 1;
+    std::size_t bucket = (id ^ id >> 32U) * 0x9E3779B97F4A7C15U >> 32U & mask;
+    while (buckets_[bucket].number != 0 && buckets_[bucket].id != id) bucket = (bucket + 1) & mask;
+    return bucket;
   }
 
-  std::size_t number_of(Id id) const { return places_.empty() ? 0 : places_[place_of(id)].number; }
+  std::size_t number_of(Id id) const { return buckets_.empty() ? 0 : buckets_[bucket_of(id)].number; }
 
   std::size_t index_of(Id id) const {
     const std::size_t number = number_of(id);
@@ -65,13 +65,14 @@ class IdMap {
   }
 
   void grow() {
-    for (const Place& place : std::exchange(places_, std::vector<Place>(places_.empty() ? 16 : 2 * places_.size()))) {
-      if (place.number != 0) places_[place_of(place.id)] = place;
+    for (const Bucket& bucket :
+         std::exchange(buckets_, std::vector<Bucket>(buckets_.empty() ? 16 : 2 * buckets_.size()))) {
+      if (bucket.number != 0) buckets_[bucket_of(bucket.id)] = bucket;
     }
   }
 
   std::deque<value_type> entries_;
-  std::vector<Place> places_;
+  std::vector<Bucket> buckets_;
 };
 
 }  // namespace kstat

@@ -5,7 +5,7 @@
 namespace kstat {
 namespace {
 
-// The names settle it between two scans of copies of one binary.
+// Orders two snapshots of one run. For two scans of copies of one binary, the names break the tie.
 auto lateness(const Run& run) {
   return std::tie(run.duration_ns, run.ending, run.start_ns, run.first_format, run.program, run.executable.path,
                   run.host);

@@ -107,7 +107,7 @@ struct Region {
   std::optional<std::uint64_t> later_entries = std::nullopt;
   std::uint64_t first_entries = 0;
   std::uint64_t paused_ns = 0;  // The time of the entries that were spent in a pause.
-  std::uint64_t first_ns = 0;   // That of the first entries, and its part in launches, fences and copies.
+  std::uint64_t first_ns = 0;   // The first entries' time, and the part in launches, fences and copies.
   std::uint64_t first_timed_ns = 0;
 };
 
@@ -172,10 +172,10 @@ struct Operation {
   std::optional<Amounts> bytes;
   Period period;
   std::uint64_t when_idle = 0;    // Fences with nothing launched since the last.
-  std::uint64_t longest_run = 0;  // The most launches since the fence before, but for the longest such run.
+  std::uint64_t longest_run = 0;  // The second highest number of launches since the fence before.
 };
 
-// How a count falls on the entries of a region that it is in, at any depth. One that is the same in all has none.
+// How a count differs between the entries of a region around it. A count that is the same in each entry has none.
 struct Unevenness {
   RegionIndex region = 0;
   OperationKind kind = OperationKind::unknown;
@@ -187,7 +187,7 @@ struct Unevenness {
   std::uint64_t in_later = 0;
   std::uint64_t least = 0;
   std::uint64_t most = 0;
-  std::uint64_t last_entry = 0;  // The last that had any.
+  std::uint64_t last_entry = 0;  // The last entry whose count was not zero.
 };
 
 // Where one word of a functor pointed at a launch. The word itself is never kept.
@@ -236,7 +236,7 @@ inline constexpr const char* missing_library = "missing_library:";  // The libra
 inline constexpr const char* tuning_rule = "tuning_rule:";
 inline constexpr const char* tuning_threshold = "tuning_threshold";
 inline constexpr const char* tuned_files = "tuned_files";
-inline constexpr const char* differently_tuned_files = "differently_tuned_files";  // Than most files beside them.
+inline constexpr const char* differently_tuned_files = "differently_tuned_files";  // Their header is not the usual one.
 inline constexpr const char* split_kernels = "split_kernels";  // Their host and device code differ in mechanism.
 inline constexpr const char* target = "target";  // A scan that --target added to a run. It is never saved.
 }  // namespace note

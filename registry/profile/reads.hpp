@@ -20,7 +20,7 @@ enum class Access : std::uint8_t {
   followed_index  // As `followed`, for a load at a run-time distance from them.
 };
 
-// Whether the code stores through its closure's address. `maybe` if that address goes out of sight. Only a kernel on
+// Whether the code stores through its closure's address. `maybe` if unseen code gets that address. Only a kernel on
 // the global mechanism shows every store that its source has: an argument is written in a copy, and a compiler may
 // drop a store to constant memory.
 enum class Writing : std::uint8_t { unknown, no, maybe, yes };
@@ -67,10 +67,10 @@ struct Reads {
   bool operator<(const Reads& other) const { return fields() < other.fields(); }
 };
 
-// Sorted, and with those that touch made one. Indexes stay apart.
+// Sorts the spans, and joins those that touch. Spans of an index are not joined.
 std::vector<ReadSpan> joined(std::vector<ReadSpan> spans);
 
-// Of a dispatch that may launch either of two kernels.
+// The reads of a dispatch that may launch either of two kernels.
 Reads joined(Reads a, const Reads& b);
 
 }  // namespace kstat

@@ -40,7 +40,7 @@ Draft::Draft(const std::filesystem::path& folder, const Process& process) {
 
 Draft::~Draft() { unlink(path_.c_str()); }
 
-// SQLite opens files only by name. So its file loses the name while it is empty, and a finished copy takes that.
+// SQLite opens files only by name. So its file is unlinked while still empty, and the name goes to a finished copy.
 bool Draft::write_unnamed(const Profile& profile) {
   const File unnamed(open(path_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
   if (unnamed.descriptor() <= STDERR_FILENO) return false;
@@ -59,7 +59,7 @@ void Draft::write(const Profile& profile) {
     write_profile(profile, path_);
     sync(file_);
   }
-  // NFS keeps a file that loses its name while it is open under a hidden one.
+  // NFS gives a hidden name to a file that is unlinked while it is open.
   file_ = File();
 }
 

@@ -9,7 +9,7 @@
 
 namespace kstat {
 
-// Takes one line for the user.
+// Shows one line to the user.
 using Notify = std::function<void(const std::string&)>;
 
 // The place where one process saves a profile, as often as it likes. Each save is a whole database, written under a

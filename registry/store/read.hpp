@@ -6,7 +6,7 @@
 
 namespace kstat {
 
-// They can be far larger than the rest, and few commands need them.
+// Timelines can be far larger than the rest of a file, and few commands need them.
 enum class Timelines { read, skip };
 
 // Never creates or changes a file. Throws an Error that names the file and says whether it is missing, empty, not

@@ -1,5 +1,5 @@
 // The kokkosp_ functions that Kokkos calls, but for those of a launch. Each event goes to the chained tool, and to
-// kstat's own `events`. Only an exception of that tool's gets past them.
+// kstat's own `events`. They throw only what the chained tool throws.
 #include "tool/callbacks.hpp"
 
 #include <cstring>
@@ -15,8 +15,8 @@ namespace {
 // Plugins may each bring a Kokkos of their own. These have started, and not yet finalized.
 std::atomic<int> running_copies{0};
 
-// Kokkos ends a space's name, but another caller might fill it to the last byte.
-events::Place place_of(SpaceHandle& space, const char* label, const void* data) {
+// Kokkos puts a terminator after a space's name, but another caller might not.
+events::Buffer buffer_of(SpaceHandle& space, const char* label, const void* data) {
   space.name.back() = '\0';
   return {space.name.data(), events::or_empty(label), data};
 }
@@ -36,7 +36,10 @@ void kokkosp_init_library(int sequence, std::uint64_t interface, std::uint32_t d
     reopen_session();
     session->fenced = true;
     if (interface < interface_of_3_5) session->hears_fences = false;
-    if (sequence > 0) session->is_behind_tool = true, state::bits |= state::behind;
+    if (sequence > 0) {
+      session->is_behind_tool = true;
+      state::bits |= state::behind;
+    }
     state::bits |= state::listening;
     // With a recorder, this thread's exit is noticed even if it never launches.
     events::guarded(recorder);
@@ -51,7 +54,10 @@ void kokkosp_init_library(int sequence, std::uint64_t interface, std::uint32_t d
 // A chained tool that does not answer is fenced, as it would be alone.
 void kokkosp_request_tool_settings(std::uint32_t count, ToolSettings* settings) {
   if (settings == nullptr) return;
-  if (is_static_program()) return void(settings->requires_global_fencing = false);
+  if (is_static_program()) {
+    settings->requires_global_fencing = false;
+    return;
+  }
   if (!Chain::is_calling()) settings->requires_global_fencing = chain() != nullptr;
   forward(&EventSet::request_tool_settings, count, settings);
   Session* const session = Chain::is_calling() ? nullptr : start_session();
@@ -115,14 +121,14 @@ void kokkosp_profile_event(const char* name) {
 void kokkosp_begin_deep_copy(SpaceHandle to_space, const char* to, const void* to_data, SpaceHandle from_space,
                              const char* from, const void* from_data, std::uint64_t bytes) {
   if (Recorder* const mine = quick_recorder()) {
-    const events::Place a = place_of(to_space, to, to_data);
-    const events::Place b = place_of(from_space, from, from_data);
+    const events::Buffer a = buffer_of(to_space, to, to_data);
+    const events::Buffer b = buffer_of(from_space, from, from_data);
     return events::guarded([&] {
       mine->operations().begin_copy(a.space, a.label, b.space, b.label, a.data == b.data, bytes, mine->launching());
     });
   }
   forward(&EventSet::begin_deep_copy, to_space, to, to_data, from_space, from, from_data, bytes);
-  if (is_ours()) events::begin_copy(place_of(to_space, to, to_data), place_of(from_space, from, from_data), bytes);
+  if (is_ours()) events::begin_copy(buffer_of(to_space, to, to_data), buffer_of(from_space, from, from_data), bytes);
 }
 void kokkosp_end_deep_copy() {
   if (Recorder* const mine = quick_recorder()) return mine->operations().end_copy();
@@ -145,11 +151,11 @@ void kokkosp_end_fence(std::uint64_t id) {
 
 void kokkosp_allocate_data(SpaceHandle space, const char* label, const void* data, std::uint64_t bytes) {
   if (Recorder* const mine = quick_recorder()) {
-    const events::Place place = place_of(space, label, data);
-    return events::guarded([&] { mine->operations().allocate(place.space, place.label, bytes, mine->launching()); });
+    const events::Buffer buffer = buffer_of(space, label, data);
+    return events::guarded([&] { mine->operations().allocate(buffer.space, buffer.label, bytes, mine->launching()); });
   }
   forward(&EventSet::allocate_data, space, label, data, bytes);
-  if (is_ours()) events::allocate(place_of(space, label, data), bytes);
+  if (is_ours()) events::allocate(buffer_of(space, label, data), bytes);
 }
 void kokkosp_deallocate_data(SpaceHandle space, const char* label, const void* data, std::uint64_t bytes) {
   if (state::now() == state::listening) return;
@@ -157,7 +163,7 @@ void kokkosp_deallocate_data(SpaceHandle space, const char* label, const void* d
   forward(&EventSet::deallocate_data, space, label, data, bytes);
 }
 
-// The rest are the chained tool's alone.
+// kstat has no use for the rest, and only passes them on.
 void kokkosp_dual_view_sync(const char* label, const void* data, bool to_device) {
   forward(&EventSet::dual_view_sync, label, data, to_device);
 }

@@ -11,9 +11,9 @@ namespace kstat::tool {
 class Chain {
  public:
   // The tool of KSTAT_CHAIN, or else the one after kstat in KOKKOS_TOOLS_LIBS. Null if there is none; one that does
-  // not load gets a line. It is loaded at the first call, and lasts as long as the process.
+  // not load is named on stderr. It is loaded at the first call, and lasts as long as the process.
   static Chain* get() noexcept;
-  // Meanwhile `get` would wait.
+  // While this is true, a call of `get` would block.
   static bool is_loading() noexcept { return loading; }
 
   // A call that the tool makes of its own kokkosp_ functions binds to kstat's, which were loaded first. While this is

@@ -31,12 +31,14 @@ void with_pointers(Action action) noexcept {
   if (session != nullptr && session->pointers() != nullptr) guarded([&] { action(*session->pointers()); });
 }
 
-// Counts an operation, unless it is not wanted.
+// Counts an operation, unless a pause or KSTAT_REGIONS leaves it out.
 template <class Action>
 void with_operations(Action action) noexcept {
   guarded([&] {
     Recorder* const mine = recorder();
-    if (mine != nullptr) is_wanted(*mine) ? action(mine->operations(), mine->launching()) : mine->operations().skip();
+    if (mine == nullptr) return;
+    if (!is_wanted(*mine)) return mine->operations().skip();
+    action(mine->operations(), mine->launching());
   });
 }
 
@@ -73,7 +75,7 @@ std::uint64_t skipped_id() noexcept {
 
 }  // namespace
 
-// All but the first eight bytes are uninitialised.
+// Kokkos PR #6844 fills only the first eight bytes, with the functor's size.
 Info info_of_size(const void* info) noexcept {
   std::uint64_t functor_size = 0;
   if (info != nullptr) std::memcpy(&functor_size, info, sizeof(functor_size));
@@ -87,7 +89,11 @@ std::uint64_t begin(const char* label, LaunchKind kind, bool record_follows) noe
     if (mine == nullptr) return;
     const bool wanted = is_wanted(*mine);
     Ranges* const open = ranges();
-    wanted ? current_session()->expect_launch() : void(mine->skip());
+    if (wanted) {
+      current_session()->expect_launch();
+    } else {
+      mine->skip();
+    }
     if (!wanted && open == nullptr) return;
     Label& known = mine->kernels().label(or_empty(label), kind);
     id = wanted ? mine->begin(known) : skipped_id();
@@ -138,7 +144,7 @@ void end_fence() noexcept {
   if (Recorder* const mine = existing_recorder()) mine->operations().end_fence();
 }
 
-void begin_copy(const Place& to, const Place& from, std::uint64_t bytes) noexcept {
+void begin_copy(const Buffer& to, const Buffer& from, std::uint64_t bytes) noexcept {
   with_operations([&](OperationRecorder& mine, const Launching& launching) {
     mine.begin_copy(to.space, to.label, from.space, from.label, to.data == from.data, bytes, launching);
   });
@@ -153,14 +159,14 @@ void end_copy() noexcept {
   if (Recorder* const mine = existing_recorder()) mine->operations().end_copy();
 }
 
-void allocate(const Place& place, std::uint64_t bytes) noexcept {
+void allocate(const Buffer& buffer, std::uint64_t bytes) noexcept {
   with_operations([&](OperationRecorder& mine, const Launching& launching) {
-    mine.allocate(place.space, place.label, bytes, launching);
+    mine.allocate(buffer.space, buffer.label, bytes, launching);
   });
-  with_pointers([&](Pointers& pointers) { pointers.allocate(place.data, bytes, place.space); });
+  with_pointers([&](Pointers& pointers) { pointers.allocate(buffer.data, bytes, buffer.space); });
   with_ranges([&](Ranges& open) {
     if (!is_wanted(*recorder())) return;
-    open.add_moment(EventKind::allocation, std::string("allocate ") + place.label + " in " + place.space, bytes);
+    open.add_moment(EventKind::allocation, std::string("allocate ") + buffer.label + " in " + buffer.space, bytes);
   });
 }
 
@@ -209,7 +215,11 @@ void start_section(std::uint32_t id) noexcept {
 void stop_section(std::uint32_t id, bool destroy) noexcept {
   with_session([&](Session& session) {
     const Ticks now = session.clock().now();
-    destroy ? session.sections().destroy(id, now) : session.sections().stop(id, now);
+    if (destroy) {
+      session.sections().destroy(id, now);
+    } else {
+      session.sections().stop(id, now);
+    }
     if (session.observers() != nullptr) session.observers()->stop_section(id, session.clock());
   });
 }

@@ -1,4 +1,4 @@
-// From the IDs that Kokkos got to those that a chained tool gave. Its own need not be unique.
+// Maps the IDs that kstat gave Kokkos to those that a chained tool gave kstat, which need not be unique.
 #pragma once
 
 #include <array>
@@ -12,24 +12,24 @@
 
 namespace kstat::tool {
 
-// With no lock. A launch may end on any thread.
+// It takes no lock, and a launch may end on any thread.
 class LaunchIds {
  public:
   void add(std::uint64_t ours, std::uint64_t theirs) noexcept {
     for (std::size_t i = 0; i < reach; ++i) {
-      Place& one = place(ours, i);
+      Bucket& one = bucket(ours, i);
       std::uint64_t none = 0;
       if (one.ours.load(std::memory_order_relaxed) != 0 || !one.ours.compare_exchange_strong(none, ours)) continue;
       return one.theirs.store(theirs, std::memory_order_relaxed);
     }
-    // With none free, ends are going missing, and the tool misses one more.
-    place(ours, 0).ours = ours;
-    place(ours, 0).theirs = theirs;
+    // No bucket is free, so launches are not being ended. One is overwritten, and the tool will miss its end.
+    bucket(ours, 0).ours = ours;
+    bucket(ours, 0).theirs = theirs;
   }
 
   std::optional<std::uint64_t> find(std::uint64_t ours, bool for_the_last_time) noexcept {
     for (std::size_t i = 0; ours != 0 && i < reach; ++i) {
-      Place& one = place(ours, i);
+      Bucket& one = bucket(ours, i);
       if (one.ours.load(std::memory_order_relaxed) != ours) continue;
       const std::uint64_t theirs = one.theirs.load(std::memory_order_relaxed);
       if (for_the_last_time) one.ours.store(0, std::memory_order_release);
@@ -39,23 +39,23 @@ class LaunchIds {
   }
 
  private:
-  struct Place {
+  struct Bucket {
     std::atomic<std::uint64_t> ours{0};
     std::atomic<std::uint64_t> theirs{0};
   };
   static constexpr std::size_t reach = 256;
   static constexpr unsigned index_bits = 14;
 
-  // An ID's low bits name its thread and slot, so a thread's launches keep to one place, which no other thread writes.
-  Place& place(std::uint64_t ours, std::size_t step) noexcept {
+  // An ID's low bits name its thread and slot, so a thread's launches keep to one bucket, which no other thread writes.
+  Bucket& bucket(std::uint64_t ours, std::size_t step) noexcept {
     const std::uint64_t home = (ours & 0xFFFFFFU) * 0x9E3779B97F4A7C15U >> (64U - index_bits);
-    return places_[(home + step) % places_.size()];
+    return buckets_[(home + step) % buckets_.size()];
   }
 
-  std::array<Place, 1U << index_bits> places_{};
+  std::array<Bucket, 1U << index_bits> buckets_{};
 };
 
-// Sections are many, live long, and are seldom used.
+// Sections may be many and live long, but are seldom used, so a locked map will do.
 class SectionIds {
  public:
   void add(std::uint64_t ours, std::uint64_t theirs) noexcept {

@@ -1,5 +1,5 @@
-// The callbacks of a launch, whose cost counts most. The usual one, a paused one and a chained one each have a short
-// way.
+// The callbacks of a launch, whose cost counts most. There are fast paths for the usual launch, for one in a pause, and
+// for one beside a chained tool.
 #include "tool/callbacks.hpp"
 #include "tool/events.hpp"
 #include "tool/routing.hpp"
@@ -10,13 +10,13 @@ namespace {
 using Begin = decltype(&EventSet::begin_parallel_for);
 using End = decltype(&EventSet::end_parallel_for);
 
-// Such a launch needs nothing more.
+// A launch that began in a pause needs no work at its mark or its end.
 bool is_paused_launch(std::uint64_t id) {
   return events::is_skipped(id) && (state::now() & ~state::paused) == state::listening;
 }
 
 // The compiler would look a thread-local variable up again after each call.
-__attribute__((always_inline)) inline bool& found_once(bool& variable) {
+__attribute__((always_inline)) inline bool& with_address_cached(bool& variable) {
   bool* address = &variable;
   __asm__("" : "+r"(address));
   return *address;
@@ -25,7 +25,7 @@ __attribute__((always_inline)) inline bool& found_once(bool& variable) {
 __attribute__((noinline)) void begin_in_general(Begin callback, Pattern pattern, const char* label,
                                                 std::uint32_t device, std::uint64_t* id) {
   if (!is_ours() || id == nullptr) return forward(callback, label, device, id);
-  // The first save is no part of the kernel that a chained tool times.
+  // The first save comes before the chained tool hears of the launch, so that it does not time that save.
   Session* const session = (state::now() & (state::paused | state::selective)) == 0 ? current_session() : nullptr;
   if (session != nullptr) session->expect_launch();
   std::uint64_t theirs = 0;
@@ -36,7 +36,7 @@ __attribute__((noinline)) void begin_in_general(Begin callback, Pattern pattern,
 
 __attribute__((noinline)) void begin_chained(Recorder& mine, Begin callback, Pattern pattern, const char* label,
                                              std::uint32_t device, std::uint64_t* id) {
-  bool& is_calling = found_once(Chain::calling_flag());
+  bool& is_calling = with_address_cached(Chain::calling_flag());
   if (is_calling || !mine.has_begun_any()) return begin_in_general(callback, pattern, label, device, id);
   std::uint64_t theirs = 0;
   chained_tool->call(is_calling, callback, label, device, &theirs);
@@ -63,8 +63,8 @@ __attribute__((noinline)) void mark_in_general(std::uint64_t id, const void* giv
   events::examine_functor(id, info, functor);
 }
 
-__attribute__((noinline)) void mark_unusually(std::uint64_t id, const void* record, std::uint64_t iterations,
-                                              const void* functor) {
+__attribute__((noinline)) void mark_on_slow_path(std::uint64_t id, const void* record, std::uint64_t iterations,
+                                                 const void* functor) {
   if (is_paused_launch(id)) return;
   const Info info = events::info_of_record(record);
   Recorder* const mine = info.record != nullptr ? recorder_if(state::chained) : nullptr;
@@ -78,7 +78,7 @@ __attribute__((noinline)) void end_in_general(End callback, std::uint64_t id) {
 }
 
 __attribute__((noinline)) void end_chained(Recorder& mine, End callback, std::uint64_t id) {
-  bool& is_calling = found_once(Chain::calling_flag());
+  bool& is_calling = with_address_cached(Chain::calling_flag());
   if (is_calling || !mine.end_again(id)) return end_in_general(callback, id);
   if (const auto theirs = chained_tool->launches.find(id, true)) chained_tool->call(is_calling, callback, *theirs);
 }
@@ -103,7 +103,11 @@ __attribute__((always_inline)) inline void end(End callback, std::uint64_t id) {
   if (Recorder* const mine = quick_recorder(); mine != nullptr && mine->end_again(id)) return;
   if (is_paused_launch(id)) return;
   Recorder* const chained = recorder_if(state::chained);
-  chained != nullptr ? end_chained(*chained, callback, id) : end_in_general(callback, id);
+  if (chained != nullptr) {
+    end_chained(*chained, callback, id);
+  } else {
+    end_in_general(callback, id);
+  }
 }
 
 }  // namespace
@@ -127,7 +131,7 @@ void kokkosp_mark_kernel_static_info(std::uint64_t id, const void* info) {
 void kstat_mark_functor(std::uint64_t id, const void* record, std::uint64_t iterations, const void* functor) {
   const Info info = events::info_of_record(record);
   Recorder* const mine = info.record != nullptr ? quick_recorder() : nullptr;
-  if (mine == nullptr || !mine->mark_again(id, info, iterations)) mark_unusually(id, record, iterations, functor);
+  if (mine == nullptr || !mine->mark_again(id, info, iterations)) mark_on_slow_path(id, record, iterations, functor);
 }
 // Binaries that have the first release's hook call this. That hook gives zero iterations for any policy but a range.
 void kstat_mark_record(std::uint64_t id, const void* record, std::uint64_t iterations) {

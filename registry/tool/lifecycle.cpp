@@ -146,7 +146,7 @@ void finish_session(Ending ending) noexcept {
   current->finish(ending);
 }
 
-// Its file says that it has ended, which is no longer so.
+// It saves at once, since the file says that the process has ended.
 void reopen_session() noexcept {
   Session* const current = session;
   if (current == nullptr || !current->reopen()) return;

@@ -26,7 +26,7 @@ inline std::uint8_t now() noexcept { return bits.load(std::memory_order_relaxed)
 
 // Null until this thread's first event. It is declared `__thread` so that reading it needs no initialisation check.
 extern __thread Recorder* this_threads_recorder;
-// Most threads with the usual clock are also here.
+// A faster way to the same recorder. It has most threads, but only if the clock is the fast one.
 inline ThreadIndex recorders_by_thread;
 
 // Starts the session at the first call. Null if recording is off or could not start.
@@ -36,7 +36,7 @@ Session* start_session() noexcept;
 Session* current_session() noexcept;
 
 void finish_session(Ending ending) noexcept;
-// Undoes that, if it was done.
+// Starts a finished session again. It does nothing to a running one.
 void reopen_session() noexcept;
 
 void set_paused(bool paused) noexcept;

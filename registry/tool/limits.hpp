@@ -1,4 +1,5 @@
-// What one thread keeps apart. Past a limit, launches are still counted, but together. See docs/library.md.
+// How many distinct things one thread counts. Past a limit, launches are still counted, but together. See
+// docs/library.md.
 #pragma once
 
 #include <array>

@@ -42,7 +42,11 @@ struct Listener::State {
       pollfd waiting{socket.descriptor(), POLLIN, 0};
       if (poll(&waiting, 1, -1) < 0 && errno != EINTR) break;
       if (is_stopping) break;
-      forget_if_closed() ? open() : answer_one();
+      if (forget_if_closed()) {
+        open();
+      } else {
+        answer_one();
+      }
     }
     forget_if_closed();
     socket = File();

@@ -14,8 +14,8 @@ void pass_on(Arguments... arguments) {
 bool is_relocated = false;
 __attribute__((constructor)) void note_relocated() { is_relocated = true; }
 
-// The loader also asks, for another tool's calls of its own callbacks, which bind here and must never be null. It may
-// do so before anything else can run.
+// Besides Kokkos, the loader calls this, to bind another tool's calls of its own callbacks. It must never get null, and
+// it may call before this library is relocated.
 template <auto Callback, class... Arguments>
 auto found(void (*EventSet::* /*member*/)(Arguments...), const void* asker) -> void (*)(Arguments...) {
   if (!is_relocated || Chain::is_loading()) return &pass_on<Callback, Arguments...>;

@@ -59,7 +59,7 @@ void Pointers::deallocate(const void* data) {
   allocations_.erase(reinterpret_cast<std::uintptr_t>(data));
 }
 
-// Its end counts too, as a pointer to one past the last element does.
+// An allocation's end counts as inside it, since a pointer may be one past the last element.
 const Pointers::Allocation* Pointers::allocation_of(std::uintptr_t address) const {
   const auto after = allocations_.upper_bound(address);
   return after != allocations_.begin() && address <= std::prev(after)->second.end ? &std::prev(after)->second : nullptr;

@@ -1,4 +1,4 @@
-// How the library speaks, and how it keeps from disturbing its host while it does I/O.
+// The library's messages, and guards that keep its I/O from disturbing the application.
 #pragma once
 
 #include <csignal>

@@ -15,7 +15,7 @@ namespace {
 // How long the program waits for another thread to save.
 constexpr std::chrono::seconds patience(5);
 
-// Containers can share a host name and a process ID.
+// The ID has a random part, since two containers can share a host name and a process ID.
 Id new_run_id(const Process& process, std::uint64_t start_ns) {
   std::uint64_t random = 0;
   [[maybe_unused]] const ssize_t size = getrandom(&random, sizeof(random), GRND_NONBLOCK);
@@ -52,13 +52,17 @@ void Session::stop_threads() {
   delete snapshots_.exchange(nullptr);
 }
 
-// The thread that launches may have too small a stack for SQLite.
+// The snapshot thread saves if there is one, since the launching thread may have too small a stack for SQLite.
 void Session::save_first() noexcept {
   const QuietScope quiet;
   const AllSignalsBlocked blocked;
   const std::lock_guard lock(stopping_);
   Snapshots* const snapshots = snapshots_;
-  snapshots != nullptr ? void(snapshots->save_within(patience)) : void(flush());
+  if (snapshots != nullptr) {
+    snapshots->save_within(patience);
+  } else {
+    flush();
+  }
 }
 
 void Session::finish(Ending ending) {
@@ -126,7 +130,7 @@ std::uint64_t Session::launches() const {
   return sum;
 }
 
-// Said at a save, since a launch makes no system call.
+// Limits are reported at a save, so that a launch never makes a system call.
 void Session::say_limits(const Run& run) {
   const auto say_once = [&](bool reached, const char* line) {
     if (reached && said_limits_.insert(line).second) say(line);

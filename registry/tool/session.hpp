@@ -34,7 +34,7 @@ class Session {
   void finish_from_handler(Ending ending) noexcept;
   // For a Kokkos that starts after another has finalized. False if the session had not finished.
   bool reopen();
-  // Comes before a launch is recorded. The first leaves a file, by which a process that never saves again is missed.
+  // Call before recording a launch. The first call saves a file, so that a report can name a process that dies early.
   void expect_launch() noexcept {
     if (!has_launched_.load(std::memory_order_relaxed) && !has_launched_.exchange(true)) save_first();
   }
@@ -80,12 +80,12 @@ class Session {
   Saver saver_;
   Ending ending_ = Ending::running;
   std::atomic<Ending> ending_of_snapshots_{Ending::running};
-  std::atomic<bool> was_saved_by_copy_{false};  // The file is then no longer known as this session's own.
+  std::atomic<bool> was_saved_by_copy_{false};  // Another save would take the copy's file for a stranger's.
   std::atomic<bool> has_launched_{false};
   std::uint64_t launches_at_end_ = 0;
   std::set<std::string_view> said_limits_;
   std::atomic<bool> said_failure_{false};
-  std::mutex stopping_;  // Held to end the snapshot thread, or to keep it.
+  std::mutex stopping_;  // Held while the snapshot thread is ended, and while it is used.
   std::atomic<Snapshots*> snapshots_{nullptr};
   std::atomic<Listener*> listener_{nullptr};
 };

@@ -22,7 +22,7 @@ struct Settings {
   std::vector<std::string> bridges;
 };
 
-// Reads the environment. A value that is not valid gets one line, and the default.
+// Reads the environment. A value that is not valid is reported, and the default is used.
 Settings read_settings(const Notify& notify);
 
 }  // namespace kstat::tool

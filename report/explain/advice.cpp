@@ -219,7 +219,11 @@ std::optional<Advice> change_hint(Case kernel) {
 
 void find_host_containers(const Part& outer, std::vector<Subject>& found) {
   for (const Part& part : outer.parts) {
-    part.is_host_container() ? found.push_back(subject_of(part)) : find_host_containers(part, found);
+    if (part.is_host_container()) {
+      found.push_back(subject_of(part));
+    } else {
+      find_host_containers(part, found);
+    }
   }
 }
 

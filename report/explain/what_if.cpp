@@ -41,7 +41,7 @@ void WhatIf::make_view(Part& part) const {
   part.replace(view_size({}, own_view_layout(site, {site.backend, version()})), pointer_bytes, "Kokkos::View<char*>");
 }
 
-// A closure's real size is kept, and moved by as much as its estimate moves.
+// Where the closure's real size is known, that changes by as much as its estimate does.
 Placement WhatIf::resized(Site changed, const Part& functor) const {
   const auto likely = [&](const Site& site, const Layout* layout) {
     const Origin origin{site.backend, version()};

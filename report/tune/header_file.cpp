@@ -55,11 +55,12 @@ HeaderFile::HeaderFile(const std::string& path) : path_(fs::weakly_canonical(fs:
   notify(path + ": a search was killed, so the header from before it was put back");
 }
 
-// It is written anew, so that a build sees a change.
+// The earlier header is written anew, not renamed back, so that a build sees a change.
 HeaderFile::~HeaderFile() {
   if (!written_) return;
   try {
-    if (!is_kept_) earlier_ ? replace(path_, *earlier_) : void(fs::remove(path_));
+    if (!is_kept_ && earlier_) replace(path_, *earlier_);
+    if (!is_kept_ && !earlier_) fs::remove(path_);
     if (has_backup_) fs::remove(backup_);
   } catch (const std::exception& error) {
     notify(error.what() + (earlier_ ? "; the earlier header is in " + backup_.string() : ""));

@@ -15,7 +15,7 @@ Mechanism Tunable::own() const {
   return row->placement.untuned != Mechanism::unknown ? row->placement.untuned : row->placement.mechanism;
 }
 
-// A team's size is asked of a closure that may differ from the launched one. By its functor, a rule fits both.
+// Kokkos may work out a team's size on another closure than it launches. A rule by the functor's size fits both.
 KernelKey Tunable::rule_key() const {
   KernelKey narrowest = key;
   if (narrowest.functor_size != 0) narrowest.closure_size = 0;

@@ -21,13 +21,14 @@ auto first_that_fits(Entries& entries, const Tunable& kernel) {
                       [&](const Tuning::Entry& entry) { return entry.rule.key.fits(kernel.key); });
 }
 
-// A wrapper's name is shared by every lambda that it will ever be given.
+// Then a rule needs a size, since the name alone would fit every lambda in the same wrapper.
 bool holds_lambda(const Tunable& kernel) {
   const std::string& type = kernel.row->site->functor_type;
   return kernel.key.is_lambda() || type.find("lambda") != std::string::npos || type.find("__nv_") != std::string::npos;
 }
 
-// A rule with no size outlasts a new member, so it has one only where it must. A new member may be mutable.
+// A rule without a size still fits after the functor gains a member, so it gets a size only where it must. One that
+// moves an argument must, since a new member may be mutable.
 KernelKey widest_key(const Wish& wish, const Wished& wished, const std::vector<Tunable>& kernels) {
   KernelKey wide = wish.kernel->key.without_size();
   const auto objects = [&](const Tunable& other) {

@@ -9,7 +9,7 @@
 namespace kstat::tool {
 
 struct Device {
-  // Kokkos has this too, for a stream of its own that only copies use.
+  // Kokkos also gives this number to the stream that it keeps for copies.
   static constexpr std::uint32_t unknown_instance = 0xFFFFFF;
 
   std::uint32_t id;
@@ -20,12 +20,12 @@ struct Device {
   std::optional<std::uint32_t> instance() const {
     return id != without_instance().id ? std::optional(id & unknown_instance) : std::nullopt;
   }
-  // Of a fence.
+  // Whether a fence with this ID waits for every instance.
   bool is_all_instances() const { return (id & unknown_instance) == 0; }
   // Serial and OpenMP, whose launches return only once they are done.
   bool is_synchronous() const { return type() < 2; }
 
-  // Empty if it is not known. Before OpenACC came, its number was one that no execution space had.
+  // Empty if the type is not known. Before Kokkos had OpenACC, no execution space had that number.
   std::string_view space() const {
     constexpr std::array names{"Serial", "OpenMP", "Cuda", "HIP", "OpenMPTarget", "HPX", "Threads", "SYCL", "OpenACC"};
     return type() < names.size() ? names.at(type()) : "";

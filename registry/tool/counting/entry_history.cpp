@@ -16,7 +16,7 @@ void EntryHistory::follow(const Tally& tally, std::pmr::memory_resource& memory)
   ++size_;
 }
 
-// `repeats` entries since the last call were like that one, and now one more has ended.
+// Adds the entry that has just ended, and the `repeats` before it that each had the count `series.latest`.
 void EntryHistory::settle(Series& series, std::uint64_t count, std::uint64_t repeats) const noexcept {
   const std::uint64_t number = entries();
   const std::uint64_t before = series.latest.get();
@@ -58,7 +58,9 @@ void EntryHistory::leave(const Activity& activity, Ticks spent, std::int64_t& cr
   entries_.add(1);
   entries_settled_.set(entries());
   credit -= size_;
-  if (credit < 0) give_up(), credit = 0;
+  if (credit >= 0) return;
+  give_up();
+  credit = 0;
 }
 
 Unevenness EntryHistory::so_far(const Series& series) const noexcept {

@@ -1,7 +1,7 @@
-// How the counts inside one region fall on its entries.
+// How many launches and operations each entry of one region had.
 //
-// A launch does nothing for this but add to its thread's signature. An entry with the signature of the one before had
-// the same counts, so the counters are read only at the end of an entry that differs.
+// A launch only adds to its thread's signature. An entry that adds as much to it as the one before had the same counts,
+// so the counters are read only at the end of an entry that differs.
 #pragma once
 
 #include <array>
@@ -23,7 +23,7 @@ class EntryHistory {
     Counter latest;   // In that entry, and so in each one since.
     Counter least{unknown_amount};
     Counter most;
-    Counter last_entry;  // The last before it that had any.
+    Counter last_entry;  // The last entry before that one whose count was not zero.
   };
 
   void follow(const Tally& tally, std::pmr::memory_resource& memory);
@@ -45,7 +45,7 @@ class EntryHistory {
   Ticks first_timed() const noexcept { return first_timed_.get(); }
   const Series* newest() const noexcept { return series_.newest(); }
   const Series& of_kind(OperationKind kind) const noexcept { return kinds_[static_cast<std::size_t>(kind) - 1]; }
-  // Without its region, kind and item.
+  // The caller fills in the region, the kind and the item.
   Unevenness so_far(const Series& series) const noexcept;
 
  private:

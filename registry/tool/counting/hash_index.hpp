@@ -1,4 +1,4 @@
-// Finds entries that live elsewhere by their hash. A search reads one place of an array before the entry itself, where
+// Finds entries that live elsewhere by their hash. A search reads one bucket of an array before the entry itself, where
 // a standard map would visit several nodes.
 #pragma once
 
@@ -15,19 +15,19 @@ class HashIndex {
   // Null if no entry with this hash satisfies `is_it`.
   template <class Test>
   Entry* find(std::size_t hash, Test is_it) const noexcept {
-    for (std::size_t i = hash & mask_; places_[i].entry != nullptr; i = (i + 1) & mask_) {
-      if (places_[i].hash == hash && is_it(*places_[i].entry)) return places_[i].entry;
+    for (std::size_t i = hash & mask_; buckets_[i].entry != nullptr; i = (i + 1) & mask_) {
+      if (buckets_[i].hash == hash && is_it(*buckets_[i].entry)) return buckets_[i].entry;
     }
     return nullptr;
   }
 
   void add(std::size_t hash, Entry& entry) {
-    if (4 * (size_ + 1) > places_.size()) {
-      std::vector<Place> old(2 * places_.size());
-      old.swap(places_);
-      mask_ = places_.size() - 1;
-      for (const Place& place : old) {
-        if (place.entry != nullptr) put(place);
+    if (4 * (size_ + 1) > buckets_.size()) {
+      std::vector<Bucket> old(2 * buckets_.size());
+      old.swap(buckets_);
+      mask_ = buckets_.size() - 1;
+      for (const Bucket& bucket : old) {
+        if (bucket.entry != nullptr) put(bucket);
       }
     }
     put({hash, &entry});
@@ -35,18 +35,18 @@ class HashIndex {
   }
 
  private:
-  struct Place {
+  struct Bucket {
     std::size_t hash = 0;
     Entry* entry = nullptr;
   };
 
-  void put(const Place& place) noexcept {
-    std::size_t i = place.hash & mask_;
-    while (places_[i].entry != nullptr) i = (i + 1) & mask_;
-    places_[i] = place;
+  void put(const Bucket& bucket) noexcept {
+    std::size_t i = bucket.hash & mask_;
+    while (buckets_[i].entry != nullptr) i = (i + 1) & mask_;
+    buckets_[i] = bucket;
   }
 
-  std::vector<Place> places_ = std::vector<Place>(16);
+  std::vector<Bucket> buckets_ = std::vector<Bucket>(16);
   std::size_t mask_ = 15;
   std::size_t size_ = 0;
 };

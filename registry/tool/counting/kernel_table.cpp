@@ -42,7 +42,10 @@ std::string whole_record(const SiteEntry& entry) {
 
 Site SiteEntry::site() const {
   Site site = record.empty() ? Site() : decode_record(whole_record(*this)).value();
-  if (record.empty()) site.source = Source::functor_size, site.functor_size = size;
+  if (record.empty()) {
+    site.source = Source::functor_size;
+    site.functor_size = size;
+  }
   if (module) site.module = *module;
   site.record_offset = record_offset;
   return site;

@@ -37,7 +37,7 @@ struct Info {
   bool operator==(Info other) const { return record == other.record && check == other.check; }
 };
 
-// It keeps the record's bytes, which take a third of the memory of what they say.
+// A site is kept as its record's bytes, which take a third of the memory of a decoded Site.
 struct SiteEntry {
   Id id = 0;
   std::string record;      // Without the zeros at its end. Empty where only the functor's size is known.
@@ -113,7 +113,7 @@ class KernelTable {
 
   LaunchCounter& find_counter(Label& label, Info info, const RegionNode* region);
 
-  // All that it has launched on, up to the limit.
+  // The devices that this thread has launched on, up to the limit.
   const std::vector<Device>& devices() const noexcept { return devices_; }
 
   // May be read from any thread.

@@ -2,8 +2,8 @@
 
 namespace kstat::tool {
 
-// Whether a fence of this instance surely leaves nothing in flight. Beside a GPU, launches on the host never are. An
-// instance that only copies shows by its fences.
+// Whether a fence of this instance surely leaves nothing in flight. A GPU's fence need not mind launches on the host,
+// which end before they return. An instance that is used only for copies is known by its fences.
 bool OperationRecorder::is_only_instance(Device device, const std::vector<Device>& launched_on) noexcept {
   if (!device.instance()) return false;
   const auto is_other = [&](Device other) {

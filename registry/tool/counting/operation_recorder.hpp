@@ -55,12 +55,12 @@ class OperationRecorder {
     count(allocation, launching);
   }
 
-  // For an event that is left out, which the next fence may have to wait for.
+  // For an event that is not recorded. The next fence may have to wait for it, and so does not count as idle.
   void skip() noexcept {
     has_copied_ = true;
     ++regions_.activity().unwanted;
   }
-  // A copy that throws never ends. None spans a push or a pop, so each of those calls this.
+  // A copy that throws never ends. No copy spans a region's push or pop, so both call this.
   void forget_open_copies() noexcept { open_copies_ = 0; }
 
   const OperationTable& table() const noexcept { return table_; }

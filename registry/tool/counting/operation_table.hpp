@@ -47,7 +47,7 @@ class OperationTable {
  public:
   OperationTable(RegionTree& regions, const Clock& clock) : regions_(regions), clock_(clock) {}
 
-  // As with labels, the order of last time usually finds it with no hashing.
+  // Programs repeat their operations in order, so the one that came next last time is tried before any hashing.
   __attribute__((always_inline)) OperationCounter& counter(const OperationKey& key) {
     OperationCounter*& previous = previous_[static_cast<std::size_t>(key.kind) - 2];
     OperationCounter* const guess = previous->successor;

@@ -29,7 +29,7 @@ bool Recorder::end(std::uint64_t id) {
   return true;
 }
 
-// With every slot open, ends are going missing, as when kernels throw. The youngest launch has the best chance of one.
+// With every slot open, ends are going missing, as when kernels throw. Then the oldest launch gives up its slot.
 void Recorder::find_free_slot() {
   std::size_t oldest = 0;
   for (std::size_t i = 0; i < slots_.size(); ++i) {
@@ -58,7 +58,7 @@ void Recorder::retire(std::size_t index) {
   regions_.activity().count(counter, slot.start.get());
 }
 
-// The counters are the owner's alone, so the launch stays in its slot until the owner needs that again.
+// Only the owning thread may change counters, so the launch stays in its slot until that thread needs the slot.
 bool Recorder::end_from_elsewhere(std::uint64_t id) noexcept {
   Slot& slot = slots_[id % slots_.size()];
   if (slot.state.load() != id) return false;

@@ -62,7 +62,11 @@ void RegionTree::enrol(Tally& tally, OperationKind kind, const RegionNode* regio
   for (region = region != nullptr ? region->innermost_followed : nullptr; region != nullptr; region = region->parent) {
     EntryHistory& history = *region->history;
     if (!history.is_whole()) continue;
-    followed_++ < limits::followed_counters ? history.follow(tally, histories_) : history.give_up();
+    if (followed_++ < limits::followed_counters) {
+      history.follow(tally, histories_);
+    } else {
+      history.give_up();
+    }
   }
 }
 

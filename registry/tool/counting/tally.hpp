@@ -12,7 +12,7 @@ namespace kstat::tool {
 
 inline constexpr std::uint64_t unknown_amount = ~std::uint64_t{0};
 
-// Iterations or bytes. Most repeat, and then cost one comparison: the total follows from the count.
+// Sums iterations or bytes. An amount that equals the first costs one comparison, since the count gives its total.
 class AmountTally {
  public:
   void add(std::uint64_t amount) noexcept {
@@ -29,7 +29,8 @@ class AmountTally {
   void add_unusual(std::uint64_t amount) noexcept {
     least_.set(std::min(least_.get(), amount));
     most_.set(std::max(most_.get(), amount));
-    usual_.get() == unknown_amount ? usual_.set(amount) : excess_.add(amount - usual_.get());
+    if (usual_.get() == unknown_amount) return usual_.set(amount);
+    excess_.add(amount - usual_.get());
   }
 
   Counter usual_{unknown_amount};
@@ -50,7 +51,7 @@ struct Tally {
 
 // Running sums over all that one thread does.
 struct Activity {
-  // Of the tallies' keys. Two stretches that add the same to it had the same launches, fences, copies and allocations.
+  // The sum of each counted event's key. Two spans of time that add the same to it had the same events.
   std::uint64_t signature = 0;
   Ticks timed = 0;             // In launches and fences.
   std::uint64_t unwanted = 0;  // Events that were left out, as in a pause.

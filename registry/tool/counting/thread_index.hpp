@@ -14,29 +14,29 @@ class Recorder;
 
 class ThreadIndex {
  public:
-  // Null if this thread has not claimed its place, or another had it first.
+  // Null if this thread has not claimed its bucket, or another had it first.
   Recorder* find() const noexcept {
-    const Place& place = places_[index()];
-    return place.thread.load(std::memory_order_relaxed) == this_thread() ? place.recorder : nullptr;
+    const Bucket& bucket = buckets_[index()];
+    return bucket.thread.load(std::memory_order_relaxed) == this_thread() ? bucket.recorder : nullptr;
   }
 
   void claim(Recorder& recorder) noexcept {
     std::uintptr_t nobody = 0;
-    Place& place = places_[index()];
-    if (place.thread.compare_exchange_strong(nobody, this_thread())) place.recorder = &recorder;
+    Bucket& bucket = buckets_[index()];
+    if (bucket.thread.compare_exchange_strong(nobody, this_thread())) bucket.recorder = &recorder;
   }
 
   void leave() noexcept {
-    if (find() != nullptr) places_[index()].thread = 0;
+    if (find() != nullptr) buckets_[index()].thread = 0;
   }
 
   // For the child of a fork, whose new threads may get the addresses of the parent's.
   void clear() noexcept {
-    for (Place& place : places_) place.thread = 0;
+    for (Bucket& bucket : buckets_) bucket.thread = 0;
   }
 
  private:
-  struct Place {
+  struct Bucket {
     std::atomic<std::uintptr_t> thread{0};
     Recorder* recorder = nullptr;
   };
@@ -53,7 +53,7 @@ class ThreadIndex {
   }
   static std::size_t index() noexcept { return this_thread() * 0x9E3779B97F4A7C15U >> (64U - index_bits); }
 
-  std::array<Place, 1U << index_bits> places_{};
+  std::array<Bucket, 1U << index_bits> buckets_{};
 };
 
 }  // namespace kstat::tool

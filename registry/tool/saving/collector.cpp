@@ -91,7 +91,7 @@ void Collector::add_kernels(const Recorder& recorder) {
     sums.push_back({counter, counter->count.get(), counter->untimed.get(), counter->ticks.get()});
   }
   for (OpenLaunch& launch : recorder.open_launches()) {
-    // Its counter has its iterations already.
+    // A marked launch is added to its counter's sum, which already has its iterations.
     const auto own =
         std::find_if(sums.begin(), sums.end(), [&](const Sum& sum) { return sum.counter == launch.counter; });
     const std::uint64_t untimed = launch.ticks ? 0 : 1;

@@ -22,7 +22,10 @@ Snapshots::Snapshots(std::optional<std::chrono::milliseconds> setting, std::uint
     pthread_setname_np(pthread_self(), "kstat-snapshot");
     auto last = std::chrono::steady_clock::now();
     for (unsigned index = 0; wait_until(last + snapshot_gap(setting, index, stagger));) {
-      if (taken_ == answered_) last = std::chrono::steady_clock::now(), ++index;  // Else it was asked for.
+      if (taken_ == answered_) {  // A save that was asked for does not move the schedule.
+        last = std::chrono::steady_clock::now();
+        ++index;
+      }
       save();
     }
   });

@@ -28,7 +28,10 @@ void UnevennessCollector::add(RegionIndex region, const EntryHistory* history, c
   OfRegion& all = regions_[region];
   all.is_whole = all.is_whole && history != nullptr && history->is_whole();
   const std::uint64_t entries = history != nullptr ? history->entries() : 0;
-  if (entries != 0) all.first_entries += 1, all.later_entries += entries - 1;
+  if (entries != 0) {
+    all.first_entries += 1;
+    all.later_entries += entries - 1;
+  }
   if (!all.is_whole) return;
 
   // Several of one thread's counters are one item if their library was loaded twice.

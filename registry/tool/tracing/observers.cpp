@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// It would do so while it loads, so its bridge cannot ask.
+// Tracy's client exits while it is being loaded, so this must be tested before the bridge is.
 bool tracy_would_exit() {
 #ifdef __x86_64__
   return !is_fast_clock_steady() && environment("TRACY_NO_INVARIANT_CHECK") != "1";
@@ -19,7 +19,7 @@ bool tracy_would_exit() {
 #endif
 }
 
-// It is never unloaded, since a profiler's threads and exit handlers may lie in it.
+// A bridge is never unloaded, since a profiler's threads and exit handlers may lie in it.
 bridges::Bridge* load_bridge(const std::string& name, bool detail) {
   static constexpr char in_this_library = 0;
   std::error_code ignored;

@@ -20,7 +20,7 @@ struct Observed {
 
 class Observers {
  public:
-  // Null if the settings ask for none, or for bridges alone and none loads. One that does not load gets a line.
+  // Null if the settings ask for none, or for bridges alone and none loads. One that does not load is reported.
   static std::unique_ptr<Observers> make(const Settings& settings);
 
   const std::vector<bridges::Bridge*>& bridges() const { return bridges_; }

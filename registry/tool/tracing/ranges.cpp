@@ -15,7 +15,7 @@ void Ranges::mark_kernel(std::uint64_t id, Info info, std::uint64_t iterations) 
   if (open_.empty() || open_.back().kind != EventKind::kernel || open_.back().id != id) return;
   Open& open = open_.back();
   if (open.is_waiting && info.record != nullptr) return announce_kernel(open, info, iterations);
-  // The size of PR #6844 comes unannounced, and so too late for a bridge.
+  // The callback of PR #6844 comes after the range has begun, so only the timeline gets its size.
   if (open.entry != nullptr && open.entry->counter.get()->site == nullptr) {
     open.entry->counter.set(&recorder_.kernels().counter(*open.label, info, recorder_.regions().current()));
   }

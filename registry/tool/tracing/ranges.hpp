@@ -24,7 +24,7 @@ class Ranges {
   // Closes the innermost of this kind, and with it all that were left open inside.
   void pop(EventKind kind);
   void mark(std::string_view name);
-  // Only the timeline has it.
+  // An event with no duration, which goes to the timeline but not to the bridges.
   void add_moment(EventKind kind, std::string_view name, std::uint64_t amount);
   void close_all();
 

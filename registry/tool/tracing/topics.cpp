@@ -49,7 +49,11 @@ Topic& Topics::find(EventKind kind, Id id, Describe describe) {
   if (subject.name != nullptr) return topic;
   topic.kind = kind;
   subject.colour = kind_colours.at(static_cast<std::size_t>(kind));
-  is_past_limit ? void(topic.name = limits::overflow_label) : describe(topic);
+  if (is_past_limit) {
+    topic.name = limits::overflow_label;
+  } else {
+    describe(topic);
+  }
   topic.was_launched = is_past_limit;
   subject.kind = word(kind).data();
   subject.mechanism = topic.mechanism.c_str();

@@ -1,4 +1,4 @@
-// What the timeline's and the bridges' ranges are of: kernels and names, each described once for the whole process.
+// The kernels and names that the timeline and the bridges show, each described once for the whole process.
 #pragma once
 
 #include <atomic>
@@ -25,7 +25,7 @@ class Topics {
   explicit Topics(const std::vector<bridges::Bridge*>& bridges) : bridges_(bridges) {}
 
   Topic& of_kernel(const LaunchCounter& counter);
-  // Past the limit, the topic has another name.
+  // Past the limit, all new names share the topic of limits::overflow_label.
   Topic& named(EventKind kind, std::string_view name);
 
  private:

@@ -172,7 +172,8 @@ class Browser {
       element("tr", { class: "details" }, element("td", { colspan: this.columns.length }, this.details(row)));
     const toggle = (line, button) => {
       const isOpen = this.toggled(row);
-      isOpen ? line.after(details()) : line.nextSibling.remove();
+      if (isOpen) line.after(details());
+      else line.nextSibling.remove();
       button.setAttribute("aria-expanded", isOpen);
     };
     const cells = this.columns.slice(1).map((column) => cellOf(column, row));

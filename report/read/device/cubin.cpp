@@ -28,7 +28,7 @@ constexpr std::uint8_t kparam_info_v2 = 0x45;
 constexpr std::uint8_t annotations = 0x55;
 
 constexpr std::uint32_t unbounded = 0xFFFFFFFF;
-constexpr std::uint32_t first_to_mark_spills = 129;  // The oldest toolkit that was seen to.
+constexpr std::uint32_t first_to_mark_spills = 129;  // The oldest CUDA toolkit that was seen to mark them.
 constexpr int deepest_call = 200;
 
 // Calls `visit(kind, value, content)` for each attribute.
@@ -47,7 +47,7 @@ void for_each_attribute(std::string_view bytes, Visit visit) {
   }
 }
 
-struct Usage {
+struct FunctionCost {
   std::optional<std::uint32_t> registers;
   std::optional<std::uint32_t> stack;
   std::optional<bool> spills;
@@ -62,11 +62,11 @@ struct Function {
   std::optional<std::uint16_t> parameters_at;  // In bank 0.
   std::uint16_t first_parameter_at = 0;        // From there, which is more than zero only for a wide alignment.
   std::optional<std::uint32_t> frame;
-  Usage own;  // In a linked cubin, this counts what the function calls.
+  FunctionCost own;  // In a linked cubin, this counts what the function calls.
   std::vector<std::uint32_t> callees;
   bool calls_by_pointer = false;
   bool is_being_followed = false;
-  std::optional<Usage> whole;
+  std::optional<FunctionCost> whole;
 };
 
 class Cubin {
@@ -82,7 +82,7 @@ class Cubin {
     std::vector<Kernel> kernels;
     for (Function& function : functions_) {
       if (!function.is_kernel) continue;
-      const Usage usage = elf_.is_linked ? function.own : with_callees(function, 0);
+      const FunctionCost usage = elf_.is_linked ? function.own : with_callees(function, 0);
       const binary::Section* const shared = section(".nv.shared." + std::string(function.name));
       DeviceCode code;
       code.arch = arch;
@@ -142,7 +142,7 @@ class Cubin {
       function.name = binary::text_at(names, symbol->st_name);
       function.code_bytes = symbol->st_size;
       function.is_defined = symbol->st_shndx != SHN_UNDEF;
-      // Taking the section keeps a damaged table from giving one kernel many times.
+      // The section is removed once used, so that a damaged symbol table cannot list one kernel many times.
       const auto attributes = function.is_defined ? sections_.extract(".nv.info." + std::string(function.name))
                                                   : decltype(sections_)::node_type();
       if (!attributes) continue;
@@ -200,20 +200,21 @@ class Cubin {
     }
   }
 
-  // What the linker will find. It is unknown if a call leaves this file, goes through a pointer, or recurs.
-  Usage with_callees(Function& function, int depth) {
+  // The cost that the linker will arrive at. It is unknown if a call leaves this file, goes through a pointer, or
+  // recurs.
+  FunctionCost with_callees(Function& function, int depth) {
     constexpr std::array<std::string_view, 4> of_the_driver{"vprintf", "malloc", "free", "__assertfail"};
     if (!function.is_defined) {
       const bool is_drivers = std::count(of_the_driver.begin(), of_the_driver.end(), function.name) != 0;
-      return is_drivers ? Usage{0, 0, false} : Usage{};
+      return is_drivers ? FunctionCost{0, 0, false} : FunctionCost{};
     }
     if (function.whole) return *function.whole;
     if (function.calls_by_pointer || function.is_being_followed || depth > deepest_call) return {};
     function.is_being_followed = true;
-    Usage usage{function.own.registers, function.frame, function.own.spills};
+    FunctionCost usage{function.own.registers, function.frame, function.own.spills};
     for (const std::uint32_t index : function.callees) {
       Function* const callee = function_at(index);
-      const Usage more = callee != nullptr ? with_callees(*callee, depth + 1) : Usage{};
+      const FunctionCost more = callee != nullptr ? with_callees(*callee, depth + 1) : FunctionCost{};
       usage.registers = usage.registers && more.registers ? std::max(usage.registers, more.registers) : std::nullopt;
       usage.stack = usage.stack && more.stack ? std::optional(std::max(*usage.stack, *function.frame + *more.stack))
                                               : std::nullopt;

@@ -29,7 +29,7 @@ int start(Backend backend, const File& input, const File& output, pid_t& child) 
   return error;
 }
 
-// Or -1 for no limit.
+// Returns -1 if there is no deadline.
 int milliseconds_until(Deadline deadline) {
   if (!deadline) return -1;
   const auto left = std::chrono::duration_cast<std::chrono::milliseconds>(*deadline - std::chrono::steady_clock::now());

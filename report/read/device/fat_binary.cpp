@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "classify/type_text.hpp"
+#include "profile/device_code.hpp"
 #include "read/device/unpack.hpp"
 #include "read/elf/bytes.hpp"
 
@@ -47,9 +48,10 @@ struct BundleEntry {
   std::uint64_t offset, size, name_size;
 };
 
-// Each function that reads returns whether all was whole.
+// Each read_ function returns false if it met damage.
 bool read_entry(const NvccEntry& entry, std::string_view content, bool is_first, const Visit& visit) {
-  Image image{content, (entry.kind == elf_kind ? "sm_" : "compute_") + std::to_string(entry.architecture), is_first};
+  Image image{content, std::string(entry.kind == elf_kind ? "sm_" : ptx_prefix) + std::to_string(entry.architecture),
+              is_first};
   if ((entry.flags & (one_gpu_flag | one_family_flag)) != 0)
     image.arch += (entry.flags & one_gpu_flag) != 0 ? 'a' : 'f';
   bool is_whole = false;
@@ -91,7 +93,7 @@ bool read_nvcc(std::string_view container, const Visit& visit) {
 
 struct Bundle {
   std::vector<Image> images;
-  std::uint64_t size = 0;  // Zero if it is not whole.
+  std::uint64_t size = 0;  // Zero if it is cut short or damaged.
 };
 
 Bundle bundle_at(std::string_view bytes) {

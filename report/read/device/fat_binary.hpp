@@ -17,10 +17,10 @@ bool is_device_code(const Section& section);
 struct Image {
   std::string_view bytes;
   std::string arch;      // As `sm_90`, `gfx90a`, or for PTX `compute_90`.
-  bool is_first = true;  // Of its source file, with PTX counted last. The others have the same kernels.
+  bool is_first = true;  // Among its source file's images, PTX last. All have the same kernels.
 };
 
-// One for each source file. They end at whatever is not understood.
+// One container for each source file, up to the first bytes that are not understood.
 struct Containers {
   std::vector<std::string_view> all;
   bool are_whole = true;

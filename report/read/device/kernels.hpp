@@ -14,14 +14,14 @@ namespace kstat::device {
 
 struct Kernel {
   std::string name;  // Mangled, as in the device code, without ".kd".
-  // Of its first parameter if that is passed by value. A cubin gives that of all parameters, pointers included.
+  // The first parameter's size, if it is passed by value. A cubin gives it for a pointer too.
   std::optional<std::uint64_t> argument_size;
   DeviceCode code = {};  // PTX gives only the architecture and the reads.
   std::optional<std::uint64_t> all_arguments_size = std::nullopt;
   bool is_final = true;  // Else it is relocatable, and the linker's figures will hold instead.
 };
 
-// Whose reads to find.
+// Says for which kernels to find the bytes that they read.
 struct ReadRequest {
   // How a kernel gets its closure, or unknown to leave it out.
   std::function<Mechanism(std::string_view name)> mechanism_of = [](std::string_view /*name*/) {

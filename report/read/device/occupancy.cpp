@@ -4,6 +4,8 @@
 #include <array>
 #include <string_view>
 
+#include "support/word_list.hpp"
+
 namespace kstat::device {
 namespace {
 
@@ -32,28 +34,20 @@ constexpr Gpu rdna(std::string_view archs, std::uint32_t most_warps, std::uint32
 
 // The tests compare these with ptxas, cuda_occupancy.h and LLVM. No ptxas of theirs has sm_107: its 1,024 threads are
 // the figure in RAPIDS nvForest's issue 201.
-constexpr std::array gpus{Gpu{"sm_50 sm_52 sm_53 sm_61 sm_62 sm_70 sm_72 sm_80 sm_90 sm_100 sm_103", 64},
-                          Gpu{.archs = "sm_60", .most_warps = 64, .partitions = 2, .registers = 1024},
-                          Gpu{"sm_86 sm_87 sm_88 sm_89 sm_101 sm_110 sm_120 sm_121", 48},
-                          Gpu{"sm_75 sm_107", 32},
-                          gcn("gfx803 gfx900 gfx902 gfx904 gfx906 gfx908 gfx909 gfx90c gfx9-generic"),
-                          Gpu{.archs = "gfx90a gfx940 gfx941 gfx942 gfx950 gfx9-4-generic",
-                              .most_warps = 8,
-                              .partitions = 1,
-                              .counts_scalars = true},
-                          rdna("gfx1010 gfx1011 gfx1012 gfx1013 gfx10-1-generic", 20, 1024, 8),
-                          rdna("gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx10-3-generic", 16, 1024, 16),
-                          rdna("gfx1102 gfx1103 gfx1150 gfx1152 gfx1153 gfx11-generic gfx1250 gfx1251", 16, 1024, 16),
-                          rdna("gfx1100 gfx1101 gfx1151 gfx1200 gfx1201 gfx12-generic", 16, 1536, 24)};
-
-bool is_listed_in(std::string_view arch, std::string_view archs) {
-  while (!archs.empty()) {
-    const std::string_view first = archs.substr(0, archs.find(' '));
-    if (first == arch) return true;
-    archs.remove_prefix(std::min(first.size() + 1, archs.size()));
-  }
-  return false;
-}
+constexpr std::array gpus{
+    Gpu{.archs = "sm_50 sm_52 sm_53 sm_61 sm_62 sm_70 sm_72 sm_80 sm_90 sm_100 sm_103", .most_warps = 64},
+    Gpu{.archs = "sm_60", .most_warps = 64, .partitions = 2, .registers = 1024},
+    Gpu{.archs = "sm_86 sm_87 sm_88 sm_89 sm_101 sm_110 sm_120 sm_121", .most_warps = 48},
+    Gpu{.archs = "sm_75 sm_107", .most_warps = 32},
+    gcn("gfx803 gfx900 gfx902 gfx904 gfx906 gfx908 gfx909 gfx90c gfx9-generic"),
+    Gpu{.archs = "gfx90a gfx940 gfx941 gfx942 gfx950 gfx9-4-generic",
+        .most_warps = 8,
+        .partitions = 1,
+        .counts_scalars = true},
+    rdna("gfx1010 gfx1011 gfx1012 gfx1013 gfx10-1-generic", 20, 1024, 8),
+    rdna("gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx10-3-generic", 16, 1024, 16),
+    rdna("gfx1102 gfx1103 gfx1150 gfx1152 gfx1153 gfx11-generic gfx1250 gfx1251", 16, 1024, 16),
+    rdna("gfx1100 gfx1101 gfx1151 gfx1200 gfx1201 gfx12-generic", 16, 1536, 24)};
 
 std::uint32_t waves_by_scalars(std::uint32_t scalars) {
   if (scalars <= 88) return scalars <= 80 ? 10 : 9;

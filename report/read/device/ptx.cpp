@@ -92,7 +92,7 @@ std::vector<Kernel> kernels_in_ptx(std::string_view text, std::string_view arch,
     if (!is_declaration) continue;
     const std::size_t end = text.find_first_of("{;");
     if (end == npos) break;
-    // With no body, it only declares a kernel that is defined elsewhere.
+    // A heading with no body only declares a kernel that is defined elsewhere.
     Kernel kernel = text[end] == '{' ? read_heading(text.substr(0, end)) : Kernel{};
     kernel.code.arch = arch;
     if (const Mechanism mechanism = request.mechanism_of(kernel.name); mechanism != Mechanism::unknown) {

@@ -26,7 +26,7 @@ std::uint64_t target_of(const AmdInstruction& branch, std::uint64_t address) {
 
 // Code finds an address by `s_getpc` and a sum. This follows them in the order of the text, jumps or not, so what it
 // says of a call's target is only a guess.
-class Places {
+class AddressTracker {
  public:
   // The address that this instruction completes.
   std::optional<std::uint64_t> follow(const AmdInstruction& instruction, std::uint64_t address) {
@@ -39,25 +39,25 @@ class Places {
     if (counter && operands.size() == 3 && operands[0] == operands[1] &&
         is_one_of(name, {"s_add_u32", "s_add_co_u32"})) {
       const std::optional<std::int64_t> distance = signed_word_in(operands[2]);
-      if (distance) return places_[result] = counter.mapped() + static_cast<std::uint64_t>(*distance);
+      if (distance) return addresses_[result] = counter.mapped() + static_cast<std::uint64_t>(*distance);
     }
     has_lost_one_ = has_lost_one_ || !counter.empty();
     if (operands.size() < 2) return std::nullopt;
     const Register lane = 1024 * (static_cast<Register>(integer_in(operands.back()).value_or(0)) + 1);
     const Register source = instruction.registers(1).first;
-    if (starts_with(name, "s_mov_b")) places_[result] = places_[source];
-    if (name == "v_writelane_b32") places_[result + lane] = places_[source];
-    if (name == "v_readlane_b32") places_[result] = places_[source + lane];
+    if (starts_with(name, "s_mov_b")) addresses_[result] = addresses_[source];
+    if (name == "v_writelane_b32") addresses_[result + lane] = addresses_[source];
+    if (name == "v_readlane_b32") addresses_[result] = addresses_[source + lane];
     return std::nullopt;
   }
 
-  std::uint64_t in(AmdRegisters registers) { return places_[registers.first]; }
+  std::uint64_t in(AmdRegisters registers) { return addresses_[registers.first]; }
   bool is_whole() const { return !has_lost_one_ && counters_.empty(); }
 
  private:
   bool has_lost_one_ = false;
   std::map<Register, std::uint64_t> counters_;
-  std::map<Register, std::uint64_t> places_;
+  std::map<Register, std::uint64_t> addresses_;
 };
 
 class AmdTranslator {
@@ -90,11 +90,11 @@ class AmdTranslator {
 
   static std::set<std::uint64_t> targets_in(const std::vector<AmdLine>& lines) {
     std::set<std::uint64_t> targets;
-    Places places;
+    AddressTracker tracker;
     for (const auto& [address, text] : lines) {
       const AmdInstruction instruction(text);
       if (is_branch(instruction)) targets.insert(target_of(instruction, address));
-      if (const std::optional<std::uint64_t> place = places.follow(instruction, address)) targets.insert(*place);
+      if (const std::optional<std::uint64_t> place = tracker.follow(instruction, address)) targets.insert(*place);
     }
     return targets;
   }
@@ -103,7 +103,7 @@ class AmdTranslator {
     const std::set<std::uint64_t> targets = targets_in(lines);
     start_ = lines.front().address;
     end_ = lines.back().address;
-    places_ = {};
+    tracker_ = {};
     machine_.begin_function(start_);
     for (const auto& [address, text] : lines) {
       if (address != start_ && targets.count(address) != 0) end_skips(), machine_.label(address);
@@ -113,7 +113,7 @@ class AmdTranslator {
       translate(AmdInstruction(text.substr(0, middle)), address);
     }
     end_skips();
-    return places_.is_whole();
+    return tracker_.is_whole();
   }
 
   void translate(const AmdInstruction& instruction, std::uint64_t address) {
@@ -122,10 +122,10 @@ class AmdTranslator {
     if (is_branch(instruction)) machine_.jump(target_of(instruction, address));
     if (name == "s_swappc_b64" || name == "s_setpc_b64") return jump_to_register(instruction);
     if (name == "s_branch" || starts_with(name, "s_endpgm")) return machine_.stop();
-    // Other ways to leave are not followed.
+    // Any other call or jump is not followed, so it may read any byte.
     if (has(name, "s_call") || (has(name, "_pc_") && !has(name, "s_get"))) flow_.reach_everything();
     if (instruction.changes_active_lanes()) follow_lanes(instruction);
-    if (const std::optional<std::uint64_t> place = places_.follow(instruction, address)) {
+    if (const std::optional<std::uint64_t> place = tracker_.follow(instruction, address)) {
       values_.write(instruction.registers(0), {value_at(*place)});
     } else {
       values_.translate(instruction);
@@ -150,7 +150,7 @@ class AmdTranslator {
     constexpr Register return_address = 30;
     const bool is_call = instruction.name == "s_swappc_b64";
     const AmdRegisters holder = instruction.registers(is_call ? 1 : 0);
-    const std::uint64_t target = places_.in(holder);
+    const std::uint64_t target = tracker_.in(holder);
     const bool is_return = !is_call && holder.first == return_address;
     const bool is_near = !is_call && !is_return && target > start_ && target <= end_;
     if (!is_return)
@@ -160,7 +160,11 @@ class AmdTranslator {
     machine_.end_instruction();
     if (!is_return && !is_near) ask_for(target) ? machine_.call(target) : flow_.reach_everything();
     if (is_call) return;
-    is_near ? machine_.jump(target) : machine_.leave_function();
+    if (is_near) {
+      machine_.jump(target);
+    } else {
+      machine_.leave_function();
+    }
     machine_.stop();
   }
 
@@ -194,7 +198,7 @@ class AmdTranslator {
   // Of the function that is being read.
   std::uint64_t start_ = 0;
   std::uint64_t end_ = 0;
-  Places places_;
+  AddressTracker tracker_;
   std::vector<Label> skips_;
   Label next_skip_ = Label{1} << 63U;
 };

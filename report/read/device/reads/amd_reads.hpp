@@ -12,16 +12,16 @@ namespace kstat::device {
 
 // What a code object's symbols say of its addresses.
 struct AmdAddresses {
-  std::map<std::uint64_t, std::uint64_t> functions;  // With their sizes, as for the next.
+  std::map<std::uint64_t, std::uint64_t> functions;  // Each address with its size.
   std::map<std::uint64_t, std::uint64_t> other_data;
-  std::optional<std::uint64_t> buffer;  // Kokkos's, for constant memory.
+  std::optional<std::uint64_t> buffer;  // Kokkos's constant buffer.
   std::set<std::uint64_t> buffer_holders;
 };
 
 // What a kernel's descriptor says.
 struct AmdEntry {
   std::uint64_t address = 0;
-  std::optional<Register> arguments;  // The first of the two registers that hold their address.
+  std::optional<Register> arguments;  // The first of the two registers that hold the arguments' address.
 };
 
 class AmdReader {

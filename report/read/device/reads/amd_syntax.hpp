@@ -29,7 +29,7 @@ struct AmdInstruction {
 
   explicit AmdInstruction(std::string_view text);
 
-  // Of `offset:8`.
+  // The number in `offset:8`.
   std::int64_t offset() const;
   AmdRegisters registers(std::size_t operand) const {
     return operand < operands.size() ? amd_registers(operands[operand]) : AmdRegisters{};

@@ -1,5 +1,5 @@
-// How addresses flow through a kernel, in one form for PTX, NVIDIA's machine code and AMD's. The steps have no order: a
-// value is whatever any step gives it.
+// How addresses flow through a kernel, in one form for PTX, NVIDIA's machine code and AMD's. The relations have no
+// order: a value is whatever any relation gives it.
 #pragma once
 
 #include <cstdint>
@@ -9,9 +9,9 @@ namespace kstat::device {
 
 using Value = std::uint32_t;
 inline constexpr Value zero = 0;
-inline constexpr Value anything = 1;  // As is any value that no step gives.
+inline constexpr Value anything = 1;  // An unknown value. One that no relation gives is unknown too.
 
-// A value of this many bits is taken to choose among members, and one of more to be an index.
+// An offset of at most this many bits counts as a choice among a few members. A wider one counts as an index.
 inline constexpr std::int64_t few_bits = 3;
 
 enum class Operation : std::uint8_t {
@@ -19,19 +19,19 @@ enum class Operation : std::uint8_t {
   product,         // a * (b + number)
   mask,            // a & b
   bit_or,          // a | (b + number)
-  other,           // Something made from a and b.
+  other,           // Any other function of a and b.
   closure,         // The closure's address + number.
-  holder,          // The address at which the closure's address lies + number.
+  holder,          // The address of the pointer to the closure + number.
   symbol,          // The address `number`, which the linker made. It may be the closure's, with a large constant added.
   load,            // `size` bytes at a + number.
-  store,           // a goes where it cannot be followed.
-  store_on_stack,  // The same, at b + number.
+  store,           // a is stored to memory or passed to unseen code, which may use it in any way.
+  store_on_stack,  // a is stored on the stack, at b + number.
   write,           // Something is stored at a + number.
-  expect,          // The flow is whole only if a is `number`.
-  suspect          // It is not whole if a can only be zero.
+  expect,          // Unless a is `number`, the code was misread, and any byte may be read.
+  expect_nonzero   // Likewise if a can only be zero.
 };
 
-struct Step {
+struct Relation {
   Operation operation;
   std::uint16_t size;
   Value to;
@@ -42,14 +42,14 @@ struct Step {
 
 class Flow {
  public:
-  Flow() { steps_.reserve(2048); }
+  Flow() { relations_.reserve(2048); }
 
   Value fresh() { return values_++; }
   Value values() const { return values_; }
-  const std::vector<Step>& steps() const { return steps_; }
+  const std::vector<Relation>& relations() const { return relations_; }
 
   void add(Operation operation, Value to, Value a, Value b = zero, std::int64_t number = 0, std::uint16_t size = 0) {
-    steps_.push_back({operation, size, to, a, b, number});
+    relations_.push_back({operation, size, to, a, b, number});
   }
   Value make(Operation operation, Value a, Value b = zero, std::int64_t number = 0, std::uint16_t size = 0) {
     add(operation, values_, a, b, number, size);
@@ -59,7 +59,7 @@ class Flow {
   void move(Value to, Value from) { add(Operation::sum, to, from); }
   void store(Value value) { add(Operation::store, zero, value); }
   void write_at(Value address, std::int64_t offset) { add(Operation::write, zero, address, zero, offset); }
-  // A call through a pointer reads code there.
+  // A call through a pointer counts as a load from that address.
   void call_at(Value address) { make(Operation::load, address, zero, 0, 1); }
   void reach_everything() { store(make(Operation::closure, zero)); }
 
@@ -84,7 +84,7 @@ class Flow {
   }
 
  private:
-  std::vector<Step> steps_;
+  std::vector<Relation> relations_;
   Value values_ = 2;
 };
 

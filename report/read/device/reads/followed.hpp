@@ -10,11 +10,11 @@ struct ClosureLoad {
   Value value;
   std::int64_t offset;
   std::int64_t size;
-  bool has_index;  // The offset is only the constant part of its place.
+  bool has_index;  // Then a run-time index is added to `offset`.
 };
 
 // It may miss some, such as an address that is rounded or that passes through memory, other than a copy on the stack.
 std::vector<ReadSpan> followed_among(const std::vector<ClosureLoad>& loads, const Flow& flow,
-                                     const StepIndex& definitions);
+                                     const RelationIndex& definitions);
 
 }  // namespace kstat::device

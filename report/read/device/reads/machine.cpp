@@ -3,8 +3,8 @@
 namespace kstat::device {
 namespace {
 
-// Code that needs more is not understood. No real kernel was seen to need a hundredth of it.
-constexpr std::size_t most_steps = 20'000'000;
+// A kernel that needs more counts as not understood. No real kernel was seen to need a hundredth of it.
+constexpr std::size_t most_relations = 20'000'000;
 
 }  // namespace
 
@@ -64,20 +64,20 @@ bool Machine::link_blocks() {
   }
   std::size_t links = 0;
   const auto link = [&](Block& block, const std::vector<std::size_t>& from) {
-    if ((links += from.size()) < most_steps) block.before.insert(block.before.end(), from.begin(), from.end());
+    if ((links += from.size()) < most_relations) block.before.insert(block.before.end(), from.begin(), from.end());
   };
   for (const auto& [block, function] : returns_to_) link(blocks_[block], exits_[function]);
-  // A table's targets have labels, or else nothing leads to them.
+  // A jump through a table may reach any label of its function, and any block that has no other way in.
   for (const auto& [name, block] : labels_) link(blocks_[block], wild_jumps_[blocks_[block].function]);
   for (Block& block : blocks_) {
     if (block.before.empty() && &block != blocks_.data()) link(block, wild_jumps_[block.function]);
   }
-  return links < most_steps;
+  return links < most_relations;
 }
 
 bool Machine::finish() {
   if (!link_blocks()) return false;
-  // What nothing leads to would bring unknown values to the code after it.
+  // Unreachable blocks are left out, since they would bring unknown values to the code after them.
   std::vector<std::vector<std::size_t>> after(blocks_.size());
   for (std::size_t i = 0; i < blocks_.size(); ++i) {
     for (const std::size_t before : blocks_[i].before) after[before].push_back(i);
@@ -90,7 +90,7 @@ bool Machine::finish() {
     is_reached[block] = true;
     pending.insert(pending.end(), after[block].begin(), after[block].end());
   }
-  while (!inherited_.empty() && flow_.steps().size() < most_steps) {
+  while (!inherited_.empty() && flow_.relations().size() < most_relations) {
     const Inherited next = inherited_.back();
     inherited_.pop_back();
     for (const std::size_t before : blocks_[next.block].before) {

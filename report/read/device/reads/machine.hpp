@@ -12,13 +12,13 @@ namespace kstat::device {
 using Register = std::uint32_t;
 using Label = std::uint64_t;
 
-// It is told of the instructions in the order in which they lie.
+// The caller gives it the instructions in the order of their addresses.
 class Machine {
  public:
   explicit Machine(Flow& flow) : flow_(flow) { blocks_.emplace_back(); }
 
-  // `guard` names the condition under which an instruction runs, or is zero. Under one guard, a read sees what was
-  // written. Anything else sees that, or what was there before.
+  // `guard` names the condition under which an instruction runs, or is zero. A read under the same guard as a write
+  // gets the written value. Any other read may also get the value from before that write.
   Value read(Register name, std::uint64_t guard = 0);
   // It takes effect at the end of the instruction.
   void write(Register name, Value value) { written_.emplace_back(name, value); }
@@ -26,7 +26,7 @@ class Machine {
 
   void begin_function(Label name);
   void label(Label name);
-  // These are followed by `stop` unless they depend on a condition.
+  // After one of these three that has no condition, call `stop`.
   void jump(Label target);
   void jump_anywhere();
   void leave_function();

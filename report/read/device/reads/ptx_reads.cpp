@@ -36,7 +36,7 @@ Address address_in(std::string_view operand) {
       integer_in(stripped(operand.substr(sign + (operand[sign] == '+' ? 1 : 0)))).value_or(ReadSpan::to_the_end * 2)};
 }
 
-// Of one element, by the type at the end of `ld.const.v2.u32`.
+// The bytes of one element, by the type at the end of `ld.const.v2.u32`.
 std::uint16_t element_size(std::string_view opcode) {
   const std::int64_t bits = integer_in(opcode.substr(std::min(opcode.rfind('.') + 2, opcode.size()))).value_or(0);
   return static_cast<std::uint16_t>(bits >= 8 && bits <= 128 ? bits / 8 : 16);
@@ -49,7 +49,7 @@ bool is_floating(std::string_view opcode) {
 bool is_atomic(std::string_view name) { return name == "atom" || name == "red"; }
 bool can_touch_memory(std::string_view name) { return name == "ld" || name == "ldu" || is_atomic(name); }
 
-// As opposed to packing several.
+// A `mov` may also pack several registers into one.
 bool moves_one_register(std::string_view name, std::string_view operands) {
   return name == "mov" && operands.back() != '}';
 }
@@ -96,7 +96,8 @@ class PtxTranslator {
       parameters_ = callees_[next].parameters;
       if (!translate(callees_[next].function.body)) return {Reading::damaged};
     }
-    // Words go from an argument to a parameter, or from a result to the caller's, and no further.
+    // Each passing links an argument to a parameter, or a result to the caller's. They form no chains, so one pass will
+    // do.
     for (const auto& [from, to] : passings_) {
       for (const auto& [place, value] : from->words) flow_.move(word_of(*to, place * 8), value);
     }
@@ -174,7 +175,7 @@ class PtxTranslator {
     return false;
   }
 
-  // Of a shift to the right or a bit-field, with no sign. Else zero.
+  // How many bits an unsigned shift to the right or bit-field keeps. Zero for any other instruction.
   std::int64_t bits_kept(std::string_view name, std::string_view opcode) const {
     if ((name != "shr" && name != "bfe") || !has(opcode, ".u")) return 0;
     const std::int64_t count = integer_in(operands_.back()).value_or(0);
@@ -281,7 +282,7 @@ class PtxTranslator {
     const auto [known, is_new] = callees_by_name_.try_emplace(name, nullptr);
     const std::string_view text = is_new ? module_.function(name) : "";
     if (text.empty()) {
-      // Only a declaration or a pointer says that the body is elsewhere.
+      // A function that is neither defined nor declared here was misread, so any byte may be read.
       if (is_new && name[0] != '%' && !module_.is_external(name)) flow_.reach_everything();
       return known->second;
     }

@@ -68,11 +68,15 @@ class SassTranslator {
       if (!is_damaged_) translate(SassInstruction(line.substr(start + 2, end - start - 2)));
     } else if (ends_with(line, ":") && !starts_with(line, ".text.")) {
       const Label name = label(line.substr(0, line.size() - 1));
-      starts_with(line, ".L") ? machine_.label(name) : machine_.begin_function(name);
+      if (starts_with(line, ".L")) {
+        machine_.label(name);
+      } else {
+        machine_.begin_function(name);
+      }
     }
   }
 
-  // An instruction that names a predicate may change it.
+  // A number for the condition under which it runs. A predicate gets a new one whenever an instruction may change it.
   std::uint64_t guard_of(const SassInstruction& instruction) {
     const auto plain = [](std::string_view name) { return starts_with(name, "!") ? name.substr(1) : name; };
     std::uint64_t guard = 0;
@@ -94,7 +98,7 @@ class SassTranslator {
     std::vector<Value> results;
     if (is_one_of(name, {"LDC", "LDCU", "LDG", "LD"}) && instruction.operands.size() > 1) {
       results = words(instruction.operands[1], instruction.data_size());
-      if (name == "LD") suspect_high_half(instruction.operands[1]);
+      if (name == "LD") expect_high_half(instruction.operands[1]);
     } else if (std::any_of(instruction.operands.begin(), instruction.operands.end(), is_in_memory)) {
       touch_memory(instruction);
     } else {
@@ -110,7 +114,7 @@ class SassTranslator {
     const std::string_view target = instruction.target();
     const bool is_sure = instruction.guard.empty() && instruction.predicates.empty();
     if (name == "CALL") {
-      // With a register before it, the name is only what that counts from.
+      // In a call through a register, the name is only the base of an offset, and not the callee.
       call(instruction.operands.size() == 1 && starts_with(instruction.operands[0], "`") ? target : "", is_sure);
       return true;
     }
@@ -149,15 +153,15 @@ class SassTranslator {
   }
 
   // Where a function returns the address of a parameter that it was given, ptxas 12.9 and 13 leave only its offset.
-  void suspect_high_half(std::string_view operand) {
+  void expect_high_half(std::string_view operand) {
     const std::optional<Register> low = sass_register(operand.substr(operand.rfind('[') + 1));
-    if (low) flow_.add(Operation::suspect, zero, machine_.read(*low + 1, guard_));
+    if (low) flow_.add(Operation::expect_nonzero, zero, machine_.read(*low + 1, guard_));
   }
 
   static bool is_constant(std::string_view operand) { return has(operand, "c[0x"); }
   static bool is_in_memory(std::string_view operand) { return has(operand, "[") && !is_constant(operand); }
 
-  // A store gives its data away. Anything but a store or a load of the stack or shared memory may read the closure too.
+  // Data that goes to memory can no longer be followed. Nor can the address of an instruction that may read there.
   void touch_memory(const SassInstruction& instruction) {
     const bool is_store = starts_with(instruction.name, "ST");
     if (is_one_of(instruction.name, {"LDL", "LDS"})) return;
@@ -229,14 +233,15 @@ class SassTranslator {
     } else if (has(operand, "RZ")) {
       values.assign(values.size(), zero);
     } else if (const std::optional<std::int64_t> number = signed_word_in(operand)) {
-      return values[0] = flow_.number(*number), values;
+      values[0] = flow_.number(*number);
+      return values;
     }
     if (operand[0] == '-') values[0] = flow_.negated(values[0]);
     if (operand[0] == '~') values[0] = flow_.make(Operation::other, values[0]);
     return values;
   }
 
-  // Of the last `[R2.64+UR4+-0x8]` in an operand.
+  // The base and the offset of the last `[R2.64+UR4+-0x8]` in an operand.
   std::pair<Value, std::int64_t> address(std::string_view operand) {
     is_understood_ = is_understood_ && !has(operand, "cx[") && !has(operand, "`(");
     std::string_view inside = operand.substr(operand.rfind('[') + 1);

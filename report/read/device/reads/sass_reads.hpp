@@ -11,9 +11,9 @@ namespace kstat::device {
 // Where a kernel finds things in the banks of constant memory.
 struct Banks {
   std::string_view arch;
-  std::int64_t parameters = 0;             // In bank 0.
-  std::int64_t first_parameter = 0;        // From there.
-  std::optional<std::int64_t> buffer = 0;  // Kokkos's, in bank 3.
+  std::int64_t parameters = 0;             // Where they start in bank 0.
+  std::int64_t first_parameter = 0;        // The first one's offset from that start.
+  std::optional<std::int64_t> buffer = 0;  // Where Kokkos's constant buffer starts in bank 3.
   std::string_view literals = {};          // Bank 2.
 };
 

@@ -14,7 +14,7 @@ struct SassInstruction {
   std::string_view name;    // Without the U of an instruction for uniform registers.
   std::string_view opcode;  // With its modifiers.
   std::vector<std::string_view> operands;
-  std::vector<std::string_view> predicates;  // Those are not among the operands.
+  std::vector<std::string_view> predicates;  // `operands` leaves these out.
 
   // `text` comes after the address, and before the semicolon.
   explicit SassInstruction(std::string_view text);
@@ -22,7 +22,7 @@ struct SassInstruction {
   bool has_modifier(std::string_view modifier) const;
   bool is_floating() const;
   bool has_result() const;
-  // In bytes, which for some operands may be too many. For a result, never more registers than it has.
+  // In bytes. It may overstate a source's size, but never a result's.
   std::uint16_t data_size() const;
   std::uint16_t result_size() const;
   // The name in `(name)`.

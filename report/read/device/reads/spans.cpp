@@ -15,19 +15,20 @@ bool is_far(std::int64_t offset) { return offset < -ReadSpan::to_the_end || offs
 
 class SpanFinder {
  public:
-  SpanFinder(const Flow& flow, const Closure& closure) : flow_(flow), steps_(flow.steps()), terms_(flow) {
+  SpanFinder(const Flow& flow, const Closure& closure) : flow_(flow), relations_(flow.relations()), terms_(flow) {
     if (closure.mechanism == Mechanism::constant) end_ = constant_buffer_bytes;
     if (closure.size) end_ = static_cast<std::int64_t>(std::min<std::uint64_t>(*closure.size, ReadSpan::to_the_end));
     find_stored(flow);
-    for (const Step& step : steps_) {
-      if (step.operation >= Operation::load && terms_.has_any(step.a)) look_at(step);
+    for (const Relation& relation : relations_) {
+      if (relation.operation >= Operation::load && terms_.has_any(relation.a)) look_at(relation);
     }
   }
 
   Reads reads() && {
-    // A kernel that does anything reads its policy. So the closure was not found.
-    const auto touches_memory = [](const Step& step) { return step.operation >= Operation::load; };
-    if (spans_.empty() && std::any_of(steps_.begin(), steps_.end(), touches_memory)) return {Reading::not_understood};
+    // Any kernel that touches memory reads its policy. If no read was seen, the closure was not recognised.
+    const auto touches_memory = [](const Relation& relation) { return relation.operation >= Operation::load; };
+    if (spans_.empty() && std::any_of(relations_.begin(), relations_.end(), touches_memory))
+      return {Reading::not_understood};
     for (const ReadSpan& span : followed_among(loads_, flow_, terms_.definitions())) spans_.push_back(span);
     Reads reads{Reading::done, joined(std::move(spans_)), std::nullopt, writes_};
     std::int64_t copied = 0;
@@ -42,44 +43,48 @@ class SpanFinder {
   }
 
  private:
-  // Which values are stored as they are.
+  // Marks the values that are stored to memory unchanged.
   void find_stored(const Flow& flow) {
     stored_.resize(flow.values());
     std::vector<Value> pending;
     const auto mark = [&](Value value, std::uint8_t where) {
-      if ((stored_[value] & where) != where) stored_[value] |= where, pending.push_back(value);
+      if ((stored_[value] & where) == where) return;
+      stored_[value] |= where;
+      pending.push_back(value);
     };
-    for (const Step& step : steps_) {
-      if (step.operation == Operation::store) mark(step.a, anywhere);
-      if (step.operation == Operation::store_on_stack) mark(step.a, anywhere | on_stack);
+    for (const Relation& relation : relations_) {
+      if (relation.operation == Operation::store) mark(relation.a, anywhere);
+      if (relation.operation == Operation::store_on_stack) mark(relation.a, anywhere | on_stack);
     }
     while (!pending.empty()) {
       const Value value = pending.back();
       pending.pop_back();
       for (const std::uint32_t index : terms_.definitions()[value]) {
-        const Step& step = steps_[index];
-        if (step.operation == Operation::sum && step.b == zero && step.number == 0) mark(step.a, stored_[value]);
+        const Relation& relation = relations_[index];
+        if (relation.operation == Operation::sum && relation.b == zero && relation.number == 0)
+          mark(relation.a, stored_[value]);
       }
     }
   }
 
-  void look_at(const Step& step) {
-    const std::vector<Term> terms = terms_.of(step.a);
-    if (step.operation == Operation::suspect) {
-      if (terms == std::vector{Term{}}) lose_sight();
+  void look_at(const Relation& relation) {
+    const std::vector<Term> terms = terms_.of(relation.a);
+    if (relation.operation == Operation::expect_nonzero) {
+      if (terms == std::vector{Term{}}) assume_any_access();
       return;
     }
     for (const Term& term : terms) {
-      if (step.operation == Operation::expect) {
-        if (!(term == Term{step.number} || term == Term{step.number, Term::Base::none, Term::linked})) lose_sight();
-      } else if (step.operation == Operation::write) {
-        add_write(term, step.number);
+      if (relation.operation == Operation::expect) {
+        if (!(term == Term{relation.number} || term == Term{relation.number, Term::Base::none, Term::linked}))
+          assume_any_access();
+      } else if (relation.operation == Operation::write) {
+        add_write(term, relation.number);
       } else if (term.base == Term::Base::none) {
         if (is_index_from_symbol(term)) spans_.push_back({-ReadSpan::to_the_end, 1, Access::index});
-      } else if (step.operation != Operation::load) {
-        if (gives_away_closure(term)) lose_sight();
+      } else if (relation.operation != Operation::load) {
+        if (gives_away_closure(term)) assume_any_access();
       } else if (term.base == Term::Base::closure) {
-        add_load(term, step);
+        add_load(term, relation);
       } else if (term.base == Term::Base::minus_closure) {
         reach_from(0);
       }
@@ -108,7 +113,7 @@ class SpanFinder {
     return term.flags != 0 || term.spread != 0 || (term.offset > -near_bytes && term.offset < end_);
   }
 
-  void add_load(const Term& term, const Step& load) {
+  void add_load(const Term& term, const Relation& load) {
     const bool is_unbounded = (term.flags & Term::lost) != 0 || ((term.flags & Term::unscaled) != 0 && load.size > 1);
     if (is_unbounded || is_far(term.offset) || is_far(term.spread) || is_far(load.number)) return reach_from(0);
     const std::int64_t offset = term.offset + load.number;
@@ -122,7 +127,7 @@ class SpanFinder {
       highest_ = std::max(highest_, offset + load.size);
       if (is_to_stack) on_stack_.push_back(spans_.back());
     } else if (term.flags == Term::stepping && stored_[load.to] != 0) {
-      // A loop that copies does not keep to one array.
+      // A loop that stores what it loads may be copying several members, so all later bytes may be read.
       reach_from(std::max<std::int64_t>(offset, 0));
       spans_.push_back({offset, load.size, Access::index});
       if (is_to_stack && offset == 0) on_stack_.push_back({0, ReadSpan::to_the_end, Access::load});
@@ -140,8 +145,8 @@ class SpanFinder {
   }
 
   void reach_from(std::int64_t offset) { spans_.push_back({offset, ReadSpan::to_the_end, Access::possible}); }
-  // Code that is not seen has the closure's address.
-  void lose_sight() {
+  // For where code that was not read gets the closure's address, and so may read or write any of it.
+  void assume_any_access() {
     reach_from(0);
     writes_ = std::max(writes_, Writing::maybe);
   }
@@ -150,7 +155,7 @@ class SpanFinder {
   static constexpr std::uint8_t on_stack = 2;
 
   const Flow& flow_;
-  const std::vector<Step>& steps_;
+  const std::vector<Relation>& relations_;
   Terms terms_;
   std::int64_t end_ = ReadSpan::to_the_end;
   std::int64_t highest_ = 0;

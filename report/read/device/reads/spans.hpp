@@ -12,7 +12,7 @@ namespace kstat::device {
 // Where a kernel finds its closure.
 struct Closure {
   Mechanism mechanism = Mechanism::unknown;
-  std::optional<std::uint64_t> size = std::nullopt;  // Of an argument.
+  std::optional<std::uint64_t> size = std::nullopt;  // Known only for a closure that is an argument.
 };
 
 inline Closure closure_of(Mechanism mechanism, std::optional<std::uint64_t> argument_size) {

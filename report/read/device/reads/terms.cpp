@@ -14,11 +14,11 @@ constexpr std::uint8_t from_holder = 2;
 constexpr std::uint8_t from_symbol = 4;
 constexpr std::uint8_t is_needed = 8;
 
-constexpr int most_terms = 48;  // Of one value. Past that it may be anything.
+constexpr int most_terms = 48;  // A value with more terms than this counts as unknown.
 constexpr Term unknown{0, Base::none, Term::unscaled};
 constexpr Term lost{0, Base::closure, Term::lost};
 
-// Damaged code may overflow.
+// These wrap around, since damaged code may overflow.
 std::int64_t plus(std::int64_t a, std::int64_t b) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
 }
@@ -78,38 +78,39 @@ Term bit_or(Term a, Term b) {
   return a.offset > 0 && b.offset > 0 ? Term{0, Base::none, both.flags, plus(both.offset, both.spread)} : unknown;
 }
 
-Term result(const Step& step, Term a, Term b) {
-  if (step.operation == Operation::mask) return masked(a, b);
-  if (step.operation == Operation::other) return a.base != Base::none || b.base != Base::none ? lost : unknown;
-  b = sum(b, {step.number});
-  if (step.operation == Operation::product) return product(a, b);
-  return step.operation == Operation::bit_or ? bit_or(a, b) : sum(a, b);
+Term result(const Relation& relation, Term a, Term b) {
+  if (relation.operation == Operation::mask) return masked(a, b);
+  if (relation.operation == Operation::other) return a.base != Base::none || b.base != Base::none ? lost : unknown;
+  b = sum(b, {relation.number});
+  if (relation.operation == Operation::product) return product(a, b);
+  return relation.operation == Operation::bit_or ? bit_or(a, b) : sum(a, b);
 }
 
-bool is_arithmetic(const Step& step) { return step.operation <= Operation::bit_or; }
+bool is_arithmetic(const Relation& relation) { return relation.operation <= Operation::bit_or; }
 
 }  // namespace
 
-StepIndex::StepIndex(const Flow& flow, std::initializer_list<Value Step::*> places) : starts_(flow.values() + 2) {
+RelationIndex::RelationIndex(const Flow& flow, std::initializer_list<Value Relation::*> fields)
+    : starts_(flow.values() + 2) {
   const auto for_each = [&](auto visit) {
     std::uint32_t index = 0;
-    for (const Step& step : flow.steps()) {
-      for (const auto place : places) {
-        if (step.*place > anything) visit(step.*place, index);
+    for (const Relation& relation : flow.relations()) {
+      for (const auto field : fields) {
+        if (relation.*field > anything) visit(relation.*field, index);
       }
       ++index;
     }
   };
-  for_each([&](Value value, std::uint32_t /*step*/) { ++starts_[value + 2]; });
+  for_each([&](Value value, std::uint32_t /*relation*/) { ++starts_[value + 2]; });
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  steps_.resize(starts_.back());
-  for_each([&](Value value, std::uint32_t step) { steps_[starts_[value + 1]++] = step; });
+  relations_.resize(starts_.back());
+  for_each([&](Value value, std::uint32_t relation) { relations_[starts_[value + 1]++] = relation; });
 }
 
 Terms::Terms(const Flow& flow, const std::vector<Value>& wanted)
-    : steps_(flow.steps()),
-      uses_(flow, {&Step::a, &Step::b}),
-      definitions_(flow, {&Step::to}),
+    : relations_(flow.relations()),
+      uses_(flow, {&Relation::a, &Relation::b}),
+      definitions_(flow, {&Relation::to}),
       marks_(flow.values()),
       newest_(flow.values(), none) {
   spread_from(Operation::holder, from_holder);
@@ -121,7 +122,7 @@ Terms::Terms(const Flow& flow, const std::vector<Value>& wanted)
   for (const Value value : needed_) start(value);
   for (std::uint32_t next = 0; next < facts_.size(); ++next) {
     for (const std::uint32_t use : uses_[facts_[next].value]) {
-      if ((marks_[steps_[use].to] & is_needed) != 0) derive(steps_[use], next);
+      if ((marks_[relations_[use].to] & is_needed) != 0) derive(relations_[use], next);
     }
   }
 }
@@ -139,18 +140,18 @@ void Terms::spread_from(Operation source, std::uint8_t mark) {
     marks_[value] |= mark | is_needed;
     needed_.push_back(value);
   };
-  for (const Step& step : steps_) {
-    const bool loads_address = step.operation == Operation::load && (marks_[step.a] & from_holder) != 0;
-    if (step.operation == source || (source == Operation::closure && loads_address)) reach(step.to);
+  for (const Relation& relation : relations_) {
+    const bool loads_address = relation.operation == Operation::load && (marks_[relation.a] & from_holder) != 0;
+    if (relation.operation == source || (source == Operation::closure && loads_address)) reach(relation.to);
   }
   for (; next < needed_.size(); ++next) {
     for (const std::uint32_t use : uses_[needed_[next]]) {
-      if (steps_[use].operation != Operation::load) reach(steps_[use].to);
+      if (relations_[use].operation != Operation::load) reach(relations_[use].to);
     }
   }
 }
 
-// The numbers that are added to an address, and what they are made of.
+// Marks the values that addresses are calculated from, since only those are worth solving.
 void Terms::find_needed(const std::vector<Value>& wanted) {
   const auto need = [&](Value value) {
     if (value <= anything || (marks_[value] & is_needed) != 0) return;
@@ -158,12 +159,14 @@ void Terms::find_needed(const std::vector<Value>& wanted) {
     needed_.push_back(value);
   };
   for (const Value value : wanted) need(value);
-  for (const Step& step : steps_) {
-    if (step.operation >= Operation::expect) need(step.a);
+  for (const Relation& relation : relations_) {
+    if (relation.operation >= Operation::expect) need(relation.a);
   }
   for (std::size_t next = 0; next < needed_.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
     for (const std::uint32_t definition : definitions_[needed_[next]]) {
-      if (is_arithmetic(steps_[definition])) need(steps_[definition].a), need(steps_[definition].b);
+      if (!is_arithmetic(relations_[definition])) continue;
+      need(relations_[definition].a);
+      need(relations_[definition].b);
     }
   }
 }
@@ -171,40 +174,40 @@ void Terms::find_needed(const std::vector<Value>& wanted) {
 void Terms::start(Value value) {
   if (definitions_[value].size() == 0) add(value, unknown, none);
   for (const std::uint32_t definition : definitions_[value]) {
-    const Step& step = steps_[definition];
-    if (step.operation == Operation::closure || step.operation == Operation::holder) {
-      add(value, {step.number, step.operation == Operation::closure ? Base::closure : Base::holder}, none);
-    } else if (step.operation == Operation::symbol) {
-      add(value, {step.number, Base::none, Term::linked}, none);
-    } else if (!is_arithmetic(step)) {
+    const Relation& relation = relations_[definition];
+    if (relation.operation == Operation::closure || relation.operation == Operation::holder) {
+      add(value, {relation.number, relation.operation == Operation::closure ? Base::closure : Base::holder}, none);
+    } else if (relation.operation == Operation::symbol) {
+      add(value, {relation.number, Base::none, Term::linked}, none);
+    } else if (!is_arithmetic(relation)) {
       add(value, unknown, none);
-    } else if (step.a <= anything && step.b <= anything) {
-      add(value, result(step, facts_[step.a].term, facts_[step.b].term), none);
+    } else if (relation.a <= anything && relation.b <= anything) {
+      add(value, result(relation, facts_[relation.a].term, facts_[relation.b].term), none);
     }
   }
 }
 
-void Terms::derive(const Step& step, std::uint32_t cause) {
+void Terms::derive(const Relation& relation, std::uint32_t cause) {
   const Fact fact = facts_[cause];
-  if (step.operation == Operation::load) {
-    const Term address = sum(fact.term, {step.number});
-    if (address == Term{0, Base::holder}) add(step.to, {0, Base::closure}, cause);
-  } else if (step.operation == Operation::other) {
-    add(step.to, result(step, fact.term, {}), cause);
+  if (relation.operation == Operation::load) {
+    const Term address = sum(fact.term, {relation.number});
+    if (address == Term{0, Base::holder}) add(relation.to, {0, Base::closure}, cause);
+  } else if (relation.operation == Operation::other) {
+    add(relation.to, result(relation, fact.term, {}), cause);
   } else {
-    const bool is_first = step.a == fact.value;
-    for (std::uint32_t at = newest_[is_first ? step.b : step.a]; at != none; at = facts_[at].older) {
+    const bool is_first = relation.a == fact.value;
+    for (std::uint32_t at = newest_[is_first ? relation.b : relation.a]; at != none; at = facts_[at].older) {
       const Term other = facts_[at].term;
-      // A loop is found along the causes, and never runs through a constant.
+      // `add` finds loops by following causes. No loop runs through a constant, so the other operand is the cause.
       const bool is_constant = fact.term.is_number() && definitions_[fact.value].size() == 1 && fact.cause == none;
-      add(step.to, is_first ? result(step, fact.term, other) : result(step, other, fact.term),
+      add(relation.to, is_first ? result(relation, fact.term, other) : result(relation, other, fact.term),
           is_constant ? at : cause);
     }
   }
 }
 
 void Terms::add(Value value, Term term, std::uint32_t cause) {
-  // A term that comes back changed has gone round a loop.
+  // If the value is among its own causes with another term, a loop changes it. One term then stands for all rounds.
   for (std::uint32_t at = definitions_[value].size() > 1 ? cause : none; at != none; at = facts_[at].cause) {
     const Term& before = facts_[at].term;
     if (facts_[at].value != value || before.base != term.base) continue;

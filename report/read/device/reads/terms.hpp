@@ -1,4 +1,4 @@
-// What each value that has to do with the closure's address can be.
+// Solves a flow: each value that comes from the closure's address gets the offsets from it that it can have.
 #pragma once
 
 #include <cstdint>
@@ -14,9 +14,9 @@ struct Term {
   enum Flag : std::uint8_t {
     indexed = 1,   // A multiple of an unknown.
     stepping = 2,  // Whatever a loop adds. The offset is that of its first round.
-    unscaled = 4,  // An unknown as it is, which may be any member's offset.
-    backward = 8,  // One of those was subtracted.
-    lost = 16,     // It is made from the base in some other way.
+    unscaled = 4,  // An unknown that is not multiplied, which may be any member's offset.
+    backward = 8,  // The unknown or the loop's sum was subtracted.
+    lost = 16,     // It comes from the base by arithmetic that is not followed.
     linked = 32    // The offset is a symbol's address.
   };
 
@@ -31,8 +31,8 @@ struct Term {
   }
 };
 
-// For each value, the steps that have to do with it in one way.
-class StepIndex {
+// For each value, the relations that have it in one of the given fields.
+class RelationIndex {
  public:
   struct Range {
     const std::uint32_t* first;
@@ -43,22 +43,24 @@ class StepIndex {
     std::ptrdiff_t size() const { return last - first; }
   };
 
-  StepIndex(const Flow& flow, std::initializer_list<Value Step::*> places);
-  Range operator[](Value value) const { return {steps_.data() + starts_[value], steps_.data() + starts_[value + 1]}; }
+  RelationIndex(const Flow& flow, std::initializer_list<Value Relation::*> fields);
+  Range operator[](Value value) const {
+    return {relations_.data() + starts_[value], relations_.data() + starts_[value + 1]};
+  }
 
  private:
   std::vector<std::uint32_t> starts_;
-  std::vector<std::uint32_t> steps_;
+  std::vector<std::uint32_t> relations_;
 };
 
 class Terms {
  public:
   explicit Terms(const Flow& flow, const std::vector<Value>& wanted = {});
 
-  // Empty for a value that the closure's address does not reach, unless it is wanted, expected or suspected.
+  // Empty for a value that does not come from the closure's address, unless it is in `wanted` or in an expectation.
   std::vector<Term> of(Value value) const;
   bool has_any(Value value) const { return newest_[value] != none; }
-  const StepIndex& definitions() const { return definitions_; }
+  const RelationIndex& definitions() const { return definitions_; }
 
  private:
   static constexpr std::uint32_t none = UINT32_MAX;
@@ -66,18 +68,18 @@ class Terms {
     Term term;
     Value value;
     std::uint32_t cause;  // The fact that it was derived from.
-    std::uint32_t older;  // The one before it of the same value.
+    std::uint32_t older;  // The same value's previous fact.
   };
 
   void spread_from(Operation source, std::uint8_t mark);
   void find_needed(const std::vector<Value>& wanted);
   void start(Value value);
-  void derive(const Step& step, std::uint32_t cause);
+  void derive(const Relation& relation, std::uint32_t cause);
   void add(Value value, Term term, std::uint32_t cause);
 
-  const std::vector<Step>& steps_;
-  StepIndex uses_;
-  StepIndex definitions_;
+  const std::vector<Relation>& relations_;
+  RelationIndex uses_;
+  RelationIndex definitions_;
   std::vector<std::uint8_t> marks_;
   std::vector<Value> needed_;
   std::vector<std::uint32_t> newest_;
