@@ -8,10 +8,10 @@
 #include <tuple>
 #include <utility>
 
+#include "classify/captures.hpp"
 #include "classify/type_text.hpp"
 #include "explain/what_if.hpp"
 #include "model/names/arrays.hpp"
-#include "profile/captures.hpp"
 
 namespace kstat {
 namespace {

@@ -6,10 +6,10 @@
 
 #include <algorithm>
 
+#include "classify/captures.hpp"
 #include "classify/names.hpp"
 #include "explain/read_sentences.hpp"
 #include "list/tables.hpp"
-#include "profile/captures.hpp"
 #include "render/units.hpp"
 #include "tune/tunable.hpp"
 

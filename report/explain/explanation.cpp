@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "classify/captures.hpp"
 #include "classify/names.hpp"
 #include "explain/read_sentences.hpp"
 #include "model/columns/cells.hpp"
@@ -13,7 +14,6 @@
 #include "model/members/layout_rows.hpp"
 #include "model/members/view_bytes.hpp"
 #include "model/rows/naming.hpp"
-#include "profile/captures.hpp"
 #include "profile/ids.hpp"
 #include "render/units.hpp"
 #include "support/text.hpp"

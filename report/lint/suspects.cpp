@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "classify/captures.hpp"
 #include "classify/type_text.hpp"
 #include "classify/view_size.hpp"
 #include "model/members/parts.hpp"
 #include "model/names/arrays.hpp"
 #include "model/rows/usage.hpp"
-#include "profile/captures.hpp"
 #include "profile/site_flags.hpp"
 
 namespace kstat {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "classify/captures.hpp"
 #include "classify/demangle.hpp"
 #include "classify/type_text.hpp"
 #include "model/names/spelling.hpp"
-#include "profile/captures.hpp"
 #include "profile/ids.hpp"
 
 namespace kstat {

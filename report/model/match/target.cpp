@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
+#include "classify/captures.hpp"
 #include "model/match/matching.hpp"
 #include "model/match/pointers.hpp"
-#include "profile/captures.hpp"
 #include "profile/ids.hpp"
 
 namespace kstat {

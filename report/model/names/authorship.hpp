@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/names/type_name.hpp"
+#include "classify/type_name.hpp"
 #include "profile/profile.hpp"
 
 namespace kstat {

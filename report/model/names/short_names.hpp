@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/names/type_name.hpp"
+#include "classify/type_name.hpp"
 
 namespace kstat {
 

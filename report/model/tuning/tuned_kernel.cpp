@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "classify/type_name.hpp"
 #include "classify/type_text.hpp"
-#include "model/names/type_name.hpp"
 #include "profile/ids.hpp"
 #include "support/text.hpp"
 

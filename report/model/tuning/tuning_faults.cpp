@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "classify/type_name.hpp"
 #include "classify/type_text.hpp"
-#include "model/names/type_name.hpp"
 #include "model/tuning/tuned_kernel.hpp"
 #include "model/tuning/tuning_rule.hpp"
 

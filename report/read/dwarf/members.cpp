@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "profile/captures.hpp"
+#include "classify/captures.hpp"
 
 namespace kstat::dwarf {
 namespace {

@@ -1,4 +1,4 @@
-#include "profile/captures.hpp"
+#include "classify/captures.hpp"
 
 #include <algorithm>
 

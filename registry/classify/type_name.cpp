@@ -1,4 +1,4 @@
-#include "model/names/type_name.hpp"
+#include "classify/type_name.hpp"
 
 #include <algorithm>
 #include <array>
