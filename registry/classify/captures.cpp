@@ -2,30 +2,26 @@
 
 #include <algorithm>
 
+#include "classify/type_text.hpp"
+
 namespace kstat {
 namespace {
 
 using Members = std::vector<const Member*>;
 
-std::string_view unqualified(std::string_view type) {
-  constexpr std::string_view qualifier = "const";
-  if (type.substr(0, 6) == "const ") type.remove_prefix(qualifier.size() + 1);
-  if (type.size() > 6 && type.substr(type.size() - 6) == " const") type.remove_suffix(qualifier.size() + 1);
-  return type;
-}
-
-// nvcc holds a captured array in a class of its own.
-bool is_array(std::string_view type) {
-  return unqualified(type).rfind("__nv_lambda_array_wrapper<", 0) == 0 || (!type.empty() && type.back() == ']');
-}
+bool is_captured_array(std::string_view type) { return is_nvcc_array_type(type) || ends_with(type, "]"); }
 
 // Another backend changes a View's template arguments and its size, but not its template.
 bool may_be(const Member& member, const Member& capture) {
-  if (is_array(member.type) || is_array(capture.type)) return is_array(member.type) && is_array(capture.type);
+  if (is_captured_array(member.type) || is_captured_array(capture.type))
+    return is_captured_array(member.type) && is_captured_array(capture.type);
   if (is_lambda_type(member.type) || is_lambda_type(capture.type)) {
     return is_lambda_type(member.type) && is_lambda_type(capture.type);
   }
-  const auto outline = [](std::string_view type) { return unqualified(type).substr(0, unqualified(type).find('<')); };
+  const auto outline = [](std::string_view type) {
+    take_suffix(type, " const");
+    return unqualified(type.substr(0, type.find('<')));
+  };
   return outline(member.type) == outline(capture.type);
 }
 
@@ -74,17 +70,6 @@ void lend(const Layout& host, std::optional<std::size_t> lambda, Layout& target,
 }
 
 }  // namespace
-
-bool is_nvcc_wrapper_type(std::string_view type) {
-  return unqualified(type).substr(0, 5) == "__nv_" && !is_array(type);
-}
-
-bool is_lambda_type(std::string_view type) {
-  constexpr std::string_view ending = "<lambda>";
-  type = unqualified(type);
-  return is_nvcc_wrapper_type(type) ||
-         (type.size() >= ending.size() && type.substr(type.size() - ending.size()) == ending);
-}
 
 bool has_source_name(const Member& member) {
   return !member.is_base && !member.name.empty() && member.name.front() != '[';

@@ -8,15 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include "classify/lambdas.hpp"
 #include "profile/layout.hpp"
 
 namespace kstat {
 
 inline constexpr const char* nvcc_pointer_name = "[nvcc]";
-
-// `type` is a member's.
-bool is_nvcc_wrapper_type(std::string_view type);
-bool is_lambda_type(std::string_view type);
 
 // False for a base, and for a member that has no name or one of nvcc's.
 bool has_source_name(const Member& member);

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <kstat/detail/type_name.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "classify/lambdas.hpp"
 #include "classify/type_text.hpp"
 #include "profile/limits.hpp"
 #include "support/npos.hpp"
@@ -50,40 +50,6 @@ struct Growth {
   }
 };
 
-bool is_wrapper(std::string_view type) {
-  return starts_with(type, "__nv_hdl_wrapper_t<") || starts_with(type, "__nv_dl_wrapper_t<");
-}
-bool is_lambda(std::string_view type) {
-  return ends_with(type, "<lambda>") || detail::names_a_lambda({type.data(), type.size()});
-}
-
-// The end of the lambda's name that starts at `at`, as GCC, Clang or a demangler spells it; or npos.
-std::size_t lambda_end(std::string_view type, std::size_t at) {
-  const std::string_view rest = type.substr(at);
-  if (starts_with(rest, "$_")) return std::min(type.find_first_not_of("0123456789", at + 2), type.size()) - 1;
-  const bool is_named =
-      starts_with(rest, "<lambda") || starts_with(rest, "{lambda(") || starts_with(rest, "(lambda at ");
-  return is_named ? closing_bracket(type, at) : npos;
-}
-
-// The lambdas in a type's name, with itself. One that is only a scope is left out, and so are the repeats in a
-// function's parameters and in nvcc's tags.
-Bytes lambdas_named(std::string_view type) {
-  Bytes count = 0;
-  for (std::size_t at = type.find_first_of("<{($_"); at != npos; at = type.find_first_of("<{($_", at + 1)) {
-    if (const std::size_t end = lambda_end(type, at); end != npos) {
-      count += starts_with(type.substr(end + 1), "::") ? 0 : 1;
-      at = end;
-    } else if (is_wrapper(type.substr(at))) {
-      ++count;
-    } else if (type[at] == '(' || starts_with(type.substr(at), "__nv_dl_tag<")) {
-      at = closing_bracket(type, at);
-      if (at == npos) break;
-    }
-  }
-  return count;
-}
-
 // A member as so many things of one type: more than one if it is an array.
 struct Elements {
   std::string_view type;
@@ -95,9 +61,7 @@ Elements elements_of(const Member& member) {
   Elements elements{member.type, as_bytes(member.size)};
   for (;;) {
     std::string_view& type = elements.type;
-    for (const std::string_view qualifier : {"const ", "volatile "}) {
-      if (starts_with(type, qualifier)) type.remove_prefix(qualifier.size());
-    }
+    type = unqualified(type);
     std::string_view inner;
     std::string_view bound;
     if (const std::size_t open = type.rfind('['); ends_with(type, "]") && open != npos) {
@@ -109,9 +73,7 @@ Elements elements_of(const Member& member) {
       inner = text.arguments[0];
       bound = text.arguments[1].substr(text.arguments[1].rfind(')') + 1);
     }
-    Bytes count = 0;
-    for (const char digit : bound.substr(0, bound.find_first_not_of("0123456789")).substr(0, 15))
-      count = count * 10 + (digit - '0');
+    const Bytes count = as_bytes(leading_number(bound));
     if (count == 0 || elements.size == 0 || elements.size % count != 0) return elements;
     elements = {inner, elements.size / count, elements.count * count};
   }
@@ -144,7 +106,7 @@ class Move {
       const Member& member = members[i++];
       const Elements elements = elements_of(member);
       const bool is_open = i < members.size() && members[i].depth > member.depth;
-      if (is_lambda(elements.type)) {
+      if (is_lambda_type(elements.type)) {
         has_lambda = true;
         growth += inner_lambda(member, elements).times(elements.count);
       } else if (const std::optional<Growth> known = of_known_type(member, elements)) {
@@ -161,7 +123,8 @@ class Move {
 
   Growth by_name(Bytes size) const {
     Growth growth = of_hidden_views(size);
-    const Bytes named = std::max(lambdas_named(site_.functor_type), lambdas_named(site_.linkage.functor_type));
+    const Bytes named =
+        as_bytes(std::max(count_lambdas(site_.functor_type), count_lambdas(site_.linkage.functor_type)));
     const bool may_be_lambda = is_a_lambda() || (!site_.traits && site_.functor_type.empty());
     if (may_be_lambda || named != 0) {
       // A lambda in a name need not be a member, and a lambda can capture one that no name shows.
@@ -183,13 +146,15 @@ class Move {
   // The functor's own wrapper, if it is a lambda.
   Growth of_wrapper(Bytes size) const {
     if (!is_a_lambda() || from_.is_nvcc == to_.is_nvcc) return {};
-    if (from_.is_nvcc) return Growth::exactly(is_wrapper(site_.functor_type) ? -wrapper_bytes : 0);
+    if (from_.is_nvcc) return Growth::exactly(is_nvcc_wrapper_type(site_.functor_type) ? -wrapper_bytes : 0);
     const Bytes captures = site_.has_trait(KSTAT_TRAIT_EMPTY) == true ? 0 : whole_words(size);
     return Growth::exactly(captures + wrapper_bytes - size);
   }
 
  private:
-  bool is_a_lambda() const { return site_.has_trait(KSTAT_TRAIT_LAMBDA).value_or(is_wrapper(site_.functor_type)); }
+  bool is_a_lambda() const {
+    return site_.has_trait(KSTAT_TRAIT_LAMBDA).value_or(is_nvcc_wrapper_type(site_.functor_type));
+  }
 
   // `growth` is what comes with nvcc, and so goes without it.
   Growth with_nvcc(const Growth& growth) const {
@@ -207,7 +172,7 @@ class Move {
 
   Growth inner_lambda(const Member& member, const Elements& elements) const {
     if (from_.is_nvcc) {
-      const bool is_unwrapped = !to_.is_nvcc && is_wrapper(elements.type);
+      const bool is_unwrapped = !to_.is_nvcc && is_nvcc_wrapper_type(elements.type);
       return is_unwrapped ? Growth{-wrapper_bytes, -wrapper_bytes - 2 * word_bytes, 0} : Growth{};
     }
     return with_nvcc(resized(member, elements, Growth::exactly(whole_words(elements.size) + wrapper_bytes)));

@@ -13,14 +13,9 @@ bool is_host_container_type(std::string_view type) {
       "function", "map",          "multimap",      "set",           "multiset",           "deque",
       "list",     "forward_list", "unordered_map", "unordered_set", "unordered_multimap", "unordered_multiset",
       "valarray", "any"};
-  const auto skip = [&](std::string_view prefix) {
-    const bool has_it = starts_with(type, prefix);
-    if (has_it) type.remove_prefix(prefix.size());
-    return has_it;
-  };
-  for (const char* qualifier : {"const ", "volatile "}) skip(qualifier);
-  if (!skip("std::")) return false;
-  for (const char* inner_namespace : {"__cxx11::", "__1::", "__debug::", "pmr::"}) skip(inner_namespace);
+  type = unqualified(type);
+  if (!take_prefix(type, "std::")) return false;
+  for (const char* inner_namespace : {"__cxx11::", "__1::", "__debug::", "pmr::"}) take_prefix(type, inner_namespace);
   const std::string_view word = type.substr(0, type.find_first_of("<[ *&:"));
   type.remove_prefix(word.size());
   if (starts_with(type, "<")) type.remove_prefix(std::min(closing_bracket(type, 0), type.size() - 1) + 1);

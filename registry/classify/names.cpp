@@ -1,95 +1,34 @@
 #include "classify/names.hpp"
 
+#include <algorithm>
+
 #include "classify/demangle.hpp"
+#include "classify/lambdas.hpp"
+#include "classify/type_name.hpp"
 #include "classify/type_text.hpp"
 #include "support/npos.hpp"
 
 namespace kstat {
 namespace {
 
-constexpr std::size_t longest_kept_arguments = 28;
-
-// `__nv_hdl_wrapper_t<…, __nv_dl_tag<SIGNATURE, FUNCTION, NUMBER>, …>` becomes `FUNCTION::{lambda#NUMBER}`.
-std::optional<std::string> unwrap_extended_lambda(std::string_view type) {
-  if (!starts_with(type, "__nv_")) return std::nullopt;
-  for (const std::string_view argument : split_template(type).value_or(TemplateText{}).arguments) {
-    const std::optional<TemplateText> tag = split_template(argument);
-    if (!tag || !ends_with(tag->name, "_tag") || tag->arguments.size() < 3) continue;
-    std::string_view function = tag->arguments[1];
-    if (starts_with(function, "&")) function.remove_prefix(1);
-    if (starts_with(function, "(") && closing_bracket(function, 0) == function.size() - 1) {
-      function = function.substr(1, function.size() - 2);
-    }
-    // A demangled function template has its return type before it, and may have `const` after it.
-    if (ends_with(function, " const")) function.remove_suffix(6);
-    const std::string_view number = tag->arguments.back();
-    return std::string(split_outside_brackets(function, ' ').back()) + "::{lambda#" +
-           std::string(number.substr(0, number.find_first_not_of("0123456789"))) + "}";
-  }
-  return std::nullopt;
-}
-
-std::string shortened(std::string_view type, int lambdas_to_open);
+std::string shortened(const TypeName& type, int lambdas_to_open);
 
 // A helper such as `par_for` has one name for all its callers, so the lambda that it was given says whose kernel it is.
-std::string lambda_among(std::string_view arguments, int lambdas_to_open) {
-  if (lambdas_to_open == 0) return "…";
-  for (const std::string_view argument : split_outside_brackets(arguments, ',')) {
-    if (argument.find("lambda") == npos && !starts_with(argument, "__nv_")) continue;
-    std::string name = shortened(argument, lambdas_to_open - 1);
-    const std::string_view last = split_outside_brackets(name, ':').back();
-    if (last == "lambda" || starts_with(last, "lambda#") || starts_with(name, "lambda@")) return name;
+std::string short_arguments(const TypeName::Component& component, int lambdas_to_open) {
+  for (const TypeName& argument : component.arguments) {
+    if (argument.is_lambda() && lambdas_to_open > 0) return shortened(argument, lambdas_to_open - 1);
   }
-  return "…";
+  std::string whole = whole_arguments(component);
+  return whole.size() <= longest_kept_arguments ? whole : left_out;
 }
 
-// What stays of one bracketed group, brackets included.
-std::string short_group(std::string_view group, int lambdas_to_open) {
-  const std::string_view inside = group.substr(1, group.size() - 2);
-  if (starts_with(group, "(lambda at ")) {
-    const std::string_view place = inside.substr(inside.find_last_of("/ ") + 1);
-    return "lambda@" + std::string(place.substr(0, place.rfind(':')));
+std::string shortened(const TypeName& type, int lambdas_to_open) {
+  std::string text;
+  for (const TypeName::Component& component : type.components) {
+    text += (text.empty() ? "" : "::") + own_name(component);
+    if (!component.arguments.empty()) text += '<' + short_arguments(component, lambdas_to_open) + '>';
   }
-  if (starts_with(group, "<lambda(")) return "lambda";
-  if (starts_with(group, "{lambda")) {
-    const std::size_t number = inside.rfind('#');
-    return "lambda" + std::string(number == npos ? "" : inside.substr(number));
-  }
-  if (starts_with(group, "(unnamed ") || starts_with(group, "<unnamed ")) return "unnamed";
-  if (group.front() == '[' && !inside.empty() && inside.find_first_not_of("0123456789") == npos)
-    return std::string(group);
-  if (group.front() != '<') return {};
-  const bool is_short = inside.size() <= longest_kept_arguments;
-  return '<' + (is_short ? std::string(trimmed(inside)) : lambda_among(inside, lambdas_to_open)) + '>';
-}
-
-void erase_all(std::string& text, std::string_view part) {
-  std::string kept;
-  std::size_t from = 0;
-  for (std::size_t found = 0; (found = text.find(part, from)) != npos; from = found + part.size()) {
-    kept.append(text, from, found - from);
-  }
-  if (from != 0) text = kept.append(text, from);
-}
-
-std::string shortened(std::string_view type, int lambdas_to_open) {
-  type = without_wrappers(type);
-  std::string text = unwrap_extended_lambda(type).value_or(std::string(type));
-  for (const char* noise : {"(anonymous namespace)::", "{anonymous}::", "<unnamed>::"}) erase_all(text, noise);
-
-  std::string result;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (!is_opening_bracket(text[i]) || ends_with(result, "operator")) {
-      result += text[i];
-      continue;
-    }
-    const std::size_t close = closing_bracket(text, i);
-    if (close == npos) return result.append(text, i);
-    result += short_group(std::string_view(text).substr(i, close + 1 - i), lambdas_to_open);
-    i = close;
-  }
-  for (const char* noise : {" const", " mutable"}) erase_all(result, noise);
-  return result.empty() ? std::string(type) : result;
+  return type.is_lambda() && type.qualifiers == "const" ? text : with_qualifiers(std::move(text), type.qualifiers);
 }
 
 // `typeid` names begin so. GCC marks one that is local to its file with a star.
@@ -116,7 +55,7 @@ std::optional<MadeUpLabel> parse_made_up(std::string_view label, const Site* sit
     if (hooked && parts[0].size() < 8 && *functor != site->functor_type) return std::nullopt;
     return MadeUpLabel{*functor, demangled_type(tag).value_or(std::string(tag))};
   }
-  const bool names_a_lambda = parts[0].find("<lambda(") != npos || parts[0].find("(lambda at ") != npos;
+  const bool names_a_lambda = mentions_lambda(parts[0]) && parts[0].find('(') != npos;
   const bool is_long_type = parts[0].size() > 80 && ends_with(parts[0], ">") && parts[0].find("::") != npos;
   const bool is_this_functor = hooked && parts[0] == site->functor_type && tag == site->work_tag;
   if (names_a_lambda || is_this_functor || (is_long_type && (!hooked || parts[0].find(site->functor_type) != npos))) {
@@ -144,7 +83,10 @@ std::string functor_and_tag(std::string_view functor_type, std::string_view tag_
 }  // namespace
 
 std::string_view without_wrappers(std::string_view type) {
-  for (int depth = 0; depth < 4 && starts_with(type, "Kokkos::Impl::Combined"); ++depth) {
+  const auto is_wrapped = [&] {
+    return starts_with(type, "Kokkos::Impl::Combined") || starts_with(type, "Kokkos::Impl::CudaFunctorAdapter<");
+  };
+  for (int depth = 0; depth < 4 && is_wrapped(); ++depth) {
     const std::optional<TemplateText> wrapper = split_template(type);
     if (!wrapper || wrapper->arguments.front().empty()) break;
     type = wrapper->arguments.front();
@@ -152,7 +94,13 @@ std::string_view without_wrappers(std::string_view type) {
   return type;
 }
 
-std::string short_type(std::string_view type) { return shortened(type, 2); }
+std::string short_type(std::string_view type) {
+  const std::size_t bounds = ends_with(type, "]") ? type.find('[', type.find_last_not_of("[]0123456789 ") + 1) : npos;
+  std::string_view element = trimmed(type.substr(0, bounds));
+  take_suffix(element, " const");
+  const std::string name = shortened(parse_type(without_wrappers(element)), 2);
+  return name.empty() ? std::string(type) : name + std::string(type.substr(std::min(bounds, type.size())));
+}
 
 std::string display_name(const Kernel& kernel, const Site* site) {
   const std::string_view label = kernel.label ? std::string_view(*kernel.label) : "";

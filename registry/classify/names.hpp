@@ -9,6 +9,9 @@
 
 namespace kstat {
 
+// A template's arguments are shown whole up to this many characters.
+inline constexpr std::size_t longest_kept_arguments = 28;
+
 // Takes the user's functor out of the classes that Kokkos wraps a reduction's in.
 std::string_view without_wrappers(std::string_view type);
 

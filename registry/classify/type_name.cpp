@@ -4,42 +4,21 @@
 #include <array>
 #include <optional>
 
+#include "classify/lambdas.hpp"
 #include "classify/type_text.hpp"
-#include "model/names/spelling.hpp"
 #include "support/npos.hpp"
 
 namespace kstat {
 namespace {
 
-using Step = TypeName::Step;
+using Component = TypeName::Component;
 
-constexpr int deepest = 24;  // Below this, a type is one step with its text.
+constexpr int deepest = 24;  // Below this, a type is one component with its text.
 constexpr std::string_view digits = "0123456789";
 
 template <std::size_t N>
 bool is_among(std::string_view word, const std::array<std::string_view, N>& words) {
   return std::find(words.begin(), words.end(), word) != words.end();
-}
-
-bool take_prefix(std::string_view& text, std::string_view prefix) {
-  if (!starts_with(text, prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
-bool take_suffix(std::string_view& text, std::string_view suffix) {
-  if (!ends_with(text, suffix)) return false;
-  text = trimmed(text.substr(0, text.size() - suffix.size()));
-  return true;
-}
-
-// The inside of the brackets that `text` starts with, which are then taken off it.
-std::optional<std::string_view> take_group(std::string_view& text, char opening) {
-  const std::size_t close = !text.empty() && text.front() == opening ? closing_bracket(text, 0) : npos;
-  if (close == npos) return std::nullopt;
-  const std::string_view inside = text.substr(1, close - 1);
-  text = trimmed(text.substr(close + 1));
-  return inside;
 }
 
 // GCC's `long unsigned int` is the demangler's `unsigned long`, and its `5` the demangler's `5ul`.
@@ -62,83 +41,61 @@ std::vector<TypeName> parse_list(std::string_view text, int depth) {
   return types;
 }
 
-// Those of `void (*)(int)` or `void (C::*)(int) const`.
-std::vector<TypeName> parameters_of(std::string_view signature, int depth) {
-  std::string_view last;
-  while (!signature.empty()) {
-    const auto group = is_opening_bracket(signature.front()) ? take_group(signature, signature.front()) : std::nullopt;
-    group ? void(last = *group) : signature.remove_prefix(1);
-  }
-  return parse_list(last, depth);
+Component lambda_component(const LambdaText& lambda, int depth) {
+  return {.name = {},
+          .parameters = parse_list(lambda.parameters, depth),
+          .is_lambda = true,
+          .shows_number = lambda.shows_number,
+          .number = lambda.number,
+          .file = std::string(lambda.file),
+          .line = lambda.line,
+          .column = lambda.column};
 }
 
-// GCC's `<lambda(int)>`, the demangler's `{lambda(int)#2}`, and Clang's `$_1` and `(lambda at FILE:LINE:COLUMN)`.
-std::optional<Step> parse_lambda(std::string_view text, int depth) {
-  Step lambda;
-  lambda.is_lambda = true;
-  if (take_prefix(text, "$_")) {
-    lambda.number = leading_number(text) + 1;
-  } else if (starts_with(text, "(lambda at ")) {
-    text = text.substr(0, text.rfind(':'));
-    lambda.place = text.substr(std::max(text.rfind('/') + 1, sizeof("(lambda at")));
-  } else if (take_prefix(text, "<lambda") || take_prefix(text, "{lambda")) {
-    take_group(text, '<');
-    lambda.parameters = parse_list(take_group(text, '(').value_or(""), depth);
-    lambda.shows_number = take_prefix(text, "#");
-    if (lambda.shows_number) lambda.number = leading_number(text);
-  } else {
-    return std::nullopt;
-  }
-  return lambda;
-}
-
-Step parse_step(std::string_view text, int depth) {
-  if (std::optional<Step> lambda = parse_lambda(text, depth)) return std::move(*lambda);
+Component parse_component(std::string_view text, int depth) {
+  const std::optional<LambdaText> lambda = is_nvcc_wrapper_type(text) ? std::nullopt : read_lambda(text);
+  if (lambda) return lambda_component(*lambda, depth);
   std::size_t end = text.find_first_of("<([");
   if (starts_with(text, "operator") && end == sizeof("operator") - 1) end = text.find_first_of("<(", end + 2);
   if (end == npos) return {plain_word(text)};
-  Step step{std::string(trimmed(text.substr(0, end)))};
+  Component component{std::string(trimmed(text.substr(0, end)))};
   std::string_view rest = text.substr(end);
   while (starts_with(rest, "[abi:") && take_group(rest, '[')) continue;
-  step.arguments = parse_list(take_group(rest, '<').value_or(""), depth);
+  component.arguments = parse_list(take_group(rest, '<').value_or(""), depth);
   if (const std::optional<std::string_view> parameters = take_group(rest, '(')) {
-    step.is_function = true;
-    step.parameters = parse_list(*parameters, depth);
+    component.is_function = true;
+    component.parameters = parse_list(*parameters, depth);
     while (take_suffix(rest, "const") || take_suffix(rest, "&")) continue;
   }
-  if (step.name.empty() || !rest.empty()) return {std::string(text)};
-  return step;
+  if (component.name.empty() || !rest.empty()) return {std::string(text)};
+  return component;
 }
 
-// `__nv_hdl_wrapper_t<…, __nv_dl_tag<SIGNATURE, FUNCTION, NUMBER>, CALL, CAPTURES…>`. Only one for host and device
-// has a CALL.
-std::optional<TypeName> parse_wrapper(std::string_view text, int depth) {
-  if (!starts_with(text, "__nv_")) return std::nullopt;
-  const std::vector<std::string_view> arguments = split_template(text).value_or(TemplateText{}).arguments;
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const std::optional<TemplateText> tag = split_template(arguments[i]);
-    if (!tag || !ends_with(tag->name, "_tag") || tag->arguments.size() < 3) continue;
-    std::string_view function = tag->arguments[1];
-    take_prefix(function, "&");
-    if (std::string_view whole = function; const auto inside = take_group(whole, '(')) {
-      if (whole.empty()) function = *inside;
-    }
-    while (take_suffix(function, " const") || take_suffix(function, " &")) continue;
-    // A demangled function template has its return type before it.
-    TypeName type = parse(split_outside_brackets(function, ' ').back(), depth + 1);
-    if (!type.steps.empty() && !type.steps.back().is_function) {
-      type.steps.back().is_function = true;
-      type.steps.back().parameters = parameters_of(tag->arguments[0], depth);
-    }
-    Step& lambda = type.steps.emplace_back();
-    lambda.is_lambda = lambda.shows_number = true;
-    lambda.number = leading_number(tag->arguments.back());
-    if (starts_with(text, "__nv_hdl") && i + 1 < arguments.size()) {
-      lambda.parameters = parameters_of(arguments[i + 1], depth);
-    }
-    return type;
+std::optional<TypeName> parse_nvcc_wrapper(std::string_view text, int depth) {
+  const std::optional<LambdaText> lambda = is_nvcc_wrapper_type(text) ? read_lambda(text) : std::nullopt;
+  if (!lambda) return std::nullopt;
+  TypeName type = parse(lambda->function, depth + 1);
+  if (!type.components.empty() && !type.components.back().is_function) {
+    type.components.back().is_function = true;
+    type.components.back().parameters = parse_list(lambda->function_parameters, depth);
   }
-  return std::nullopt;
+  type.components.push_back(lambda_component(*lambda, depth));
+  return type;
+}
+
+// LLVM's demangler starts a name that is local to a function template with that function's result: `T* f<T>()::Local`.
+std::string_view without_result_type(std::string_view text) {
+  if (text.find(">(") == npos) return text;
+  for (const std::string_view word : split_outside_brackets(text, ' ')) {
+    if (word.empty()) continue;
+    const auto offset = static_cast<std::size_t>(word.data() - text.data());
+    for (const std::string_view part : split_outside_brackets(word, ':')) {
+      if (starts_with(part, "operator")) return text.substr(offset);  // Its own name may have a space.
+      const bool is_function = ends_with(part, ")") && !starts_with(part, "(") && !starts_with(part, "decltype");
+      if (is_function) return part.data() + part.size() < text.data() + text.size() ? text.substr(offset) : text;
+    }
+  }
+  return text;
 }
 
 // In the demangler's order, wherever the compiler put them.
@@ -156,6 +113,14 @@ std::string take_qualifiers(std::string_view& text) {
   return (is_const ? "const" : "") + qualifiers;
 }
 
+// As `&F::operator()`, `F [2]`, `int F::*` without its star, or `void (*)(F)`.
+bool is_declarator(std::string_view text) {
+  if (starts_with(text, "&") || ends_with(text, "]") || ends_with(text, "::")) return true;
+  if (!ends_with(text, ")")) return false;
+  const std::string_view last = split_outside_brackets(split_outside_brackets(text, ' ').back(), ':').back();
+  return !read_lambda(last);
+}
+
 TypeName parse(std::string_view text, int depth) {
   text = trimmed(text);
   TypeName type;
@@ -163,32 +128,35 @@ TypeName parse(std::string_view text, int depth) {
   const bool is_cast = starts_with(text, "(") && !ends_with(text, ")") && closing_bracket(text, 0) == text.rfind(')') &&
                        text.find(")::") == npos;
   if (depth > deepest || is_cast) {
-    type.steps.push_back({std::string(text)});
-  } else if (std::optional<TypeName> lambda = parse_wrapper(text, depth)) {
+    type.components.push_back({std::string(text)});
+  } else if (std::optional<TypeName> lambda = parse_nvcc_wrapper(text, depth)) {
     type = std::move(*lambda);
   } else {
     constexpr std::array<std::string_view, 3> anonymous{"(anonymous namespace)", "{anonymous}", "<unnamed>"};
     constexpr std::array<std::string_view, 3> inlined{"", "__cxx11", "__1"};
-    for (const std::string_view part : split_outside_brackets(text, ':')) {
+    for (const std::string_view part : split_outside_brackets(without_result_type(text), ':')) {
       if (is_among(part, anonymous) || starts_with(part, "_GLOBAL__N_")) {
         type.is_local = true;
       } else if (!is_among(part, inlined)) {
-        type.steps.push_back(parse_step(part, depth));
+        type.components.push_back(parse_component(part, depth));
       }
     }
   }
   // A mangled name has no parameters for main.
-  if (type.steps.size() > 1 && type.steps.front().name == "main") type.steps.front() = {"main", {}, {}, true};
+  if (type.components.size() > 1 && type.components.front().name == "main")
+    type.components.front() = {.name = "main", .is_function = true};
   type.qualifiers = std::move(qualifiers);
+  type.is_made_from_lambda = depth > 0 && is_declarator(text) && mentions_lambda(text);
   return type;
 }
 
-// The one word for a type of Kokkos that differs between a host build and a GPU build. Empty for any other.
+// The one word for a type whose name differs between the host and a GPU. Empty for any other.
 std::string_view neutral_word(const TypeName& type, Detail detail) {
+  if (type.is_made_from_lambda && !detail.types_made_from_lambdas) return "@made-from-lambda";
   if (!type.is_in("Kokkos")) return {};
   constexpr std::array<std::string_view, 7> spaces{"Serial", "OpenMP", "Threads", "HPX", "Cuda", "HIP", "SYCL"};
   constexpr std::array<std::string_view, 4> memories{"HostSpace", "CudaSpace", "HIPSpace", "SYCLDeviceUSMSpace"};
-  const std::string& name = type.steps.back().name;
+  const std::string& name = type.components.back().name;
   if (!detail.spaces && is_among(name, spaces)) return "@space";
   if (!detail.spaces && is_among(name, memories)) return "@memory";
   return !detail.layouts && (name == "LayoutLeft" || name == "LayoutRight") ? "@layout" : "";
@@ -203,21 +171,21 @@ void spell(const TypeName& type, Detail detail, std::string& text) {
     for (const TypeName& one : types) spell(one, detail, text += &one == &types.front() ? opening : ',');
     if (!types.empty()) text += closing;
   };
-  for (const Step& step : type.steps) {
-    if (&step != &type.steps.front()) text += "::";
-    text += step.is_lambda ? "lambda" : step.name;
-    if (!step.place.empty()) text.append("@").append(step.place, 0, step.place.rfind(':'));
-    if (detail.arguments) spell_list(step.arguments, '<', '>');
-    if (detail.parameters) spell_list(step.parameters, '(', ')');
+  for (const Component& component : type.components) {
+    if (&component != &type.components.front()) text += "::";
+    text += component.is_lambda ? "lambda" : component.name;
+    if (!component.file.empty()) text.append("@").append(component.file);
+    if (detail.arguments) spell_list(component.arguments, '<', '>');
+    if (detail.parameters) spell_list(component.parameters, '(', ')');
   }
   text += type.qualifiers;
 }
 
-bool is_cast(const TypeName& type) { return type.steps.size() == 1 && starts_with(type.steps.front().name, "("); }
-
 }  // namespace
 
-TypeName parse_type(std::string_view text) { return parse(without_file_scopes(text), 0); }
+bool TypeName::is_cast() const { return components.size() == 1 && starts_with(components.front().name, "("); }
+
+TypeName parse_type(std::string_view text) { return parse(without_file_scopes(without_lambda_folders(text)), 0); }
 
 std::string canonical(const TypeName& type, Detail detail) {
   std::string text;
@@ -225,32 +193,70 @@ std::string canonical(const TypeName& type, Detail detail) {
   return text;
 }
 
+std::string own_name(const Component& component) {
+  if (!component.is_lambda) return component.name;
+  if (!component.file.empty()) return "lambda@" + component.file + ':' + std::to_string(component.line);
+  return component.shows_number ? "lambda#" + std::to_string(component.number) : "lambda";
+}
+
+std::string with_qualifiers(std::string name, std::string_view qualifiers) {
+  if (take_prefix(qualifiers, "const")) name.insert(0, "const ");
+  return name.append(qualifiers);
+}
+
+std::string whole_arguments(const Component& component) {
+  std::string text;
+  for (const TypeName& argument : component.arguments) text += (text.empty() ? "" : ", ") + whole_name(argument);
+  return text;
+}
+
+std::string whole_name(const TypeName& type) {
+  if (type.is_made_from_lambda) return left_out;
+  std::string text;
+  for (const Component& component : type.components) {
+    text += (text.empty() ? "" : "::") + own_name(component);
+    if (!component.arguments.empty()) text += '<' + whole_arguments(component) + '>';
+  }
+  return with_qualifiers(std::move(text), type.qualifiers);
+}
+
 std::vector<std::uint64_t> lambda_numbers(const TypeName& type) {
   std::vector<std::uint64_t> numbers;
-  for (const Step& step : type.steps) {
-    for (const TypeName& argument : step.arguments) {
+  if (type.is_made_from_lambda) return numbers;
+  for (const Component& component : type.components) {
+    for (const TypeName& argument : component.arguments) {
       for (const std::uint64_t number : lambda_numbers(argument)) numbers.push_back(number);
     }
-    if (step.is_lambda) numbers.push_back(step.number);
+    if (component.is_lambda) numbers.push_back(component.number);
   }
   return numbers;
 }
 
 bool may_be_same(const TypeName& a, const TypeName& b) {
-  if (is_cast(a) != is_cast(b)) return true;
-  if (a.is_lambda() && b.is_lambda() && (a.steps.size() == 1 || b.steps.size() == 1)) return true;
-  const auto same_step = [](const Step& x, const Step& y) {
+  if (a.is_cast() != b.is_cast() || (a.is_made_from_lambda && b.is_made_from_lambda)) return true;
+  if (a.is_lambda() && b.is_lambda() && (a.components.size() == 1 || b.components.size() == 1)) return true;
+  const auto same_component = [](const Component& x, const Component& y) {
     const auto shared = static_cast<std::ptrdiff_t>(std::min(x.arguments.size(), y.arguments.size()));
     return x.name == y.name &&
            std::equal(x.arguments.begin(), x.arguments.begin() + shared, y.arguments.begin(), may_be_same);
   };
   // An array's bounds are spelled with a space or without, and with its `const` on either side.
   const auto is_array = [](const TypeName& type) {
-    return !type.steps.empty() && ends_with(type.steps.back().name, "]");
+    return !type.components.empty() && ends_with(type.components.back().name, "]");
   };
   return (is_array(a) && is_array(b)) ||
-         (a.qualifiers == b.qualifiers &&
-          std::equal(a.steps.begin(), a.steps.end(), b.steps.begin(), b.steps.end(), same_step));
+         (a.qualifiers == b.qualifiers && std::equal(a.components.begin(), a.components.end(), b.components.begin(),
+                                                     b.components.end(), same_component));
+}
+
+std::string without_file_scopes(std::string_view name) {
+  std::string kept;
+  for (std::size_t at = 0, end = 0; (at = name.find("_INTERNAL_")) != npos && (end = name.find("::", at)) != npos;) {
+    const bool is_whole_name = at == 0 || std::string_view("<(& ").find(name[at - 1]) != npos;
+    kept += name.substr(0, is_whole_name ? at : end + 2);
+    name.remove_prefix(end + 2);
+  }
+  return kept.append(name);
 }
 
 }  // namespace kstat

@@ -1,5 +1,6 @@
 #include "classify/type_text.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "support/npos.hpp"
@@ -17,10 +18,21 @@ std::size_t operator_name(std::string_view text) {
   return 0;
 }
 
+// Demanglers put parentheses around a comparison in a template's argument only if its sign is `>` or `>>`. GNU's writes
+// the others as `(a)<(b)`, and LLVM's as `a < b`.
+std::size_t comparison_sign(std::string_view text, std::size_t i) {
+  if (text[i + 1] == '=') return 2;
+  if (text[i] == '>' || i == 0 || (text[i - 1] != ' ' && text[i - 1] != ')')) return 0;
+  const std::size_t size = text[i + 1] == '<' ? 2 : 1;
+  const bool is_sign = text.substr(i + size, 1) == (text[i - 1] == ' ' ? " " : "(");
+  return is_sign && !ends_with(text.substr(0, i), "operator()") ? size : 0;
+}
+
 // The length of a token at `i` that holds a bracket or a comma without being one: `operator<<`, `->`, `'<'`.
 inline std::size_t false_bracket(std::string_view text, std::size_t i) {
   if (i + 1 == text.size()) return 0;
   if (text[i] == 'o') return text[i + 1] == 'p' ? operator_name(text.substr(i)) : 0;
+  if (text[i] == '<' || text[i] == '>') return comparison_sign(text, i);
   if (text[i] == '-') return text[i + 1] == '>' ? 2 : 0;
   return text[i] == '\'' && i + 2 < text.size() && text[i + 2] == '\'' ? 3 : 0;
 }
@@ -34,13 +46,16 @@ std::string_view trimmed(std::string_view text) {
 
 std::size_t closing_bracket(std::string_view text, std::size_t open) {
   std::size_t depth = 0;
+  std::uint64_t parentheses = 0;  // A bit for each open bracket, the innermost lowest. Directly in one, `>` compares.
   for (std::size_t i = open; i < text.size(); ++i) {
     if (const std::size_t skip = false_bracket(text, i)) {
       i += skip - 1;
     } else if (is_opening_bracket(text[i])) {
       ++depth;
-    } else if (is_closing_bracket(text[i]) && --depth == 0) {
-      return i;
+      parentheses = parentheses << 1U | (text[i] == '(' ? 1U : 0U);
+    } else if (is_closing_bracket(text[i]) && (text[i] != '>' || (parentheses & 1U) == 0)) {
+      parentheses >>= 1U;
+      if (--depth == 0) return i;
     }
   }
   return npos;
@@ -69,6 +84,37 @@ std::optional<TemplateText> split_template(std::string_view type) {
   const std::size_t open = type.find('<');
   if (open == npos || closing_bracket(type, open) != type.size() - 1) return std::nullopt;
   return TemplateText{type.substr(0, open), split_outside_brackets(type.substr(open + 1, type.size() - open - 2), ',')};
+}
+
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (!starts_with(text, prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+bool take_suffix(std::string_view& text, std::string_view suffix) {
+  if (!ends_with(text, suffix)) return false;
+  text = trimmed(text.substr(0, text.size() - suffix.size()));
+  return true;
+}
+
+std::optional<std::string_view> take_group(std::string_view& text, char opening) {
+  const std::size_t close = !text.empty() && text.front() == opening ? closing_bracket(text, 0) : npos;
+  if (close == npos) return std::nullopt;
+  const std::string_view inside = text.substr(1, close - 1);
+  text = trimmed(text.substr(close + 1));
+  return inside;
+}
+
+std::string_view unqualified(std::string_view type) {
+  for (const std::string_view prefix : {"const ", "volatile "}) {
+    if (starts_with(type, prefix)) type.remove_prefix(prefix.size());
+  }
+  return type;
+}
+
+std::size_t end_of_digits(std::string_view text, std::size_t from) {
+  return std::min(text.find_first_not_of("0123456789", from), text.size());
 }
 
 std::uint64_t leading_number(std::string_view text) {

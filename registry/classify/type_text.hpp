@@ -32,6 +32,18 @@ inline bool ends_with(std::string_view text, std::string_view suffix) {
 }
 std::string_view trimmed(std::string_view text);
 
+// Each shortens `text` by what it finds. A group is the brackets that `text` starts with, and its inside is returned.
+bool take_prefix(std::string_view& text, std::string_view prefix);
+bool take_suffix(std::string_view& text, std::string_view suffix);
+std::optional<std::string_view> take_group(std::string_view& text, char opening);
+
+// Without `const` and `volatile` before it.
+std::string_view unqualified(std::string_view type);
+
+inline std::string_view without_folder(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::size_t end_of_digits(std::string_view text, std::size_t from);
+
 // The decimal number that the text starts with. 0 if there is none, or if it does not fit.
 std::uint64_t leading_number(std::string_view text);
 

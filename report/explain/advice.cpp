@@ -153,7 +153,7 @@ void reorder(Part& outer, std::string_view type, std::set<std::string>& types, s
   const auto first = std::find_if_not(outer.parts.begin(), outer.parts.end(), is_fixed) - outer.parts.begin();
   const auto last = std::find_if(outer.parts.begin() + first, outer.parts.end(), is_fixed) - outer.parts.begin();
   const auto is_named = [&](const Part& part) { return !part.is_unnamed() && part.name[0] != '['; };
-  const bool has_names = !starts_with(unqualified(type), "__nv_dl_wrapper_t<") &&
+  const bool has_names = !is_device_only_wrapper_type(type) &&
                          std::all_of(outer.parts.begin() + first, outer.parts.begin() + last, is_named);
   Part sorted = outer;
   std::stable_sort(sorted.parts.begin() + first, sorted.parts.begin() + last,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "classify/lambdas.hpp"
 #include "classify/type_text.hpp"
 #include "model/names/arrays.hpp"
 #include "support/npos.hpp"
@@ -22,8 +23,9 @@ std::string without_unnamed_namespaces(std::string_view type) {
 }
 
 bool has_made_up_name(std::string_view type) {
-  constexpr std::string_view signs[] = {"<lambda", "(lambda", "lambda [", "<unnamed", "(unnamed", "__nv_", ")::"};
-  return std::any_of(std::begin(signs), std::end(signs),
+  constexpr std::string_view signs[] = {"<unnamed", "(unnamed", ")::"};
+  return mentions_lambda(type) || is_nvcc_array_type(type) ||
+         std::any_of(std::begin(signs), std::end(signs),
                      [&](std::string_view sign) { return type.find(sign) != npos; });
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "classify/lambdas.hpp"
 #include "classify/type_text.hpp"
 #include "explain/declaration.hpp"
 #include "model/names/arrays.hpp"
@@ -97,8 +98,7 @@ class PieceFinder {
     const Use use = usage_.use(shift + part.offset, part.size);
     if (use == Use::no) return false;
     std::vector<Piece> inner;
-    // nvcc holds a captured array in a class of its own.
-    if (starts_with(unqualified(part.type), "__nv_lambda_array_wrapper") && part.parts.size() == 1) {
+    if (is_nvcc_array_type(part.type) && part.parts.size() == 1) {
       return add(part.parts[0], path, shift, pieces);
     }
     const bool is_split =
@@ -179,7 +179,7 @@ void pad_each(Part& lambda) {
 // A lambda may hold another, as a loop helper's holds the user's. nvcc keeps no names for the captures of one that is
 // only for the device.
 Part slim_lambda(const Part& lambda, std::string_view type, const PieceFinder& finder, Slimming& slimming) {
-  const bool has_names = !starts_with(unqualified(type), "__nv_dl_wrapper_t<");
+  const bool has_names = !is_device_only_wrapper_type(type);
   Part slim = lambda;
   slim.parts.clear();
   for (const ClassMember& capture : members_of(lambda)) {

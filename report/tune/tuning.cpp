@@ -1,5 +1,7 @@
 #include "tune/tuning.hpp"
 
+#include "classify/lambdas.hpp"
+
 #include <algorithm>
 #include <kstat/detail/tuning_rule.hpp>
 #include <set>
@@ -23,8 +25,7 @@ auto first_that_fits(Entries& entries, const Tunable& kernel) {
 
 // Then a rule needs a size, since the name alone would fit every lambda in the same wrapper.
 bool holds_lambda(const Tunable& kernel) {
-  const std::string& type = kernel.row->site->functor_type;
-  return kernel.key.is_lambda() || type.find("lambda") != std::string::npos || type.find("__nv_") != std::string::npos;
+  return kernel.key.is_lambda() || mentions_lambda(kernel.row->site->functor_type);
 }
 
 // A rule without a size still fits after the functor gains a member, so it gets a size only where it must. One that

@@ -5,11 +5,11 @@
 #include <array>
 #include <charconv>
 
+#include "classify/lambdas.hpp"
 #include "classify/names.hpp"
 #include "classify/type_text.hpp"
 #include "model/names/authorship.hpp"
 #include "model/names/short_names.hpp"
-#include "model/names/spelling.hpp"
 #include "read/binary/contents.hpp"
 #include "read/binary/launch_name.hpp"
 #include "read/csv/table.hpp"
@@ -98,7 +98,7 @@ std::size_t symbol(std::string_view bytes) {
   const TypeName tree = parse_type(type);
   return short_names({authored_functor(tree).functor}).front().size() + canonical(tree).size() +
          (name && binary::is_file_local(*name) ? binary::file_mark(bytes).size() : 0) + short_type(type).size() +
-         spelling_of(type).stable.size() + outline_of(type).size();
+         count_lambdas(type);
 }
 
 std::size_t debug_info(std::string_view bytes) {

@@ -55,6 +55,14 @@ TEST_CASE("kernels of one name say what differs between them") {
   CHECK(names_in(sample) == Words{"Pair (for)", "Pair (reduce)", "copy (Pack<1>)", "copy (Pack<2>)", "alone"});
 }
 
+TEST_CASE("a long name is shortened only as far as it stays different") {
+  const std::string flux = "ReconstructAndComputeRiemannFluxes<PiecewiseParabolicMethod>";
+  CHECK(names_of({"framework::hydro::solvers::riemann::approximate::detail::Fluxes<1>"}) ==
+        Words{"hydro::solvers::riemann::approximate::detail::Fluxes<1>"});
+  CHECK(names_of({"hydro::solvers::" + flux, "mhd::solvers::" + flux}) ==
+        Words{"hydro::solvers::" + flux, "mhd::solvers::" + flux});
+}
+
 std::string random_type(std::mt19937& random, int depth) {
   const Words leaves{"int", "const int*", "1", "2", "true", "a::Cell", "b::Cell"};
   if (depth == 0 || random() % 3 == 0) return leaves[random() % leaves.size()];

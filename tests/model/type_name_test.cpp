@@ -47,6 +47,7 @@ TEST_CASE("the compiler's name for a type and the demangler's are one type") {
 TEST_CASE("a lambda is the same to GCC, the demangler and both passes of nvcc") {
   for (const char* spelling :
        {"Cell<double>::step<2>(double*) const::<lambda(int)>", "Cell<double>::step<2>(double*) const::{lambda(int)#3}",
+        "std::enable_if<sizeof (int) < 8 && (2 > 1), void>::type Cell<double>::step<2>(double*) const::'lambda1'(int)",
         "_INTERNAL_fb0af233_5_a_cpp::Cell<double>::step<2>(double*) const::{lambda(int)#1}",
         "__nv_hdl_wrapper_t<false, false, false, __nv_dl_tag<void (Cell<double>::*)(double*) const, "
         "&(void Cell<double>::step<2>(double*) const), 1u>, void (int), double*>"}) {
@@ -64,6 +65,8 @@ TEST_CASE("the author's functor is found behind helpers, and nowhere else") {
   CHECK(inner("launch_on<Heat<2> >(const std::string&, const Heat<2>&)::<lambda(int)>") == "Heat<2>");
   CHECK(inner("Kokkos::CountAndFill<Kokkos::Crs<int, Kokkos::Cuda, void, int>, Rows>") == "Rows");
   CHECK(inner("update<State>(State)::<lambda(int)>") == "update<State>::lambda");
+  CHECK(inner("Timed<Flat<f()::<lambda(int)>, void> >") == "f::lambda");
+  CHECK(inner("solve<Operator<f()::<lambda(int)> > >(int)::<lambda(int)>") == "solve<Operator<f::lambda>>::lambda");
   CHECK(inner("Pair<Coulomb>") == "Pair<Coulomb>");
   CHECK(author_of(parse_type("Kokkos::Impl::ViewValueFunctor<Kokkos::Device<Kokkos::Cuda>, Particle>")) ==
         Author::kokkos);
@@ -92,6 +95,8 @@ TEST_CASE("any text is parsed and named, however its brackets fall") {
                                         "#",
                                         "$_",
                                         "{lambda",
+                                        "'lambda",
+                                        ":1:2)",
                                         "(lambda at ",
                                         "operator",
                                         "__nv_hdl_wrapper_t<",

@@ -58,8 +58,8 @@ void add_members(const Layout& layout, bool is_wrapped, Identity& identity) {
 }
 
 void add_arguments(const TypeName& type, std::vector<Id>& arguments) {
-  for (const TypeName::Step& step : type.steps) {
-    for (const TypeName& argument : step.arguments)
+  for (const TypeName::Component& component : type.components) {
+    for (const TypeName& argument : component.arguments)
       arguments.push_back(Hasher().add(canonical(argument, {.parameters = true, .spaces = false})).id());
   }
 }
@@ -106,39 +106,41 @@ Identity identity_of(const KernelRow& row) {
   if (identity.is_local && !site.linkage.source_file.empty()) {
     keys.type_and_file = Hasher().add(keys.type).add(site.linkage.source_file).id();
   }
-  const Spelling spelling = spelling_of(written.functor);
-  keys.written =
-      with_policy(Hasher().add(spelling.stable).add(spelling_of(written.tag).stable).add(word(row.kernel->pattern)));
+  const TypeName written_type = parse_type(written.functor);
+  const TypeName written_tag = parse_type(written.tag);
+  const TypeName& written_functor = *authored_functor(written_type).functor;
+  keys.written = with_policy(key_of(written_type, written_tag, {.parameters = true}));
   keys.signature = key_of(*functor, tag, {.parameters = true, .spaces = false}).id();
   keys.function = key_of(*functor, tag, {.spaces = false}).id();
   keys.any_layout = key_of(*functor, tag, {.spaces = false, .layouts = false}).id();
   keys.outline = Hasher().add(canonical(*functor, {.arguments = false})).add(canonical(tag, {.arguments = false})).id();
-  if (const std::size_t from_end = identity.is_lambda ? 2 : 1; functor->steps.size() >= from_end) {
+  if (const std::size_t from_end = identity.is_lambda ? 2 : 1; functor->components.size() >= from_end) {
     Hasher name;
-    name.add(functor->steps[functor->steps.size() - from_end].name).add(from_end);
+    name.add(functor->components[functor->components.size() - from_end].name).add(from_end);
     keys.bare_name = name.add(canonical(tag, {.arguments = false})).id();
   }
-  const TypeName written_type = parse_type(written.functor);
-  keys.written_function =
-      key_of(*authored_functor(written_type).functor, parse_type(written.tag), {.spaces = false}).id();
+  keys.written_function = key_of(written_functor, written_tag, {.spaces = false}).id();
   if (keys.label != 0) keys.label_and_function = Hasher().add(keys.label).add(keys.function).id();
 
   if (identity.is_lambda) {
     Hasher call;
-    for (const TypeName& parameter : functor->steps.back().parameters) call.add(canonical(parameter));
+    for (const TypeName& parameter : functor->components.back().parameters) call.add(canonical(parameter));
     identity.call = call.id();
   }
-  // GCC's names give no place, but it lays out the records of one function in a fixed order.
-  identity.order = {lambda_numbers(type), spelling.number << 16U | spelling.column, site.record_offset.value_or(0)};
+  const TypeName::Component lambda =
+      written_functor.is_lambda() ? written_functor.components.back() : TypeName::Component{};
+  // GCC's names give no line, but it lays out the records of one function in a fixed order.
+  identity.order = {lambda_numbers(type), (lambda.line + lambda.number) << 16U | lambda.column,
+                    site.record_offset.value_or(0)};
   std::string_view file;
   if (row.layout != nullptr) {
     add_members(*row.layout, !helper.empty(), identity);
     identity.line = row.layout->line;
     file = row.layout->file;
   }
-  if (!identity.line && helper.empty() && !spelling.file.empty() && identity.has_linker_type) {
-    identity.line = spelling.number;
-    file = spelling.file;
+  if (!identity.line && helper.empty() && !lambda.file.empty() && identity.has_linker_type) {
+    identity.line = lambda.line;
+    file = lambda.file;
   }
   if (identity.line && identity.is_lambda) keys.source_file = Hasher().add(without_folder(file)).id();
   return identity;

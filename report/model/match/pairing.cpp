@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "classify/lambdas.hpp"
 #include "profile/ids.hpp"
 
 namespace kstat {
@@ -103,7 +104,7 @@ std::pair<std::size_t, std::size_t> shared_arguments(const Identity& a, const Id
   return {longest.back(), static_cast<std::size_t>(parted.first - a.arguments.begin())};
 }
 
-bool is_from_nvcc(const Identity& one) { return one.row->site->functor_type.rfind("__nv_", 0) == 0; }
+bool is_from_nvcc(const Identity& one) { return mentions_nvcc_wrapper(one.row->site->functor_type); }
 
 }  // namespace
 

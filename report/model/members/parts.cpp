@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "classify/host_containers.hpp"
+#include "classify/lambdas.hpp"
 #include "classify/type_text.hpp"
 #include "model/names/arrays.hpp"
 
@@ -116,11 +117,7 @@ void append_members(const Part& outer, std::uint64_t start, std::uint32_t depth,
 
 bool Part::is_array() const { return !extents_of(type).empty(); }
 
-bool Part::is_lambda() const {
-  const std::string_view text = unqualified(type);
-  return ends_with(text, "<lambda>") || starts_with(text, "__nv_hdl_wrapper_t<") ||
-         starts_with(text, "__nv_dl_wrapper_t<");
-}
+bool Part::is_lambda() const { return is_lambda_type(type); }
 
 bool Part::is_unnamed() const { return starts_with(name, unnamed_prefix); }
 

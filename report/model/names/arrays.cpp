@@ -1,7 +1,5 @@
 #include "model/names/arrays.hpp"
 
-#include "classify/type_text.hpp"
-
 namespace kstat {
 namespace {
 
@@ -29,13 +27,6 @@ std::string_view element_type_of(std::string_view type) {
   if (const std::optional<TemplateText> text = array_class(type)) return text->arguments[0];
   while (ends_with(type, "]") && type.rfind('[') != std::string_view::npos)
     type = trimmed(type.substr(0, type.rfind('[')));
-  return type;
-}
-
-std::string_view unqualified(std::string_view type) {
-  for (const std::string_view prefix : {"const ", "volatile "}) {
-    if (starts_with(type, prefix)) type.remove_prefix(prefix.size());
-  }
   return type;
 }
 

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "classify/type_text.hpp"
+
 namespace kstat {
 
 // Of `double[3][4]`, `std::array<T, 3>` or `Kokkos::Array<T, 3>`, the outermost first. None for any other type.
@@ -12,9 +14,6 @@ std::vector<std::uint64_t> extents_of(std::string_view type);
 
 // What lies in those.
 std::string_view element_type_of(std::string_view type);
-
-// Without `const` and `volatile` before it.
-std::string_view unqualified(std::string_view type);
 
 bool is_view_type(std::string_view type);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "classify/lambdas.hpp"
 #include "classify/names.hpp"
 #include "classify/type_text.hpp"
 #include "support/text.hpp"
@@ -10,25 +11,33 @@
 namespace kstat {
 namespace {
 
-using Step = TypeName::Step;
+using Component = TypeName::Component;
 
 // Neither a value, a built-in type, nor a library's.
 bool is_users_class(const TypeName& type) {
   constexpr std::array built_in{"void", "bool",  "true",   "false", "char",     "signed",
                                 "int",  "short", "double", "float", "unsigned", "long"};
-  if (type.steps.empty() || !type.qualifiers.empty() || type.is_in("Kokkos") || type.is_in("std")) return false;
-  const std::string& name = type.steps.back().name;
+  if (type.components.empty() || !type.qualifiers.empty() || type.is_in("Kokkos") || type.is_in("std")) return false;
+  const std::string& name = type.components.back().name;
   return !name.empty() && name.find_first_of("([-") == std::string::npos &&
          (name.front() < '0' || name.front() > '9') &&
          std::find(built_in.begin(), built_in.end(), name.substr(0, name.find(' '))) == built_in.end();
 }
 
+// A class such as `Flat<LAMBDA>`, or `Timed<Flat<LAMBDA>>`.
+bool wraps_lambda(const TypeName& type) {
+  if (type.components.empty() || type.is_made_from_lambda || type.is_in("Kokkos") || type.is_in("std")) return false;
+  const std::vector<TypeName>& arguments = type.components.back().arguments;
+  return std::any_of(arguments.begin(), arguments.end(),
+                     [](const TypeName& argument) { return argument.is_lambda() || wraps_lambda(argument); });
+}
+
 // Nothing in a name says that a class is a functor. So the function must take it last, and look like a loop helper:
 // by a label among its parameters, or by its own name.
-bool launches(const Step& function, const TypeName& argument) {
+bool launches(const Component& function, const TypeName& argument) {
   if (function.parameters.empty()) return false;
   TypeName last = function.parameters.back();
-  last.qualifiers.clear();
+  last.qualifiers = argument.qualifiers;
   if (canonical(last) != canonical(argument)) return false;
   const auto is_label = [](const TypeName& type) {
     const std::string text = canonical(type, {.arguments = false});
@@ -40,17 +49,22 @@ bool launches(const Step& function, const TypeName& argument) {
          std::any_of(endings.begin(), endings.end(), [&](const char* ending) { return ends_with(name, ending); });
 }
 
-// The one functor among the arguments of `step`, which is part of `outer`.
-const TypeName* wrapped_in(const TypeName& outer, const Step& step) {
+// The one functor among the arguments of `component`, which is part of `outer`.
+const TypeName* wrapped_in(const TypeName& outer, const Component& component) {
   // What fills, copies or sorts Views has the application's types only as values.
-  const bool is_kokkos_wrapper = outer.is_in("Kokkos") && !outer.is_lambda() && !starts_with(step.name, "View") &&
-                                 (step.name.find("Functor") != std::string::npos || starts_with(step.name, "Count"));
-  for (const TypeName& argument : step.arguments) {
-    if (argument.is_lambda()) return &argument;
+  const bool is_kokkos_wrapper =
+      outer.is_in("Kokkos") && !outer.is_lambda() && !starts_with(component.name, "View") &&
+      (component.name.find("Functor") != std::string::npos || starts_with(component.name, "Count"));
+  for (const TypeName& argument : component.arguments) {
+    if (argument.is_lambda() && !argument.is_made_from_lambda) return &argument;
   }
-  for (auto argument = step.arguments.rbegin(); argument != step.arguments.rend(); ++argument) {
+  // One helper may wrap another.
+  for (const TypeName& argument : component.arguments) {
+    if (wraps_lambda(argument) && (!outer.is_lambda() || launches(component, argument))) return &argument;
+  }
+  for (auto argument = component.arguments.rbegin(); argument != component.arguments.rend(); ++argument) {
     if (!is_users_class(*argument)) continue;
-    if (is_kokkos_wrapper || (outer.is_lambda() && launches(step, *argument))) return &*argument;
+    if (is_kokkos_wrapper || (outer.is_lambda() && launches(component, *argument))) return &*argument;
   }
   return nullptr;
 }
@@ -58,15 +72,16 @@ const TypeName* wrapped_in(const TypeName& outer, const Step& step) {
 }  // namespace
 
 Authored authored_functor(const TypeName& type) {
-  for (auto step = type.steps.rbegin(); step != type.steps.rend(); ++step) {
-    if (const TypeName* const inner = wrapped_in(type, *step)) return {authored_functor(*inner).functor, step->name};
+  for (auto component = type.components.rbegin(); component != type.components.rend(); ++component) {
+    if (const TypeName* const inner = wrapped_in(type, *component))
+      return {authored_functor(*inner).functor, component->name};
   }
   return {&type, {}};
 }
 
 Author author_of(const TypeName& functor) {
   const TypeName& inner = *authored_functor(functor).functor;
-  const bool is_in_header = inner.is_lambda() && is_kokkos_source(inner.steps.back().place);
+  const bool is_in_header = inner.is_lambda() && is_kokkos_source(inner.components.back().file);
   return inner.is_in("Kokkos") || is_in_header ? Author::kokkos : Author::application;
 }
 
@@ -76,8 +91,7 @@ Author author_of(const Kernel& kernel, const Site* site) {
     return starts_with(display_name(kernel, site), "Kokkos::") ? Author::kokkos : Author::application;
   }
   if (starts_with(type, "desul::")) return Author::kokkos;  // Its atomics' own kernels.
-  const bool may_be_kokkos =
-      starts_with(type, "Kokkos::") || starts_with(type, "__nv_") || starts_with(type, "(lambda");
+  const bool may_be_kokkos = starts_with(type, "Kokkos::") || is_lambda_type(type);
   return may_be_kokkos && type.find("Kokkos") != std::string_view::npos ? author_of(parse_type(type))
                                                                         : Author::application;
 }

@@ -8,64 +8,35 @@
 #include <set>
 #include <unordered_map>
 
-#include "classify/type_text.hpp"
+#include "classify/names.hpp"
 
 namespace kstat {
 namespace {
 
-using Step = TypeName::Step;
+using Component = TypeName::Component;
 using Types = std::vector<const TypeName*>;
 using Texts = std::vector<std::string>;
 
-constexpr std::size_t longest_kept_arguments = 28;
 constexpr std::size_t most_arguments = 8;
-constexpr const char* left_out = "…";
 
 Texts names_of(const Types& types, bool are_arguments);
 
-std::string step_name(const Step& step) {
-  if (!step.is_lambda) return step.name;
-  if (!step.place.empty()) return "lambda@" + step.place;
-  return step.shows_number ? fmt::format("lambda#{}", step.number) : "lambda";
-}
-
-std::string with_qualifiers(std::string name, std::string_view qualifiers) {
-  if (starts_with(qualifiers, "const")) return "const " + name.append(qualifiers.substr(sizeof("const") - 1));
-  return name.append(qualifiers);
-}
-
-std::string whole_name(const TypeName& type);
-
-std::string whole_arguments(const Step& step) {
-  Texts texts;
-  for (const TypeName& argument : step.arguments) texts.push_back(whole_name(argument));
-  return fmt::to_string(fmt::join(texts, ", "));
-}
-
-std::string whole_name(const TypeName& type) {
-  Texts steps;
-  for (const Step& step : type.steps) {
-    steps.push_back(step_name(step) + (step.arguments.empty() ? "" : '<' + whole_arguments(step) + '>'));
-  }
-  return with_qualifiers(fmt::to_string(fmt::join(steps, "::")), type.qualifiers);
-}
-
-// For each of the steps, which are of one template, the text of each argument: `left_out` where all agree.
-std::vector<Texts> differing_arguments(const std::vector<const Step*>& steps) {
-  std::vector<Texts> lists(steps.size());
+// For each of the components, which are of one template, the text of each argument: `left_out` where all agree.
+std::vector<Texts> differing_arguments(const std::vector<const Component*>& components) {
+  std::vector<Texts> lists(components.size());
   for (std::size_t position = 0;; ++position) {
     Types values;
     std::set<std::string> distinct;
-    for (const Step* step : steps) {
-      if (position >= step->arguments.size()) continue;
-      values.push_back(&step->arguments[position]);
+    for (const Component* component : components) {
+      if (position >= component->arguments.size()) continue;
+      values.push_back(&component->arguments[position]);
       if (distinct.size() < 2) distinct.insert(whole_name(*values.back()));
     }
     if (values.empty()) return lists;
-    const bool is_shared = distinct.size() == 1 && values.size() == steps.size();
+    const bool is_shared = distinct.size() == 1 && values.size() == components.size();
     Texts texts = is_shared ? Texts(values.size(), left_out) : names_of(values, true);
-    for (std::size_t i = 0, next = 0; i < steps.size(); ++i) {
-      if (position >= steps[i]->arguments.size()) continue;
+    for (std::size_t i = 0, next = 0; i < components.size(); ++i) {
+      if (position >= components[i]->arguments.size()) continue;
       std::string& text = texts[next++];
       if (!is_shared || lists[i].empty() || lists[i].back() != left_out) lists[i].push_back(std::move(text));
     }
@@ -91,15 +62,15 @@ void cut_long_lists(std::vector<Texts>& lists) {
   }
 }
 
-// The types have the same steps. Those before `first` are left out, unless their arguments differ.
+// The types have the same components. Those before `first` are left out, unless their arguments differ.
 Texts instantiation_names(const Types& types, std::size_t first, bool are_arguments) {
-  const std::size_t count = types.front()->steps.size();
+  const std::size_t count = types.front()->components.size();
   std::vector<std::vector<Texts>> arguments;
   std::vector<bool> differs;
   for (std::size_t s = 0; s < count; ++s) {
-    std::vector<const Step*> steps;
-    for (const TypeName* type : types) steps.push_back(&type->steps[s]);
-    std::vector<Texts>& lists = arguments.emplace_back(differing_arguments(steps));
+    std::vector<const Component*> components;
+    for (const TypeName* type : types) components.push_back(&type->components[s]);
+    std::vector<Texts>& lists = arguments.emplace_back(differing_arguments(components));
     cut_long_lists(lists);
     const auto is_kept = [](const Texts& list) { return list.size() > 1 || (!list.empty() && list[0] != left_out); };
     differs.push_back(std::any_of(lists.begin(), lists.end(), is_kept));
@@ -108,17 +79,18 @@ Texts instantiation_names(const Types& types, std::size_t first, bool are_argume
   const bool comes_once = std::find(differs.begin(), differs.end(), true) == differs.end();
   Texts names;
   for (std::size_t i = 0; i < types.size(); ++i) {
-    Texts steps;
+    Texts components;
     for (std::size_t s = first; s < count; ++s) {
-      const Step& step = types[i]->steps[s];
+      const Component& component = types[i]->components[s];
       std::string list = fmt::to_string(fmt::join(arguments[s][i], ", "));
       if (!differs[s] && are_arguments) list.clear();
       if (comes_once && !are_arguments) {
-        if (std::string whole = whole_arguments(step); whole.size() <= longest_kept_arguments) list = std::move(whole);
+        if (std::string whole = whole_arguments(component); whole.size() <= longest_kept_arguments)
+          list = std::move(whole);
       }
-      steps.push_back(step_name(step) + (list.empty() ? "" : '<' + list + '>'));
+      components.push_back(own_name(component) + (list.empty() ? "" : '<' + list + '>'));
     }
-    names.push_back(with_qualifiers(fmt::to_string(fmt::join(steps, "::")), types[i]->qualifiers));
+    names.push_back(with_qualifiers(fmt::to_string(fmt::join(components, "::")), types[i]->qualifiers));
   }
   return names;
 }
@@ -127,10 +99,10 @@ Texts instantiation_names(const Types& types, std::size_t first, bool are_argume
 Texts names_of(const Types& types, bool are_arguments) {
   std::map<std::pair<std::size_t, std::string>, std::vector<std::size_t>> by_template;
   for (std::size_t i = 0; i < types.size(); ++i) {
-    by_template[{types[i]->steps.size(), canonical(*types[i], {.arguments = false})}].push_back(i);
+    by_template[{types[i]->components.size(), canonical(*types[i], {.arguments = false})}].push_back(i);
   }
   const auto last_name = [](const TypeName& type) {
-    return type.steps.empty() ? "" : type.steps.back().name + type.qualifiers;
+    return type.components.empty() ? "" : type.components.back().name + type.qualifiers;
   };
   std::unordered_map<std::string, int> namesakes;
   for (const auto& [key, indexes] : by_template) ++namesakes[last_name(*types[indexes.front()])];
@@ -140,8 +112,9 @@ Texts names_of(const Types& types, bool are_arguments) {
     Types group;
     for (const std::size_t i : indexes) group.push_back(types[i]);
     const TypeName& any = *group.front();
-    const bool is_plain = are_arguments && !any.steps.empty() && !any.is_lambda() && namesakes[last_name(any)] == 1;
-    Texts texts = instantiation_names(group, is_plain ? any.steps.size() - 1 : 0, are_arguments);
+    const bool is_plain =
+        are_arguments && !any.components.empty() && !any.is_lambda() && namesakes[last_name(any)] == 1;
+    Texts texts = instantiation_names(group, is_plain ? any.components.size() - 1 : 0, are_arguments);
     for (std::size_t k = 0; k < indexes.size(); ++k) names[indexes[k]] = std::move(texts[k]);
   }
   return names;

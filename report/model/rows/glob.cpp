@@ -1,7 +1,7 @@
 #include "model/rows/glob.hpp"
 
 #include "classify/names.hpp"
-#include "model/names/spelling.hpp"
+#include "classify/type_text.hpp"
 #include "support/npos.hpp"
 #include "support/text.hpp"
 
@@ -41,19 +41,26 @@ bool glob_matches(std::string_view pattern, std::string_view text) {
 
 std::vector<std::string> names_of(const KernelRow& row) {
   std::vector<std::string> names{row.name};
+  if (!row.long_name.empty()) names.push_back(row.long_name);
   if (row.kernel->label && row.kernel->label != row.name) names.push_back(*row.kernel->label);
   names.push_back(display_name(*row.kernel, row.site));
   if (row.site == nullptr || row.site->functor_type.empty()) return names;
 
   const std::string& type = row.site->functor_type;
-  const std::string outline = outline_of(type);
-  names.insert(names.end(), {type, display_name({}, row.site), outline.substr(0, outline.find("::lambda"))});
-  const TypeName whole = parse_type(fullest_functor_type(*row.site));
-  const std::string authored = canonical(*authored_functor(whole).functor, {.arguments = false});
-  names.push_back(authored.substr(0, authored.find("::lambda")));
-  const Layout* const layout = row.layout;
-  const std::string file = layout != nullptr && !layout->file.empty() ? layout->file : spelling_of(type).file;
-  if (!file.empty()) names.emplace_back(without_folder(file));
+  names.insert(names.end(), {type, display_name({}, row.site)});
+  const TypeName written = parse_type(without_wrappers(type));
+  const TypeName fullest = parse_type(fullest_functor_type(*row.site));
+  for (const TypeName* const functor : {&written, authored_functor(fullest).functor}) {
+    const TypeName unqualified_functor{functor->components, {}};
+    const std::string outline = canonical(unqualified_functor, {.arguments = false});
+    names.push_back(outline.substr(0, outline.find("::lambda")));
+  }
+  const TypeName& authored = *authored_functor(written).functor;
+  if (row.layout != nullptr && !row.layout->file.empty()) {
+    names.emplace_back(without_folder(row.layout->file));
+  } else if (authored.is_lambda() && !authored.components.back().file.empty()) {
+    names.push_back(authored.components.back().file);
+  }
   return names;
 }
 

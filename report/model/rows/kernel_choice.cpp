@@ -42,14 +42,16 @@ Rows matches_of(const std::vector<KernelRow>& rows, std::string_view word) {
            (name.empty() || name == row.name || name == display_name(*row.kernel, row.site)) &&
            starts_with(id_text(*id), prefix);
   };
+  const auto starts_name = [&](const std::string& whole) {
+    return starts_with(whole, std::string(word) + " (") || starts_with(whole, std::string(word) + " via ");
+  };
   const std::function<bool(const KernelRow&)> tests[] = {
       [&](const KernelRow& row) { return row.name == word || row.kernel->label == word; },
+      [&](const KernelRow& row) { return !word.empty() && row.long_name == word; },
       [&](const KernelRow& row) { return has_id(row, row.id); },
       [&](const KernelRow& row) { return has_id(row, row.kernel->site); },
       [&](const KernelRow& row) { return row.site != nullptr && !word.empty() && row.site->functor_type == word; },
-      [&](const KernelRow& row) {
-        return starts_with(row.name, std::string(word) + " (") || starts_with(row.name, std::string(word) + " via ");
-      },
+      [&](const KernelRow& row) { return starts_name(row.name) || starts_name(row.long_name); },
       [&](const KernelRow& row) { return display_name(*row.kernel, row.site) == word; },
       [&](const KernelRow& row) { return folded(row.name) == any_case; }};
   for (const auto& test : tests) {

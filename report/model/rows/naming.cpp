@@ -8,11 +8,13 @@
 #include <array>
 #include <deque>
 #include <map>
+#include <tuple>
 #include <unordered_map>
 
+#include "classify/lambdas.hpp"
 #include "classify/type_text.hpp"
+#include "model/names/abbreviation.hpp"
 #include "model/names/short_names.hpp"
-#include "model/names/spelling.hpp"
 #include "profile/ids.hpp"
 #include "support/parallel.hpp"
 
@@ -22,9 +24,9 @@ namespace {
 // A kernel whose functor is known.
 struct Named {
   KernelRow* row;
-  TypeName functor;  // The one that its author wrote.
-  TypeName tag;
-  std::string helper;
+  TypeName functor = {};  // The one that its author wrote.
+  TypeName tag = {};
+  std::string helper = {};
   std::string functor_name = {};  // With the tag.
   std::vector<std::string> differences = {};
 
@@ -38,49 +40,66 @@ std::string source_line(const KernelRow& row) {
   return fmt::format("{}:{}", without_folder(row.layout->file), *row.layout->line);
 }
 
-// A compiler's spelling reads better than the demangler's, but Clang's leaves out a lambda's function, and nvcc's the
-// arguments of a member template.
+// A demangler has only an enumerator's value, where the compiler that made the record wrote its name.
+void name_enumerators(TypeName& demangled, const TypeName& written) {
+  if (demangled.is_cast() && !written.components.empty() && !written.is_cast()) {
+    demangled = written;
+    return;
+  }
+  for (std::size_t i = 0; i < std::min(demangled.components.size(), written.components.size()); ++i) {
+    TypeName::Component& ours = demangled.components[i];
+    const TypeName::Component& theirs = written.components[i];
+    if (ours.name != theirs.name) return;
+    for (std::size_t k = 0; k < std::min(ours.arguments.size(), theirs.arguments.size()); ++k)
+      name_enumerators(ours.arguments[k], theirs.arguments[k]);
+  }
+}
+
+// A compiler's spelling reads better than a demangler's, unless it leaves something out.
 TypeName readable_type(const Site& site) {
-  const bool hides_function = site.functor_type.find("(lambda at ") != std::string::npos ||
-                              site.functor_type.find("__nv_") != std::string::npos;
-  return parse_type(hides_function ? fullest_functor_type(site) : site.functor_type);
+  TypeName written = parse_type(site.functor_type);
+  if (site.linkage.functor_type.empty() || !hides_lambdas_function(site.functor_type)) return written;
+  TypeName demangled = parse_type(site.linkage.functor_type);
+  name_enumerators(demangled, written);
+  return demangled;
 }
 
 // Parameters are most of a tree's memory, and few names need them.
-TypeName without_parameters(const TypeName& type) {
-  TypeName bare{{}, type.qualifiers, type.is_local};
-  bare.steps.reserve(type.steps.size());
-  for (const TypeName::Step& step : type.steps) {
-    bare.steps.push_back(
-        {step.name, {}, {}, step.is_function, step.is_lambda, step.number, step.shows_number, step.place});
-    std::vector<TypeName>& arguments = bare.steps.back().arguments;
-    arguments.reserve(step.arguments.size());
-    for (const TypeName& argument : step.arguments) arguments.push_back(without_parameters(argument));
+void drop_parameters(TypeName& type) {
+  for (TypeName::Component& component : type.components) {
+    component.parameters = std::vector<TypeName>();
+    for (TypeName& argument : component.arguments) drop_parameters(argument);
   }
-  return bare;
 }
 
 Named describe(KernelRow& row) {
   const Site& site = *row.site;
   const TypeName type = readable_type(site);
   const auto [functor, helper] = authored_functor(type);
-  Named named{&row, without_parameters(*functor), parse_type(site.work_tag), std::string(helper)};
+  Named named{&row, *functor, parse_type(site.work_tag), std::string(helper)};
+  drop_parameters(named.functor);
+  named.functor.qualifiers = helper.empty() ? functor->qualifiers : "";
   if (!named.functor.is_lambda()) return named;
-  std::string& place = named.functor.steps.back().place;
-  if (!helper.empty() && place.empty()) place = source_line(row);
-  if (helper.empty() && starts_with(site.functor_type, "(lambda at ")) {
-    place = parse_type(site.functor_type).steps.at(0).place;
+  TypeName::Component& lambda = named.functor.components.back();
+  if (helper.empty() && hides_lambdas_function(site.functor_type)) {
+    const TypeName written = parse_type(site.functor_type);
+    if (written.is_lambda())
+      std::tie(lambda.file, lambda.line) = std::tie(written.components.back().file, written.components.back().line);
+  } else if (!helper.empty() && lambda.file.empty() && row.layout != nullptr && row.layout->line) {
+    lambda.file = without_folder(row.layout->file);
+    lambda.line = *row.layout->line;
   }
   return named;
 }
 
 // A tag is mostly declared beside its functor, so the scope that they share is said once.
 void drop_shared_scope(Named& named) {
-  std::vector<TypeName::Step>& steps = named.tag.steps;
-  const std::vector<TypeName::Step>& scope = named.functor.steps;
+  std::vector<TypeName::Component>& components = named.tag.components;
+  const std::vector<TypeName::Component>& scope = named.functor.components;
   std::size_t shared = 0;
-  while (shared + 1 < steps.size() && shared < scope.size() && steps[shared].name == scope[shared].name) ++shared;
-  steps.erase(steps.begin(), steps.begin() + static_cast<std::ptrdiff_t>(shared));
+  while (shared + 1 < components.size() && shared < scope.size() && components[shared].name == scope[shared].name)
+    ++shared;
+  components.erase(components.begin(), components.begin() + static_cast<std::ptrdiff_t>(shared));
 }
 
 void name_functors(std::deque<Named>& all) {
@@ -93,41 +112,52 @@ void name_functors(std::deque<Named>& all) {
   }
   const std::vector<std::string> functor_names = short_names(functors);
   const std::vector<std::string> tag_names = short_names(tags);
+  std::vector<LongName> names;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    Named& named = all[i];
-    named.functor_name = functor_names[i] + (tag_names[i].empty() ? "" : " [" + tag_names[i] + ']');
-    if (named.row->has_own_label || functor_names[i].empty()) continue;
-    named.row->name = named.functor_name + (named.helper.empty() ? "" : " via " + named.helper);
+    const bool shows_helper = !all[i].row->has_own_label && !all[i].helper.empty();
+    names.push_back({.text = functor_names[i] + (tag_names[i].empty() ? "" : " [" + tag_names[i] + ']') +
+                             (shows_helper ? " via " + all[i].helper : ""),
+                     .family = canonical(all[i].functor, {.arguments = false})});
+  }
+  const std::vector<std::string> texts = abbreviated(names);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    all[i].functor_name = texts[i];
+    KernelRow& row = *all[i].row;
+    if (row.has_own_label || functor_names[i].empty()) continue;
+    row.name = texts[i];
+    if (row.name != names[i].text) row.long_name = names[i].text;
   }
 }
 
 std::string lambda_number(const Named& named) {
   const TypeName type = parse_type(fullest_functor_type(named.site()));
   const TypeName& functor = *authored_functor(type).functor;
-  return functor.is_lambda() && functor.steps.back().number != 0 ? fmt::format("lambda {}", functor.steps.back().number)
-                                                                 : "";
+  return functor.is_lambda() && functor.components.back().number != 0
+             ? fmt::format("lambda {}", functor.components.back().number)
+             : "";
 }
 
-std::string parameter_list(const TypeName::Step& step) {
+std::string parameter_list(const TypeName::Component& component) {
   std::vector<std::string> types;
-  types.reserve(step.parameters.size());
-  for (const TypeName& parameter : step.parameters) types.push_back(short_names({&parameter}).front());
+  types.reserve(component.parameters.size());
+  for (const TypeName& parameter : component.parameters) types.push_back(short_names({&parameter}).front());
   return fmt::to_string(fmt::join(types, ", "));
 }
 
 // The functor's name says which function a lambda is in, but not which of its overloads.
 std::string overload(const Named& named) {
   const TypeName type = readable_type(named.site());
-  const std::vector<TypeName::Step>& steps = authored_functor(type).functor->steps;
-  const auto function = std::find_if(steps.begin(), steps.end(), [](const auto& step) { return step.is_function; });
-  return function != steps.end() ? "overload for " + parameter_list(*function) : "";
+  const std::vector<TypeName::Component>& components = authored_functor(type).functor->components;
+  const auto function =
+      std::find_if(components.begin(), components.end(), [](const auto& component) { return component.is_function; });
+  return function != components.end() ? "overload for " + parameter_list(*function) : "";
 }
 
 // On the device, each signature has its own numbers.
 std::string call_signature(const Named& named) {
   if (!named.functor.is_lambda()) return {};
   const TypeName type = readable_type(named.site());
-  return "takes " + parameter_list(authored_functor(type).functor->steps.back());
+  return "takes " + parameter_list(authored_functor(type).functor->components.back());
 }
 
 using Difference = std::string (*)(const Named&);
@@ -182,7 +212,7 @@ void name_rows(std::vector<KernelRow>& rows) {
   std::deque<Named> all;
   for (KernelRow& row : rows) {
     const bool is_named = row.has_own_label && uses.at(program_and_name(row)) == 1;
-    if (!is_named && row.site != nullptr && !row.site->functor_type.empty()) all.push_back({&row, {}, {}, {}});
+    if (!is_named && row.site != nullptr && !row.site->functor_type.empty()) all.push_back({&row});
   }
   in_parallel(all.size(), [&](std::size_t i) { all[i] = describe(*all[i].row); });
   name_functors(all);
@@ -191,7 +221,10 @@ void name_rows(std::vector<KernelRow>& rows) {
   for (Named& named : all) namesakes[program_and_name(*named.row)].push_back(&named);
   for (const auto& [id, group] : namesakes) tell_apart(group, 0);
   for (const Named& named : all) {
-    if (!named.differences.empty()) named.row->name += fmt::format(" ({})", fmt::join(named.differences, ", "));
+    if (named.differences.empty()) continue;
+    const std::string ending = fmt::format(" ({})", fmt::join(named.differences, ", "));
+    named.row->name += ending;
+    if (!named.row->long_name.empty()) named.row->long_name += ending;
   }
 }
 

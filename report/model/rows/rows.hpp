@@ -43,6 +43,7 @@ struct KernelRow {
   CodeRange compiled;
   std::optional<Version> run_version;  // Of Kokkos, for a site that does not state its own.
   std::string name;                    // For people.
+  std::string long_name;               // What `name` was abbreviated from. Empty if it was not.
   bool has_own_label = false;          // Its author wrote the label, which Kokkos otherwise makes up.
   Author author = Author::application;
   std::optional<bool> has_partner;  // Only with a target: whether both the run and that build have it.

@@ -5,14 +5,15 @@
 namespace kstat {
 namespace {
 
-std::string template_step_name(const TypeName::Step& step) {
-  if (step.is_lambda) return "lambda";
-  return step.name + (step.arguments.empty() ? "" : "<…>");
+std::string template_component_name(const TypeName::Component& component) {
+  if (component.is_lambda) return "lambda";
+  return component.name + (component.arguments.empty() ? "" : "<…>");
 }
 
 std::string bare_name(const TypeName& type) {
   std::string name;
-  for (const TypeName::Step& step : type.steps) name += (name.empty() ? "" : "::") + template_step_name(step);
+  for (const TypeName::Component& component : type.components)
+    name += (name.empty() ? "" : "::") + template_component_name(component);
   return name;
 }
 
@@ -27,15 +28,15 @@ Template template_of(const KernelRow& row) {
   const TypeName tag = parse_type(fullest_work_tag(*row.site));
   const Detail bare{.arguments = false};
   hasher.add(canonical(functor, bare)).add(canonical(tag, bare)).add(row.site->linkage.source_file);
-  const std::string tag_name = tag.steps.empty() ? "" : template_step_name(tag.steps.back());
+  const std::string tag_name = tag.components.empty() ? "" : template_component_name(tag.components.back());
   const std::string name = bare_name(functor) + (tag_name.empty() ? "" : " [" + tag_name + ']');
   if (!functor.is_lambda()) return {hasher.id(), name};
   // Lambdas of one function are told apart by their line, or else by their number.
-  const TypeName::Step& lambda = functor.steps.back();
+  const TypeName::Component& lambda = functor.components.back();
   if (row.layout != nullptr && row.layout->line) {
     hasher.add(row.layout->file).add(*row.layout->line);
-  } else if (!lambda.place.empty()) {
-    hasher.add(lambda.place);
+  } else if (!lambda.file.empty()) {
+    hasher.add(lambda.file).add(lambda.line);
   } else {
     hasher.add(lambda.shows_number ? lambda.number : *row.kernel->site);
   }

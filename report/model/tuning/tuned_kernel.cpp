@@ -39,7 +39,11 @@ std::string name_hash_of(const Site& site) {
   constexpr std::size_t digits = 8;
   const Linkage& names = site.linkage;
   if (names.functor_type.empty() || site.backend == Backend::host) return {};
-  const Id id = Hasher().add(canonical(parse_type(names.functor_type))).add(canonical(parse_type(names.work_tag))).id();
+  // Users' tuning headers hold these hashes, so the spelling must not change.
+  const auto spelled = [](std::string_view type) {
+    return canonical(parse_type(type), {.types_made_from_lambdas = true});
+  };
+  const Id id = Hasher().add(spelled(names.functor_type)).add(spelled(names.work_tag)).id();
   return id_text(id).substr(digits);
 }
 

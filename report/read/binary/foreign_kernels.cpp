@@ -4,6 +4,8 @@
 #include <deque>
 
 #include "classify/demangle.hpp"
+#include "classify/lambdas.hpp"
+#include "classify/type_name.hpp"
 #include "classify/type_text.hpp"
 #include "model/names/spelling.hpp"
 #include "profile/ids.hpp"
@@ -47,8 +49,7 @@ std::vector<dwarf::KernelFunction> functions_in(const ElfFile& elf, const std::v
     const std::uint64_t place = symbol.value + (elf.is_linked ? 0 : elf.sections[symbol.section].file_offset);
     if (symbol.name.find('.') == std::string_view::npos || symbol.name.find(".intern.") != std::string_view::npos)
       places.emplace(plain_name(symbol.name), place);
-    if (symbol.name.find("l_wrapper_tI") == std::string_view::npos || symbol.name.find('.') != std::string_view::npos)
-      continue;
+    if (!mentions_nvcc_wrapper(symbol.name) || symbol.name.find('.') != std::string_view::npos) continue;
     host.push_back(&wrapped.emplace_back());
     wrapped.back().functor_type = function_of(std::string(symbol.name));
     host_places.push_back(place);

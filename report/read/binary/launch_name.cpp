@@ -8,8 +8,8 @@
 
 #include "classify/demangle.hpp"
 #include "classify/names.hpp"
+#include "classify/type_name.hpp"
 #include "classify/type_text.hpp"
-#include "model/names/spelling.hpp"
 #include "support/npos.hpp"
 
 namespace kstat::binary {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "classify/lambdas.hpp"
 #include "classify/type_text.hpp"
 #include "model/names/authorship.hpp"
 #include "profile/ids.hpp"
@@ -18,20 +19,38 @@ struct Entry {
   TypeName functor;
   TypeName tag;
   std::vector<std::uint64_t> numbers;
+  std::vector<std::uint64_t> outer_lambdas;  // The numbers of those that were taken out of `functor`.
   bool is_linked = false;
 };
 
 using Candidates = std::vector<Entry*>;
 
+// On the host, nvcc names a lambda by its function alone, even if it is written inside another lambda.
+void take_outer_lambdas(TypeName& type, std::vector<std::uint64_t>& numbers) {
+  auto& parts = type.components;
+  for (auto part = parts.begin(); part != parts.end();) {
+    if (type.is_lambda() && part->is_lambda && parts.end() - part > 2 && part[1].name == "operator()") {
+      numbers.push_back(part->number);
+      part = parts.erase(part, part + 2);
+    } else {
+      for (TypeName& argument : part->arguments) take_outer_lambdas(argument, numbers);
+      for (TypeName& parameter : part->parameters) take_outer_lambdas(parameter, numbers);
+      ++part;
+    }
+  }
+}
+
 // nvcc numbers a lambda in one way on the host and in another on the device, but both follow the source.
-std::vector<Entry> in_source_order(const std::vector<const Site*>& sites) {
+std::vector<Entry> in_source_order(const std::vector<const Site*>& sites, bool is_from_nvcc) {
   std::vector<Entry> entries;
   entries.reserve(sites.size());
   for (const Site* site : sites) {
     TypeName functor = parse_type(fullest_functor_type(*site));
+    std::vector<std::uint64_t> outer_lambdas;
+    if (is_from_nvcc) take_outer_lambdas(functor, outer_lambdas);
     std::vector<std::uint64_t> numbers = lambda_numbers(functor);
-    entries.push_back(
-        {site, entries.size(), std::move(functor), parse_type(fullest_work_tag(*site)), std::move(numbers)});
+    entries.push_back({site, entries.size(), std::move(functor), parse_type(fullest_work_tag(*site)),
+                       std::move(numbers), std::move(outer_lambdas)});
   }
   std::stable_sort(entries.begin(), entries.end(),
                    [](const Entry& a, const Entry& b) { return a.numbers < b.numbers; });
@@ -51,8 +70,8 @@ Id whole_key(const Entry& entry) {
 
 // All that a stripped file's record is sure to share with its symbol.
 Id rough_key(const Entry& entry) {
-  const bool is_class = !entry.functor.steps.empty() && !entry.functor.is_lambda();
-  return dispatch_of(*entry.site).add(is_class ? entry.functor.steps.back().name : "").id();
+  const bool is_class = !entry.functor.components.empty() && !entry.functor.is_lambda();
+  return dispatch_of(*entry.site).add(is_class ? entry.functor.components.back().name : "").id();
 }
 
 bool facts_agree(const Site& host, const Site& device) {
@@ -66,12 +85,15 @@ bool facts_agree(const Site& host, const Site& device) {
 
 class Linker {
  public:
-  Linker(const std::vector<const Site*>& host, const std::vector<const Site*>& device)
-      : host_(in_source_order(host)), device_(in_source_order(device)), links_(host.size()) {}
+  Linker(const std::vector<const Site*>& host, const std::vector<const Site*>& device, bool is_from_nvcc)
+      : host_(in_source_order(host, false)), device_(in_source_order(device, is_from_nvcc)), links_(host.size()) {}
 
   void link_equal_names() {
     for (auto& [key, lists] : groups(whole_key)) {
       auto& [hosts, devices] = lists;
+      // Lambdas are numbered anew inside each outer lambda, so their order across those is not known.
+      const auto differ = [](const Entry* a, const Entry* b) { return a->outer_lambdas != b->outer_lambdas; };
+      if (std::adjacent_find(devices.begin(), devices.end(), differ) != devices.end()) continue;
       // With as many on each side, their order tells which is which.
       const bool is_certain = hosts.size() == devices.size();
       for (Entry* host : hosts) {
@@ -155,7 +177,8 @@ class Linker {
 std::vector<std::optional<Link>> link_sites(const std::vector<const Site*>& host,
                                             const std::vector<const Site*>& device) {
   if (host.empty() || device.empty()) return std::vector<std::optional<Link>>(host.size());
-  Linker linker(host, device);
+  const auto has_wrapper = [](const Site* site) { return mentions_nvcc_wrapper(site->functor_type); };
+  Linker linker(host, device, std::any_of(host.begin(), host.end(), has_wrapper));
   linker.link_equal_names();
   linker.link_similar_names();
   linker.link_unread_names();

@@ -1,5 +1,9 @@
 #include "read/dwarf/closures.hpp"
 
+#include <algorithm>
+#include <array>
+
+#include "classify/type_text.hpp"
 #include "profile/limits.hpp"
 #include "read/dwarf/debug_file.hpp"
 #include "read/dwarf/types.hpp"
@@ -24,8 +28,9 @@ std::optional<Die> functor_in(const Die& wrapper) {
 }
 
 bool wraps_functor(const Die& type) {
-  return type.name().rfind("Parallel", 0) == 0 || type.name().rfind("CombinedFunctorReducer<", 0) == 0 ||
-         type.name().rfind("CombinedReductionFunctorWrapper<", 0) == 0;
+  constexpr std::array names{"Parallel", "CombinedFunctorReducer<", "CombinedReductionFunctorWrapper<",
+                             "CudaFunctorAdapter<"};
+  return std::any_of(names.begin(), names.end(), [&](const char* name) { return starts_with(type.name(), name); });
 }
 
 class ClosureReader {

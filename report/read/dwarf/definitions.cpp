@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "classify/lambdas.hpp"
 #include "profile/ids.hpp"
 
 namespace kstat::dwarf {
@@ -13,8 +14,8 @@ std::uint64_t name_hash(std::uint64_t scope_hash, std::string_view name) {
 }
 
 bool is_unique_name(std::string_view name) {
-  constexpr std::array marks{"<lambda(", "(lambda at ", "(anonymous ", "{anonymous}", "<unnamed", "(unnamed ", ")::"};
-  return !name.empty() &&
+  constexpr std::array marks{"(anonymous ", "{anonymous}", "<unnamed", "(unnamed ", ")::"};
+  return !name.empty() && (!mentions_lambda(name) || mentions_nvcc_wrapper(name)) &&
          std::none_of(marks.begin(), marks.end(), [&](const char* mark) { return name.find(mark) != name.npos; });
 }
 

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "classify/captures.hpp"
+#include "classify/type_name.hpp"
+#include "classify/type_text.hpp"
 
 namespace kstat::dwarf {
 namespace {
@@ -14,17 +16,13 @@ constexpr int deepest_helper = 8;
 constexpr std::size_t most_members = 20'000;
 
 bool is_library_type(std::string_view type) {
-  for (const std::string_view qualifier : {"const ", "volatile "}) {
-    if (type.rfind(qualifier, 0) == 0) type.remove_prefix(qualifier.size());
-  }
-  const bool is_users = type.size() >= 8 && type.substr(type.size() - 8) == "<lambda>";
-  return !is_users && (type.rfind("std::", 0) == 0 || type.rfind("Kokkos::", 0) == 0);
+  return !is_lambda_type(type) &&
+         (starts_with(unqualified(type), "std::") || starts_with(unqualified(type), "Kokkos::"));
 }
 
 bool is_array_class(std::string_view type) {
-  if (type.rfind("const ", 0) == 0) type.remove_prefix(6);
-  return !type.empty() && type.back() == '>' &&
-         (type.rfind("std::array<", 0) == 0 || type.rfind("Kokkos::Array<", 0) == 0);
+  type = unqualified(type);
+  return ends_with(type, ">") && (starts_with(type, "std::array<") || starts_with(type, "Kokkos::Array<"));
 }
 
 // GCC, whose lambda is a `struct`, puts two underscores before a capture's name, and `#N` after one from a pack.
@@ -34,7 +32,7 @@ std::string capture_name(std::string name, const Die& lambda, const std::optiona
   return name == "this" && target && target->is_class() ? "*this" : name;
 }
 
-bool is_nvcc_wrapper(const Die& type) { return type.name().rfind("__nv_", 0) == 0; }
+bool is_nvcc_wrapper(const Die& type) { return is_nvcc_wrapper_type(type.name()); }
 
 // The lambda that a wrapper was made from is the template argument of its constructor. One that is for the device
 // alone has none.
@@ -56,10 +54,22 @@ bool is_callable(const Die& type) {
 
 // Whether `type` is the last template argument of the function that the lambda named `lambda` is in.
 bool is_functions_argument(const std::string& type, const std::string& lambda) {
-  const auto ends_lambda = [&](const std::string& ending) {
-    return lambda.size() >= ending.size() && lambda.compare(lambda.size() - ending.size(), ending.size(), ending) == 0;
-  };
-  return ends_lambda(type + ">::<lambda>") || ends_lambda(type + " >::<lambda>");
+  return ends_with(lambda, type + ">::<lambda>") || ends_with(lambda, type + " >::<lambda>");
+}
+
+// 1 for a lambda, 2 for a helper's lambda that was given one, and so on.
+int lambda_depth(const TypeName& type) {
+  int deepest_argument = 0;
+  for (const TypeName::Component& component : type.components) {
+    for (const TypeName& argument : component.arguments)
+      deepest_argument = std::max(deepest_argument, lambda_depth(argument));
+  }
+  return deepest_argument + (type.is_lambda() ? 1 : 0);
+}
+
+bool has_lambda_argument(const std::string& name) {
+  const TypeName type = parse_type(name);
+  return lambda_depth(type) > (type.is_lambda() ? 1 : 0);
 }
 
 void locate(const Die& type, Layout& layout) {
@@ -101,7 +111,8 @@ void hide_members(const DeclaredNames& names, std::size_t outer, std::vector<Mem
 
 }  // namespace
 
-std::optional<Layout> Members::layout_of(const Die& functor, std::uint64_t size) {
+std::optional<Layout> Members::layout_of(const Die& functor, const Site& site) {
+  const std::uint64_t size = site.functor_size.value_or(0);
   const std::optional<std::uint64_t> described_size = types_.shape(functor).size;
   const std::optional<Die> type = types_.definition(functor);
   if (!type && peeled(functor).value_or(functor).is_class()) return std::nullopt;
@@ -119,7 +130,7 @@ std::optional<Layout> Members::layout_of(const Die& functor, std::uint64_t size)
   begin_layout();
   append(*type, whole, 0, layout.members);
   take_elements(layout);
-  if (const std::optional<Die> source = as_written(*type)) locate(*source, layout);
+  if (const std::optional<Die> source = as_written(*type, site.linkage.functor_type)) locate(*source, layout);
   return layout;
 }
 
@@ -145,7 +156,7 @@ std::optional<Layout> Members::layout_of_parameters(const Die& function, std::ui
     if (member.size > size || end > size) return std::nullopt;
     append_one({member, type}, 0, layout.members);
     const std::optional<Die> definition = types_.definition(type);
-    const std::optional<Die> source = definition ? as_written(*definition) : std::nullopt;
+    const std::optional<Die> source = definition ? as_written(*definition, {}) : std::nullopt;
     if (source && is_lambda(*source)) locate(*source, layout);
   }
   take_elements(layout);
@@ -164,28 +175,44 @@ void Members::take_elements(Layout& layout) {
   }
 }
 
-// A helper such as `par_for` wraps the lambda or functor that is its template argument in a lambda of its own. The
-// author wants the line of the first.
-std::optional<Die> Members::as_written(const Die& functor) {
-  const auto unwrapped = [&](const std::optional<Die>& type) {
-    return type && is_nvcc_wrapper(*type) ? types_.definition(wrapped_lambda(*type)) : type;
-  };
-  std::optional<Die> outer = unwrapped(functor);
-  for (int depth = 0; outer && is_lambda(*outer) && depth < deepest_helper; ++depth) {
-    const std::string name = names_.of(outer);
-    const auto has = [&](std::string_view text) { return name.find(text) != std::string::npos; };
-    const bool takes_lambda = has("<lambda(") || has("(lambda at ") || has("__nv_");
-    std::vector<Die> wrapped;
-    for (const Die entry : *outer) {
-      const std::optional<Die> type = is_data(entry) ? unwrapped(types_.definition(entry.type())) : std::nullopt;
-      if (!type) continue;
-      const bool is_argument = is_lambda(*type) ? takes_lambda
-                                                : !is_library_type(names_.of(type)) && is_callable(*type) &&
-                                                      is_functions_argument(names_.of(type), name);
-      if (is_argument) wrapped.push_back(*type);
+// The functors in `outer` that it was given as template arguments. A lambda has those of its function.
+std::vector<Die> Members::functors_given_to(const Die& outer, bool is_known_helper) {
+  const std::string name = names_.of(outer);
+  const bool takes_lambda = is_known_helper || has_lambda_argument(name);
+  std::vector<Die> functors;
+  for (const Die entry : outer) {
+    if (!is_data(entry)) continue;
+    std::optional<Die> held = peeled(entry.type());
+    if (held && (held->tag() == DW_TAG_reference_type || held->tag() == DW_TAG_pointer_type)) held = held->type();
+    const std::optional<Die> type = types_.definition(held);
+    if (!type) continue;
+    const std::string inner = names_.of(type);
+    bool is_given = false;
+    if (is_lambda(*type) || is_nvcc_wrapper(*type)) {
+      is_given = takes_lambda;
+    } else if (!is_library_type(inner) && is_callable(*type)) {
+      is_given = is_lambda(outer) ? is_functions_argument(inner, name) : takes_lambda && has_lambda_argument(inner);
     }
-    if (wrapped.size() != 1) break;
-    outer = wrapped.front();
+    if (is_given) functors.push_back(*type);
+  }
+  return functors;
+}
+
+// A loop helper wraps its caller's lambda or functor in a lambda or a class of its own. The author wants the line of
+// the first.
+std::optional<Die> Members::as_written(const Die& functor, std::string_view demangled_type) {
+  // Clang describes no function that it has optimised away, so only the symbol may show that a lambda is a helper's.
+  int lambdas_left = lambda_depth(parse_type(demangled_type));
+  Die outer = functor;
+  for (int depth = 0; depth < deepest_helper; ++depth) {
+    if (is_nvcc_wrapper(outer)) {
+      const std::optional<Die> lambda = types_.definition(wrapped_lambda(outer));
+      if (!lambda) return std::nullopt;
+      outer = *lambda;
+    }
+    const std::vector<Die> given = functors_given_to(outer, is_lambda(outer) && --lambdas_left > 0);
+    if (given.empty() || (given.size() > 1 && is_lambda(outer))) break;
+    outer = given.front();
   }
   return outer;
 }
@@ -251,7 +278,7 @@ std::vector<Members::Found> Members::directly_in(const Die& type, const Member& 
 
 // The wrapper's own names, `f1`, `f2`…, would only mislead, so one whose capture is not certain says what it may be.
 void Members::name_captures(const Die& wrapper, std::vector<Found>& members) {
-  if (members.empty() || wrapper.name().rfind("__nv_hdl_", 0) != 0) return;
+  if (members.empty() || is_device_only_wrapper_type(wrapper.name())) return;
   members.back().member.name = nvcc_pointer_name;
   std::vector<Found> captures;
   const std::optional<Die> lambda = types_.definition(wrapped_lambda(wrapper));

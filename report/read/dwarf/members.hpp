@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "profile/layout.hpp"
+#include "profile/profile.hpp"
 #include "read/dwarf/declared_names.hpp"
 #include "read/dwarf/pointees.hpp"
 #include "read/dwarf/type_names.hpp"
@@ -15,9 +15,9 @@ class Members {
  public:
   Members(Types& types, TypeNames& names, Scopes& scopes) : types_(types), names_(names), scopes_(scopes) {}
 
-  // Every member lies inside `size`. Arrays stay closed, as do members whose class is Kokkos's or the standard
-  // library's. Empty if the class is only declared. Throws Damage.
-  std::optional<Layout> layout_of(const Die& functor, std::uint64_t size);
+  // Every member lies inside the site's functor. Arrays stay closed, as do members whose class is Kokkos's or the
+  // standard library's. Empty if the class is only declared. Throws Damage.
+  std::optional<Layout> layout_of(const Die& functor, const Site& site);
 
   // A kernel's parameters, as a GPU gets them. Empty unless they have `size` bytes.
   std::optional<Layout> layout_of_parameters(const Die& function, std::uint64_t size);
@@ -30,7 +30,8 @@ class Members {
   };
 
   std::vector<Found> directly_in(const Die& type, const Member& outer);
-  std::optional<Die> as_written(const Die& functor);
+  std::vector<Die> functors_given_to(const Die& outer, bool is_known_helper);
+  std::optional<Die> as_written(const Die& functor, std::string_view demangled_type);
   Found described(const Die& entry, std::uint64_t bits, const Member& outer);
   void name_captures(const Die& wrapper, std::vector<Found>& members);
   void add_element(const Member& array, const std::optional<Die>& type, std::uint32_t depth);

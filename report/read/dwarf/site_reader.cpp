@@ -86,7 +86,7 @@ class SiteReader {
     try {
       const std::optional<Die> functor = functor_of(record, scopes_);
       std::optional<Layout> layout;
-      if (functor) layout = members_.layout_of(*functor, sites_.at(id)->functor_size.value_or(0));
+      if (functor) layout = members_.layout_of(*functor, *sites_.at(id));
       if (!layout) reading_.failures[id] = functor ? only_declared : not_described;
       return layout;
     } catch (const Damage& damage) {
