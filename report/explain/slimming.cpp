@@ -108,8 +108,9 @@ class PieceFinder {
     return !is_split;
   }
 
-  // These return whether that is less than all of it. An object is kept whole if the kernel reads a member that cannot
-  // be named. That would be no advice for the kernel's own class, so there the member becomes a piece with an obstacle.
+  // These return whether the pieces are less than the whole part. An object is kept whole if the kernel reads a member
+  // that cannot be named. That would be no advice for the kernel's own class, so there the member becomes a piece with
+  // an obstacle.
   bool add_members(const Part& outer, const std::string& path, std::uint64_t shift, std::vector<Piece>& pieces) const {
     const std::string dot = path.empty() ? "" : path == "*this" ? "this->" : path + '.';
     const bool is_own_class = path.empty() || path == "*this";
@@ -215,7 +216,10 @@ Part slim_lambda(const Part& lambda, std::string_view type, const PieceFinder& f
 
 Part slim_class(const Part& functor, std::string_view type, const PieceFinder& finder, Slimming& slimming) {
   slimming.is_for_class = true;
-  if (!finder.add_members(functor, "", 0, slimming.kept)) return slimming.kept.clear(), functor;
+  if (!finder.add_members(functor, "", 0, slimming.kept)) {
+    slimming.kept.clear();
+    return functor;
+  }
   slimming.replaced = {&functor};
   std::stable_sort(slimming.kept.begin(), slimming.kept.end(),
                    [](const Piece& a, const Piece& b) { return a.align > b.align; });

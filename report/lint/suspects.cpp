@@ -120,7 +120,7 @@ class Finder {
   }
 
  private:
-  struct Place {
+  struct MemberContext {
     std::string path = {};
     Offsets starts;  // Of the elements that it lies in, or zero alone.
     bool is_used;    // The source uses it: a lambda captured it by itself, or it is all that an array's element holds.
@@ -134,77 +134,79 @@ class Finder {
     return outer.empty() ? part.name : outer + '.' + part.name;
   }
 
-  void search(const Part& outer, const Place& place) {
+  void search(const Part& outer, const MemberContext& context) {
     for (const Part& part : outer.parts) {
-      Place inner = place;
-      inner.path = path_of(place.path, part);
+      MemberContext inner = context;
+      inner.path = path_of(context.path, part);
       visit(part, inner);
     }
   }
 
-  void visit(const Part& part, const Place& place) {
+  void visit(const Part& part, const MemberContext& context) {
     if (!part.element.empty()) {
       const Part& element = part.element.front();
-      return visit(element, {place.path + "[]", elements(part, element.size, place.starts),
-                             place.is_used || element.parts.size() == 1, true});
+      return visit(element, {context.path + "[]", elements(part, element.size, context.starts),
+                             context.is_used || element.parts.size() == 1, true});
     }
     if (part.is_array()) {
       if (!is_declared_with(element_type_of(part.type), '*')) return;
-      add(Held::raw_pointer, part, {place.path + "[]", elements(part, word_bytes, place.starts), place.is_used}, 0);
+      add(Held::raw_pointer, part, {context.path + "[]", elements(part, word_bytes, context.starts), context.is_used},
+          0);
     } else if (part.name == "this") {
-      add(Held::this_pointer, part, place, part.offset);
+      add(Held::this_pointer, part, context, part.offset);
     } else if (part.name == "_vptr") {
-      add(place.has_virtual_bases ? Held::virtual_base_pointer : Held::vtable_pointer, part,
-          {place.path, place.starts, false}, part.offset);
+      add(context.has_virtual_bases ? Held::virtual_base_pointer : Held::vtable_pointer, part,
+          {context.path, context.starts, false}, part.offset);
     } else if (is_declared_with(part.type, '&')) {
-      add(Held::reference, part, place, part.offset);
+      add(Held::reference, part, context, part.offset);
     } else if (is_declared_with(part.type, '*')) {
-      if (part.name != nvcc_pointer_name) add(Held::raw_pointer, part, place, part.offset);
+      if (part.name != nvcc_pointer_name) add(Held::raw_pointer, part, context, part.offset);
     } else if (is_host_view(part.type, has_gpu_types())) {
-      add(Held::host_view, part, place, part.offset + data_offset(part));  // Its extents may be read anywhere.
-      note_view(part, place);
+      add(Held::host_view, part, context, part.offset + data_offset(part));  // Its extents may be read anywhere.
+      note_view(part, context);
     } else if (part.parts.empty() && may_abort() && holds_host_view(part.type, has_gpu_types())) {
-      found_.push_back({Held::inner_host_view, place.path, part.type, Touch::perhaps});
-      note_view(part, place);
+      found_.push_back({Held::inner_host_view, context.path, part.type, Touch::perhaps});
+      note_view(part, context);
     } else if (part.is_host_container()) {
-      add_container(part, place);
+      add_container(part, context);
     } else if (is_span(part.type)) {
-      add(Held::span, part, place, part.offset, part.size);
+      add(Held::span, part, context, part.offset, part.size);
     } else if (is_view_type(part.type) && pointers_.has(row_)) {
-      add(Held::raw_pointer, part, place, part.offset + data_offset(part));  // It may have been made from a pointer.
+      add(Held::raw_pointer, part, context, part.offset + data_offset(part));  // It may have been made from a pointer.
     }
-    const bool is_alone = place.is_in_array && place.is_used && part.parts.size() == 1;
-    search(part, {place.path, place.starts, part.is_lambda() || is_alone, place.is_in_array,
-                  part.is_base ? place.has_virtual_bases : has_virtual_bases(part)});
+    const bool is_alone = context.is_in_array && context.is_used && part.parts.size() == 1;
+    search(part, {context.path, context.starts, part.is_lambda() || is_alone, context.is_in_array,
+                  part.is_base ? context.has_virtual_bases : has_virtual_bases(part)});
   }
 
-  void add(Held held, const Part& part, const Place& place, std::uint64_t offset, std::uint64_t size = word_bytes) {
+  void add(Held held, const Part& part, const MemberContext& context, std::uint64_t offset,
+           std::uint64_t size = word_bytes) {
     Offsets places;
-    for (const std::uint64_t start : place.starts) places.push_back(start + offset);
+    for (const std::uint64_t start : context.starts) places.push_back(start + offset);
     const bool is_code = held == Held::vtable_pointer || starts_with(unqualified(part.type), "std::function<") ||
                          (held == Held::raw_pointer && ends_with(part.type, ")"));
-    Touch seen = touch(places, size, place.is_used);
+    Touch seen = touch(places, size, context.is_used);
     if (seen == Touch::never && reads_nothing()) seen = Touch::emptied;
     // Neither can be null, so a lambda that uses one reads through it.
     const bool is_object = held == Held::this_pointer || held == Held::reference;
-    if (is_object && place.is_used && (seen == Touch::perhaps || seen == Touch::loaded)) seen = Touch::likely;
+    if (is_object && context.is_used && (seen == Touch::perhaps || seen == Touch::loaded)) seen = Touch::likely;
     if (is_debug() && seen >= Touch::likely)
-      seen = place.is_used && held != Held::host_view ? Touch::likely : Touch::perhaps;
+      seen = context.is_used && held != Held::host_view ? Touch::likely : Touch::perhaps;
     // Which of a span's words is its pointer depends on the library.
     if (held == Held::span && size > word_bytes) {
-      for (const std::uint64_t start : place.starts) places.push_back(start + offset + word_bytes);
+      for (const std::uint64_t start : context.starts) places.push_back(start + offset + word_bytes);
     }
-    found_.push_back({held, place.path, part.type, seen, is_code, pointers_.worst(row_, places),
+    found_.push_back({held, context.path, part.type, seen, is_code, pointers_.worst(row_, places),
                       pointers_.is_of_host_run(row_),
                       held == Held::raw_pointer ? pointee_holds(*row_.layout, part) : ""});
   }
 
-  void add_container(const Part& part, const Place& place) {
-    add(Held::host_container, part, place, part.offset, part.size);
+  void add_container(const Part& part, const MemberContext& context) {
+    add(Held::host_container, part, context, part.offset, part.size);
     Touch& seen = found_.back().touch;
     // nvcc may have dropped the one branch that uses it.
-    if (seen == Touch::never && place.is_used && row_.site->backend == Backend::cuda) seen = Touch::perhaps;
-    if (was_dropped(part, place)) seen = Touch::dropped;
+    if (seen == Touch::never && context.is_used && row_.site->backend == Backend::cuda) seen = Touch::perhaps;
+    if (was_dropped(part, context)) seen = Touch::dropped;
   }
 
   bool has_gpu_types() const { return row_.site->backend > Backend::host && !row_.layout->is_lent_by_host_build; }
@@ -217,13 +219,13 @@ class Finder {
   // nvcc has no device code for a container's functions, and drops whatever depends on a call of one. A functor may
   // have a container for other purposes, so it counts only if its one operator is left with no instruction at all.
   // A string never counts there, since it is usually the kernel's label.
-  bool was_dropped(const Part& container, const Place& place) const {
+  bool was_dropped(const Part& container, const MemberContext& context) const {
     const Site& site = *row_.site;
     if (site.backend != Backend::cuda || is_debug() || !reads_nothing() || may_abort()) return false;
     if (site.pattern == Pattern::for_each && !has_several_parts_) return false;  // It could have no effect.
-    const bool is_own_member = place.path.find_first_of(".>[") == std::string::npos;
+    const bool is_own_member = context.path.find_first_of(".>[") == std::string::npos;
     const bool is_string = container.type.substr(0, container.type.find('<')).find("basic_string") != std::string::npos;
-    return place.is_used || (is_own_member && !is_string && site.work_tag.empty() && row_.code->reads.spans.empty());
+    return context.is_used || (is_own_member && !is_string && site.work_tag.empty() && row_.code->reads.spans.empty());
   }
 
   // Without PTX, the abort shows only by the stack that its message takes.
@@ -234,9 +236,9 @@ class Finder {
   }
 
   // Of the suspect that was just added.
-  void note_view(const Part& view, const Place& place) {
+  void note_view(const Part& view, const MemberContext& context) {
     host_views_.push_back(found_.size() - 1);
-    if (place.is_used && usage_ && usage_->use(place.starts.front() + view.offset, view.size) == Use::no)
+    if (context.is_used && usage_ && usage_->use(context.starts.front() + view.offset, view.size) == Use::no)
       vanished_views_.push_back(found_.size() - 1);
   }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "classify/type_text.hpp"
+#include "model/names/arrays.hpp"
 #include "support/text.hpp"
 
 namespace kstat {
@@ -32,11 +33,10 @@ constexpr std::array<HarmWords, 7> harm_words{{
 static_assert(harm_words.size() == static_cast<std::size_t>(Harm::unknown_block) + 1);
 
 // Only a class can have a mutable member, and a View has none. An enumeration's name looks like a class's.
-bool is_plain_type(std::string_view type) {
-  while (ends_with(type, "]") && type.find('[') != std::string_view::npos) type = type.substr(0, type.rfind('['));
-  type = trimmed(type);
-  if (starts_with(type, "const ")) type.remove_prefix(type.find(' ') + 1);
-  if (ends_with(type, "const")) type = trimmed(type.substr(0, type.rfind("const")));
+bool has_no_mutable_member(std::string_view type) {
+  while (!extents_of(type).empty()) type = element_type_of(type);
+  type = unqualified(type);
+  take_suffix(type, " const");
   if (ends_with(type, "*")) return true;
   if (const auto parts = split_template(type)) return parts->name == "Kokkos::View";
   constexpr std::array<std::string_view, 9> numbers{"bool",   "char",     "short", "int",   "long",
@@ -50,7 +50,7 @@ bool is_plain_type(std::string_view type) {
 // A lambda's own captures are const in a kernel.
 bool cannot_write_itself(const Tunable& kernel) {
   const Layout* const layout = kernel.row->layout;
-  const auto is_plain = [](const Member& member) { return member.depth != 0 || is_plain_type(member.type); };
+  const auto is_plain = [](const Member& member) { return member.depth != 0 || has_no_mutable_member(member.type); };
   return kernel.key.is_lambda() && layout != nullptr && !layout->members.empty() &&
          std::all_of(layout->members.begin(), layout->members.end(), is_plain);
 }

@@ -17,7 +17,7 @@ struct Candidate : Identity {
   Candidate* partner = nullptr;
   const Candidate* leader = nullptr;  // The same site under another label, which stands for this one against a scan.
   bool is_doubtful = false;
-  bool has_changed = false;  // It has a partner, and only the evidence of a function or of members says which.
+  bool has_changed = false;  // It differs from its partner, which was chosen by its function or members alone.
 
   bool is_scanned() const { return !row->kernel->label; }
   bool is_free() const { return partner == nullptr; }
@@ -78,7 +78,7 @@ std::vector<Candidate> candidates_of(const Side& side, const Side& other) {
   return candidates;
 }
 
-// A scan has a site once and a run once for each label.
+// A scan lists a site once, and a run once for each label. Against a scan, one label is matched for them all.
 void choose_leaders(std::vector<Candidate>& side, const std::vector<Candidate>& other) {
   if (std::none_of(other.begin(), other.end(), [](const Candidate& one) { return one.is_scanned(); })) return;
   std::map<std::pair<std::string_view, Id>, Candidates> by_site;
@@ -141,7 +141,10 @@ class Matcher {
           if (round.by_label == by_label) for_each_group(round, scope, &Matcher::pair_surely);
         }
       }
-      if (by_label) choose_leaders(before_, after_), choose_leaders(after_, before_);
+      if (by_label) {
+        choose_leaders(before_, after_);
+        choose_leaders(after_, before_);
+      }
     }
     for (const Scope scope : {Scope{true, true}, Scope{false, false}}) {
       for (const Round& round : rounds) {
@@ -154,7 +157,7 @@ class Matcher {
   }
 
  private:
-  // A group also holds those that have a partner, since a kernel that is left over is not thereby the only one.
+  // A group also holds the kernels that have a partner already. Otherwise the last one left over would seem unique.
   std::unordered_map<Id, Group> groups_of(const Round& round, Scope scope) {
     std::unordered_map<Id, Group> groups;
     const auto add = [&](std::vector<Candidate>& side, Candidates Group::*list, bool free) {

@@ -20,7 +20,7 @@ std::map<std::string, const Member*> leaves_of(const Layout& layout) {
 
 using Leaves = std::map<std::string, const Member*>;
 
-// Returns false if it pointed somewhere, from a member that has no partner.
+// Gives the pointer its member's offset in `after`. Returns false if that loses a pointer that mattered.
 bool move(Pointer& pointer, const Leaves& before, const Leaves& after) {
   constexpr std::uint64_t head_of_view = 16;
   const auto holds = [&](const auto& leaf) { return pointer.offset - leaf.second->offset < leaf.second->size; };
@@ -33,9 +33,9 @@ bool move(Pointer& pointer, const Leaves& before, const Leaves& after) {
     return true;
   }
   // Padding may hold any stale address, and the insides of a library's type are not looked at.
-  const bool is_no_loss = own == before.end() || partner != after.end() || pointer.kind == PointerKind::nowhere;
+  const bool is_harmless = own == before.end() || partner != after.end() || pointer.kind == PointerKind::nowhere;
   pointer = {pointer.kernel, 0, PointerKind::nowhere, {}};
-  return is_no_loss;
+  return is_harmless;
 }
 
 }  // namespace

@@ -50,11 +50,11 @@ bool knows_members(const Shapes& shapes) {
 
 // Needleman and Wunsch's alignment, within a band around the diagonal. Neither list is empty.
 IndexPairs pairs_in_order(const Shapes& before, const Indexes& rows, const Shapes& after, const Indexes& columns) {
-  enum class Step : std::uint8_t { skip_row, skip_column, pair };
+  enum class Choice : std::uint8_t { skip_row, skip_column, pair };
   const std::size_t n = rows.size();
   const std::size_t m = columns.size();
   const auto first = [&](std::size_t i) { return std::max((std::max<std::size_t>(i, 1) - 1) * m / n, band) - band; };
-  std::vector<std::vector<Step>> steps(n + 1);
+  std::vector<std::vector<Choice>> choices(n + 1);
   std::vector<double> above(std::min(band, m) + 1, 0);
   for (std::size_t i = 1; i <= n; ++i) {
     const auto score_above = [&](std::size_t j) {
@@ -62,22 +62,22 @@ IndexPairs pairs_in_order(const Shapes& before, const Indexes& rows, const Shape
     };
     std::vector<double> scores;
     for (std::size_t j = first(i); j <= std::min(i * m / n + band, m); ++j) {
-      std::pair best{score_above(j), Step::skip_row};
-      if (!scores.empty() && scores.back() > best.first) best = {scores.back(), Step::skip_column};
+      std::pair best{score_above(j), Choice::skip_row};
+      if (!scores.empty() && scores.back() > best.first) best = {scores.back(), Choice::skip_column};
       const double paired =
           j == 0 ? outside_band : score_above(j - 1) + likeness(*before[rows[i - 1]], *after[columns[j - 1]]);
-      if (paired >= best.first) best = {paired, Step::pair};
+      if (paired >= best.first) best = {paired, Choice::pair};
       scores.push_back(best.first);
-      steps[i].push_back(best.second);
+      choices[i].push_back(best.second);
     }
     above = std::move(scores);
   }
   IndexPairs pairs;
   for (std::size_t i = n, j = m; i > 0 && j > 0;) {
-    const Step step = steps[i].at(j - first(i));
-    if (step == Step::pair) pairs.emplace_back(rows[i - 1], columns[j - 1]);
-    i -= step == Step::skip_column ? 0 : 1;
-    j -= step == Step::skip_row ? 0 : 1;
+    const Choice choice = choices[i].at(j - first(i));
+    if (choice == Choice::pair) pairs.emplace_back(rows[i - 1], columns[j - 1]);
+    i -= choice == Choice::skip_column ? 0 : 1;
+    j -= choice == Choice::skip_row ? 0 : 1;
   }
   return pairs;
 }
@@ -94,7 +94,7 @@ class Pairer {
     for (const auto& [i, j] : pairs_in_order(before_, rows, after_, columns)) pair(i, j);
   }
 
-  // A kernel that only moved is a better account than two that changed.
+  // Equal shapes are paired first: that one kernel moved is likelier than that two changed.
   void pair_the_moved() {
     const bool with_members = knows_members(before_) && knows_members(after_);
     std::unordered_map<std::uint64_t, Indexes> waiting;

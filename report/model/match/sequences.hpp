@@ -7,7 +7,7 @@
 
 namespace kstat {
 
-// What an edit elsewhere leaves alone.
+// The facts of a kernel that stay the same when other kernels are edited.
 struct Shape {
   std::uint64_t size = 0;
   std::uint64_t facts = 0;             // A hash of the rest that the record says.

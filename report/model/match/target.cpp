@@ -25,7 +25,8 @@ std::map<Id, Id> partners_in(const Profile& profile, const Profile& target) {
   return partners;
 }
 
-// nvcc's wrapper is the captures and a pointer. It may also capture a constant, which only a hole could hide.
+// nvcc's wrapper is the captures and a pointer. It may also capture a constant, which at an equal size can only lie in
+// a hole. So a hole that the device code may read rules the host's layout out.
 std::optional<Layout> as_wrapped(Layout layout, std::uint64_t host_size, const Site& built, const Reads* reads) {
   constexpr std::uint64_t pointer = 8;
   if (built.functor_size != (host_size + pointer - 1) / pointer * pointer + pointer) return std::nullopt;

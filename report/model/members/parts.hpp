@@ -36,7 +36,7 @@ struct Part {
   bool is_lambda() const;
   bool is_unnamed() const;
   bool is_host_container() const;
-  // Whether a copy of its bytes surely does. A class that cannot be looked into may hold a View, unless it is too small
+  // Whether it is safe to copy byte by byte. A class that cannot be looked into may hold a View, unless it is too small
   // for one or `is_trivial` says that the whole functor is trivially copyable.
   bool is_plain(bool is_trivial) const;
 
@@ -55,7 +55,7 @@ struct Extent {
   std::uint64_t align;
 };
 
-// With the changes made since.
+// The size and alignment that it would have now, after any changes to its parts.
 Extent extent(const Part& part);
 Layout layout_of(const Part& functor);
 

@@ -8,7 +8,7 @@
 namespace kstat::binary {
 namespace {
 
-// Decoding from anywhere falls in with the true instructions long before this many bytes.
+// Decoding that starts in the middle of an instruction finds the true boundaries well within this many bytes.
 constexpr std::size_t window = 112;
 constexpr std::size_t longest_instruction = 15;
 

@@ -16,7 +16,7 @@ class CallLiterals {
   CallLiterals& operator=(const CallLiterals&) = delete;
   ~CallLiterals();
 
-  // `code` is a function up to the end of a call. These are in its second to fifth argument.
+  // `code` is a function up to the end of a call. Returns the constants among that call's second to fifth arguments.
   std::vector<std::uint64_t> at_end_of(std::string_view code);
 
  private:

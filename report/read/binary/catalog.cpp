@@ -16,8 +16,8 @@ Id identity(const fs::path& path, const Contents& contents) {
   return Hasher().add(path.native()).id();
 }
 
-// Of a file, its stripped copy and its separate debug info, the one that says most.
-std::pair<std::ptrdiff_t, std::size_t> worth(const Contents& contents) {
+// Ranks a file, its stripped copy and its separate debug info. The one with the most known sizes is kept.
+std::pair<std::ptrdiff_t, std::size_t> completeness(const Contents& contents) {
   const auto is_sized = [](const Found& found) { return found.site.functor_size || found.site.closure_size; };
   return {std::count_if(contents.kernels.begin(), contents.kernels.end(), is_sized), contents.kernels.size()};
 }
@@ -50,7 +50,11 @@ Run& add_run(const fs::path& path, Contents contents, Profile& profile) {
 void Catalog::add(const fs::path& path, Contents contents, bool was_followed) {
   source_files_.insert(contents.source_files.begin(), contents.source_files.end());
   unhooked_functors_.insert(contents.unhooked_functors.begin(), contents.unhooked_functors.end());
-  contents.is_linked ? tunings_.push_back(contents.tunings) : tunings_.front().add(contents.tunings);
+  if (contents.is_linked) {
+    tunings_.push_back(contents.tunings);
+  } else {
+    tunings_.front().add(contents.tunings);
+  }
   if (contents.kernels.empty() && !contents.unknown_kokkos) return;
   const auto [known, is_new] = by_identity_.try_emplace(identity(path, contents), entries_.size());
   if (is_new) return entries_.push_back({path, std::move(contents), was_followed});
@@ -58,7 +62,7 @@ void Catalog::add(const fs::path& path, Contents contents, bool was_followed) {
   if (entry.path == path) {
     std::move(contents.kernels.begin(), contents.kernels.end(), std::back_inserter(entry.contents.kernels));
     if (contents.unknown_kokkos) entry.contents.unknown_kokkos = contents.unknown_kokkos;
-  } else if (worth(contents) > worth(entry.contents)) {
+  } else if (completeness(contents) > completeness(entry.contents)) {
     entry = {path, std::move(contents), entry.was_followed && was_followed};
   }
 }

@@ -12,17 +12,17 @@ namespace kstat::binary {
 
 struct Found {
   Id site_id = 0;
-  Id likeness = 0;  // The same in an object and in whatever is linked from it.
+  Id likeness = 0;  // Identifies the kernel both in an object and in whatever is linked from it.
   Site site;        // Without its module.
   std::optional<Layout> layout;
-  Id device_likeness = 0;  // The same for its device kernel, with a record or without. Zero if it has none.
+  Id device_likeness = 0;  // The `likeness` of its device kernel. Zero if it has none.
   // A question such as `team_size_max` compiles a kernel that differs from the launched one only in its policy's
   // spelling or its reducer. This is the same for both, and zero for any policy but a team's.
   Id team_use = 0;
   std::vector<DeviceCode> device_code = {};
 };
 
-// Of one or more files. A header counts only where it has an effect.
+// The tuning headers in one or more files. A file counts only if its header has an effect there.
 struct Tunings {
   std::uint64_t hooked_files = 0;
   std::uint64_t split_kernels = 0;  // The host launches them by one mechanism, and the device code has another.

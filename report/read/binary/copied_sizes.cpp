@@ -33,7 +33,7 @@ Mechanism copies_for(std::string_view name) {
   return stages ? Mechanism::global : Mechanism::unknown;
 }
 
-// Where these are not inlined, it is they that name a launch's kernel.
+// Unless these functions are inlined, the launching code refers to them and not to the kernel itself.
 bool gives_kernel(std::string_view name) {
   if (starts_with(name, "_ZL")) return has_near_start(name, "__device_stub__ZN6Kokkos");
   return starts_with(name, "_ZN6Kokkos") &&

@@ -208,7 +208,7 @@ void take_worst(DeviceCode& code, const DeviceCode& other) {
 }
 
 // Each file that instantiates a template compiles its own kernel. The worst figures of any stand for them all,
-// and linked code for its relocatable parts. They are of one source, so the first says what that reads.
+// and linked code for its relocatable parts. All have one source, so the reads are taken from the first.
 void add_code(Entry& entry, device::Kernel kernel) {
   const std::string& arch = kernel.code.arch;
   if (arch.empty()) return;

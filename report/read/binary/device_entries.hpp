@@ -33,7 +33,7 @@ void take_worst(DeviceCode& code, const DeviceCode& other);
 
 void add_code(Entry& entry, device::Kernel kernel);
 
-// A copy that PTX makes may be gone from the machine code.
+// ptxas may remove a copy of the closure that the PTX has, so the machine code decides.
 void settle_stack_copies(std::vector<DeviceCode>& all);
 
 // Relocatable code comes first, since it has the PTX that the linked code lacks.

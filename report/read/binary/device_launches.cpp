@@ -36,7 +36,7 @@ Id team_use_of(const Site& site, Id file) {
   return hasher.add(site.max_threads.value_or(0)).add(file).id();
 }
 
-// A site's ID rests on the name that it was described from.
+// Also sets the site's ID, which is a hash of the symbol and these sizes.
 void set_sizes(Found& found, const std::string& name, Id file, const dwarf::Closure& closure) {
   found.site.closure_size = closure.size;
   found.site.functor_size = closure.functor_size;
@@ -101,13 +101,14 @@ void take_copied_size(const std::set<std::uint64_t>& sizes, Launched& kernel) {
   const auto first = sizes.lower_bound(site.closure_min.value_or(0));
   const auto last = site.closure_max ? sizes.upper_bound(*site.closure_max) : sizes.end();
   if (site.closure_size || first == last || std::next(first) != last) return;
-  set_sizes(kernel.found, kernel.name, kernel.file, {*first, std::nullopt, std::nullopt});
+  set_sizes(kernel.found, kernel.name, kernel.file, {.size = *first});
 }
 
 void add_copied_sizes(std::vector<Copied> stubs, std::vector<Launched>& kernels) {
   std::unordered_map<std::string, std::set<std::uint64_t>> by_name;
   for (const Copied& stub : stubs) by_name[stub.name].insert(stub.sizes.begin(), stub.sizes.end());
-  // Most have one name on both sides, and only one file's kernel can have it.
+  // Most kernels have the same symbol on the host and the device. One that is local to a file may share its symbol with
+  // another file's, so it is linked by its types instead.
   std::vector<Launched*> others;
   std::set<std::string_view> linked;
   for (Launched& kernel : kernels) {
@@ -116,7 +117,9 @@ void add_copied_sizes(std::vector<Copied> stubs, std::vector<Launched>& kernels)
     names.push_back(kernel.name);
     for (const std::string& name : names) {
       const auto found = kernel.file == 0 ? by_name.find(name) : by_name.end();
-      if (found != by_name.end()) take_copied_size(found->second, kernel), linked.insert(found->first);
+      if (found == by_name.end()) continue;
+      take_copied_size(found->second, kernel);
+      linked.insert(found->first);
     }
     if (linked.size() == before && kernel.found.site.mechanism != Mechanism::argument) others.push_back(&kernel);
   }
@@ -157,7 +160,9 @@ std::vector<Launched> by_dispatch(std::vector<Entry> entries) {
     Launched& kernel = is_new ? kernels.emplace_back() : kernels[known->second];
     Found& found = kernel.found;
     if (!is_new && !(is_node && site.mechanism == Mechanism::global)) {
-      if (!is_node) add_alternative(entry, found), kernel.other_names.push_back(std::move(entry.name));
+      if (is_node) continue;
+      add_alternative(entry, found);
+      kernel.other_names.push_back(std::move(entry.name));
       continue;
     }
     found.device_code = std::move(entry.code);
@@ -189,8 +194,13 @@ std::vector<Found> device_launches(const ElfFile& elf, const Input& input, std::
     add_copied_sizes(copied.get(), kernels);
     // Two files' local functors may share a name.
     std::vector<Site*> sites;
-    for (Launched& kernel : kernels)
-      kernel.file == 0 ? sites.push_back(&kernel.found.site) : narrow_closure_ranges({&kernel.found.site});
+    for (Launched& kernel : kernels) {
+      if (kernel.file == 0) {
+        sites.push_back(&kernel.found.site);
+      } else {
+        narrow_closure_ranges({&kernel.found.site});
+      }
+    }
     narrow_closure_ranges(sites);
   }
   std::vector<Found> all;

@@ -69,7 +69,7 @@ std::vector<dwarf::KernelFunction> functions_in(const ElfFile& elf, const std::v
   return functions;
 }
 
-// For those that have none yet.
+// Adds a layout to each kernel that has none yet.
 void add_layouts(const ElfFile& elf, std::string_view bytes, const std::filesystem::path& file,
                  std::vector<Found>& kernels) {
   if (file.empty() && elf.section(".debug_info") == nullptr) return;

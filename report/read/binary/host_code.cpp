@@ -20,8 +20,8 @@ constexpr char call = '\xE8';
 constexpr char call_through = '\x15';
 constexpr char jump = '\xE9';
 
-// Zero if the operand is, as it is until a linker fills it in.
-Place relative_target(std::string_view bytes, Place start, std::size_t at) {
+// Where the operand at `at` points. Zero if the operand is zero, as it is until a linker fills it in.
+CodeAddress relative_target(std::string_view bytes, CodeAddress start, std::size_t at) {
   const std::int64_t distance = read_at<std::int32_t>(bytes, at).value_or(0);
   return distance != 0 ? start + at + operand_bytes + static_cast<std::uint64_t>(distance) : 0;
 }
@@ -30,30 +30,30 @@ Place relative_target(std::string_view bytes, Place start, std::size_t at) {
 
 HostCode::HostCode(const ElfFile& elf, const std::function<bool(std::string_view name)>& is_chosen) : elf_(elf) {
   for (const Symbol& symbol : elf.symbols) {
-    const std::optional<Place> place = place_of(symbol);
-    if (!place) continue;
-    if (is_chosen(symbol.name)) chosen_.emplace(*place, &symbol);
+    const std::optional<CodeAddress> address = address_of(symbol);
+    if (!address) continue;
+    if (is_chosen(symbol.name)) chosen_.emplace(*address, &symbol);
     const Section& section = elf.sections[symbol.section];
-    const std::optional<std::string_view> bytes = slice(section.bytes, *place - place_of(section), symbol.size);
-    if (section.is_code && bytes && !bytes->empty()) functions_.push_back({*place, *bytes});
+    const std::optional<std::string_view> bytes = slice(section.bytes, *address - address_of(section), symbol.size);
+    if (section.is_code && bytes && !bytes->empty()) functions_.push_back({*address, *bytes});
   }
   std::sort(functions_.begin(), functions_.end(), [](const auto& a, const auto& b) { return a.start < b.start; });
   for (const Section& section : elf.sections) add_relocations(section, is_chosen);
   for (const Section& section : elf.sections) {
     if (starts_with(section.name, ".plt")) add_linkage_table(section);
   }
-  for (const auto& [place, symbol] : chosen_) low_bits_[place % low_bits_.size()] = true;
+  for (const auto& [address, symbol] : chosen_) low_bits_[address % low_bits_.size()] = true;
 }
 
-bool HostCode::is_code(Place place) const {
+bool HostCode::is_code(CodeAddress address) const {
   return std::any_of(elf_.sections.begin(), elf_.sections.end(), [&](const Section& section) {
-    return section.is_code && place - place_of(section) < section.bytes.size();
+    return section.is_code && address - address_of(section) < section.bytes.size();
   });
 }
 
-std::optional<Place> HostCode::place_of(const Symbol& symbol) const {
+std::optional<CodeAddress> HostCode::address_of(const Symbol& symbol) const {
   if (symbol.section == 0 || symbol.section >= elf_.sections.size()) return std::nullopt;
-  if (elf_.sections[symbol.section].bytes.empty()) return std::nullopt;  // In an object, zeros take no place.
+  if (elf_.sections[symbol.section].bytes.empty()) return std::nullopt;  // An object stores no bytes for .bss.
   return symbol.value + (elf_.is_linked ? 0 : elf_.sections[symbol.section].file_offset);
 }
 
@@ -66,16 +66,19 @@ void HostCode::add_relocations(const Section& table, const std::function<bool(st
       // A local symbol is given as an address, or as a distance from its section's start.
       const bool is_relative = relocation.type == R_X86_64_PC32 || relocation.type == R_X86_64_PLT32;
       const auto found =
-          chosen_.find(place_of(relocation.symbol).value_or(0) + static_cast<std::uint64_t>(relocation.addend) +
+          chosen_.find(address_of(relocation.symbol).value_or(0) + static_cast<std::uint64_t>(relocation.addend) +
                        (is_relative ? operand_bytes : 0));
       if (found != chosen_.end()) symbol = found->second;
     } else if (is_chosen(relocation.symbol.name)) {
-      const auto defined = chosen_.find(place_of(relocation.symbol).value_or(0));
+      const auto defined = chosen_.find(address_of(relocation.symbol).value_or(0));
       symbol = defined != chosen_.end() ? defined->second : &imported_.emplace_back(relocation.symbol);
     }
     if (symbol == nullptr) continue;
-    elf_.is_linked ? void(chosen_.emplace(relocation.offset, symbol))
-                   : void(relocated_.emplace(changed->file_offset + relocation.offset, symbol));
+    if (elf_.is_linked) {
+      chosen_.emplace(relocation.offset, symbol);
+    } else {
+      relocated_.emplace(changed->file_offset + relocation.offset, symbol);
+    }
   }
 }
 
@@ -87,18 +90,18 @@ void HostCode::add_linkage_table(const Section& table) {
   }
 }
 
-HostFunction HostCode::function_at(Place place) const {
-  const auto after = std::upper_bound(functions_.begin(), functions_.end(), place,
-                                      [](Place wanted, const HostFunction& one) { return wanted < one.start; });
-  if (after == functions_.begin() || place - std::prev(after)->start >= std::prev(after)->bytes.size()) return {};
+HostFunction HostCode::function_at(CodeAddress address) const {
+  const auto after = std::upper_bound(functions_.begin(), functions_.end(), address,
+                                      [](CodeAddress wanted, const HostFunction& one) { return wanted < one.start; });
+  if (after == functions_.begin() || address - std::prev(after)->start >= std::prev(after)->bytes.size()) return {};
   return *std::prev(after);
 }
 
-HostFunction HostCode::function_of(const Symbol& symbol) const { return function_at(place_of(symbol).value_or(0)); }
+HostFunction HostCode::function_of(const Symbol& symbol) const { return function_at(address_of(symbol).value_or(0)); }
 
 std::vector<HostFunction> HostCode::callers(const std::function<bool(std::string_view name)>& test) const {
-  std::map<Place, HostFunction> found;
-  const auto add = [&](Place operand) {
+  std::map<CodeAddress, HostFunction> found;
+  const auto add = [&](CodeAddress operand) {
     if (const HostFunction function = function_at(operand); !function.bytes.empty())
       found.emplace(function.start, function);
   };
@@ -106,15 +109,15 @@ std::vector<HostFunction> HostCode::callers(const std::function<bool(std::string
     if (test(symbol->name)) add(operand);
   }
   // A call names code itself, or else the slot that holds its address.
-  std::map<char, std::set<Place>> targets;
-  for (const auto& [place, symbol] : chosen_) {
-    if (test(symbol->name)) targets[is_code(place) ? call : call_through].insert(place);
+  std::map<char, std::set<CodeAddress>> targets;
+  for (const auto& [address, symbol] : chosen_) {
+    if (test(symbol->name)) targets[is_code(address) ? call : call_through].insert(address);
   }
   for (const Section& section : elf_.sections) {
-    for (const auto& [opcode, places] : targets) {
+    for (const auto& [opcode, addresses] : targets) {
       for (std::size_t at = 0; section.is_code && (at = section.bytes.find(opcode, at)) != npos;) {
-        const Place target = relative_target(section.bytes, place_of(section), ++at);
-        if (may_be_chosen(target) && places.count(target) != 0) add(place_of(section) + at);
+        const CodeAddress target = relative_target(section.bytes, address_of(section), ++at);
+        if (may_be_chosen(target) && addresses.count(target) != 0) add(address_of(section) + at);
       }
     }
   }
@@ -136,7 +139,7 @@ std::vector<Reference> HostCode::references_in(const HostFunction& function) con
     const bool is_relative = bytes[at - 1] == call || bytes[at - 1] == jump || (before & 0xC7U) == 0x05;
     const bool is_absolute = elf_.is_linked && (before & 0xF8U) == 0xB8;  // `mov $ADDRESS, REGISTER`
     if (!is_relative && !is_absolute) continue;
-    const Place target =
+    const CodeAddress target =
         is_relative ? relative_target(bytes, function.start, at) : read_at<std::uint32_t>(bytes, at).value_or(0);
     const auto symbol = may_be_chosen(target) ? chosen_.find(target) : chosen_.end();
     if (symbol != chosen_.end()) found.push_back({function.start + at, symbol->second});

@@ -14,15 +14,15 @@
 namespace kstat::binary {
 
 // An address in a linked file, and an offset in an object.
-using Place = std::uint64_t;
+using CodeAddress = std::uint64_t;
 
 struct HostFunction {
-  Place start = 0;
+  CodeAddress start = 0;
   std::string_view bytes;
 };
 
 struct Reference {
-  Place operand = 0;  // Of the four bytes that make it.
+  CodeAddress operand = 0;  // Where the instruction's four-byte operand lies.
   const Symbol* symbol = nullptr;
 };
 
@@ -32,27 +32,29 @@ class HostCode {
 
   // The functions with a direct call to a symbol that passes `test`. A call through the PLT or the GOT is direct.
   std::vector<HostFunction> callers(const std::function<bool(std::string_view name)>& test) const;
-  // These are found with no decoding, so a rare one is none.
+  // It searches the bytes without decoding instructions, so now and then a result is no real reference.
   std::vector<Reference> references_in(const HostFunction& function) const;
   // Empty if the file does not define it.
   HostFunction function_of(const Symbol& symbol) const;
 
  private:
-  Place place_of(const Section& section) const { return elf_.is_linked ? section.address : section.file_offset; }
-  std::optional<Place> place_of(const Symbol& symbol) const;
-  bool is_code(Place place) const;
-  // Most operands are of something else, and this tells so at once.
-  bool may_be_chosen(Place place) const { return low_bits_[place % low_bits_.size()]; }
-  HostFunction function_at(Place place) const;
+  CodeAddress address_of(const Section& section) const {
+    return elf_.is_linked ? section.address : section.file_offset;
+  }
+  std::optional<CodeAddress> address_of(const Symbol& symbol) const;
+  bool is_code(CodeAddress address) const;
+  // A quick test before the look-up. False means that no chosen symbol is at this address.
+  bool may_be_chosen(CodeAddress address) const { return low_bits_[address % low_bits_.size()]; }
+  HostFunction function_at(CodeAddress address) const;
   void add_relocations(const Section& table, const std::function<bool(std::string_view name)>& is_chosen);
   void add_linkage_table(const Section& table);
 
   const ElfFile& elf_;
-  std::vector<HostFunction> functions_;              // By their starts.
-  std::deque<Symbol> imported_;                      // As relocations name them.
-  std::unordered_map<Place, const Symbol*> chosen_;  // With their entries in the GOT and the PLT.
+  std::vector<HostFunction> functions_;                    // By their starts.
+  std::deque<Symbol> imported_;                            // As relocations name them.
+  std::unordered_map<CodeAddress, const Symbol*> chosen_;  // With their entries in the GOT and the PLT.
   std::bitset<(1U << 18U)> low_bits_;
-  std::map<Place, const Symbol*> relocated_;  // In an object, by the operand's place.
+  std::map<CodeAddress, const Symbol*> relocated_;  // In an object, by the operand's address.
 };
 
 }  // namespace kstat::binary

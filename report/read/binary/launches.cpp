@@ -57,11 +57,12 @@ void add_launches(const ElfFile& elf, const Input& input, Contents& contents) {
   }
   recorded_uses.erase(0);
 
-  // On a Kokkos that it does not know, the hook may have stood down.
+  // On a Kokkos that it does not know, the hook may have turned itself off.
   const bool is_hooked = !contents.unknown_kokkos && is_wholly_hooked(elf, contents, !records.empty());
   for (std::size_t i = 0; i < launches.size(); ++i) {
     Found& launch = launches[i];
-    // With the hook in every file, a team's kernel that has no record was only asked about.
+    // With the hook in every file, a team's kernel with no record is never launched. A query such as `team_size_max`
+    // made the compiler emit it.
     if (has_record[i] || recorded_uses.count(launch.team_use) != 0 || (is_hooked && launch.team_use != 0)) continue;
     if (is_hooked && launch.site.linkage.route == Route::dispatch) launch.site.linkage.route = Route::direct;
     contents.kernels.push_back(std::move(launch));

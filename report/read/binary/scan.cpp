@@ -35,7 +35,11 @@ class Scanner {
 
   void list(const fs::path& path) {
     std::error_code ignored;
-    fs::is_directory(path, ignored) ? list_folder(path) : list_file(path, true);
+    if (fs::is_directory(path, ignored)) {
+      list_folder(path);
+    } else {
+      list_file(path, true);
+    }
   }
 
   Profile read_all(const fs::path& first) && {

@@ -26,12 +26,11 @@ struct ScanOptions {
 // Whether it is a file that begins as ELF or an archive does.
 bool is_binary(const std::string& path);
 
-// Whether it has a binary in it or below it. A core dump is none.
+// Whether it has a binary in it or below it. A core dump does not count.
 bool is_build_folder(const std::filesystem::path& folder);
 
 // `paths` are executables, shared libraries, objects, archives, or folders of them. The shared libraries that they load
-// are read too. Throws an Error that names the
-// file.
+// are read too. Throws an Error that names the file.
 Profile scan(const std::vector<std::string>& paths, const ScanOptions& options);
 
 }  // namespace kstat::binary

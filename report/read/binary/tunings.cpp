@@ -60,7 +60,7 @@ void judge_rules(const std::string& header, std::vector<Found>& kernels, Tunings
   }
 }
 
-// A record that found no device kernel, beside a device kernel of its shape and another mechanism that found no record.
+// A kernel is split if its record has no device kernel, and a like device kernel with another mechanism has no record.
 std::uint64_t count_split_kernels(const std::vector<Found>& kernels) {
   std::multimap<std::pair<Pattern, Policy>, const Site*> unrecorded;
   for (const Found& found : kernels) {

@@ -6,7 +6,7 @@
 
 namespace kstat::binary {
 
-// After its kernels. It also marks those that are tuned and have no record to say so.
+// Call it once `contents` has its kernels. It also marks the tuned kernels that have no record to say so.
 void add_tunings(const ElfFile& elf, Contents& contents);
 
 // Adds to the notes of a run or a scan. `tunings` is of one linked file, or of objects that may be linked together.

@@ -11,8 +11,8 @@ namespace kstat::dwarf {
 
 struct Closure {
   std::optional<std::uint64_t> size;
-  std::optional<std::uint64_t> functor_size;
-  std::optional<std::uint64_t> functor_align;
+  std::optional<std::uint64_t> functor_size = {};
+  std::optional<std::uint64_t> functor_align = {};
 };
 
 // `places` are the functions' addresses, or in an object their offsets in the file. It leaves out those that the debug

@@ -67,28 +67,29 @@ Dwarf& DebugFile::debug_info() const {
 }
 
 // An object file has no addresses, so there a record's offset is in the file.
-std::optional<DebugFile::Place> DebugFile::place_of(std::uint64_t record_offset) const {
+std::optional<DebugFile::SectionOffset> DebugFile::section_of(std::uint64_t record_offset) const {
   GElf_Ehdr file;
   if (gelf_getehdr(elf_, &file) == nullptr) return std::nullopt;
   for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_, section)) != nullptr;) {
     GElf_Shdr header;
     if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_PROGBITS) continue;
     const std::uint64_t offset = record_offset - (file.e_type == ET_REL ? header.sh_offset : header.sh_addr);
-    if ((header.sh_flags & SHF_ALLOC) != 0 && offset < header.sh_size) return Place{section, header.sh_addr, offset};
+    if ((header.sh_flags & SHF_ALLOC) != 0 && offset < header.sh_size)
+      return SectionOffset{section, header.sh_addr, offset};
   }
   return std::nullopt;
 }
 
 std::string_view DebugFile::bytes_at(std::uint64_t record_offset) const {
-  const std::optional<Place> place = place_of(record_offset);
-  const Elf_Data* const data = place ? elf_getdata(place->section, nullptr) : nullptr;
-  if (data == nullptr || place->offset >= data->d_size) return {};
-  return std::string_view(static_cast<const char*>(data->d_buf), data->d_size).substr(place->offset);
+  const std::optional<SectionOffset> found = section_of(record_offset);
+  const Elf_Data* const data = found ? elf_getdata(found->section, nullptr) : nullptr;
+  if (data == nullptr || found->offset >= data->d_size) return {};
+  return std::string_view(static_cast<const char*>(data->d_buf), data->d_size).substr(found->offset);
 }
 
 std::uint64_t DebugFile::address_of(std::uint64_t record_offset) const {
-  const std::optional<Place> place = place_of(record_offset);
-  return place ? place->section_address + place->offset : record_offset;
+  const std::optional<SectionOffset> found = section_of(record_offset);
+  return found ? found->section_address + found->offset : record_offset;
 }
 
 std::optional<DebugFile> DebugFile::separate_file(std::vector<fs::path> folders) const {

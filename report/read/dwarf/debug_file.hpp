@@ -33,12 +33,12 @@ class DebugFile {
   std::optional<DebugFile> separate_file(std::vector<std::filesystem::path> folders) const;
 
  private:
-  struct Place {
+  struct SectionOffset {
     Elf_Scn* section;
     std::uint64_t section_address;
     std::uint64_t offset;
   };
-  std::optional<Place> place_of(std::uint64_t record_offset) const;
+  std::optional<SectionOffset> section_of(std::uint64_t record_offset) const;
 
   std::filesystem::path path_;
   std::unique_ptr<Dwfl, void (*)(Dwfl*)> session_;

@@ -10,7 +10,7 @@
 namespace kstat::dwarf {
 namespace {
 
-// Past either, members are no longer opened.
+// Limits that end the cycles of damaged debug info.
 constexpr std::uint32_t deepest_member = 32;
 constexpr int deepest_helper = 8;
 constexpr std::size_t most_members = 20'000;
@@ -92,7 +92,11 @@ std::vector<Die> parameters_of(const Die& function) {
 }
 
 Member whole_of(std::string type, const Shape& shape) {
-  return {0, false, {}, std::move(type), 0, shape.size.value_or(0), shape.align};
+  Member whole;
+  whole.type = std::move(type);
+  whole.size = shape.size.value_or(0);
+  whole.align = shape.align;
+  return whole;
 }
 
 std::uint64_t end_of(const Member& member) { return member.offset + member.size; }

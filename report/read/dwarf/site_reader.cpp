@@ -59,7 +59,7 @@ class SiteReader {
     }
   }
 
-  // Two lambdas of one function can have equal records. Then only what they agree on is known.
+  // Two lambdas of one function can have equal records. Then only the facts that both layouts share are kept.
   void read_by_value(Id id) {
     const Site& site = *sites_.at(id);
     std::optional<Layout> agreed;
