@@ -14,7 +14,7 @@ namespace kstat {
 namespace {
 
 constexpr std::size_t wanted_length = 60;
-constexpr std::size_t longest_identifier = 24;
+constexpr std::size_t longest_identifier = 32;
 constexpr std::size_t longest_first_words = 12;
 
 std::size_t characters_in(std::string_view text) {
