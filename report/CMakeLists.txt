@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 add_library(kstat_features INTERFACE)
 target_link_libraries(kstat_features INTERFACE kstat_classify fmt::fmt Threads::Threads)
 foreach(part read/elf read/dwarf read/device read/binary read/csv render html cli
-    model/names model/rows model/members model/match model/tuning model/gaps model/findings model/columns read/load frontend costs lint steps run tune setup explain list diff check study)
+    model/names model/rows model/members model/match model/tuning model/gaps model/findings model/columns model/summary read/load frontend costs lint steps run tune setup explain list diff check study)
   add_subdirectory(${part})
   cmake_path(GET part FILENAME name)
   target_link_libraries(kstat_features INTERFACE kstat_${name})

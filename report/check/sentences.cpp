@@ -9,8 +9,8 @@
 #include "list/tables.hpp"
 #include "model/columns/cells.hpp"
 #include "model/columns/kernel_columns.hpp"
-#include "model/gaps/notices.hpp"
 #include "model/names/spelling.hpp"
+#include "model/summary/notices.hpp"
 #include "render/units.hpp"
 #include "steps/change_sentences.hpp"
 

@@ -10,7 +10,7 @@
 #include "list/rank_tables.hpp"
 #include "list/summary.hpp"
 #include "list/tables.hpp"
-#include "model/gaps/notices.hpp"
+#include "model/summary/notices.hpp"
 #include "read/load/rule_file.hpp"
 #include "render/csv.hpp"
 #include "render/json.hpp"

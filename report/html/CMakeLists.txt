@@ -4,7 +4,7 @@ target_link_libraries(kstat_html PUBLIC kstat_features PRIVATE fmt::fmt)
 # Compiles the files of the folder `page` into a target, and the chart library unless that is empty.
 function(kstat_embed_page target chart_library)
   file(GLOB files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/report/html/page/*.css"
-    "${PROJECT_SOURCE_DIR}/report/html/page/*.js")
+    "${PROJECT_SOURCE_DIR}/report/html/page/*.js" "${PROJECT_SOURCE_DIR}/report/*/*.js")
   set(entries "")
   foreach(file IN LISTS files)
     cmake_path(GET file FILENAME name)

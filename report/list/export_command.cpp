@@ -4,7 +4,7 @@
 #include "frontend/inputs.hpp"
 #include "frontend/presentation.hpp"
 #include "list/trace.hpp"
-#include "model/gaps/notices.hpp"
+#include "model/summary/notices.hpp"
 #include "read/load/rule_file.hpp"
 #include "support/error.hpp"
 

@@ -8,10 +8,10 @@
 
 #include "lint/sentences.hpp"
 #include "list/groups.hpp"
-#include "model/gaps/losses.hpp"
-#include "model/gaps/notices.hpp"
 #include "model/rows/kernel_choice.hpp"
 #include "model/rows/usage.hpp"
+#include "model/summary/notices.hpp"
+#include "read/load/input_gaps.hpp"
 #include "render/units.hpp"
 #include "steps/sentences.hpp"
 #include "support/text.hpp"

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "frontend/inputs.hpp"
-#include "model/gaps/notices.hpp"
+#include "model/summary/notices.hpp"
 #include "read/load/binary_facts.hpp"
 #include "render/units.hpp"
 #include "store/output.hpp"

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "list/summary.hpp"
-#include "model/gaps/notices.hpp"
+#include "model/summary/notices.hpp"
 #include "read/binary/libraries.hpp"
 #include "read/binary/scan.hpp"
 #include "read/elf/bytes.hpp"

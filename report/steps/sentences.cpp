@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/gaps/notices.hpp"
+#include "model/summary/notices.hpp"
 #include "render/units.hpp"
 #include "steps/columns.hpp"
 #include "steps/rules.hpp"

@@ -1,4 +1,4 @@
-#include "model/gaps/losses.hpp"
+#include "read/load/input_gaps.hpp"
 #include "study/sentences.hpp"
 
 #include <memory>

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "model/rows/rows.hpp"
-#include "model/tuning/tuning_faults.hpp"
+#include "model/tuning/tuning_gaps.hpp"
 
 namespace kstat {
 

@@ -1,4 +1,4 @@
-#include "model/tuning/tuning_faults.hpp"
+#include "model/tuning/tuning_gaps.hpp"
 
 #include <kstat/record.h>
 

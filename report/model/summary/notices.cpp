@@ -1,4 +1,4 @@
-#include "model/gaps/notices.hpp"
+#include "model/summary/notices.hpp"
 #include "model/rows/usage.hpp"
 
 #include <fmt/format.h>
@@ -12,8 +12,8 @@
 #include "list/groups.hpp"
 #include "list/summary.hpp"
 #include "model/gaps/coverage.hpp"
-#include "model/gaps/losses.hpp"
 #include "model/gaps/tuning_notices.hpp"
+#include "read/load/input_gaps.hpp"
 #include "render/units.hpp"
 #include "steps/sentences.hpp"
 #include "support/text.hpp"

@@ -1,0 +1,2 @@
+kstat_add_part(model/summary)
+target_link_libraries(kstat_summary PUBLIC kstat_features)
