@@ -12,6 +12,7 @@ endif()
 
 option(KSTAT_WERROR "Treat compiler warnings as errors" OFF)
 if(is_top_level)
+  set_property(GLOBAL PROPERTY GLOBAL_DEPENDS_NO_CYCLES ON)  # No two libraries may link each other.
   option(BUILD_TESTING "Build the tests and the examples, which need Kokkos" ON)
   set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libkstat.so goes, below the prefix")
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

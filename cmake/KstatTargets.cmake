@@ -36,16 +36,19 @@ function(kstat_publish_headers target name scope)
   target_include_directories(${target} ${scope} "${headers}")
 endfunction()
 
-# Makes the current folder the library kstat_NAME, whose headers are included as "NAME/file.hpp". Only a target that
-# links it can see them, so an include in the wrong direction fails to build.
+# Makes the current folder the library kstat_NAME, where NAME is the last part of `path`. Its headers are included as
+# "PATH/file.hpp". Only a part that USES it, directly or not, can see them, so an include in the wrong direction fails to
+# build.
 function(kstat_add_part path)
   cmake_path(GET path FILENAME name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" EXCEPT)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXCEPT;USES")
   foreach(source IN LISTS arg_EXCEPT)
     list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
   endforeach()
   add_library(kstat_${name} STATIC ${sources})
   kstat_configure(kstat_${name})
   kstat_publish_headers(kstat_${name} ${path} PUBLIC)
+  list(TRANSFORM arg_USES PREPEND kstat_)
+  target_link_libraries(kstat_${name} PUBLIC ${arg_USES})
 endfunction()

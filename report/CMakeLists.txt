@@ -1,13 +1,12 @@
 find_package(CLI11 2 REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(kstat_features INTERFACE)
-target_link_libraries(kstat_features INTERFACE kstat_classify fmt::fmt Threads::Threads)
-foreach(part read/elf read/dwarf read/device read/binary read/csv render html cli
-    model/names model/rows model/members model/match model/tuning model/gaps model/findings model/columns model/summary read/load frontend costs lint steps run tune setup explain list diff check study)
-  add_subdirectory(${part})
-  cmake_path(GET part FILENAME name)
-  target_link_libraries(kstat_features INTERFACE kstat_${name})
+link_libraries(fmt::fmt)
+
+file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
+foreach(part IN LISTS parts)
+  cmake_path(GET part PARENT_PATH folder)
+  add_subdirectory("${folder}")
 endforeach()
 
 add_executable(kstat_command cli/main.cpp)

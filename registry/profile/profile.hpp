@@ -226,8 +226,9 @@ inline constexpr const char* no_fence_events = "no_fence_events";  // Its Kokkos
 inline constexpr const char* saved_no_launch = "saved_no_launch";  // It was saved just before its first launch.
 inline constexpr const char* behind_tool = "behind_tool";  // Another tool loaded kstat, and chose what it heard.
 inline constexpr const char* working_threads = "working_threads";  // Only if several threads launched or copied.
-inline constexpr const char* has_graphs = "has_graphs";            // From its binary's symbols.
-inline constexpr const char* unknown_kokkos = "unknown_kokkos";    // Its value is that version.
+inline constexpr const char* ranks_in_job = "ranks_in_job";      // Only if the launcher said so, and there are several.
+inline constexpr const char* has_graphs = "has_graphs";          // From its binary's symbols.
+inline constexpr const char* unknown_kokkos = "unknown_kokkos";  // Its value is that version.
 // Of a scan: kernels that host code launches with no record, and whether it is a library that was not named.
 inline constexpr const char* unhooked_kernels = "unhooked_kernels";
 inline constexpr const char* followed = "followed";
@@ -266,6 +267,10 @@ struct Run {
   // The format that it was first saved in, which says what its kstat could see. Empty for format 1.
   std::optional<std::uint32_t> first_format = current_format;
 
+  std::uint64_t note_value(const char* name) const {
+    const auto found = notes.find(name);
+    return found != notes.end() ? found->second : 0;
+  }
   bool is_scan() const { return ending == Ending::scanned; }
   bool counts_operations() const { return !is_scan() && first_format.has_value(); }
   // Whether it would have counted any of this kind.
@@ -282,10 +287,19 @@ struct Profile {
   std::map<Id, Layout> layouts;                            // By site, for those whose members are known.
   std::map<Id, std::vector<DeviceCode>> device_code = {};  // By site, one for each architecture, the newest first.
 
-  bool is_behind_tool() const {
-    return std::any_of(runs.begin(), runs.end(),
-                       [](const auto& run) { return run.second.notes.count(note::behind_tool) != 0; });
+  // Over all runs. Zero if none has it.
+  std::uint64_t sum_of_note(const char* name) const {
+    std::uint64_t sum = 0;
+    for (const auto& [id, run] : runs) sum += run.note_value(name);
+    return sum;
   }
+  std::uint64_t greatest_note(const char* name) const {
+    std::uint64_t most = 0;
+    for (const auto& [id, run] : runs) most = std::max(most, run.note_value(name));
+    return most;
+  }
+  bool is_behind_tool() const { return greatest_note(note::behind_tool) != 0; }
+  bool has_graphs() const { return greatest_note(note::has_graphs) != 0; }
   const Site* site_of(const Kernel& kernel) const { return kernel.site ? &sites.at(*kernel.site) : nullptr; }
   const Layout* layout_of(const Kernel& kernel) const {
     const auto found = kernel.site ? layouts.find(*kernel.site) : layouts.end();

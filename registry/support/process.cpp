@@ -109,7 +109,8 @@ Process this_process() {
   for (const Launcher& launcher : launchers) {
     if (!number_in(launcher.rank) || in_batch_script(launcher)) continue;
     process.rank = number_in(launcher.rank);
-    process.has_peers = process.rank != 0U || size_from(launcher) != 1U;
+    process.ranks_in_job = size_from(launcher);
+    process.has_peers = process.rank != 0U || process.ranks_in_job != 1U;
     break;
   }
   return process;

@@ -18,9 +18,10 @@ struct Process {
   std::string host;
   std::uint32_t pid = 0;
   std::optional<std::uint32_t> rank;  // From a launcher's variables; kstat links no MPI.
-  bool has_peers = false;             // Whether other ranks may exist.
-  bool is_fork = false;               // Whether its parent saves under the same pattern.
-  std::filesystem::path folder;       // Where it started, whichever directory it is in now.
+  std::optional<std::uint32_t> ranks_in_job;
+  bool has_peers = false;        // Whether other ranks may exist.
+  bool is_fork = false;          // Whether its parent saves under the same pattern.
+  std::filesystem::path folder;  // Where it started, whichever directory it is in now.
 };
 
 Process this_process();

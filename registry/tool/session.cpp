@@ -112,6 +112,7 @@ Profile Session::collect(Ending ending) const {
   for (const auto* entry = recorders_.newest(); entry != nullptr; entry = entry->older) collector.add(entry->recorder);
   collector.finish();
   collector.note(note::no_fence_events, hears_fences ? 0 : 1);
+  if (process_.ranks_in_job > 1U) collector.note(note::ranks_in_job, *process_.ranks_in_job);
   collector.note(note::behind_tool, is_behind_tool ? 1 : 0);
   collector.note(note::saved_no_launch, has_launched_ && ending == Ending::running && run.counts.empty() ? 1 : 0);
   if (observers_ && observers_->timeline() != nullptr) collector.add(*observers_->timeline());

@@ -1,2 +1,1 @@
-kstat_add_part(check)
-target_link_libraries(kstat_check PUBLIC kstat_features)
+kstat_add_part(check USES diff)

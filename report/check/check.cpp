@@ -7,8 +7,13 @@
 #include <iterator>
 #include <unordered_set>
 
+#include "diff/gaps.hpp"
+#include "model/gaps/kinds.hpp"
 #include "model/rows/glob.hpp"
-#include "steps/rules.hpp"
+#include "model/tuning/tuning_gaps.hpp"
+#include "read/load/input_gaps.hpp"
+#include "steps/gaps.hpp"
+#include "steps/phrases.hpp"
 #include "support/error.hpp"
 
 namespace kstat {
@@ -36,8 +41,8 @@ void require_device_code(const Side& side) {
               "for a real architecture, or a scan of one by this kstat");
 }
 
-// Returns those that only `side` has.
-std::set<std::string> require_common_architecture(const Side& side, const Side& baseline) {
+// Those that only `side` has. Throws an Error if that is all of them.
+std::set<std::string> new_architectures(const Side& side, const Side& baseline) {
   const std::set<std::string> now = architectures_of(side);
   const std::set<std::string> before = architectures_of(baseline);
   std::set<std::string> added;
@@ -57,9 +62,10 @@ using Rows = std::unordered_set<const KernelRow*>;
 
 class Checker {
  public:
-  Checker(const Side& side, const Criteria& criteria)
-      : side_(side), criteria_(criteria), coverage_(coverage_of_inputs(side, criteria.baseline)) {
-    coverage_.unread_folders = criteria.unread_folders;
+  Checker(const Side& side, const Criteria& criteria) : side_(side), criteria_(criteria) {
+    result_.strict = criteria.strict;
+    gaps() = criteria.baseline != nullptr ? gaps_of_comparison(*criteria.baseline, side, *criteria.changes) : side.gaps;
+    gaps().add(tuning_gaps(side));
   }
 
   void check_all(const Allowance& limits, std::string_view option) {
@@ -86,7 +92,7 @@ class Checker {
       // A last line for all other kernels is no mistake where there are no others.
       const bool is_for_the_rest = budget[i].pattern == "*" && i + 1 == budget.size();
       if (!used[i] && !is_for_the_rest)
-        coverage_.unused_lines.push_back(budget[i].place + ": '" + budget[i].pattern + "'");
+        gaps().add(gap::unused_budget_line, budget[i].place + ": '" + budget[i].pattern + "'");
     }
   }
 
@@ -119,47 +125,67 @@ class Checker {
   }
 
   void check_baseline(const std::vector<KernelChange>& changes) {
-    if (criteria_.keeps_resources) coverage_.new_archs = require_common_architecture(side_, *criteria_.baseline);
+    if (criteria_.keeps_resources) {
+      for (const std::string& arch : new_architectures(side_, *criteria_.baseline))
+        gaps().add(gap::new_architecture, arch);
+    }
+    std::uint64_t missing = 0;
     Rows in_baseline;
     for (const KernelChange& change : changes) {
       if (change.before != nullptr && goes_to_gpu(*change.before) && !change.before->is_kokkos_own() &&
           (change.after != nullptr || change.change == Change::gone)) {
         in_baseline.insert(change.before);
-        coverage_.missing += change.after == nullptr ? 1 : 0;
+        missing += change.after == nullptr ? 1 : 0;
       }
       if (change.after != nullptr) check_change(change);
     }
-    coverage_.in_baseline = in_baseline.size();
+    gaps().add({.kind = 10 * missing > in_baseline.size() ? &gap::baseline_missing : &gap::gone,
+                .count = missing,
+                .total = in_baseline.size()});
     if (checked_.empty() && criteria_.allow_new) {
       throw Error(side_.name + ": no kernel of it is in the baseline, so --allow-new leaves nothing to check");
     }
     if (checked_.empty())
       throw Error(side_.name + ": the baseline's scan could not have seen its kernels; scan that again");
     for (const auto& [id, run] : side_.profile.runs) {
-      if (criteria_.baseline_libraries.count(run.executable.path) != 0) coverage_.shared_libraries.insert(run.program);
+      if (criteria_.baseline_libraries.count(run.executable.path) != 0) gaps().add(gap::shared_library, run.program);
+    }
+  }
+
+  void check_step(const StepChange& change) {
+    gaps().add(gaps_of(change));
+    for (const OperationKind kind : operation_kinds) {
+      if (!change.gains(kind)) continue;
+      const Finding finding{
+          .rule = "step-gains",
+          .fails = true,
+          .message = fmt::format("a step has {}, and had {}", per_step_text(change.after.total(kind).count, kind),
+                                 per_step_text(change.before.total(kind).count, kind)),
+          .remedy = "kstat steps lists all that a step does. If the increase is intended, record a new baseline."};
+      result_.gains.push_back({finding, {.criterion = "--steps"}});
     }
   }
 
   CheckResult result() && {
+    for (const StepChange* change : criteria_.steps) check_step(*change);
+    const auto order = [](const Demand& demand) {
+      const KernelRow& row = *demand.row;
+      return std::tuple(~row.placement.closure_size.value_or(0), std::string_view(row.name), row.id);
+    };
+    std::stable_sort(demands_.begin(), demands_.end(),
+                     [&](const Demand& a, const Demand& b) { return order(a) < order(b); });
+    add_size_findings(demands_, result_.findings);
+    add_resource_findings(demands_, result_.findings);
+    for (const Finding& finding : result_.findings) (finding.fails ? failed_ : borderline_).insert(finding.row);
     count_the_rest();
     result_.checked = checked_.size();
     result_.failed = failed_.size();
-    const auto order = [](const Finding& finding) {
-      const KernelRow& row = *finding.subject.row;
-      return std::tuple(finding.kind, ~row.placement.closure_size.value_or(0), std::string_view(row.name), row.id);
-    };
-    std::stable_sort(result_.findings.begin(), result_.findings.end(),
-                     [&](const Finding& a, const Finding& b) { return order(a) < order(b); });
-    result_.coverage = std::make_unique<Coverage>(std::move(coverage_));
-    result_.gaps = findings_of({.coverage = result_.coverage.get()}, criteria_.strict);
-    for (const StepChange* change : criteria_.steps) {
-      for (const Finding& one : findings_of(*change, criteria_.strict))
-        (one.subject.is_gap() ? result_.gaps : result_.gains).push_back(one);
-    }
     return std::move(result_);
   }
 
  private:
+  Gaps& gaps() { return result_.gaps; }
+
   // A kernel with no sure mechanism in the baseline is held to the best one, so that a new name cannot hide a growth.
   void check_change(const KernelChange& change) {
     const KernelRow& row = *change.after;
@@ -173,18 +199,15 @@ class Checker {
     }
     if (change.has_sure_baseline()) {
       if (goes_to_gpu(row) || row.lacks_hook())
-        apply({&row, {{}, {}, change.before->placement.mechanism}, "--baseline", &change});
+        apply({&row, {.mechanism = change.before->placement.mechanism}, "--baseline", &change});
       return;
     }
-    if (!goes_to_gpu(row)) return;
-    const bool is_slow = row.placement.mechanism != Mechanism::argument;
-    if (change.before == nullptr && change.change == Change::unknown && is_slow) {
-      coverage_.not_compared += row.is_kokkos_own() ? 0U : 1U;
-    } else if (criteria_.allow_new && change.mechanism_steps() <= 0) {
+    if (!goes_to_gpu(row) || is_unseen_in_baseline(change)) return;
+    if (criteria_.allow_new && change.mechanism_steps() <= 0) {
       // Doubt excuses nothing, so a kernel that is slower than its likely partner does not come here.
-      coverage_.allowed_new += is_slow ? 1 : 0;
+      if (row.placement.mechanism != Mechanism::argument) gaps().add(gap::allowed_new);
     } else {
-      apply({&row, {{}, {}, Mechanism::argument}, "--baseline", &change});
+      apply({&row, {.mechanism = Mechanism::argument}, "--baseline", &change});
     }
   }
 
@@ -200,58 +223,64 @@ class Checker {
         unknown_resources_.insert(&row);
       } else if ((!before->occupancy() || !after->occupancy()) && !row.is_kokkos_own() &&
                  (after->registers > before->registers || after->scalar_registers > before->scalar_registers)) {
-        coverage_.archs_without_occupancy.insert(after->arch);
+        gaps().add(gap::unknown_occupancy, after->arch);
       }
     }
-    if (change.guessed && change.compares_resources() && !change.has_worse_resources()) ++coverage_.guessed_resources;
-    Allowance limits;
-    limits.keeps_resources = true;
-    apply({&row, limits, "--resources", &change});
+    if (change.guessed && change.compares_resources() && !change.has_worse_resources())
+      gaps().add(gap::guessed_resources);
+    apply({&row, {.keeps_resources = true}, "--resources", &change});
   }
 
-  void apply(const Examined& subject) {
-    const Allowance& limits = subject.limits;
+  void apply(const Demand& demand) {
+    const Allowance& limits = demand.limits;
     if (limits.registers || limits.stack_bytes) {
-      if (subject.row->compiled.empty()) unknown_resources_.insert(subject.row);
-      for (const DeviceCode& code : subject.row->compiled) {
+      if (demand.row->compiled.empty()) unknown_resources_.insert(demand.row);
+      for (const DeviceCode& code : demand.row->compiled) {
         result_.archs.insert(code.arch);
         if ((limits.registers && !code.registers) || (limits.stack_bytes && !code.stack_bytes))
-          unknown_resources_.insert(subject.row);
+          unknown_resources_.insert(demand.row);
       }
     }
-    checked_.insert(subject.row);
-    for (const Finding& finding : findings_of(subject, criteria_.strict)) {
-      (finding.fails ? failed_ : borderline_).insert(subject.row);
-      result_.findings.push_back(finding);
+    checked_.insert(demand.row);
+    demands_.push_back(demand);
+  }
+
+  // The input's own count of unhooked kernels takes in those that failed, were exempt or never had the hook.
+  void count_the_rest() {
+    const std::uint64_t unlisted = side_.profile.sum_of_note(note::unhooked_kernels);
+    const std::uint64_t as_before =
+        criteria_.baseline != nullptr
+            ? std::min(unlisted, criteria_.baseline->profile.sum_of_note(note::unhooked_kernels))
+            : 0;
+    gaps().remove(gap::unhooked);
+    gaps().add(gap::unhooked, unlisted - as_before);
+    gaps().add(gap::never_hooked, as_before);
+    const bool needs_hook = is_hooked_gpu_build(side_.rows);
+    for (const KernelRow& row : side_.rows) {
+      if (!row.is_kokkos_own()) count_gaps_of(row, needs_hook);
     }
   }
 
-  // A launch symbol gives the mechanism, so a GPU build that never had the hook lacks nothing for a check.
-  void count_the_rest() {
-    const auto is_record = [](const KernelRow& row) {
-      return row.site != nullptr && row.site->source == Source::record && row.site->backend != Backend::host;
-    };
-    const bool is_hooked_gpu_build = std::any_of(side_.rows.begin(), side_.rows.end(), is_record);
-    for (const KernelRow& row : side_.rows) {
-      const bool is_checked = checked_.count(&row) != 0;
-      if (!row.is_kokkos_own()) coverage_.unknown_resources += unknown_resources_.count(&row);
-      if (!row.is_kokkos_own() && failed_.count(&row) == 0) coverage_.borderline += borderline_.count(&row);
-      if (row.lacks_hook() && exempt_.count(&row) == 0 && failed_.count(&row) == 0) {
-        if (never_hooked_.count(&row) != 0) {
-          coverage_.never_hooked += is_checked ? 0 : 1;
-        } else if (row.site == nullptr || is_hooked_gpu_build || once_hooked_.count(&row) != 0) {
-          ++coverage_.unhooked;
-        }
-      } else if (!is_checked && !row.is_kokkos_own() && criteria_.baseline == nullptr && criteria_.has_limits() &&
-                 (goes_to_gpu(row) || row.lacks_hook())) {
-        ++coverage_.without_limit;
+  void count_gaps_of(const KernelRow& row, bool needs_hook) {
+    const auto is_in = [&](const Rows& rows) { return rows.count(&row) != 0; };
+    if (is_in(unknown_resources_)) gaps().add(gap::unknown_resources);
+    if (is_in(failed_)) return;
+    if (is_in(borderline_)) gaps().add(gap::too_near);
+    if (row.lacks_hook() && !is_in(exempt_)) {
+      if (is_in(never_hooked_)) {
+        if (!is_in(checked_)) gaps().add(gap::never_hooked);
+      } else if (row.site == nullptr || needs_hook || is_in(once_hooked_)) {
+        gaps().add(gap::unhooked);
       }
+    } else if (!is_in(checked_) && criteria_.baseline == nullptr && criteria_.has_limits() &&
+               (goes_to_gpu(row) || row.lacks_hook())) {
+      gaps().add(gap::no_limit);
     }
   }
 
   const Side& side_;
   const Criteria& criteria_;
-  Coverage coverage_;
+  std::vector<Demand> demands_;
   CheckResult result_;
   Rows checked_;
   Rows failed_;
@@ -277,18 +306,6 @@ void require_static_info(const Side& side) {
       "the CMake target kstat::hook, and rebuild");
 }
 
-bool CheckResult::passes() const {
-  return failed == 0 && gains.empty() &&
-         std::none_of(gaps.begin(), gaps.end(), [](const Finding& gap) { return gap.fails; });
-}
-
-std::vector<Finding> CheckResult::listed() const {
-  std::vector<Finding> all = findings;
-  all.insert(all.end(), gains.begin(), gains.end());
-  std::copy_if(gaps.begin(), gaps.end(), std::back_inserter(all), [](const Finding& gap) { return gap.fails; });
-  return all;
-}
-
 CheckResult check(const Side& side, const Criteria& criteria) {
   require_static_info(side);
   if (criteria.max_registers || criteria.max_stack || criteria.keeps_resources) require_device_code(side);
@@ -297,9 +314,9 @@ CheckResult check(const Side& side, const Criteria& criteria) {
   if (!criteria.has_limits()) checker.check_tuning();
   if (criteria.changes != nullptr) checker.check_baseline(*criteria.changes);
   if (!criteria.budget.empty()) checker.check_budget(criteria.budget);
-  if (criteria.max_closure_size) checker.check_all({criteria.max_closure_size, {}, {}}, "--max-closure-size");
-  if (criteria.max_registers) checker.check_all({{}, {}, {}, criteria.max_registers}, "--max-registers");
-  if (criteria.max_stack) checker.check_all({{}, {}, {}, {}, criteria.max_stack}, "--max-stack");
+  if (criteria.max_closure_size) checker.check_all({.closure_size = criteria.max_closure_size}, "--max-closure-size");
+  if (criteria.max_registers) checker.check_all({.registers = criteria.max_registers}, "--max-registers");
+  if (criteria.max_stack) checker.check_all({.stack_bytes = criteria.max_stack}, "--max-stack");
   return std::move(checker).result();
 }
 

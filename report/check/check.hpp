@@ -2,9 +2,10 @@
 #pragma once
 
 #include <list>
-#include <memory>
+#include <set>
 
-#include "model/findings/finding.hpp"
+#include "check/rules.hpp"
+#include "steps/step_change.hpp"
 
 namespace kstat {
 
@@ -26,8 +27,7 @@ struct Criteria {
   bool keeps_resources = false;
   bool allow_new = false;
   bool strict = false;
-  std::vector<std::string> unread_folders;   // Inputs whose databases were passed over.
-  std::set<std::string> baseline_libraries;  // The paths of those that were followed from the baseline just now.
+  std::set<std::string> baseline_libraries;  // The paths of those that a baseline's binary loads today.
 
   // Without any, only a tuning is checked.
   bool has_limits() const {
@@ -37,18 +37,16 @@ struct Criteria {
 
 // It points into the rows and the criteria.
 struct CheckResult {
-  std::vector<Finding> findings;  // Of kernels, the failures first.
-  std::vector<Finding> gains;     // Of a time step.
-  std::vector<Finding> gaps;      // What was not checked, and errors of the whole build.
-  std::size_t checked = 0;        // Kernels that some criterion applied to.
+  std::vector<CheckFinding> findings;  // Of kernels, by rule.
+  std::vector<CheckFinding> gains;     // Of a time step.
+  Gaps gaps;
+  std::size_t checked = 0;  // Kernels that some criterion applied to.
   std::size_t failed = 0;
-  std::set<std::string> archs;         // Those on which resources were checked.
-  std::list<KernelChange> splits;      // Findings point into it.
-  std::unique_ptr<Coverage> coverage;  // The gaps point into it.
+  bool strict = false;
+  std::set<std::string> archs;     // Those on which resources were checked.
+  std::list<KernelChange> splits;  // Findings point into it.
 
-  bool passes() const;
-  // The kernels' findings, the step's, and then the gaps that fail.
-  std::vector<Finding> listed() const;
+  bool passes() const { return failed == 0 && gains.empty() && !gaps.fail(strict); }
 };
 
 // Throws an Error unless some kernel has a GPU launch mechanism.

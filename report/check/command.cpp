@@ -1,4 +1,3 @@
-#include "check/sentences.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,9 +5,11 @@
 #include <memory>
 
 #include "check/budget_file.hpp"
-#include "diff/columns.hpp"
+#include "check/columns.hpp"
+#include "check/sentences.hpp"
 #include "diff/sentences.hpp"
 #include "frontend/annotating.hpp"
+#include "lint/options.hpp"
 #include "lint/sentences.hpp"
 #include "read/csv/cell.hpp"
 #include "read/load/rule_file.hpp"
@@ -47,9 +48,6 @@ Criteria criteria_of(const CheckOptions& options) {
   Criteria criteria;
   criteria.allow_new = options.allow_new;
   criteria.strict = options.strict;
-  if (options.steps.empty())
-    std::copy_if(options.inputs.paths.begin(), options.inputs.paths.end(), std::back_inserter(criteria.unread_folders),
-                 load::hides_databases);
   for (const std::string& text : options.max_closure_size) {
     criteria.max_closure_size = input::Cell("--max-closure-size", text).bytes();
   }
@@ -87,6 +85,27 @@ std::unique_ptr<StepChange> gated_step(const Side& before, const Side& after, co
   return change;
 }
 
+void write_result(const CheckResult& result, const Page& page, const Presentation& how) {
+  Destination destination(how.output);
+  if (annotates(how)) {
+    std::vector<Finding> findings(result.gains.begin(), result.gains.end());
+    findings.insert(findings.end(), result.findings.begin(), result.findings.end());
+    write_annotations(destination, how, page, findings, as_findings(result.gaps, result.strict));
+  } else {
+    auto gaps = as_findings<CheckFinding>(result.gaps, result.strict);
+    std::vector<CheckFinding> listed = result.findings;
+    listed.insert(listed.end(), result.gains.begin(), result.gains.end());
+    for (CheckFinding& gap : gaps) {
+      if (gap.rule.rfind("step-", 0) == 0) gap.demand.criterion = "--steps";
+      if (gap.fails) listed.push_back(gap);
+    }
+    write_page(destination, how, page,
+               {{"findings", render::RowTable(check_columns(), listed, how.rows_shown())},
+                {"unchecked", render::RowTable(check_columns(), gaps)}});
+  }
+  destination.close();
+}
+
 int run_check(const CheckOptions& options) {
   const Presentation& how = options.how;
   Criteria criteria = criteria_of(options);
@@ -117,19 +136,10 @@ int run_check(const CheckOptions& options) {
   Page page = check_page(build->side(), result, criteria.steps, how.rows_shown());
   if (comparison) {
     page.headings.push_back("Baseline: " + comparison->before.name);
-    for (const std::string& line : comparison_notices(*comparison)) page.notices.push_back(line);
+    append(page.notices, comparison_notices(*comparison));
   }
-  for (const std::string& line : lint_summary(lint(build->profile(), build->side().rows, how.lint_options())))
-    page.notices.push_back(line);
-  const std::vector<Finding> findings = result.listed();
-  std::vector<Finding> annotated = result.gains;
-  annotated.insert(annotated.end(), result.findings.begin(), result.findings.end());
-  Destination destination(how.output);
-  annotates(how) ? write_annotations(destination, how, page, annotated, result.gaps)
-                 : write_page(destination, how, page,
-                              {{"findings", render::RowTable(finding_columns(), findings, how.rows_shown())},
-                               {"unchecked", render::RowTable(finding_columns(), result.gaps)}});
-  destination.close();
+  append(page.notices, lint_summary(lint(build->profile(), build->side().rows, lint_options(how))));
+  write_result(result, page, how);
   return result.passes() ? exit_done : exit_check_failed;
 }
 

@@ -1,19 +1,16 @@
-#include "check/resource_rules.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "model/findings/named.hpp"
+#include "check/rules.hpp"
 #include "render/units.hpp"
 
 namespace kstat {
 namespace {
 
-using render::counted;
 using render::grouped;
-using It = const Examined&;
+using It = const Demand&;
 
 // What is wrong on one architecture.
 struct Excess {
@@ -91,62 +88,32 @@ std::string excess_sentence(It it, const Excesses& all) {
   return it.change != nullptr && it.change->guessed ? text + "; the match is a guess" : text;
 }
 
-// A kernel has one finding of each kind, however many architectures have the fault.
-template <Excesses (*excesses)(It)>
-FindingKind on_any_architecture(std::string_view name) {
-  return {.name = name,
-          .test = [](It it) { return !excesses(it).empty(); },
-          .sentence = [](It it) { return excess_sentence(it, excesses(it)); },
-          .remedy = "kstat diff shows each kernel's registers, stack and occupancy in two builds.",
-          .code = [](It it) { return worst_of(excesses(it)).code; }};
-}
+struct ResourceRule {
+  std::string_view name;
+  Excesses (*excesses)(It);
+};
+
+constexpr std::array<ResourceRule, 5> resource_rules{{{"registers", too_many_registers},
+                                                      {"stack", too_much_stack},
+                                                      {"lower-occupancy", lower_occupancy},
+                                                      {"larger-stack", larger_stack},
+                                                      {"new-spills", new_spills}}};
 
 }  // namespace
 
-std::vector<FindingKind> resource_kinds() {
-  return {
-      on_any_architecture<too_many_registers>("registers"),
-      on_any_architecture<too_much_stack>("stack"),
-      on_any_architecture<lower_occupancy>("lower-occupancy"),
-      on_any_architecture<larger_stack>("larger-stack"),
-      on_any_architecture<new_spills>("new-spills"),
-      {.name = "unknown-resources",
-       .severity = Severity::warning,
-       .is_of_kernel = false,
-       .test = [](It it) { return it.coverage->unknown_resources != 0; },
-       .sentence =
-           [](It it) { return "the registers or stack of " + counted(it.coverage->unknown_resources, "kernel"); },
-       .remedy = "Registers and stack are known only for linked device code, not for PTX alone. Comparing them with a "
-                 "baseline also needs an architecture that both builds have."},
-      {.name = "guessed-resources",
-       .severity = Severity::warning,
-       .is_of_kernel = false,
-       .test = [](It it) { return it.coverage->guessed_resources != 0; },
-       .sentence =
-           [](It it) {
-             return "the resources of " + counted(it.coverage->guessed_resources, "kernel") +
-                    " against any but a guessed match";
-           },
-       .remedy = "kstat diff marks each doubtful match with a ?. A new baseline has none."},
-      {.name = "unknown-occupancy",
-       .severity = Severity::warning,
-       .is_of_kernel = false,
-       .test = [](It it) { return !it.coverage->archs_without_occupancy.empty(); },
-       .sentence =
-           [](It it) {
-             return "the occupancy on " + named(it.coverage->archs_without_occupancy, "architecture", " new to kstat");
-           },
-       .remedy = "Scan both builds with a kstat that knows the architecture, or limit them with --max-registers."},
-      {.name = "new-architecture",
-       .severity = Severity::note,
-       .is_of_kernel = false,
-       .test = [](It it) { return !it.coverage->new_archs.empty(); },
-       .sentence =
-           [](It it) {
-             return "the resources on " + named(it.coverage->new_archs, "architecture", " that the baseline lacks");
-           },
-       .remedy = {}},
-  };
+void add_resource_findings(const std::vector<Demand>& demands, std::vector<CheckFinding>& findings) {
+  for (const ResourceRule& rule : resource_rules) {
+    for (It it : demands) {
+      const Excesses all = rule.excesses(it);
+      if (all.empty()) continue;
+      const Finding finding{.rule = rule.name,
+                            .fails = true,
+                            .message = excess_sentence(it, all),
+                            .remedy = "kstat diff shows each kernel's registers, stack and occupancy in two builds.",
+                            .row = it.row};
+      findings.push_back({finding, it, worst_of(all).code});
+    }
+  }
 }
 
 }  // namespace kstat

@@ -1,2 +1,1 @@
-kstat_add_part(cli EXCEPT main.cpp)
-target_link_libraries(kstat_cli PUBLIC kstat_features)
+kstat_add_part(cli EXCEPT main.cpp USES check setup study)

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "frontend/command.hpp"
+#include "cli/commands.hpp"
 #include "frontend/destination.hpp"
 #include "frontend/installation.hpp"
 #include "support/text.hpp"

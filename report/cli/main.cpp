@@ -6,7 +6,7 @@
 #include <charconv>
 #include <iostream>
 
-#include "frontend/command.hpp"
+#include "cli/commands.hpp"
 #include "frontend/installation.hpp"
 #include "frontend/overwriting.hpp"
 #include "model/rows/kernel_choice.hpp"

@@ -1,2 +1,1 @@
-kstat_add_part(costs)
-target_link_libraries(kstat_costs PUBLIC kstat_features)
+kstat_add_part(costs USES csv rows)

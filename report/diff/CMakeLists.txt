@@ -1,2 +1,1 @@
-kstat_add_part(diff)
-target_link_libraries(kstat_diff PUBLIC kstat_features)
+kstat_add_part(diff USES list)

@@ -1,13 +1,12 @@
-// A diff and a check as CSV and JSON. A column is only ever added, and at the end.
+// A diff as CSV and JSON. A column is only ever added, and at the end.
 #pragma once
 
-#include "check/check.hpp"
+#include "model/match/changes.hpp"
 #include "render/table.hpp"
 
 namespace kstat {
 
 std::vector<render::Column<KernelChange>> change_columns();
-std::vector<render::Column<Finding>> finding_columns();
 
 struct MemberChangeRow {
   const KernelChange* kernel;

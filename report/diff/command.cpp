@@ -1,15 +1,20 @@
-#include "diff/sentences.hpp"
 
 #include <algorithm>
 #include <memory>
 
 #include "diff/columns.hpp"
-#include "frontend/presentation.hpp"
-#include "html/pages.hpp"
+#include "diff/gaps.hpp"
+#include "diff/html_page.hpp"
+#include "diff/sentences.hpp"
+#include "lint/options.hpp"
 #include "lint/sentences.hpp"
+#include "list/listing.hpp"
+#include "list/summary.hpp"
+#include "model/gaps/sentences.hpp"
 #include "read/load/rule_file.hpp"
 #include "steps/change_sentences.hpp"
 #include "steps/columns.hpp"
+#include "steps/gaps.hpp"
 #include "steps/required.hpp"
 #include "support/error.hpp"
 
@@ -38,7 +43,7 @@ std::vector<std::string> next_step(const Comparison& comparison, const DiffOptio
 
 int run_diff(const DiffOptions& options) {
   const Presentation& how = options.how;
-  const LintOptions lint_options = how.lint_options();
+  const LintOptions silenced = lint_options(how);
   const RulesChoice rules = load::load_rules(how.rules);
   const auto old_build = options.inputs.with_paths({options.before}).build(rules, Members::from_binaries);
   const auto new_build = options.inputs.with_paths({options.after}).build(rules, Members::from_binaries);
@@ -51,7 +56,7 @@ int run_diff(const DiffOptions& options) {
                [&](const KernelChange& change) { return options.all || change.is_listed(); });
 
   Page page = diff_page(comparison, shown, how.rows_shown(), how.folds_kokkos());
-  LintResult found = lint(after.profile, after.rows, lint_options);
+  LintResult found = lint(after.profile, after.rows, silenced);
   keep_new_findings(found, lint(before.profile, before.rows), comparison.changes);
   const std::vector<std::string> lines = new_finding_lines(found, std::min<std::size_t>(how.rows_shown(), 20));
   page.verdict.lines.insert(page.verdict.lines.begin(), lines.begin(), lines.end());
@@ -59,21 +64,29 @@ int run_diff(const DiffOptions& options) {
   if (options.steps.size() > 1) throw Error("--steps may be given once");
   const std::unique_ptr<StepChange> step =
       options.steps.empty() ? picked_change(before, after) : required_change(before, after, options.steps.front());
-  if (step != nullptr) add_step_change(page.verdict, *step, how.rows_shown());
+  Gaps gaps = gaps_of_comparison(before, after, comparison.changes);
+  if (step != nullptr) {
+    add_step_change(page.verdict, *step, how.rows_shown());
+    gaps.add(gaps_of(*step));
+  }
+  add_gaps(page, gaps);
   const std::vector<LineChange> step_lines = step != nullptr ? step->lines : std::vector<LineChange>();
   const std::vector sides{&before, &after};
   const std::vector<MemberChangeRow> members = member_change_rows(shown);
   Destination destination(how.output);
   if (how.format == "html") {
-    html::write_diff(destination.page_stream(), {page, next_step(comparison, options), how.folds_kokkos()}, comparison,
-                     found, step.get());
+    write_diff_html(destination.page_stream(),
+                    html::document_of("diff", page, next_step(comparison, options), how.folds_kokkos()), comparison,
+                    found, step.get());
   } else {
-    write_page(destination, how, page,
-               {{"changes", render::RowTable(change_columns(), shown, how.rows_shown())},
-                {"members", render::RowTable(member_change_columns(), members)},
-                {"inputs", render::RowTable(side_columns(), sides)},
-                {"findings", render::RowTable(lint_columns(), found.findings)},
-                {"steps", render::RowTable(line_change_columns(), step_lines)}});
+    write_page(
+        destination, how, page,
+        {{"changes", render::RowTable(change_columns(), shown, how.rows_shown())},
+         {"members", render::RowTable(member_change_columns(), members)},
+         {"inputs", render::RowTable(side_columns(), sides)},
+         {"findings", render::RowTable(render::columns_for<LintFinding>(member_finding_columns()), found.findings)},
+         {"steps", render::RowTable(line_change_columns(), step_lines)},
+         {"unchecked", gap_table(gaps)}});
   }
   destination.close();
   return exit_done;

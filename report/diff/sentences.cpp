@@ -7,10 +7,11 @@
 #include <set>
 
 #include "classify/names.hpp"
-#include "list/tables.hpp"
 #include "model/columns/cells.hpp"
 #include "model/columns/kernel_columns.hpp"
 #include "model/columns/resources.hpp"
+#include "model/columns/row_names.hpp"
+#include "model/summary/heading.hpp"
 #include "render/units.hpp"
 
 namespace kstat {
@@ -42,6 +43,33 @@ std::string time_of_one_launch(Row row) {
   return launches > 0U && total_ns ? render::duration(*total_ns / *launches) : "";
 }
 
+// The architecture that a pair's row shows, where it could be another.
+std::string arch_text(const KernelChange& change) {
+  if (!change.compares_resources()) return {};
+  const bool is_plain = change.codes.size() == 1 && change.before->code->arch == change.after->code->arch;
+  return is_plain ? "" : change.after->shown_code().arch;
+}
+
+// Which architectures are compared, if there are several, and whether some kernels have none in common.
+std::vector<std::string> architecture_notices(const std::vector<KernelChange>& changes) {
+  std::set<std::string_view> archs;
+  std::uint64_t apart = 0;
+  for (const KernelChange& change : changes) {
+    if (change.before == nullptr || change.after == nullptr) continue;
+    for (const CodeChange& code : change.codes) archs.insert(code.after->arch);
+    const DeviceCode* const before = change.before->code;
+    const DeviceCode* const after = change.after->code;
+    apart += before != nullptr && after != nullptr && before->arch != after->arch && change.codes.empty() ? 1U : 0U;
+  }
+  std::vector<std::string> lines;
+  if (archs.size() > 1) lines.push_back(fmt::format("Resources were compared on {}.", fmt::join(archs, ", ")));
+  if (apart != 0) {
+    lines.push_back("The resources of " + render::counted(apart, "kernel") +
+                    " were not compared, since the builds have no architecture in common.");
+  }
+  return lines;
+}
+
 Tone tone_of(const KernelChange& change) {
   if (change.has_worse_resources()) return Tone::warning;
   if (change.mechanism_steps() < 0) return Tone::good;
@@ -54,7 +82,11 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
   std::vector<KernelChange> changes;
   RowSum folded;
   for (const KernelChange& change : all) {
-    folds_kokkos&& change.row().is_kokkos_own() ? folded.add(change.row()) : changes.push_back(change);
+    if (folds_kokkos && change.row().is_kokkos_own()) {
+      folded.add(change.row());
+    } else {
+      changes.push_back(change);
+    }
   }
   TextTable table({{"CHANGE", left},
                    {"BYTES"},
@@ -196,25 +228,19 @@ std::vector<std::string> comparison_notices(const Comparison& comparison) {
       }) != 0) {
     lines.emplace_back("One input is a scan in format 1. Kernels that it could not have seen are not compared.");
   }
-  for (const Side* side : {&comparison.before, &comparison.after}) {
-    const auto& runs = side->profile.runs;
-    if (std::any_of(runs.begin(), runs.end(), [](const auto& run) { return run.second.ending == Ending::running; })) {
-      lines.push_back(side->name + " is a snapshot of a run that had not ended, and may lack kernels.");
-    }
-  }
   return lines;
 }
 
 Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& shown, std::size_t top,
                bool folds_kokkos) {
   const auto describe = [](const char* role, const Side& side) {
-    return fmt::format("{}: {} ({})", role, side.name, heading(side.profile, side.rows));
+    return fmt::format("{}: {}", role, named_heading(side));
   };
   Page page{{describe("Old", comparison.before), describe("New", comparison.after)},
             verdict_of(comparison),
             table_of(comparison, shown, top, folds_kokkos),
             comparison_notices(comparison)};
-  for (const std::string& line : architecture_notices(comparison.changes)) page.notices.push_back(line);
+  append(page.notices, architecture_notices(comparison.changes));
   if (count(comparison, [](const KernelChange& one) { return one.guessed && one.is_listed(); }) != 0) {
     page.notices.emplace_back(guess_notice);
   }

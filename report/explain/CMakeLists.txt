@@ -1,2 +1,1 @@
-kstat_add_part(explain)
-target_link_libraries(kstat_explain PUBLIC kstat_features)
+kstat_add_part(explain USES lint tune)

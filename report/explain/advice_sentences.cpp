@@ -9,7 +9,7 @@
 #include "classify/captures.hpp"
 #include "classify/names.hpp"
 #include "explain/read_sentences.hpp"
-#include "list/tables.hpp"
+#include "model/columns/row_names.hpp"
 #include "render/units.hpp"
 #include "tune/tunable.hpp"
 

@@ -10,8 +10,11 @@
 #include "frontend/destination.hpp"
 #include "frontend/inputs.hpp"
 #include "frontend/presentation.hpp"
+#include "lint/options.hpp"
 #include "lint/sentences.hpp"
-#include "list/columns.hpp"
+#include "model/columns/kernel_columns.hpp"
+#include "model/gaps/kinds.hpp"
+#include "model/gaps/sentences.hpp"
 #include "model/rows/kernel_choice.hpp"
 #include "model/rows/usage.hpp"
 #include "read/dwarf/layouts.hpp"
@@ -105,14 +108,16 @@ int advise_all(load::Build& build, const ExplainOptions& options) {
     for (const KernelAdvice& kernel : ranked_advice(rows, profile.layouts)) {
       for (const Advice& piece : kernel.advice) advice.push_back({kernel.row, piece});
     }
-    write_tables(destination, options.how, {{"advice", render::RowTable(advice_columns(), advice)}});
+    write_tables(destination, options.how,
+                 {{"advice", render::RowTable(advice_columns(), advice)}, {"unchecked", gap_table(build.side().gaps)}});
   }
   destination.close();
+  notify_all(gap_lines(build.side().gaps));
   return exit_done;
 }
 
 int explain(const ExplainOptions& options) {
-  const LintOptions lint_options = options.how.lint_options();
+  const LintOptions silenced = lint_options(options.how);
   Inputs inputs = options.inputs;
   inputs.paths = {options.database};
   // With no more facts than `report` has, so that the names are those that it shows.
@@ -135,12 +140,14 @@ int explain(const ExplainOptions& options) {
   Destination destination(options.how.output);
   if (options.how.format == "table") {
     write_explanation(destination.stream(), {row, layout, options.depth}, destination.terminal());
-    write_findings(destination.stream(), profile, row, lint_options, destination.terminal());
+    write_findings(destination.stream(), profile, row, silenced, destination.terminal());
     write_advice(destination.stream(), row, layout, destination.terminal());
   } else {
     write_data(destination, row, layout, options.how);
   }
   destination.close();
+  // The other gaps are about other kernels.
+  notify_all(gap_lines(build->side().gaps.only({&gap::incomplete_run})));
   if (options.how.format != "table" && row.code != nullptr && !row.code->reads.are_known()) {
     notify("no reads: " + why_unread(*row.code));
   }

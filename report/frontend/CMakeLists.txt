@@ -1,5 +1,4 @@
-kstat_add_part(frontend)
-target_link_libraries(kstat_frontend PUBLIC kstat_features)
+kstat_add_part(frontend USES findings load)
 
 file(RELATIVE_PATH to_include "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 file(RELATIVE_PATH to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")

@@ -26,21 +26,21 @@ std::string in_repository(const fs::path& file, const fs::path& root) {
 
 // With no source line, the binary is the place.
 render::Annotation annotation_of(const Finding& finding, const fs::path& root) {
-  const KernelRow* const row = finding.subject.row;
-  std::string message = finding.sentence();
+  const KernelRow* const row = finding.row;
+  std::string message = finding.message;
   if (message.back() != '.') message += '.';
-  if (finding.subject.is_gap() && finding.severity != Severity::error) message = "Not checked: " + message;
+  if (finding.is_gap && finding.severity != Severity::error) message = "Not checked: " + message;
   if (row != nullptr) message = row->name + ": " + message;
-  const std::string remedy(finding.kind->remedy);
-  render::Annotation annotation{std::string(finding.kind->name),
+  const std::string remedy(finding.remedy);
+  render::Annotation annotation{std::string(finding.rule),
                                 std::string(word(finding.fails ? Severity::error : finding.severity)),
                                 remedy.empty() ? message : message + ' ' + remedy, remedy};
   if (row == nullptr) return annotation;
-  const bool has_line = row->layout != nullptr && row->layout->line;
+  const Layout* const source = source_of(finding);
   const std::string binary =
       row->site != nullptr && !row->site->module.path.empty() ? row->site->module.path : std::string(row->program);
-  annotation.file = in_repository(has_line ? row->layout->file : binary, root);
-  if (has_line) annotation.line = row->layout->line;
+  annotation.file = in_repository(source != nullptr ? source->file : binary, root);
+  if (source != nullptr) annotation.line = source->line;
   return annotation;
 }
 
@@ -54,8 +54,11 @@ void write_annotations(Destination& destination, const Presentation& how, const 
     annotations.push_back(annotation_of(findings[i], root));
   }
   for (const Finding& gap : gaps) annotations.push_back(annotation_of(gap, root));
-  how.format == "sarif" ? render::write_sarif(destination.stream(), version(), annotations)
-                        : render::write_github(destination.stream(), annotations);
+  if (how.format == "sarif") {
+    render::write_sarif(destination.stream(), version(), annotations);
+  } else {
+    render::write_github(destination.stream(), annotations);
+  }
   for (const std::string& line : page.verdict.lines) notify(line);
 }
 

@@ -7,17 +7,13 @@
 
 namespace kstat {
 
-std::vector<Command> all_commands() {
-  return {
-      flags_command(), run_command(),   report_command(), export_command(),   scan_command(), explain_command(),
-      diff_command(),  check_command(), lint_command(),   steps_command(),    tune_command(), study_command(),
-      merge_command(), ctl_command(),   doctor_command(), generate_command(),
-  };
-}
-
 void notify(const std::string& message) {
   Progress::erase();
   std::cerr << "kstat: " + printable(message) + '\n';
+}
+
+void notify_all(const std::vector<std::string>& messages) {
+  for (const std::string& message : messages) notify(message);
 }
 
 }  // namespace kstat

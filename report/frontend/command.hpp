@@ -40,25 +40,6 @@ struct Command {
   std::function<int()> run;     // Returns the exit status, or throws Error.
 };
 
-std::vector<Command> all_commands();
-
-Command flags_command();
-Command run_command();
-Command report_command();
-Command export_command();
-Command scan_command();
-Command merge_command();
-Command ctl_command();
-Command doctor_command();
-Command generate_command();
-Command explain_command();
-Command diff_command();
-Command check_command();
-Command study_command();
-Command tune_command();
-Command lint_command();
-Command steps_command();
-
 template <class Enum>
 std::vector<std::string> choices_of() {
   return {WordsOf<Enum>::all.begin(), WordsOf<Enum>::all.end()};
@@ -66,5 +47,6 @@ std::vector<std::string> choices_of() {
 
 // One line on stderr.
 void notify(const std::string& message);
+void notify_all(const std::vector<std::string>& messages);
 
 }  // namespace kstat

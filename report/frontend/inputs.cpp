@@ -51,25 +51,30 @@ Option Inputs::all_kernels_option() {
   return {"--all-kernels", "", "Also take a binary's CUDA and HIP kernels that Kokkos does not launch", &all_kernels};
 }
 
-load::Request Inputs::request() const {
-  return {paths,
-          keep_going,
-          timelines,
-          prefers_binaries,
-          notify,
-          [bars = std::make_shared<Bars>()](const std::string& what, std::size_t total) { bars->advance(what, total); },
-          all_kernels,
-          needs_runs};
+load::Loaded Inputs::load(const std::function<Profile(const load::Request&)>& read) const {
+  load::Loaded input{name_of(paths)};
+  Bars bars;
+  input.profile = read({.paths = paths,
+                        .keep_going = keep_going,
+                        .timelines = timelines,
+                        .prefers_binaries = prefers_binaries,
+                        .notify = notify,
+                        .advance = [&](const std::string& what, std::size_t total) { bars.advance(what, total); },
+                        .all_kernels = all_kernels,
+                        .needs_runs = needs_runs,
+                        .add_gap = [&](const Gap& gap) { input.gaps.add(gap); }});
+  return input;
 }
 
-std::unique_ptr<load::Build> Inputs::build(Profile profile, RulesChoice rules, Members members) const {
-  if (members == Members::from_binaries || !targets.empty()) load::add_binary_facts(profile);
-  std::optional<load::Target> target;
+std::unique_ptr<load::Build> Inputs::build(load::Loaded input, RulesChoice rules, Members members) const {
+  if (members == Members::from_binaries || !targets.empty()) load::add_binary_facts(input.profile);
+  std::optional<load::Loaded> target;
   if (!targets.empty()) {
-    target = {name_of(targets), Inputs{targets, keep_going, Timelines::skip, true, {}, {}, all_kernels}.load()};
+    target =
+        Inputs{.paths = targets, .keep_going = keep_going, .prefers_binaries = true, .all_kernels = all_kernels}.load();
     load::add_binary_facts(target->profile);
   }
-  auto build = std::make_unique<load::Build>(name_of(paths), std::move(profile), rules, std::move(target));
+  auto build = std::make_unique<load::Build>(std::move(input), rules, std::move(target));
   if (!arch.empty()) build->choose(arch);
   return build;
 }

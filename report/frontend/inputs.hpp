@@ -32,11 +32,10 @@ struct Inputs {
     return {.paths = std::move(others), .arch = arch, .all_kernels = all_kernels};
   }
 
-  // It reports to the terminal.
-  load::Request request() const;
-  Profile load() const { return load::profile_of(request()); }
+  // `read` turns the request, which reports to the terminal, into a profile.
+  load::Loaded load(const std::function<Profile(const load::Request&)>& read = load::profile_of) const;
   std::unique_ptr<load::Build> build(RulesChoice rules, Members members) const { return build(load(), rules, members); }
-  std::unique_ptr<load::Build> build(Profile profile, RulesChoice rules, Members members) const;
+  std::unique_ptr<load::Build> build(load::Loaded input, RulesChoice rules, Members members) const;
 };
 
 }  // namespace kstat

@@ -1,10 +1,9 @@
-// Shows a profile in any format. `report`, `export` and `scan` differ only in the choices that they offer.
+// The options that say how a result is shown, and the writing of it in that format.
 #pragma once
 
 #include "frontend/command.hpp"
 #include "frontend/destination.hpp"
 #include "frontend/inputs.hpp"
-#include "lint/lint.hpp"
 #include "render/json.hpp"
 #include "render/page.hpp"
 
@@ -35,19 +34,12 @@ struct Presentation {
   // Every command that shows lint's findings takes these two.
   Option exceptions_option();
   Option unified_memory_option();
-  // --by, --sort, --top, --filter and --kokkos-kernels.
-  std::vector<Option> selection_options();
 
-  // What those two silence. It reads the files.
-  LintOptions lint_options() const;
   bool is_for_people() const { return format == "table" || format == "markdown"; }
   std::size_t rows_shown() const;
   // A filter asks for whatever matches it.
   bool folds_kokkos() const { return !kokkos_kernels && filter.empty(); }
 };
-
-// What `kstat explain` needs to show the same kernel.
-std::string explain_options(const Presentation& how, const Inputs& inputs);
 
 // As JSON, or the first alone as CSV.
 void write_tables(Destination& destination, const Presentation& how, const std::vector<render::NamedTable>& tables);
@@ -55,8 +47,5 @@ void write_tables(Destination& destination, const Presentation& how, const std::
 // The page for people, or else the tables. Then the page's notices go to stderr.
 void write_page(Destination& destination, const Presentation& how, const Page& page,
                 const std::vector<render::NamedTable>& tables);
-
-// `profile` is what the inputs hold.
-void present(Profile profile, const Inputs& inputs, const Presentation& how);
 
 }  // namespace kstat

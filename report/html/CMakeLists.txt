@@ -1,5 +1,4 @@
-kstat_add_part(html)
-target_link_libraries(kstat_html PUBLIC kstat_features PRIVATE fmt::fmt)
+kstat_add_part(html USES explain steps)
 
 # Compiles the files of the folder `page` into a target, and the chart library unless that is empty.
 function(kstat_embed_page target chart_library)

@@ -106,6 +106,15 @@ void write_data(std::ostream& out, const std::vector<const PackedTable*>& tables
 
 }  // namespace
 
+Document document_of(const char* command, const Page& page, std::vector<std::string> next_step, bool folds_kokkos) {
+  return {.command = command,
+          .headings = page.headings,
+          .verdict = page.verdict,
+          .next_step = std::move(next_step),
+          .notices = page.notices,
+          .folds_kokkos = folds_kokkos};
+}
+
 void write_document(std::ostream& out, const Document& document) {
   out << head << "<title>kstat " << document.command << ": " << escaped(document.headings.at(0)) << "</title>\n"
       << "<style>\n"

@@ -20,13 +20,16 @@ struct Document {
   std::string command;  // The page's own script is `COMMAND.js`.
   std::vector<std::string> headings;
   Verdict verdict;
-  std::vector<std::string> next_step;
+  std::vector<std::string> next_step = {};
   std::vector<std::string> notices;
-  std::vector<std::string> left_out;  // For the page's size.
-  std::vector<Section> sections;
-  std::vector<const PackedTable*> tables;
+  std::vector<std::string> left_out = {};  // For the page's size.
+  std::vector<Section> sections = {};
+  std::vector<const PackedTable*> tables = {};
   bool folds_kokkos = true;  // At first; the reader can open that line.
 };
+
+// What the command says in a terminal too. The page's table is not used.
+Document document_of(const char* command, const Page& page, std::vector<std::string> next_step, bool folds_kokkos);
 
 void write_document(std::ostream& out, const Document& document);
 

@@ -97,8 +97,7 @@ bool KernelDetails::add(std::uint64_t kernel, const KernelRow& row, const std::v
   for (const auto& column : columns_) values.push_back(cut(column.value(row), longest_text));
   details_.add(values);
   for (const Finding* one : findings) {
-    add_line(kernel, "finding",
-             fmt::format("{} {}: {} {}", word(one->severity), one->kind->name, one->sentence(), one->kind->remedy));
+    add_line(kernel, "finding", fmt::format("{} {}: {} {}", word(one->severity), one->rule, one->message, one->remedy));
   }
   if (row.site == nullptr) return true;
   for (const std::string& line : explanation_sentences(row, row.layout)) add_line(kernel, "fact", line);

@@ -64,9 +64,16 @@ std::uint64_t KernelTables::add(const KernelRow& row, const NamedRows& input, bo
   return rows_.size() - 1;
 }
 
-void KernelTables::add_details(const std::vector<Finding>& findings, std::size_t other_bytes) {
+std::uint64_t KernelTables::add_all(const std::vector<KernelRow>& rows, std::size_t other_bytes) {
+  const NamedRows input(rows);
+  std::size_t count = 0;
+  for (; count < rows.size() && has_room(other_bytes); ++count) add(rows[count], input);
+  return rows.size() - count;
+}
+
+void KernelTables::add_details(const std::vector<LintFinding>& findings, std::size_t other_bytes) {
   std::map<const KernelRow*, std::vector<const Finding*>> by_row;
-  for (const Finding& finding : findings) by_row[finding.subject.row].push_back(&finding);
+  for (const Finding& finding : findings) by_row[finding.row].push_back(&finding);
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     const std::size_t used = std::min(kernels_.bytes() + details_.bytes() + other_bytes, bytes_for_kernels);
     const auto [row, line] = rows_[i];

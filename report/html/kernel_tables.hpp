@@ -5,6 +5,7 @@
 #include "html/kernel_details.hpp"
 #include "html/page_names.hpp"
 #include "html/thresholds.hpp"
+#include "lint/lint.hpp"
 #include "model/rows/known_ladders.hpp"
 
 namespace kstat::html {
@@ -27,8 +28,10 @@ class KernelTables {
   bool has_room(std::size_t other_bytes = 0) const;
   // Returns the kernel's index. `row` is one of `input`'s. The second of a diff's pair shares the first one's line.
   std::uint64_t add(const KernelRow& row, const NamedRows& input, bool shares_line = false);
+  // Returns how many had no room.
+  std::uint64_t add_all(const std::vector<KernelRow>& rows, std::size_t other_bytes = 0);
   // For as many kernels as fit, in the order in which they were added.
-  void add_details(const std::vector<Finding>& findings, std::size_t other_bytes = 0);
+  void add_details(const std::vector<LintFinding>& findings, std::size_t other_bytes = 0);
 
   // What the limit cost. `missing` kernels or pairs had no room.
   std::vector<std::string> left_out(std::uint64_t missing) const;

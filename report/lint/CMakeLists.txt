@@ -1,2 +1,1 @@
-kstat_add_part(lint)
-target_link_libraries(kstat_lint PUBLIC kstat_features)
+kstat_add_part(lint USES columns frontend summary)

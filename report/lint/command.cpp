@@ -1,9 +1,10 @@
-#include "lint/sentences.hpp"
 
 #include <algorithm>
 #include <memory>
 
 #include "frontend/annotating.hpp"
+#include "lint/options.hpp"
+#include "lint/sentences.hpp"
 #include "read/load/rule_file.hpp"
 #include "support/error.hpp"
 
@@ -17,17 +18,10 @@ struct LintArguments {
   Presentation how;
 };
 
-LintOptions options_of(const LintArguments& arguments) {
-  LintOptions options = arguments.how.lint_options();
-  options.strict = arguments.strict;
-  std::copy_if(arguments.inputs.paths.begin(), arguments.inputs.paths.end(), std::back_inserter(options.unread_folders),
-               load::hides_databases);
-  return options;
-}
-
 int run_lint(const LintArguments& arguments) {
   const Presentation& how = arguments.how;
-  const LintOptions options = options_of(arguments);
+  LintOptions options = lint_options(how);
+  options.strict = arguments.strict;
   const RulesChoice rules = load::load_rules(how.rules);
   const auto build = arguments.inputs.build(rules, Members::from_binaries);
   const Side& side = build->side();
@@ -37,6 +31,7 @@ int run_lint(const LintArguments& arguments) {
                 "--all-kernels for those outside Kokkos");
   }
   LintResult result = lint(side.profile, side.rows, options);
+  result.gaps.add(side.gaps);
   if (!arguments.baseline.empty()) {
     const auto baseline = arguments.inputs.with_paths(arguments.baseline).build(rules, Members::from_binaries);
     const Side& before = baseline->side();
@@ -44,12 +39,19 @@ int run_lint(const LintArguments& arguments) {
   }
 
   const Page page = lint_page(side, result, how.rows_shown());
-  const std::vector<Finding> listed = result.listed();
+  const auto gaps = as_findings<MemberFinding>(result.gaps, options.strict);
+  std::vector<MemberFinding> listed(result.findings.begin(), result.findings.end());
+  std::copy_if(gaps.begin(), gaps.end(), std::back_inserter(listed),
+               [](const Finding& gap) { return gap.severity != Severity::note; });
   Destination destination(how.output);
-  annotates(how) ? write_annotations(destination, how, page, result.findings, result.gaps)
-                 : write_page(destination, how, page,
-                              {{"findings", render::RowTable(lint_columns(), listed, how.rows_shown())},
-                               {"unchecked", render::RowTable(lint_columns(), result.gaps)}});
+  if (annotates(how)) {
+    write_annotations(destination, how, page, {result.findings.begin(), result.findings.end()},
+                      as_findings(result.gaps, options.strict));
+  } else {
+    write_page(destination, how, page,
+               {{"findings", render::RowTable(member_finding_columns(), listed, how.rows_shown())},
+                {"unchecked", render::RowTable(member_finding_columns(), gaps)}});
+  }
   destination.close();
   return result.passes() ? exit_done : exit_check_failed;
 }

@@ -1,14 +1,13 @@
 #include "lint/exception_file.hpp"
 
+#include "lint/rules.hpp"
 #include "read/csv/table.hpp"
 
 namespace kstat::load {
 
 std::vector<Exception> read_exceptions(const std::string& path) {
-  std::vector<std::string_view> rules{"*"};
-  for (const FindingKind& kind : finding_kinds()) {
-    if (kind.scope == Scope::lint && kind.is_of_kernel) rules.push_back(kind.name);
-  }
+  std::vector<std::string_view> rules = lint_rule_names();
+  rules.insert(rules.begin(), "*");
   using input::Holds;
   const input::TypedColumns columns{{
       {.name = "label", .required = true},

@@ -1,10 +1,8 @@
 // Finds what would fault on a GPU, or is near a hard limit there.
 #pragma once
 
-#include <deque>
-#include <memory>
-
 #include "model/findings/finding.hpp"
+#include "model/match/changes.hpp"
 
 namespace kstat {
 
@@ -20,27 +18,24 @@ struct LintOptions {
   std::vector<Exception> exceptions = {};
   bool gpu_reads_host_memory = false;
   bool strict = false;
-  std::vector<std::string> unread_folders = {};
+};
+
+struct LintFinding : MemberFinding {
+  bool is_harmless = false;  // The device code never reads its member.
 };
 
 // It points into the rows.
 struct LintResult {
-  std::vector<Finding> findings;  // The errors first.
-  std::vector<Finding> gaps;      // What was not checked.
-  std::size_t checked = 0;        // Kernels whose members were all looked at.
-  std::size_t excepted = 0;       // Findings.
-  std::size_t in_baseline = 0;
-  std::deque<Suspect> suspects;  // The findings point into these two.
-  std::unique_ptr<Coverage> coverage;
+  std::vector<LintFinding> findings;  // The errors first.
+  Gaps gaps;                          // Lint's own, without the input's.
+  std::size_t checked = 0;            // Kernels whose members were all looked at.
+  std::size_t excepted = 0;           // Findings that an exception silenced.
+  std::size_t in_baseline = 0;        // Findings that keep_new_findings took out.
+  bool strict = false;
 
   std::size_t count(Severity severity) const;
   bool passes() const;
-  // The findings, and then the gaps that are warnings.
-  std::vector<Finding> listed() const;
 };
-
-// Whether it is of a member that the device code never reads.
-bool is_harmless(const Finding& finding);
 
 LintResult lint(const Profile& profile, const std::vector<KernelRow>& rows, const LintOptions& options = {});
 

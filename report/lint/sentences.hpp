@@ -9,16 +9,14 @@ namespace kstat {
 
 Page lint_page(const Side& side, const LintResult& result, std::size_t top);
 
-std::vector<render::Column<Finding>> lint_columns();
-
 // One line, as "error captures-this in fill at tank.cpp:7: The lambda holds …".
 std::string finding_line(const Finding& finding);
 
 // What a report says before all else. Nothing where no finding can do harm.
 std::vector<std::string> lint_summary(const LintResult& result);
 
-// What explain says of one kernel. Its advice has the host's containers that are no error, and it has told of the
-// stack.
+// What explain says of one kernel. It leaves out what explain says in other words: a copy of the closure on the stack,
+// and a host container that is no error.
 void write_findings(std::ostream& out, const Profile& profile, const KernelRow& row, const LintOptions& options,
                     const render::Terminal& terminal);
 

@@ -1,2 +1,1 @@
-kstat_add_part(list)
-target_link_libraries(kstat_list PUBLIC kstat_features)
+kstat_add_part(list USES html)

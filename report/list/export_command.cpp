@@ -2,8 +2,9 @@
 #include <memory>
 
 #include "frontend/inputs.hpp"
-#include "frontend/presentation.hpp"
+#include "list/listing.hpp"
 #include "list/trace.hpp"
+#include "model/gaps/sentences.hpp"
 #include "model/summary/notices.hpp"
 #include "read/load/rule_file.hpp"
 #include "support/error.hpp"
@@ -22,7 +23,8 @@ void export_trace(Inputs inputs, const Presentation& how) {
   Destination destination(how.output);
   write_trace(destination.stream(), profile, build->side().rows);
   destination.close();
-  for (const std::string& line : run_notices(profile)) notify(line);
+  notify_all(gap_lines(build->side().gaps));
+  notify_all(run_notices(profile));
 }
 
 }  // namespace
@@ -38,7 +40,11 @@ Command export_command() {
                            inputs->target_option(), inputs->arch_option(), how->costs_option(), how->output_option(),
                            how->raw_option()}),
           [=] {
-            how->format == "trace" ? export_trace(*inputs, *how) : present(inputs->load(), *inputs, *how);
+            if (how->format == "trace") {
+              export_trace(*inputs, *how);
+            } else {
+              list_kernels(inputs->load(), *inputs, *how);
+            }
             return exit_done;
           }};
 }

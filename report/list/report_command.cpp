@@ -1,14 +1,14 @@
 #include <memory>
 
 #include "frontend/inputs.hpp"
-#include "frontend/presentation.hpp"
+#include "list/listing.hpp"
 
 namespace kstat {
 
 Command report_command() {
   const auto inputs = std::make_shared<Inputs>();
   const auto how = std::make_shared<Presentation>();
-  std::vector<Option> options = how->selection_options();
+  std::vector<Option> options = selection_options(*how);
   options.insert(options.end(),
                  {how->format_option({"table", "csv", "json", "html"}), how->rules_option(), inputs->target_option(),
                   inputs->arch_option(), how->costs_option(), how->exceptions_option(), how->unified_memory_option(),
@@ -19,7 +19,7 @@ Command report_command() {
            "kstat report app.db --target build-cuda/app"},
           inputs->options(options),
           [=] {
-            present(inputs->load(), *inputs, *how);
+            list_kernels(inputs->load(), *inputs, *how);
             return exit_done;
           }};
 }

@@ -1,6 +1,6 @@
 #include <memory>
 
-#include "frontend/presentation.hpp"
+#include "list/listing.hpp"
 #include "render/units.hpp"
 #include "store/read.hpp"
 #include "support/error.hpp"
@@ -37,13 +37,14 @@ int scan(const ScanArguments& arguments) {
   if (!arguments.database.empty()) output = open_output(arguments.database);
   Inputs inputs = arguments.inputs;
   inputs.prefers_binaries = true;
-  Profile profile = inputs.load();
+  load::Loaded input = inputs.load();
   if (output) {
     inputs.paths = {arguments.database};
-    output->save(profile);
-    notify("saved a database of " + render::counted(profile.kernels.size(), "kernel") + " as " + arguments.database);
+    output->save(input.profile);
+    notify("saved a database of " + render::counted(input.profile.kernels.size(), "kernel") + " as " +
+           arguments.database);
   }
-  present(std::move(profile), inputs, arguments.how);
+  list_kernels(std::move(input), inputs, arguments.how);
   return exit_done;
 }
 
@@ -52,7 +53,7 @@ int scan(const ScanArguments& arguments) {
 Command scan_command() {
   const auto arguments = std::make_shared<ScanArguments>();
   Presentation& how = arguments->how;
-  std::vector<Option> options = how.selection_options();
+  std::vector<Option> options = selection_options(how);
   options.insert(
       options.begin(),
       {{"BINARY", "", "Executables, shared libraries, objects, archives, or build folders", &arguments->inputs.paths},

@@ -1,10 +1,9 @@
 #include "list/summary.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "lint/sentences.hpp"
 #include "list/groups.hpp"
@@ -13,7 +12,6 @@
 #include "model/summary/notices.hpp"
 #include "read/load/input_gaps.hpp"
 #include "render/units.hpp"
-#include "steps/sentences.hpp"
 #include "support/text.hpp"
 
 namespace kstat {
@@ -21,60 +19,6 @@ namespace {
 
 using render::counted;
 using render::Tone;
-
-std::string listed(const std::set<std::string>& names, std::string_view noun) {
-  return names.size() > 3 ? counted(names.size(), noun) : fmt::to_string(fmt::join(names, ", "));
-}
-
-Totals sum(const std::vector<KernelRow>& rows) {
-  Totals totals;
-  for (const KernelRow& row : rows) totals.add(row.totals);
-  return totals;
-}
-
-std::string describe_kokkos(const Profile& profile, const std::vector<KernelRow>& rows) {
-  std::set<Version> versions;
-  std::set<std::string> spaces;
-  for (const auto& [id, run] : profile.runs) {
-    if (run.kokkos_version) versions.insert(*run.kokkos_version);
-  }
-  for (const KernelRow& row : rows) {
-    if (row.site != nullptr && row.site->kokkos_version) versions.insert(*row.site->kokkos_version);
-    const bool is_kokkos = row.site == nullptr || !row.site->is_always_argument();
-    if (is_kokkos && !row.kernel->exec_space.empty()) spaces.insert(row.kernel->exec_space);
-  }
-  if (versions.empty() && spaces.empty()) return {};
-  std::set<std::string> numbers;
-  for (const Version version : versions) numbers.insert(version_text(version));
-  std::string text = "Kokkos";
-  if (!numbers.empty()) text += ' ' + listed(numbers, "version");
-  if (!spaces.empty()) text += ' ' + listed(spaces, "space");
-  return text;
-}
-
-// A rule set is named only where it is not that of the kernel's own Kokkos version.
-std::string describe_target(const std::vector<KernelRow>& rows) {
-  std::set<std::string_view> exact;
-  std::set<std::string_view> estimated;
-  std::set<std::string> archs;
-  for (const KernelRow& row : rows) {
-    const RuleSet* const rules = row.placement.rules;
-    const Evidence evidence = row.placement.evidence;
-    if (evidence == Evidence::none || row.placement.mechanism == Mechanism::host) continue;
-    if (evidence == Evidence::exact) {
-      exact.insert(backend_title(row.site->backend));
-      if (row.code != nullptr) archs.insert(row.code->arch);
-    } else {
-      const std::optional<Version> version = row.site->kokkos_version;
-      const bool is_own = version && rules == &rules_for(rules->backend, version);
-      estimated.insert(is_own ? backend_title(rules->backend) : rules->name);
-    }
-  }
-  if (exact.empty()) return estimated.empty() ? "" : fmt::format("estimate for {}", fmt::join(estimated, ", "));
-  return fmt::format("exact for {}{}{}", fmt::join(exact, ", "),
-                     archs.empty() ? "" : " (" + listed(archs, "architecture") + ")",
-                     estimated.empty() ? "" : ", some estimates");
-}
 
 std::string subject(const Group& group, const Totals& all) {
   std::string kernels = counted(group.kernels, "kernel");
@@ -99,7 +43,7 @@ Verdict without_kernels(const Profile& profile) {
     return {Tone::warning,
             {"No launch was recorded: all came during a pause, or outside the regions that KSTAT_REGIONS names."}};
   }
-  if (!loss_notices(profile).empty()) return {Tone::warning, {"No launch was saved."}};
+  if (!lost_processes(profile).empty()) return {Tone::warning, {"No launch was saved."}};
   const auto is_scan = [](const auto& entry) { return entry.second.is_scan(); };
   if (!std::all_of(profile.runs.begin(), profile.runs.end(), is_scan))
     return {Tone::plain, {"No kernel was launched."}};
@@ -109,49 +53,21 @@ Verdict without_kernels(const Profile& profile) {
            "If the kernels are in a library that it loads while it runs, scan that."}};
 }
 
-}  // namespace
-
-bool has_static_info(const std::vector<KernelRow>& rows) {
-  return std::any_of(rows.begin(), rows.end(), [](const KernelRow& row) { return row.site != nullptr; });
-}
-
-std::string heading(const Profile& profile, const std::vector<KernelRow>& rows) {
-  std::set<std::string> programs;
-  std::uint64_t processes = 0;
-  for (const auto& [id, run] : profile.runs) {
-    programs.insert(run.program);
-    processes += run.is_scan() ? 0U : 1U;
-  }
-  std::string size = counted(rows.size(), "kernel");
-  size += processes == 0 ? ", not run" : ", " + counted(sum(rows).launches.value_or(0), "launch");
-
-  std::string text = listed(programs, "program");
-  for (const std::string& part : {processes > 1 ? counted(processes, "process") : "", describe_kokkos(profile, rows),
-                                  size, describe_target(rows)}) {
-    if (!part.empty()) text += " · " + part;
-  }
-  return text;
-}
-
-namespace {
-
 std::string launch_line(const Group& group, const Totals& all, Mechanism mechanism, Evidence evidence) {
   const char* const exact_verb = group.kernels == 1 ? "launches" : "launch";
   return fmt::format("{} {} through {} memory.", subject(group, all),
                      evidence == Evidence::exact ? exact_verb : "would launch", word(mechanism));
 }
 
-Verdict on_mechanisms(const Profile& profile, const std::vector<KernelRow>& rows, bool has_findings) {
+Verdict on_mechanisms(const Profile& profile, const std::vector<KernelRow>& rows, bool has_findings, const Gaps& gaps) {
   if (rows.empty()) return without_kernels(profile);
   if (!has_static_info(rows)) return without_static_info(profile);
 
   std::map<std::pair<Mechanism, Evidence>, Group> affected;
   Group borderline;
-  Group unhooked;
   std::map<bool, Group> placed;  // By whether it is exact.
   for (const KernelRow& row : rows) {
     const Placement& placement = row.placement;
-    if (row.lacks_hook() && row.site == nullptr) unhooked.add(row, row.totals);
     if (placement.evidence == Evidence::none || row.never_ran()) continue;
     placed[placement.evidence == Evidence::exact].add(row, row.totals);
     if (placement.is_affected()) affected[{placement.mechanism, placement.evidence}].add(row, row.totals);
@@ -159,7 +75,7 @@ Verdict on_mechanisms(const Profile& profile, const std::vector<KernelRow>& rows
   }
   if (placed.empty()) return {Tone::warning, {"No mechanism is known for the kernels that are listed or that ran."}};
 
-  const Totals all = sum(rows);
+  const Totals all = totals_of(rows);
   Verdict result{Tone::warning, {}};
   for (const auto& [key, group] : affected) result.lines.push_back(launch_line(group, all, key.first, key.second));
   if (borderline.kernels != 0) {
@@ -168,17 +84,8 @@ Verdict on_mechanisms(const Profile& profile, const std::vector<KernelRow>& rows
   }
   if (!result.lines.empty()) return result;
   const char* const verb = placed.count(false) != 0 ? "would launch" : "launches";
-  unhooked.kernels += unhooked_in_scans(profile);
-  if (unhooked.kernels != 0) {
-    return {Tone::plain,
-            {fmt::format("No kernel of known size {} through constant or global memory.", verb),
-             fmt::format("That leaves out {}, compiled without the hook.", subject(unhooked, all))}};
-  }
-  if (!loss_notices(profile).empty()) {
-    return {Tone::warning,
-            {fmt::format("No kernel that was saved {} through constant or global memory, but the run is incomplete.",
-                         verb)}};
-  }
+  if (!gaps.empty())
+    return {Tone::plain, {fmt::format("No kernel that kstat saw {} through constant or global memory.", verb)}};
   return {Tone::good,
           {fmt::format("{} kernel {} through constant or global memory.", has_findings ? "No" : "Nothing to tune: no",
                        verb)}};
@@ -186,10 +93,10 @@ Verdict on_mechanisms(const Profile& profile, const std::vector<KernelRow>& rows
 
 }  // namespace
 
-Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows, const LintOptions& options) {
-  std::vector<std::string> findings = lint_summary(lint(profile, rows, options));
-  for (std::string& line : blind_lines(profile, rows)) findings.push_back(std::move(line));
-  Verdict result = on_mechanisms(profile, rows, !findings.empty() || has_graphs(profile));
+Verdict report_verdict(const Profile& profile, const std::vector<KernelRow>& rows, const LintOptions& options,
+                       const Gaps& gaps) {
+  const std::vector<std::string> findings = lint_summary(lint(profile, rows, options));
+  Verdict result = on_mechanisms(profile, rows, !findings.empty(), gaps);
   result.lines.insert(result.lines.begin(), findings.begin(), findings.end());
   if (!findings.empty()) result.tone = Tone::warning;
   return result;

@@ -2,23 +2,13 @@
 #pragma once
 
 #include "lint/lint.hpp"
-#include "model/rows/rows.hpp"
-#include "render/text_table.hpp"
+#include "render/page.hpp"
 
 namespace kstat {
 
-inline constexpr const char* how_to_hook =
-    "Add $(kstat flags) to the C++ compiler's flags, or link the CMake target kstat::hook, and rebuild.";
-
-// What ran, and whether the mechanisms are exact or estimates.
-std::string heading(const Profile& profile, const std::vector<KernelRow>& rows);
-
-struct Verdict {
-  render::Tone tone;
-  std::vector<std::string> lines;
-};
-
-Verdict verdict(const Profile& profile, const std::vector<KernelRow>& rows, const LintOptions& options);
+// It says "Nothing to tune" only where there is no gap. The caller names the gaps.
+Verdict report_verdict(const Profile& profile, const std::vector<KernelRow>& rows, const LintOptions& options,
+                       const Gaps& gaps);
 
 // It is affected, and a smaller size would help.
 bool must_shrink(const KernelRow& row);
@@ -32,7 +22,5 @@ std::vector<std::string> next_step(const std::vector<KernelRow>& rows, const std
 // The same for one of `rows` that `must_shrink`.
 std::vector<std::string> next_step_for(const KernelRow& row, const std::vector<KernelRow>& rows,
                                        const std::string& database, const std::string& options);
-
-bool has_static_info(const std::vector<KernelRow>& rows);
 
 }  // namespace kstat

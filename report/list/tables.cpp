@@ -6,7 +6,7 @@
 #include <set>
 
 #include "model/columns/kernel_columns.hpp"
-#include "profile/ids.hpp"
+#include "model/columns/row_names.hpp"
 #include "render/units.hpp"
 
 namespace kstat {
@@ -34,7 +34,11 @@ TextTable group_table(TextTable table, const std::vector<G>& groups, std::size_t
   Group rest;
   Group all;
   for (std::size_t i = 0; i < groups.size(); ++i) {
-    i < top ? table.add(cells(groups[i], &groups[i], "")) : add_to(rest, groups[i]);
+    if (i < top) {
+      table.add(cells(groups[i], &groups[i], ""));
+    } else {
+      add_to(rest, groups[i]);
+    }
     add_to(all, groups[i]);
   }
   if (groups.size() > top) table.add(cells(rest, nullptr, others(groups.size() - top)));
@@ -57,26 +61,6 @@ std::string region_name(const RegionGroup& group) {
 
 }  // namespace
 
-std::string folded_name(std::uint64_t kernels, std::uint64_t affected) {
-  return fmt::format("[{} of Kokkos's own{}; --kokkos-kernels lists them]", grouped(kernels),
-                     affected != 0 ? ", " + grouped(affected) + " on constant or global memory" : "");
-}
-
-std::vector<std::string> distinct_names(const std::vector<const KernelRow*>& shown, const std::vector<KernelRow>& all) {
-  std::map<std::pair<std::string_view, std::string_view>, int> namesakes;
-  for (const KernelRow* row : shown) namesakes[{row->program, row->name}] = 0;
-  for (const KernelRow& row : all) {
-    if (const auto found = namesakes.find({row.program, row.name}); found != namesakes.end()) ++found->second;
-  }
-  std::vector<std::string> names;
-  names.reserve(shown.size());
-  for (const KernelRow* row : shown) {
-    const bool is_ambiguous = namesakes.at({row->program, row->name}) > 1;
-    names.push_back(row->name + (is_ambiguous ? " #" + id_text(row->id).substr(0, 6) : ""));
-  }
-  return names;
-}
-
 TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool folds_kokkos) {
   std::set<std::string_view> programs;
   std::vector<const KernelRow*> shown;
@@ -88,8 +72,10 @@ TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool f
     all.add(row);
     if (folds_kokkos && row.is_kokkos_own()) {
       folded.add(row);
+    } else if (shown.size() < top) {
+      shown.push_back(&row);
     } else {
-      shown.size() < top ? shown.push_back(&row) : rest.add(row);
+      rest.add(row);
     }
   }
   std::vector<const KernelColumn*> columns;

@@ -4,16 +4,18 @@
 
 namespace kstat {
 
+void write_lines(std::ostream& out, const std::vector<std::string>& lines, const render::Terminal& terminal,
+                 render::Tone tone) {
+  for (const std::string& line : lines) out << styled(line, tone, terminal) << '\n';
+}
+
 void write_text(std::ostream& out, const Page& page, const render::Terminal& terminal) {
-  const auto write = [&](const std::vector<std::string>& lines, render::Tone tone) {
-    for (const std::string& line : lines) out << styled(line, tone, terminal) << '\n';
-  };
-  write(page.headings, render::Tone::plain);
+  write_lines(out, page.headings, terminal);
   out << '\n';
-  write(page.verdict.lines, page.verdict.tone);
+  write_lines(out, page.verdict.lines, terminal, page.verdict.tone);
   if (!page.table.empty()) page.table.write(out << '\n', terminal);
   if (!page.notices.empty()) out << '\n';
-  write(page.notices, render::Tone::plain);
+  write_lines(out, page.notices, terminal);
 }
 
 void write_markdown(std::ostream& out, const Page& page) {

@@ -1,17 +1,32 @@
 // What a command says to people, for a terminal or for a pull request.
 #pragma once
 
-#include "list/summary.hpp"
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "render/text_table.hpp"
 
 namespace kstat {
 
-struct Page {
-  std::vector<std::string> headings;
-  Verdict verdict;
-  render::TextTable table;
-  std::vector<std::string> notices;
+struct Verdict {
+  render::Tone tone = render::Tone::plain;
+  std::vector<std::string> lines = {};
 };
 
+struct Page {
+  std::vector<std::string> headings = {};
+  Verdict verdict = {};
+  render::TextTable table;
+  std::vector<std::string> notices = {};
+};
+
+inline void append(std::vector<std::string>& lines, const std::vector<std::string>& more) {
+  lines.insert(lines.end(), more.begin(), more.end());
+}
+
+void write_lines(std::ostream& out, const std::vector<std::string>& lines, const render::Terminal& terminal,
+                 render::Tone tone = render::Tone::plain);
 void write_text(std::ostream& out, const Page& page, const render::Terminal& terminal);
 void write_markdown(std::ostream& out, const Page& page);
 

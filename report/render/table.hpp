@@ -65,6 +65,15 @@ std::vector<std::string_view> column_names(const std::vector<Column<Row>>& colum
   return first;
 }
 
+// The columns of a row's base class.
+template <class Row, class Base>
+std::vector<Column<Row>> columns_for(const std::vector<Column<Base>>& columns) {
+  std::vector<Column<Row>> own;
+  own.reserve(columns.size());
+  for (const Column<Base>& column : columns) own.push_back({column.name, column.value});
+  return own;
+}
+
 // A view of the first `top` rows through a list of columns. The rows outlive it.
 template <class Row>
 class RowTable final : public Table {

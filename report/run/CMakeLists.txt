@@ -1,2 +1,1 @@
-kstat_add_part(run)
-target_link_libraries(kstat_run PUBLIC kstat_features)
+kstat_add_part(run USES frontend summary)

@@ -3,8 +3,10 @@
 #include <memory>
 
 #include "frontend/inputs.hpp"
+#include "model/gaps/sentences.hpp"
 #include "model/summary/notices.hpp"
 #include "read/load/binary_facts.hpp"
+#include "read/load/input_gaps.hpp"
 #include "render/units.hpp"
 #include "store/output.hpp"
 #include "support/error.hpp"
@@ -17,10 +19,13 @@ int merge_files(const Inputs& inputs, const std::string& path) {
   if (path.empty() || path == "-") throw Error("merge needs a file to write: -o OUT; see kstat merge --help");
   // Made first, so that a place that cannot be written is found before the long part.
   Output output(std::filesystem::absolute(path), this_process(), std::nullopt, notify);
-  Profile profile = inputs.load();
+  load::Loaded input = inputs.load();
+  Profile& profile = input.profile;
   load::add_binary_facts(profile);
   output.save(profile);
-  for (const std::string& line : run_notices(profile)) notify(line);
+  input.gaps.add(gaps_of_runs(path, profile));
+  notify_all(gap_lines(input.gaps));
+  notify_all(run_notices(profile));
   notify(fmt::format("saved {} with {}; next: kstat report {}", render::counted(profile.runs.size(), "run"),
                      render::counted(profile.kernels.size(), "kernel"), shell_quoted(path)));
   return exit_done;

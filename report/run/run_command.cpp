@@ -14,7 +14,6 @@
 #include "render/units.hpp"
 #include "run/child.hpp"
 #include "run/tool_variables.hpp"
-#include "steps/step.hpp"
 #include "store/draft.hpp"
 #include "store/output.hpp"
 #include "store/read.hpp"
@@ -136,7 +135,7 @@ void save_binary_facts(Profile& profile, Output& output) {
     notify("stopped reading debug info after 5 s; kstat merge saves the members of the remaining functors");
   }
   const auto was_read = [](const auto& site) { return site.second.linkage.route != Route::unknown; };
-  if (std::any_of(profile.sites.begin(), profile.sites.end(), was_read) || has_graphs(profile)) output.save(profile);
+  if (std::any_of(profile.sites.begin(), profile.sites.end(), was_read) || profile.has_graphs()) output.save(profile);
 }
 
 // A part is removed only once its run is in the output.
@@ -156,7 +155,7 @@ void gather(const fs::path& folder, const std::vector<fs::path>& parts, Output& 
   if (!gathered.empty()) {
     output.save(profile);
     if (speaks(process)) save_binary_facts(profile, output);
-    for (const std::string& line : loss_notices(profile)) notify(line);
+    notify_all(lost_processes(profile));
     announce(profile, output.path(), process);
   }
   std::error_code ignored;

@@ -1,2 +1,1 @@
-kstat_add_part(setup)
-target_link_libraries(kstat_setup PUBLIC kstat_features)
+kstat_add_part(setup USES tune)

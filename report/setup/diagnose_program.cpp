@@ -2,7 +2,6 @@
 #include <cstdio>
 #include <memory>
 
-#include "list/summary.hpp"
 #include "model/summary/notices.hpp"
 #include "read/binary/libraries.hpp"
 #include "read/binary/scan.hpp"

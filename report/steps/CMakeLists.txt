@@ -1,2 +1,1 @@
-kstat_add_part(steps)
-target_link_libraries(kstat_steps PUBLIC kstat_features)
+kstat_add_part(steps USES columns costs frontend summary)

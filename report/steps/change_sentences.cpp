@@ -4,8 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "render/units.hpp"
-#include "steps/rules.hpp"
-#include "steps/sentences.hpp"
+#include "steps/phrases.hpp"
 #include "support/text.hpp"
 
 namespace kstat {
@@ -17,9 +16,11 @@ void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top
     if (!change.compares(kind)) continue;
     if (change.gains(kind)) verdict.tone = render::Tone::warning;
     const std::string now = per_step_text(change.after.total(kind).count, kind);
-    change.gains(kind) || change.loses(kind)
-        ? changed.push_back(fmt::format("{} in place of {}", now, per_step_text(change.before.total(kind).count, kind)))
-        : same.push_back(now);
+    if (change.gains(kind) || change.loses(kind)) {
+      changed.push_back(fmt::format("{} in place of {}", now, per_step_text(change.before.total(kind).count, kind)));
+    } else {
+      same.push_back(now);
+    }
   }
   std::vector<std::string>& lines = verdict.lines;
   lines.push_back(fmt::format("A step ({}) {}has {}{}.", step_name(change.after.choice),

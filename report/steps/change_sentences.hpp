@@ -1,7 +1,7 @@
 // A change in the time step, for people.
 #pragma once
 
-#include "list/summary.hpp"
+#include "render/page.hpp"
 #include "steps/step_change.hpp"
 
 namespace kstat {

@@ -5,7 +5,6 @@
 
 #include <cmath>
 
-#include "lint/sentences.hpp"
 #include "model/columns/cells.hpp"
 #include "model/columns/kernel_columns.hpp"
 #include "profile/ids.hpp"
@@ -172,12 +171,12 @@ std::vector<Column<const Step*>> step_columns() {
           {"blind", [](S step) { return step->time.steps != 0 ? Value(step->time.is_blind()) : Value(); }}};
 }
 
-std::vector<Column<Finding>> step_finding_columns() {
-  using F = const Finding&;
-  return joined<Finding>(
-      lint_columns(), {{"per_step", [](F one) { return Value(one.kind->weight(one.subject).count); }},
-                       {"bytes_per_step", [](F one) { return Value(one.kind->weight(one.subject).bytes); }},
-                       {"launch_ns_per_step", [](F one) { return Value(one.kind->weight(one.subject).launch_ns); }}});
+std::vector<Column<StepFinding>> step_finding_columns() {
+  using F = const StepFinding&;
+  return joined(render::columns_for<StepFinding>(member_finding_columns()),
+                {{"per_step", [](F one) { return Value(one.weight.count); }},
+                 {"bytes_per_step", [](F one) { return Value(one.weight.bytes); }},
+                 {"launch_ns_per_step", [](F one) { return Value(one.weight.launch_ns); }}});
 }
 
 std::vector<Column<LineChange>> line_change_columns() {

@@ -1,9 +1,10 @@
 // The lines of a time step, for people and for programs.
 #pragma once
 
-#include "model/findings/finding.hpp"
 #include "render/table.hpp"
 #include "render/text_table.hpp"
+#include "steps/rules.hpp"
+#include "steps/step_change.hpp"
 
 namespace kstat {
 
@@ -16,7 +17,7 @@ std::string mean_duration(std::optional<double> nanoseconds);
 std::vector<render::Column<StepLine>> step_line_columns();
 std::vector<render::Column<OperationKind>> step_total_columns(const Step& step);
 std::vector<render::Column<const Step*>> step_columns();
-std::vector<render::Column<Finding>> step_finding_columns();
+std::vector<render::Column<StepFinding>> step_finding_columns();
 std::vector<render::Column<LineChange>> line_change_columns();
 
 }  // namespace kstat

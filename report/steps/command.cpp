@@ -1,14 +1,16 @@
-#include "steps/sentences.hpp"
 
 #include <memory>
 
 #include "costs/cost_file.hpp"
 #include "costs/sentences.hpp"
 #include "frontend/presentation.hpp"
+#include "model/gaps/sentences.hpp"
 #include "read/load/rule_file.hpp"
 #include "steps/columns.hpp"
+#include "steps/gaps.hpp"
 #include "steps/required.hpp"
 #include "steps/rules.hpp"
+#include "steps/sentences.hpp"
 #include "support/error.hpp"
 
 namespace kstat {
@@ -31,10 +33,12 @@ int run_steps(const StepsOptions& options) {
   Side& side = build->side();
   if (!times.empty()) add_costs(side.rows, times);
   const Step step = required_step(side, options.region, options.kernel);
-  const std::vector<Finding> findings = findings_of(step);
+  const std::vector<StepFinding> findings = findings_of(step);
+  Gaps gaps = gaps_of(step);
+  gaps.add(side.gaps);
 
-  Page page = steps_page(side, step, findings, how.rows_shown());
-  for (const std::string& line : missing_cost_lines(side.rows, times)) page.notices.push_back(line);
+  Page page = steps_page(side, step, findings, gaps, how.rows_shown());
+  append(page.notices, missing_cost_lines(side.rows, times));
   if (!how.is_for_people()) page.verdict.lines.insert(page.verdict.lines.begin(), page.headings.back());
   const std::vector<const Step*> steps{&step};
   const std::vector<OperationKind> kinds(operation_kinds.begin(), operation_kinds.end());
@@ -44,7 +48,8 @@ int run_steps(const StepsOptions& options) {
               {"totals", render::RowTable(step_total_columns(step), kinds)},
               {"set_up", render::RowTable(step_line_columns(), step.set_up)},
               {"findings", render::RowTable(step_finding_columns(), findings)},
-              {"loop", render::RowTable(step_columns(), steps)}});
+              {"loop", render::RowTable(step_columns(), steps)},
+              {"unchecked", gap_table(gaps)}});
   destination.close();
   return exit_done;
 }

@@ -1,19 +1,23 @@
-// What can be wrong with a time step, or with its change since a baseline.
+// What can be wrong with a time step. docs/steps.md lists each rule.
 #pragma once
 
 #include "model/findings/finding.hpp"
+#include "steps/step.hpp"
 
 namespace kstat {
 
-std::vector<FindingKind> step_kinds();
+// How much of each step a finding is about. There is a time only with costs that were measured.
+struct StepWeight {
+  double count = 0;
+  std::optional<double> bytes = std::nullopt;
+  std::optional<double> launch_ns = std::nullopt;
+};
 
-// Those with most bytes first, and then by their count. They point into the step.
-std::vector<Finding> findings_of(const Step& step);
+struct StepFinding : MemberFinding {
+  StepWeight weight;
+};
 
-// One for each kind that the step gained, and then what could not be compared.
-std::vector<Finding> findings_of(const StepChange& change, bool strict);
-
-// As "5 to 7 launches, 5.2 on average".
-std::string per_step_text(const PerStep& count, OperationKind kind);
+// Those with most bytes first, and then by their count. They point into the step's side.
+std::vector<StepFinding> findings_of(const Step& step);
 
 }  // namespace kstat

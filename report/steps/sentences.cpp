@@ -1,15 +1,15 @@
 #include "steps/sentences.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 
+#include "model/gaps/sentences.hpp"
+#include "model/summary/heading.hpp"
 #include "model/summary/notices.hpp"
 #include "render/units.hpp"
 #include "steps/columns.hpp"
-#include "steps/rules.hpp"
+#include "steps/phrases.hpp"
 #include "support/text.hpp"
 
 namespace kstat {
@@ -20,18 +20,6 @@ using render::counted_mean;
 using render::mean_text;
 using render::Tone;
 using Lines = std::vector<std::string>;
-
-// As "a, b and c", of the kinds for which `text` gives any.
-template <class Text>
-std::string of_kinds(const Step& step, Text text) {
-  Lines parts;
-  for (const OperationKind kind : operation_kinds) {
-    if (!step.total(kind).is_counted) continue;
-    if (std::string part = text(step.total(kind), kind); !part.empty()) parts.push_back(std::move(part));
-  }
-  if (parts.size() < 2) return parts.empty() ? "" : parts.front();
-  return fmt::format("{} and {}", fmt::join(parts.begin(), parts.end() - 1, ", "), parts.back());
-}
 
 void say(Lines& lines, std::string_view start, const std::string& list) {
   if (!list.empty()) lines.push_back(fmt::format("{}{}.", start, list));
@@ -47,30 +35,20 @@ std::string choice_line(const Step& step) {
                      step.has_set_up ? ", after a first that counts as set-up" : "");
 }
 
-Lines blindness(const StepTime& time, const StepChoice& choice) {
-  if (!time.is_blind()) return {};
-  const std::uint64_t steps = std::max<std::uint64_t>(time.steps, 1);
-  return {fmt::format("kstat cannot see most of a time step: kernels, fences and copies take only {} of its {} ({}).",
-                      render::duration(time.explained_ns / steps), render::duration(time.total_ns / steps),
-                      step_name(choice)),
-          "The rest is spent outside Kokkos, for example in MPI or output. Some applications also turn their kernels "
-          "into plain loops on Serial: run an OpenMP build of those, or scan a GPU build."};
-}
-
 Verdict verdict_of(const Step& step) {
   using K = const KindTotal&;
-  Verdict verdict{step.time.is_blind() ? Tone::warning : Tone::plain, blindness(step.time, step.choice)};
+  Verdict verdict{step.time.is_blind() ? Tone::warning : Tone::plain, {}};
   Lines& lines = verdict.lines;
   say(lines, step.choice.is_region() ? "Each step has " : "Each step has about ",
-      of_kinds(step, [](K total, OperationKind kind) {
+      list_by_kind(step, [](K total, OperationKind kind) {
         return counted_mean(total.count.mean, word(kind)) +
                (total.bytes != 0 ? " (" + counted_mean(total.bytes, "byte") + ')' : "");
       }));
-  say(lines, "Of those, Kokkos adds ", of_kinds(step, [](K total, OperationKind kind) {
+  say(lines, "Of those, Kokkos adds ", list_by_kind(step, [](K total, OperationKind kind) {
         return total.of_kokkos != 0 ? counted_mean(total.of_kokkos, word(kind)) : "";
       }));
   const std::size_t before = lines.size();
-  say(lines, "Steps differ, so those are means. One step has ", of_kinds(step, [](K total, OperationKind kind) {
+  say(lines, "Steps differ, so those are means. One step has ", list_by_kind(step, [](K total, OperationKind kind) {
         const std::optional<CountRange>& range = total.count.range;
         return total.count.varies && range ? render::grouped(range->least) + " to " + counted(range->most, word(kind))
                                            : "";
@@ -78,7 +56,8 @@ Verdict verdict_of(const Step& step) {
   const auto varies = [](const StepLine& line) { return line.count.varies; };
   if (lines.size() == before && std::any_of(step.lines.begin(), step.lines.end(), varies))
     lines.emplace_back("Steps differ, so some counts are means.");
-  say(lines, "Ranks differ, so those are means. A rank's step has ", of_kinds(step, [](K total, OperationKind kind) {
+  say(lines, "Ranks differ, so those are means. A rank's step has ",
+      list_by_kind(step, [](K total, OperationKind kind) {
         const PerStep& count = total.count;
         return count.lowest_rank != count.highest_rank
                    ? mean_text(count.lowest_rank) + " to " + counted_mean(count.highest_rank, word(kind))
@@ -87,32 +66,23 @@ Verdict verdict_of(const Step& step) {
   const auto differs = [](K total) { return total.in_set_up != total.count.mean; };
   if (!step.set_up.empty() || (step.has_set_up && std::any_of(step.totals.begin(), step.totals.end(), differs))) {
     say(lines, "The set-up, which is left out, has ",
-        of_kinds(step, [](K total, OperationKind kind) { return counted_mean(total.in_set_up, word(kind)); }));
+        list_by_kind(step, [](K total, OperationKind kind) { return counted_mean(total.in_set_up, word(kind)); }));
   }
-  say(lines,
-      step.has_threads ? "Not counted, since they happen outside the region or on other threads: on average per step, "
-                       : "Not counted, since they happen outside the region: on average per step, ",
-      of_kinds(step, [](K total, OperationKind kind) {
-        return total.between != 0
-                   ? counted_mean(total.between < 1 ? total.between : std::round(total.between), word(kind))
-                   : "";
-      }));
   return verdict;
 }
 
-Lines finding_lines(const std::vector<Finding>& findings, std::size_t top) {
+Lines finding_lines(const std::vector<StepFinding>& findings, std::size_t top) {
   if (findings.empty()) return {};
   Lines lines{counted(findings.size(), "finding") + ':'};
   Lines remedies;
   for (std::size_t i = 0; i < std::min(top, findings.size()); ++i) {
-    const Finding& one = findings[i];
-    const StepLine* const line = one.subject.line;
-    lines.push_back(fmt::format("  {} {}{}", word(one.severity), one.kind->name,
-                                line != nullptr ? ": " + render::elided(valid_utf8(line->name), 80) : ""));
-    lines.push_back("    " + one.sentence());
-    if (const std::optional<double> time = one.kind->weight(one.subject).launch_ns)
+    const StepFinding& one = findings[i];
+    lines.push_back(fmt::format("  {} {}{}", word(one.severity), one.rule,
+                                one.name.empty() ? "" : ": " + render::elided(valid_utf8(one.name), 80)));
+    lines.push_back("    " + one.message);
+    if (const std::optional<double> time = one.weight.launch_ns)
       lines.push_back("    Launching them takes an estimated " + mean_duration(time) + " in each step.");
-    const std::string remedy = fmt::format("{}: {}", one.kind->name, one.kind->remedy);
+    const std::string remedy = fmt::format("{}: {}", one.rule, one.remedy);
     if (std::find(remedies.begin(), remedies.end(), remedy) == remedies.end()) remedies.push_back(remedy);
   }
   if (findings.size() > top) lines.push_back("  [" + counted(findings.size() - top, "other") + ']');
@@ -121,7 +91,7 @@ Lines finding_lines(const std::vector<Finding>& findings, std::size_t top) {
   return lines;
 }
 
-Lines limits_of(const Step& step) {
+Lines step_notices(const Step& step) {
   const auto any_line = [&](auto matches) { return std::any_of(step.lines.begin(), step.lines.end(), matches); };
   const bool counts_all = step.total(OperationKind::copy).is_counted;
   Lines lines;
@@ -135,13 +105,6 @@ Lines limits_of(const Step& step) {
   say_if(step.choice.is_region() && !step.has_set_up,
          step.steps.most == 1 ? "The region was entered once, so set-up cannot be told from the steady state."
                               : "Single steps were not counted, so these are means that include the first.");
-  say_if(step.ranks_without != 0, "Left out: " + counted(step.ranks_without, "process") + " with no such step.");
-  say_if(
-      !counts_all,
-      "An older kstat recorded this run, with launches only. Record it again to count fences, copies and allocations.");
-  say_if(counts_all && !step.total(OperationKind::fence).is_counted,
-         "Fences are not counted, so there are no findings about them: Kokkos reports fences only from version 3.5.");
-  say_if(step.has_graphs, graph_notice);
   say_if(step.has_threads,
          "Several threads launched or copied, so no fence is called idle. A step holds only its own thread's work.");
   say_if(any_line([](const StepLine& line) {
@@ -160,23 +123,15 @@ Lines limits_of(const Step& step) {
 
 }  // namespace
 
-std::string step_name(const StepChoice& choice) {
-  return fmt::format("the {} \"{}\"", choice.is_region() ? "region" : "kernel",
-                     render::elided(valid_utf8(choice.is_region() ? choice.region : choice.kernel), 80));
-}
-
-Lines blind_lines(const Profile& profile, const std::vector<KernelRow>& rows) {
-  const std::optional<StepChoice> choice = pick_step(profile, rows);
-  return choice ? blindness(step_time(profile, *choice), *choice) : Lines();
-}
-
-Page steps_page(const Side& side, const Step& step, const std::vector<Finding>& findings, std::size_t top) {
+Page steps_page(const Side& side, const Step& step, const std::vector<StepFinding>& findings, const Gaps& gaps,
+                std::size_t top) {
   Page page{{heading(side.profile, side.rows), choice_line(step)},
             verdict_of(step),
             step_table(step, top),
             finding_lines(findings, top)};
-  for (const Lines& lines : {limits_of(step), run_notices(side.profile)})
-    page.notices.insert(page.notices.end(), lines.begin(), lines.end());
+  add_gaps(page, gaps);
+  append(page.notices, step_notices(step));
+  append(page.notices, run_notices(side.profile));
   if (!page.notices.empty() && page.notices.back().empty()) page.notices.pop_back();
   return page;
 }

@@ -127,14 +127,9 @@ std::optional<Step> step_in(const Side& side, const StepChoice& choice) {
   step.choice = choice;
   step.ranks_without = without;
   step.is_on_host = is_on_host;
-  step.has_graphs = has_graphs(side.profile);
+  step.has_graphs = side.profile.has_graphs();
   for (StepLine& line : step.lines) line.on_gpu = is_on_host ? line.on_gpu : OnGpu::same;
   return step;
-}
-
-bool has_graphs(const Profile& profile) {
-  const auto says_so = [](const auto& entry) { return entry.second.notes.count(note::has_graphs) != 0; };
-  return std::any_of(profile.runs.begin(), profile.runs.end(), says_so);
 }
 
 }  // namespace kstat

@@ -72,7 +72,4 @@ struct Step {
 // Empty if no run has such a step.
 std::optional<Step> step_in(const Side& side, const StepChoice& choice);
 
-// Whether a binary of these runs can launch a Kokkos Graph.
-bool has_graphs(const Profile& profile);
-
 }  // namespace kstat

@@ -1,2 +1,1 @@
-kstat_add_part(study)
-target_link_libraries(kstat_study PUBLIC kstat_features)
+kstat_add_part(study USES html)

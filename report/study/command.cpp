@@ -1,15 +1,14 @@
-#include "read/load/input_gaps.hpp"
-#include "study/sentences.hpp"
-
 #include <memory>
 
 #include "frontend/destination.hpp"
 #include "frontend/presentation.hpp"
-#include "html/pages.hpp"
+#include "model/gaps/sentences.hpp"
 #include "read/load/rule_file.hpp"
 #include "study/applications.hpp"
 #include "study/figures.hpp"
+#include "study/html_page.hpp"
 #include "study/scenarios.hpp"
+#include "study/sentences.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -27,19 +26,22 @@ struct StudyOptions {
   bool templates_as_one = false;
 };
 
-void write_figures(Destination& destination, const Study& result, const Presentation& how) {
+void write_figures(Destination& destination, const Study& result, const Gaps& gaps, const Presentation& how) {
   const std::vector<Figure> figures = study_figures(result);
-  write_tables(destination, how, {{"figures", render::RowTable(figure_columns(), figures)}});
-  for (const std::string& line : study_notices(result)) notify(line);
+  write_tables(destination, how,
+               {{"figures", render::RowTable(figure_columns(), figures)}, {"unchecked", gap_table(gaps)}});
+  notify_all(study_notices(result));
+  notify_all(gap_lines(gaps));
 }
 
 int run_study(const StudyOptions& options) {
   std::vector<Scenario> scenarios = load::scenarios_from(options.rules, options.thresholds);
-  Profile loaded = load::load_applications(options.inputs.request(), options.by == "file");
+  load::Loaded loaded = options.inputs.load(
+      [&](const load::Request& request) { return load::load_applications(request, options.by == "file"); });
   const Members members = options.how.format == "html" ? Members::from_binaries : Members::as_saved;
   const auto build = options.inputs.build(std::move(loaded), {}, members);
   const Profile& profile = build->profile();
-  for (const std::string& line : loss_notices(profile)) notify(line);
+  const Gaps& gaps = build->side().gaps;
   for (Scenario& scenario : scenarios) {
     if (scenario.rules.backend == Backend::unknown) scenario.rules.backend = build->rules().backend;
   }
@@ -52,10 +54,11 @@ int run_study(const StudyOptions& options) {
   Destination destination(options.how.output);
   if (options.how.format == "table") {
     write_study(destination.stream(), result, destination.terminal());
+    write_lines(destination.stream(), gap_lines(gaps), destination.terminal());
   } else if (options.how.format == "html") {
-    html::write_study(destination.page_stream(), profile, result, options.how.folds_kokkos());
+    write_study_html(destination.page_stream(), build->side(), result, options.how.folds_kokkos());
   } else {
-    write_figures(destination, result, options.how);
+    write_figures(destination, result, gaps, options.how);
   }
   destination.close();
   return exit_done;

@@ -1,2 +1,1 @@
-kstat_add_part(tune)
-target_link_libraries(kstat_tune PUBLIC kstat_features)
+kstat_add_part(tune USES columns run)

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "frontend/destination.hpp"
+#include "model/gaps/sentences.hpp"
 #include "read/csv/cell.hpp"
 #include "read/csv/text_file.hpp"
 #include "render/units.hpp"
@@ -116,12 +117,13 @@ int write_settings(const TuneOptions& options) {
   header.write(settled.tuning, HeaderKind::lasting);
   header.keep();
   if (build) {
-    show(settings_page(build->side(), settled, kernels, options.output, header.replaces_other()));
+    Page page = settings_page(build->side(), settled, kernels, options.output, header.replaces_other());
+    add_gaps(page, build->side().gaps);
+    show(page);
     return exit_done;
   }
-  for (const std::string& line : sentences_without_input(settled.tuning)) notify(line);
-  for (const std::string& line : written_sentences(options.output, settled.tuning, header.replaces_other()))
-    notify(line);
+  notify_all(sentences_without_input(settled.tuning));
+  notify_all(written_sentences(options.output, settled.tuning, header.replaces_other()));
   return exit_done;
 }
 

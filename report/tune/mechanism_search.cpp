@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "model/gaps/coverage.hpp"
+#include "model/gaps/kinds.hpp"
+#include "model/gaps/sentences.hpp"
+#include "model/tuning/tuning_gaps.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "tune/header_file.hpp"
@@ -51,8 +53,10 @@ class Search {
     result.tuning = tuning;
     result.runs = is_timed() ? request_.runs : 0;
     result.replaces_other = header_.replaces_other();
-    result.differing_files = coverage_of_tuning(result.side.profile, result.side.rows).differing_files;
-    return search_page(result);
+    result.differing_files = tuning_gaps(result.side).count(gap::mixed_tuning);
+    Page page = search_page(result);
+    add_gaps(page, result.side.gaps);
+    return page;
   }
 
  private:
@@ -121,13 +125,13 @@ class Search {
     std::unique_ptr<load::Build> built = request_.inputs.build({}, Members::as_saved);
     shell_.check();
     const Side& side = built->side();
-    const TuningCoverage coverage = coverage_of_tuning(side.profile, side.rows);
-    if (coverage.split_kernels != 0 && coverage.differing_files == 0) {
+    const Gaps gaps = tuning_gaps(side);
+    if (gaps.count(gap::split_tuning) != 0 && gaps.count(gap::mixed_tuning) == 0) {
       throw Error(side.name +
                   ": its host and device code chose different mechanisms for a kernel, whose launch would fail");
     }
     if (was_built_with(side.profile, tuning) && !tunables_of(side.profile, side.rows).empty()) return built;
-    if (coverage.is_idle) {
+    if (gaps.count(gap::idle_tuning) != 0) {
       throw Error(side.name +
                   ": a tuning header does nothing in this build; it needs CUDA or HIP, on Kokkos 4.0 to 5.2");
     }

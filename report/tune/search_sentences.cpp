@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <set>
 
-#include "list/tables.hpp"
 #include "model/columns/cells.hpp"
 #include "model/columns/resources.hpp"
+#include "model/columns/row_names.hpp"
+#include "model/summary/heading.hpp"
 #include "render/units.hpp"
 #include "tune/sentences.hpp"
 

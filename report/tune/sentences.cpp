@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
-#include "list/tables.hpp"
 #include "model/columns/cells.hpp"
 #include "model/columns/kernel_columns.hpp"
+#include "model/columns/row_names.hpp"
+#include "model/summary/heading.hpp"
 #include "render/units.hpp"
 #include "support/text.hpp"
 #include "tune/harm.hpp"

@@ -1,2 +1,1 @@
-kstat_add_part(model/columns)
-target_link_libraries(kstat_columns PUBLIC kstat_features)
+kstat_add_part(model/columns USES rows)

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <set>
 #include <vector>
 
 #include "render/units.hpp"
@@ -36,31 +35,6 @@ std::string resources_sentence(const KernelRow& row) {
   if (!code.registers || !code.stack_bytes)
     text += " The other figures depend on calls that cannot be resolved in this file.";
   return text;
-}
-
-std::string arch_text(const KernelChange& change) {
-  if (!change.compares_resources()) return {};
-  const bool is_plain = change.codes.size() == 1 && change.before->code->arch == change.after->code->arch;
-  return is_plain ? "" : change.after->shown_code().arch;
-}
-
-std::vector<std::string> architecture_notices(const std::vector<KernelChange>& changes) {
-  std::set<std::string_view> archs;
-  std::uint64_t apart = 0;
-  for (const KernelChange& change : changes) {
-    if (change.before == nullptr || change.after == nullptr) continue;
-    for (const CodeChange& code : change.codes) archs.insert(code.after->arch);
-    const DeviceCode* const before = change.before->code;
-    const DeviceCode* const after = change.after->code;
-    apart += before != nullptr && after != nullptr && before->arch != after->arch && change.codes.empty() ? 1U : 0U;
-  }
-  std::vector<std::string> lines;
-  if (archs.size() > 1) lines.push_back(fmt::format("Resources were compared on {}.", fmt::join(archs, ", ")));
-  if (apart != 0) {
-    lines.push_back("The resources of " + render::counted(apart, "kernel") +
-                    " were not compared, since the builds have no architecture in common.");
-  }
-  return lines;
 }
 
 }  // namespace kstat

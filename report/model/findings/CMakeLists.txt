@@ -1,2 +1,1 @@
-kstat_add_part(model/findings)
-target_link_libraries(kstat_findings PUBLIC kstat_features)
+kstat_add_part(model/findings USES rows)

@@ -1,2 +1,1 @@
-kstat_add_part(model/gaps)
-target_link_libraries(kstat_gaps PUBLIC kstat_features)
+kstat_add_part(model/gaps USES profile render)

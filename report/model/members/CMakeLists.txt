@@ -1,2 +1,1 @@
-kstat_add_part(model/members)
-target_link_libraries(kstat_members PUBLIC kstat_features)
+kstat_add_part(model/members USES rows)

@@ -1,2 +1,1 @@
-kstat_add_part(model/names)
-target_link_libraries(kstat_names PUBLIC kstat_features)
+kstat_add_part(model/names USES classify)

@@ -1,2 +1,2 @@
-kstat_add_part(model/rows)
-target_link_libraries(kstat_rows PUBLIC kstat_features)
+kstat_add_part(model/rows USES gaps names)
+target_link_libraries(kstat_rows PRIVATE Threads::Threads)

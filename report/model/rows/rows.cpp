@@ -183,6 +183,16 @@ std::set<std::string> choose_architecture(std::vector<KernelRow>& rows, const Pr
   return all;
 }
 
+bool has_static_info(const std::vector<KernelRow>& rows) {
+  return std::any_of(rows.begin(), rows.end(), [](const KernelRow& row) { return row.site != nullptr; });
+}
+
+Totals totals_of(const std::vector<KernelRow>& rows) {
+  Totals totals;
+  for (const KernelRow& row : rows) totals.add(row.totals);
+  return totals;
+}
+
 void filter_rows(std::vector<KernelRow>& rows, std::string_view text) {
   const std::string wanted = folded(text);
   if (wanted.empty()) return;

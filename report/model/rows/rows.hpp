@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "classify/placement.hpp"
+#include "model/gaps/gap.hpp"
 #include "model/names/authorship.hpp"
 
 namespace kstat {
@@ -73,6 +74,7 @@ struct Side {
   std::string name;  // As the user gave it.
   const Profile& profile;
   std::vector<KernelRow> rows;
+  Gaps gaps = {};  // What the input lacks, whichever command reads it.
 };
 
 // A scanned site that a run launched is left to the run's rows. One that a run of the same build did not launch has
@@ -83,6 +85,9 @@ std::vector<KernelRow> kernel_rows(const Profile& profile, RulesChoice choice);
 // are.
 std::set<std::string> choose_architecture(std::vector<KernelRow>& rows, const Profile& profile, std::string_view arch,
                                           RulesChoice choice);
+
+Totals totals_of(const std::vector<KernelRow>& rows);
+bool has_static_info(const std::vector<KernelRow>& rows);
 
 // Keeps the rows whose label, name, functor type or work tag holds `text`, in any letter case.
 void filter_rows(std::vector<KernelRow>& rows, std::string_view text);

@@ -1,2 +1,1 @@
-kstat_add_part(model/summary)
-target_link_libraries(kstat_summary PUBLIC kstat_features)
+kstat_add_part(model/summary USES rows)

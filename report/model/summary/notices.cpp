@@ -1,28 +1,19 @@
 #include "model/summary/notices.hpp"
-#include "model/rows/usage.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <kstat/record.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
-#include "explain/read_sentences.hpp"
-#include "list/groups.hpp"
-#include "list/summary.hpp"
-#include "model/gaps/coverage.hpp"
-#include "model/gaps/tuning_notices.hpp"
-#include "read/load/input_gaps.hpp"
+#include "model/rows/usage.hpp"
 #include "render/units.hpp"
-#include "steps/sentences.hpp"
-#include "support/text.hpp"
 
 namespace kstat {
 namespace {
 
 using render::counted;
-using render::some_names;
 
 struct NoteText {
   const char* name;
@@ -30,26 +21,21 @@ struct NoteText {
   const char* meaning;
 };
 
-constexpr std::array<NoteText, 9> note_texts{{
-    {note::skipped_launches, "launch", "left out, during a pause or outside KSTAT_REGIONS"},
+constexpr std::array<NoteText, 6> note_texts{{
     {note::events_past_limit, "event", "past the timeline's limit: counted, but not in a trace"},
-    {note::launches_past_limit, "launch", "past kstat's limit on distinct labels: counted, but under one label"},
     {note::operations_past_limit, "event",
      "past kstat's limit on distinct fences, copies and allocations: counted, but under one name"},
     {note::regions_past_limit, "region", "past kstat's limit: any launches count in the region outside"},
     {note::untimed_launches, "launch", "had not ended: counted, but not timed"},
     {note::unmatched_pops, "region pop", "had no push: ignored"},
     {note::unknown_ids, "event", "named no launch in progress: ignored"},
-    {note::lost_events, "event", "could not be recorded for lack of memory"},
 }};
 
 void add_run_notices(const Profile& profile, std::vector<std::string>& lines) {
   std::uint64_t left_open = 0;
   std::set<bool> fence_settings;
-  std::map<std::string_view, std::uint64_t> notes;
   for (const auto& [id, run] : profile.runs) {
     if (run.fenced) fence_settings.insert(*run.fenced);
-    for (const auto& [name, value] : run.notes) notes[name] += value;
     if (run.ending == Ending::running) continue;
     for (const Region& region : run.regions) left_open += region.left_open ? 1 : 0;
   }
@@ -57,7 +43,8 @@ void add_run_notices(const Profile& profile, std::vector<std::string>& lines) {
     lines.emplace_back("The runs differ in KSTAT_FENCE, so their times mean different things.");
   if (left_open != 0) lines.push_back(counted(left_open, "region") + " had no pop: closed at the end of the run.");
   for (const auto& [name, noun, meaning] : note_texts) {
-    if (notes[name] != 0) lines.push_back(fmt::format("{} {}.", counted(notes[name], noun), meaning));
+    const std::uint64_t count = profile.sum_of_note(name);
+    if (count != 0) lines.push_back(fmt::format("{} {}.", counted(count, noun), meaning));
   }
 }
 
@@ -66,19 +53,6 @@ bool is_picked_at_run_time(const KernelRow& row) {
   return row.placement.evidence == Evidence::exact && row.placement.mechanism != Mechanism::host &&
          row.site->pattern == Pattern::for_each && row.site->policy == Policy::mdrange &&
          row.site->kokkos_version >= 50200U;
-}
-
-// A run does not know its job's size, so only a gap below the highest rank shows. One rank alone was chosen on purpose.
-void add_missing_ranks(const Profile& profile, std::vector<std::string>& lines) {
-  std::set<std::uint32_t> ranks;
-  for (const auto& [id, run] : profile.runs) {
-    if (run.rank) ranks.insert(*run.rank);
-  }
-  if (ranks.size() < 2 || *ranks.rbegin() < ranks.size()) return;
-  std::uint32_t first = 0;
-  while (ranks.count(first) != 0) ++first;
-  lines.push_back(fmt::format("No data from {} below rank {}; the first is rank {}.",
-                              counted(*ranks.rbegin() + 1ULL - ranks.size(), "rank"), *ranks.rbegin(), first));
 }
 
 // The ranks of one job are each there once, and all run at some one moment, as far as their hosts' clocks agree.
@@ -102,6 +76,21 @@ void add_several_jobs(const Profile& profile, std::vector<std::string>& lines) {
   }
 }
 
+void add_unhooked(const std::vector<KernelRow>& rows, std::vector<std::string>& lines) {
+  std::uint64_t kernels = 0;
+  std::uint64_t launches = 0;
+  for (const KernelRow& row : rows) {
+    if (row.site != nullptr || !row.lacks_hook()) continue;
+    ++kernels;
+    launches += row.totals.launches.value_or(0);
+  }
+  if (kernels == 0) return;
+  lines.push_back(
+      fmt::format("{} ({} of launches) had no size information: compiled without the hook, or launched by Kokkos in a "
+                  "way that bypasses it, as count_and_fill_crs is.",
+                  counted(kernels, "kernel"), render::share(launches, totals_of(rows).launches.value_or(0))));
+}
+
 void add_kernel_notices(const std::vector<KernelRow>& rows, std::vector<std::string>& lines) {
   const auto count = [&](auto matches) {
     return static_cast<std::uint64_t>(std::count_if(rows.begin(), rows.end(), matches));
@@ -109,9 +98,6 @@ void add_kernel_notices(const std::vector<KernelRow>& rows, std::vector<std::str
   const auto say = [&](std::uint64_t kernels, const char* rest) {
     if (kernels != 0) lines.push_back(counted(kernels, "kernel") + rest);
   };
-  say(count([](const KernelRow& row) { return row.site == nullptr && row.lacks_hook(); }),
-      " had no size information: compiled without the hook, or launched by Kokkos in a way that bypasses it, as "
-      "count_and_fill_crs is.");
   say(count([](const KernelRow& row) { return row.never_ran(); }), " of this build never ran.");
   say(count([](const KernelRow& row) {
         return row.site != nullptr && row.site->is_outside_kokkos() && !row.site->is_always_argument();
@@ -129,6 +115,8 @@ void add_kernel_notices(const std::vector<KernelRow>& rows, std::vector<std::str
       "-fstandalone-debug).");
   say(count([&](const KernelRow& row) { return row.bypasses_hook() && !row.is_kokkos_own() && has_no_size(row); }),
       " had no exact size, since graph nodes and count_and_fill_crs bypass the hook. Build with -g to get it.");
+  say(count([](const KernelRow& row) { return row.has_partner == false && row.is_of_target && !row.is_kokkos_own(); }),
+      " of the target had no certain match in the run: not launched, or a plain loop in the run's build.");
   say(count(is_picked_at_run_time),
       " had two device kernels, of which Kokkos picks one at run time: both have the size and mechanism shown.");
   say(count([](const KernelRow& row) { return row.site != nullptr && row.site->has_flag(KSTAT_FLAG_NAME_CUT); }),
@@ -148,35 +136,23 @@ void add_reads_notices(const std::vector<KernelRow>& rows, std::vector<std::stri
   if (copying != 0) lines.push_back(counted(copying, "kernel") + " had the closure copied to each thread's stack.");
 }
 
-void add_target_notices(const std::vector<KernelRow>& rows, std::vector<std::string>& lines) {
-  std::vector<std::string> only_in_run;
-  std::uint64_t only_in_target = 0;
+void add_tuning_notices(const Profile& profile, const std::vector<KernelRow>& rows, std::vector<std::string>& lines) {
+  std::uint64_t tuned = 0;
+  std::uint64_t shown_untuned = 0;
   for (const KernelRow& row : rows) {
-    if (row.has_partner != false || row.is_kokkos_own()) continue;
-    row.is_of_target ? void(++only_in_target) : only_in_run.push_back(render::elided(valid_utf8(row.name), 60));
+    if (row.site == nullptr || row.site->untuned_mechanism == Mechanism::unknown) continue;
+    ++(row.placement.untuned != Mechanism::unknown ? tuned : shown_untuned);
   }
-  if (!only_in_run.empty()) {
-    lines.push_back(fmt::format("{} had no certain match in the target, so any size is an estimate: {}.",
-                                counted(only_in_run.size(), "kernel"), some_names(only_in_run)));
+  if (tuned != 0) {
+    const std::uint64_t threshold = profile.greatest_note(note::tuning_threshold);
+    lines.push_back(fmt::format("{} tuned{}: TUNED FROM is the mechanism that Kokkos would have chosen.",
+                                counted(tuned, "kernel") + (tuned == 1 ? " is" : " are"),
+                                threshold != 0 ? ", with a threshold of " + render::grouped(threshold) : ""));
   }
-  if (only_in_target != 0) {
-    lines.push_back(
-        counted(only_in_target, "kernel") +
-        " of the target had no certain match in the run: not launched, or a plain loop in the run's build.");
+  if (shown_untuned != 0) {
+    lines.push_back("These mechanisms are for another rule set, and ignore the tuning header, which changed " +
+                    counted(shown_untuned, "kernel") + '.');
   }
-}
-
-void add_scan_notices(const Profile& profile, std::vector<std::string>& lines) {
-  if (const std::uint64_t unhooked = unhooked_in_scans(profile); unhooked != 0) {
-    lines.push_back("At least " + counted(unhooked, "kernel") + " compiled without the hook could not be listed.");
-  }
-}
-
-void add_missing_libraries(const Profile& profile, std::vector<std::string>& lines) {
-  const std::set<std::string> missing = coverage_of_inputs({"", profile, {}}, nullptr).missing_libraries;
-  if (missing.empty()) return;
-  lines.push_back("These libraries were not found, so any kernels of theirs are not listed: " +
-                  some_names({missing.begin(), missing.end()}) + '.');
 }
 
 bool times_launches_only(const KernelRow& row) {
@@ -185,10 +161,6 @@ bool times_launches_only(const KernelRow& row) {
 }
 
 }  // namespace
-
-std::uint64_t unhooked_in_scans(const Profile& profile) {
-  return coverage_of_inputs({"", profile, {}}, nullptr).unhooked;
-}
 
 std::optional<Version> unknown_kokkos(const Profile& profile) {
   for (const auto& [id, run] : profile.runs) {
@@ -202,9 +174,8 @@ std::optional<Version> unknown_kokkos(const Profile& profile) {
 }
 
 std::vector<std::string> run_notices(const Profile& profile) {
-  std::vector<std::string> lines = loss_notices(profile);
+  std::vector<std::string> lines;
   add_run_notices(profile, lines);
-  add_missing_ranks(profile, lines);
   add_several_jobs(profile, lines);
   return lines;
 }
@@ -214,8 +185,6 @@ std::vector<std::string> notices(const Profile& profile, const std::vector<Kerne
   if (std::any_of(rows.begin(), rows.end(), times_launches_only)) {
     lines.emplace_back("GPU kernels were not fenced, so their time is launch time. KSTAT_FENCE=1 gives kernel time.");
   }
-  if (has_graphs(profile)) lines.emplace_back(graph_notice);
-  add_missing_libraries(profile, lines);
   if (!has_static_info(rows)) return lines;
   if (const std::optional<Version> version = unknown_kokkos(profile)) {
     lines.push_back(
@@ -223,11 +192,10 @@ std::vector<std::string> notices(const Profile& profile, const std::vector<Kerne
                     "latest rules that kstat has.",
                     version_text(*version)));
   }
+  add_unhooked(rows, lines);
   add_kernel_notices(rows, lines);
   add_reads_notices(rows, lines);
-  add_scan_notices(profile, lines);
-  add_target_notices(rows, lines);
-  for (std::string& line : tuning_notices(profile, rows)) lines.push_back(std::move(line));
+  add_tuning_notices(profile, rows, lines);
   return lines;
 }
 

@@ -1,2 +1,1 @@
-kstat_add_part(model/tuning)
-target_link_libraries(kstat_tuning PUBLIC kstat_features)
+kstat_add_part(model/tuning USES rows)

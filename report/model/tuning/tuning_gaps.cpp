@@ -7,11 +7,14 @@
 
 #include "classify/type_name.hpp"
 #include "classify/type_text.hpp"
+#include "model/gaps/kinds.hpp"
 #include "model/tuning/tuned_kernel.hpp"
 #include "model/tuning/tuning_rule.hpp"
 
 namespace kstat {
 namespace {
+
+using Notes = std::map<std::string, std::uint64_t>;  // The greatest value of each in any run.
 
 // The kernels of one name that a rule was written for, and those that it now moves. Lambdas of one function differ only
 // in their numbers, so they are counted.
@@ -27,7 +30,7 @@ struct WrittenRule {
 };
 
 // By their text. A rule that names no kernels, as one written by hand, is not among them.
-std::map<std::string, WrittenRule> written_rules(const std::map<std::string, std::uint64_t>& notes) {
+std::map<std::string, WrittenRule> written_rules(const Notes& notes) {
   const std::string_view prefix = note::tuned_kernel;
   std::map<std::string, WrittenRule> rules;
   for (const auto& [name, count] : notes) {
@@ -61,44 +64,69 @@ Namesakes* namesakes_of(const Site& site, std::map<std::string, WrittenRule>& ru
   return found;
 }
 
-void look_for_stores(const KernelRow& row, const std::vector<DeviceCode>& code, TuningFaults& faults) {
+void look_for_stores(const KernelRow& row, const std::vector<DeviceCode>& code, Gaps& gaps) {
   if (row.site->untuned_mechanism != Mechanism::argument && row.site->mechanism != Mechanism::constant) return;
   const std::uint64_t functor_size = row.site->functor_size.value_or(ReadSpan::to_the_end);
   const bool has_members = row.site->has_trait(KSTAT_TRAIT_EMPTY) == false;
   for (const DeviceCode& one : code) {
-    if (one.reads.writes == Writing::yes) faults.self_writing.insert(row.name);
+    if (one.reads.writes == Writing::yes) gaps.add(gap::tuned_self_writer, row.name);
     if (has_members && one.reads.are_known() && !one.reads.touch_before(functor_size))
-      faults.collapsed.insert(row.name);
+      gaps.add(gap::tuned_collapsed, row.name);
   }
 }
 
-}  // namespace
+// With --target, a kernel of the run that found no partner says nothing of the target's build.
+bool is_of_build(const KernelRow& row) { return row.site != nullptr && (row.has_partner != false || row.is_of_target); }
 
-TuningFaults faults_of_tuning(const Profile& profile, const std::vector<KernelRow>& rows,
-                              const std::map<std::string, std::uint64_t>& notes) {
-  TuningFaults faults;
+// Kernels that the header moved and should not have.
+void add_bad_moves(const Side& side, const Notes& notes, Gaps& gaps) {
+  const Profile& profile = side.profile;
   std::map<std::string, WrittenRule> rules = written_rules(notes);
   const std::vector<DeviceCode> no_code;
-  for (const KernelRow& row : rows) {
-    if (row.site == nullptr || row.site->untuned_mechanism == Mechanism::unknown) continue;
-    if (row.has_partner == false && !row.is_of_target) continue;
+  for (const KernelRow& row : side.rows) {
+    if (!is_of_build(row) || row.site->untuned_mechanism == Mechanism::unknown) continue;
     const auto found = row.kernel->site ? profile.device_code.find(*row.kernel->site) : profile.device_code.end();
     const std::vector<DeviceCode>& code = found != profile.device_code.end() ? found->second : no_code;
-    look_for_stores(row, code, faults);
+    look_for_stores(row, code, gaps);
     Namesakes* const namesakes = namesakes_of(*row.site, rules);
     if (namesakes == nullptr) continue;
     namesakes->moved.emplace(lambda_numbers(parse_type(row.site->linkage.functor_type)), row.name);
     if (registers_limit_block(*row.site) && has_smaller_block(largest_blocks(code), namesakes->blocks)) {
-      faults.with_smaller_block.insert(row.name);
+      gaps.add(gap::tuned_smaller_block, row.name);
     }
   }
   for (const auto& [text, written] : rules) {
     for (const auto& [hash, namesakes] : written.by_hash) {
       if (namesakes.moved.size() <= namesakes.intended) continue;
-      for (const auto& [numbers, name] : namesakes.moved) faults.strangers.insert(name);
+      for (const auto& [numbers, name] : namesakes.moved) gaps.add(gap::tuned_stranger, name);
     }
   }
-  return faults;
+}
+
+}  // namespace
+
+Gaps tuning_gaps(const Side& side) {
+  Notes notes;
+  for (const auto& [id, run] : side.profile.runs) {
+    for (const auto& [name, value] : run.notes) notes[name] = std::max(notes[name], value);
+  }
+  Gaps gaps;
+  add_bad_moves(side, notes, gaps);
+  gaps.add(gap::mixed_tuning, side.profile.greatest_note(note::differently_tuned_files));
+  gaps.add(gap::split_tuning, side.profile.greatest_note(note::split_kernels));
+  for (const auto& [name, fate] : notes) {
+    const std::string_view prefix = note::tuning_rule;
+    if (!starts_with(name, prefix)) continue;
+    const std::string rule = "KSTAT_RULE(" + name.substr(prefix.size()) + ')';
+    if (fate == static_cast<std::uint64_t>(RuleFate::fits_nothing)) gaps.add(gap::unused_tuning_rule, rule);
+    if (fate == static_cast<std::uint64_t>(RuleFate::ignored)) gaps.add(gap::ignored_tuning_rule, rule);
+  }
+  for (const KernelRow& row : side.rows) {
+    if (!is_of_build(row)) continue;
+    if (row.site->has_flag(KSTAT_FLAG_TUNING_IDLE)) gaps.add(gap::idle_tuning);
+    if (row.site->has_flag(KSTAT_FLAG_TUNING) && notes.count(note::tuned_files) == 0) gaps.add(gap::unread_tuning);
+  }
+  return gaps;
 }
 
 }  // namespace kstat

@@ -1,25 +1,10 @@
-// Kernels that a tuning header moved and should not have.
+// What went wrong with a build's tuning header, or could not be seen of it.
 #pragma once
-
-#include <map>
-#include <set>
-#include <string>
-#include <vector>
 
 #include "model/rows/rows.hpp"
 
 namespace kstat {
 
-// Each holds kernels' names.
-struct TuningFaults {
-  std::set<std::string> strangers;  // Moved by a rule that was written for other kernels.
-  std::set<std::string> self_writing;
-  std::set<std::string> collapsed;
-  std::set<std::string> with_smaller_block;
-};
-
-// `notes` has the greatest value of each note in any run.
-TuningFaults faults_of_tuning(const Profile& profile, const std::vector<KernelRow>& rows,
-                              const std::map<std::string, std::uint64_t>& notes);
+Gaps tuning_gaps(const Side& side);
 
 }  // namespace kstat

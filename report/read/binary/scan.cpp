@@ -61,6 +61,7 @@ class Scanner {
   void pass_over(const std::string& name, const std::string& cause, bool was_named) const {
     if (was_named && !options_.keep_going) throw Error(name + ": " + cause);
     options_.notify(name + ": " + cause + "; passed over");
+    options_.passed_over(name);
   }
 
   void list_file(const fs::path& path, bool was_named, bool was_followed = false) {

@@ -21,6 +21,7 @@ struct ScanOptions {
   // Called after each file, with the number that there are in all.
   std::function<void(std::size_t files)> advance = [](std::size_t /*files*/) {};
   bool all_kernels = false;  // Also those that Kokkos does not launch.
+  std::function<void(const std::string& file)> passed_over = [](const std::string& /*file*/) {};
 };
 
 // Whether it is a file that begins as ELF or an archive does.

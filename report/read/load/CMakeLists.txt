@@ -1,2 +1,1 @@
-kstat_add_part(read/load)
-target_link_libraries(kstat_load PUBLIC kstat_features)
+kstat_add_part(read/load USES binary csv match)

@@ -6,13 +6,14 @@
 #include <algorithm>
 
 #include "model/match/target.hpp"
+#include "read/load/input_gaps.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace kstat::load {
 namespace {
 
-Backend backend_of(const Target& target) {
+Backend backend_of(const Loaded& target) {
   for (const auto& [id, site] : target.profile.sites) {
     if (site.backend > Backend::host) return site.backend;
   }
@@ -21,17 +22,21 @@ Backend backend_of(const Target& target) {
 
 }  // namespace
 
-Build::Build(std::string name, Profile profile, RulesChoice rules, std::optional<Target> target)
-    : profile_(std::move(profile)), rules_(rules), side_{std::move(name), profile_, {}} {
-  if (!target) {
-    side_.rows = kernel_rows(profile_, rules_);
-    return;
+Build::Build(Loaded input, RulesChoice rules, std::optional<Loaded> target)
+    : profile_(std::move(input.profile)), rules_(rules), side_{std::move(input.name), profile_, {}, input.gaps} {
+  std::unordered_set<Id> paired;
+  if (target) {
+    const Backend backend = backend_of(*target);
+    if (rules_.backend == Backend::unknown) rules_.backend = backend;
+    side_.gaps.add(target->gaps);
+    paired = apply_target(profile_, std::move(target->profile));
   }
-  const Backend backend = backend_of(*target);
-  if (rules_.backend == Backend::unknown) rules_.backend = backend;
-  const std::unordered_set<Id> paired = apply_target(profile_, std::move(target->profile));
   side_.rows = kernel_rows(profile_, rules_);
-  for (KernelRow& row : side_.rows) row.has_partner = paired.count(row.id) != 0;
+  for (KernelRow& row : side_.rows) {
+    if (target) row.has_partner = paired.count(row.id) != 0;
+  }
+  side_.gaps.add(gaps_of_runs(side_.name, profile_));
+  side_.gaps.add(gaps_of_kernels(profile_, side_.rows));
 }
 
 void Build::choose(const std::string& arch) {

@@ -7,16 +7,18 @@
 
 namespace kstat::load {
 
-struct Target {
+// An input that was read.
+struct Loaded {
   std::string name;  // As the user gave it.
-  Profile profile;
+  Profile profile = {};
+  Gaps gaps = {};  // The files that were left out.
 };
 
 // A profile with its rows, which point into it.
 class Build {
  public:
   // Throws an Error if the target is no GPU build.
-  Build(std::string name, Profile profile, RulesChoice rules, std::optional<Target> target = std::nullopt);
+  Build(Loaded input, RulesChoice rules, std::optional<Loaded> target = std::nullopt);
   Build(const Build&) = delete;
   Build& operator=(const Build&) = delete;
 

@@ -4,13 +4,19 @@
 
 #include <algorithm>
 
+#include "classify/type_text.hpp"
+#include "model/gaps/kinds.hpp"
+#include "model/names/authorship.hpp"
+#include "render/page.hpp"
 #include "render/units.hpp"
 #include "support/text.hpp"
 
 namespace kstat {
 namespace {
 
-std::string names_of(std::vector<const Run*> runs) {
+using render::counted;
+
+std::string process_names(std::vector<const Run*> runs) {
   std::sort(runs.begin(), runs.end(), [](const Run* a, const Run* b) {
     return std::tie(a->rank, a->host, a->pid) < std::tie(b->rank, b->host, b->pid);
   });
@@ -23,9 +29,56 @@ std::string names_of(std::vector<const Run*> runs) {
   return render::some_names(names);
 }
 
+// A program with no Kokkos has no finalize to reach.
+bool skipped_finalize(const Run& run, const Profile& profile) {
+  const auto is_of_kokkos = [&](const Count& count) {
+    const Site* const site = profile.site_of(profile.kernels.at(count.kernel));
+    return site == nullptr || !site->is_outside_kokkos();
+  };
+  return run.ending == Ending::exited &&
+         (run.counts.empty() || std::any_of(run.counts.begin(), run.counts.end(), is_of_kokkos));
+}
+
+std::vector<std::string> early_exits(const Profile& profile) {
+  std::vector<const Run*> runs;
+  for (const auto& [id, run] : profile.runs) {
+    if (skipped_finalize(run, profile)) runs.push_back(&run);
+  }
+  if (runs.empty()) return {};
+  return {fmt::format("Incomplete: {} exited without Kokkos::finalize, and so may have stopped early: {}.",
+                      counted(runs.size(), "process"), process_names(runs))};
+}
+
+// Where the launcher did not give the job's size, only a missing rank below the highest shows.
+std::vector<std::string> missing_ranks(const Profile& profile) {
+  std::set<std::uint64_t> ranks;
+  std::uint64_t size = profile.greatest_note(note::ranks_in_job);
+  for (const auto& [id, run] : profile.runs) {
+    if (!run.rank) continue;
+    ranks.insert(*run.rank);
+    size = std::max<std::uint64_t>(size, *run.rank + 1ULL);
+  }
+  if (ranks.size() == size) return {};
+  std::uint64_t first = 0;
+  while (ranks.count(first) != 0) ++first;
+  return {fmt::format("No data from {} of {}; the first is rank {}.", render::grouped(size - ranks.size()),
+                      counted(size, "rank"), first)};
+}
+
+std::vector<std::string> launches_left_out(const Profile& profile) {
+  std::vector<std::string> lines;
+  const auto say = [&](const char* name, const char* noun, const char* rest) {
+    if (const std::uint64_t count = profile.sum_of_note(name); count != 0) lines.push_back(counted(count, noun) + rest);
+  };
+  say(note::skipped_launches, "launch", " left out, during a pause or outside KSTAT_REGIONS.");
+  say(note::launches_past_limit, "launch", " past kstat's limit on distinct labels: counted, but under one label.");
+  say(note::lost_events, "event", " could not be recorded for lack of memory.");
+  return lines;
+}
+
 }  // namespace
 
-std::vector<std::string> loss_notices(const Profile& profile) {
+std::vector<std::string> lost_processes(const Profile& profile) {
   std::vector<const Run*> unsaved;
   std::vector<const Run*> unfinished;
   for (const auto& [id, run] : profile.runs) {
@@ -37,11 +90,11 @@ std::vector<std::string> loss_notices(const Profile& profile) {
     lines.push_back(fmt::format(
         "Incomplete: {} launched kernels and saved none: {}. A process saves at Kokkos::finalize, exit, kstat_flush() "
         "and each snapshot, but not at _exit or a fatal signal.",
-        render::counted(unsaved.size(), "process"), names_of(unsaved)));
+        counted(unsaved.size(), "process"), process_names(unsaved)));
   }
   if (!unfinished.empty()) {
     lines.push_back(fmt::format("Incomplete: {} had not ended, so the figures are those of the last snapshot: {}.",
-                                render::counted(unfinished.size(), "process"), names_of(unfinished)));
+                                counted(unfinished.size(), "process"), process_names(unfinished)));
   }
   if (profile.is_behind_tool()) {
     lines.emplace_back(
@@ -49,6 +102,59 @@ std::vector<std::string> loss_notices(const Profile& profile) {
         "on, and whether kernels were fenced is not known.");
   }
   return lines;
+}
+
+Gaps gaps_of_runs(const std::string& name, const Profile& profile) {
+  Gaps gaps;
+  std::vector<std::string> causes;
+  for (const auto find : {lost_processes, early_exits, missing_ranks, launches_left_out}) append(causes, find(profile));
+  if (!causes.empty()) gaps.add({.kind = &gap::incomplete_run, .names = {name}, .details = causes});
+  for (const auto& [id, run] : profile.runs) {
+    for (const auto& [key, value] : run.notes) {
+      const std::string_view prefix = note::missing_library;
+      if (starts_with(key, prefix)) gaps.add(gap::missing_library, key.substr(prefix.size()));
+    }
+  }
+  return gaps;
+}
+
+Gaps gaps_of_kernels(const Profile& profile, const std::vector<KernelRow>& rows) {
+  Gaps gaps;
+  const bool needs_hook = is_hooked_gpu_build(rows);
+  std::vector<std::string> unmatched;
+  for (const KernelRow& row : rows) {
+    if (row.lacks_hook() && (row.site == nullptr || needs_hook)) gaps.add(gap::unhooked);
+    if (row.has_partner == false && !row.is_of_target && !row.is_kokkos_own())
+      unmatched.push_back(render::elided(valid_utf8(row.name), 60));
+  }
+  gaps.add({.kind = &gap::no_partner,
+            .count = unmatched.size(),
+            .details = {"With no certain match in the target, any size is an estimate: " +
+                        render::some_names(unmatched) + '.'}});
+  gaps.add(gap::unhooked, profile.sum_of_note(note::unhooked_kernels));
+  for (const std::string& file : files_that_may_hide_kernels(profile, rows)) gaps.add(gap::unhooked_file, file);
+  return gaps;
+}
+
+bool is_hooked_gpu_build(const std::vector<KernelRow>& rows) {
+  return std::any_of(rows.begin(), rows.end(), [](const KernelRow& row) {
+    return row.site != nullptr && row.site->source == Source::record && row.site->backend != Backend::host;
+  });
+}
+
+std::set<std::string> source_files(const Profile& profile, bool hooked) {
+  std::set<std::string> names;
+  for (const auto& [id, run] : profile.runs) {
+    for (const SourceFile& file : run.source_files) {
+      if (file.is_hooked == hooked && !is_kokkos_source(file.name)) names.insert(file.name);
+    }
+  }
+  return names;
+}
+
+std::set<std::string> files_that_may_hide_kernels(const Profile& profile, const std::vector<KernelRow>& rows) {
+  const auto is_for_gpu = [](const KernelRow& row) { return row.site != nullptr && row.site->backend > Backend::host; };
+  return std::any_of(rows.begin(), rows.end(), is_for_gpu) ? std::set<std::string>() : source_files(profile, false);
 }
 
 }  // namespace kstat

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "classify/type_text.hpp"
+#include "model/gaps/kinds.hpp"
 #include "profile/limits.hpp"
 #include "profile/merge.hpp"
 #include "read/binary/scan.hpp"
@@ -45,9 +46,13 @@ class Loader {
     for (const std::string& path : request_.paths) {
       try {
         std::error_code ignored;
-        fs::is_directory(path, ignored) ? sort_folder(path) : sort_file(path);
+        if (fs::is_directory(path, ignored)) {
+          sort_folder(path);
+        } else {
+          sort_file(path);
+        }
       } catch (const Error& error) {
-        leave_out(error.what(), request_.paths.size() > 1);
+        leave_out(path, error.what(), request_.paths.size() > 1);
       }
     }
     if (!binaries_.empty()) scan();
@@ -62,26 +67,27 @@ class Loader {
   }
 
  private:
-  void leave_out(const std::string& fault, bool has_others) const {
+  void leave_out(const std::string& path, const std::string& fault, bool has_others) const {
     if (!request_.keep_going) throw Error(fault + (has_others ? "; --keep-going reads the rest" : ""));
     request_.notify(fault + "; left out");
+    add_unread(path);
   }
+
+  void add_unread(const std::string& path) const { request_.add_gap({.kind = &gap::unread_file, .names = {path}}); }
 
   // A file that is neither gets the message of what the command mostly reads.
   void sort_file(const std::string& path) {
     const bool is_binary =
         request_.prefers_binaries ? !looks_like_profile(path) && !is_table(path) : binary::is_binary(path);
-    is_binary ? binaries_.push_back(path) : void(files_.emplace_back(path));
+    if (is_binary) return binaries_.push_back(path);
+    files_.emplace_back(path);
   }
 
   void sort_folder(const std::string& path) {
     const std::vector<fs::path> databases = request_.prefers_binaries ? std::vector<fs::path>() : databases_in(path);
     const bool has_kstats = std::any_of(databases.begin(), databases.end(), looks_like_profile);
     if (databases.empty() || (!(has_kstats && request_.needs_runs) && binary::is_build_folder(path))) {
-      if (has_kstats) {
-        request_.notify(fmt::format("{}: read its binaries, and not its .db files; for those, give {}*.db", path,
-                                    shell_quoted((fs::path(path) / "").string())));
-      }
+      if (has_kstats) request_.add_gap({.kind = &gap::unread_databases, .names = {path}});
       return binaries_.push_back(path);
     }
     files_.insert(files_.end(), databases.begin(), databases.end());
@@ -94,11 +100,13 @@ class Loader {
   void scan() {
     const auto advance = [&](std::size_t files) { request_.advance("scanning", files); };
     try {
-      profile_ = binary::scan(binaries_, {request_.keep_going, request_.notify, advance, request_.all_kernels});
+      profile_ = binary::scan(binaries_, {request_.keep_going, request_.notify, advance, request_.all_kernels,
+                                          [&](const std::string& path) { add_unread(path); }});
     } catch (const binary::NoBinary& error) {
       std::error_code ignored;
       const bool may_hold_both = !request_.prefers_binaries && fs::is_directory(binaries_.front(), ignored);
-      leave_out(may_hold_both ? binaries_.front() + ": a folder with no .db file in it, and no binary" : error.what(),
+      leave_out(binaries_.front(),
+                may_hold_both ? binaries_.front() + ": a folder with no .db file in it, and no binary" : error.what(),
                 !files_.empty());
     }
     add_binary_facts(profile_);
@@ -113,7 +121,7 @@ class Loader {
     } catch (const Error& error) {
       const std::string fault = error.what();
       const char* const nor = ends_with(fault, "not an SQLite database") ? ", nor a binary" : "";
-      leave_out(fault + nor + (files_.size() == 1 ? lookalikes(file) : ""), files_.size() > 1);
+      leave_out(file, fault + nor + (files_.size() == 1 ? lookalikes(file) : ""), files_.size() > 1);
     }
     if (profile_.kernels.size() > most_kernels) throw Error(file.string() + " brings the total to " + too_many_kernels);
     request_.advance(fmt::format("reading {} file{}", files_.size(), files_.size() == 1 ? "" : "s"), files_.size());

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/gaps/gap.hpp"
 #include "store/output.hpp"
 #include "store/read.hpp"
 
@@ -23,6 +24,8 @@ struct Request {
                                                                                std::size_t /*files*/) {};
   bool all_kernels = false;
   bool needs_runs = false;  // A folder with both gives its databases.
+  // Called for each file that is left out.
+  std::function<void(const Gap&)> add_gap = [](const Gap& /*gap*/) {};
 };
 
 // Reads and merges them all. A run that is given twice counts once. Throws an Error that names the file.

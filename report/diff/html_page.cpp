@@ -1,26 +1,18 @@
-#include "html/sections.hpp"
+#include "diff/html_page.hpp"
 
 #include <algorithm>
 
-#include "lint/sentences.hpp"
-#include "list/tables.hpp"
+#include "html/kernel_tables.hpp"
+#include "html/step_section.hpp"
+#include "list/groups.hpp"
+#include "list/html_page.hpp"
 #include "render/units.hpp"
-#include "steps/rules.hpp"
-#include "steps/sentences.hpp"
 
-namespace kstat::html {
+namespace kstat {
 namespace {
 
 using render::grouped;
-
-constexpr std::size_t most_findings = 20;
-constexpr std::size_t most_step_lines = 20;  // Of each kind.
-constexpr std::size_t most_regions = 60;
-
-bool has_regions(const Profile& profile) {
-  return std::any_of(profile.runs.begin(), profile.runs.end(),
-                     [](const auto& entry) { return !entry.second.regions.empty(); });
-}
+using render::Value;
 
 std::vector<std::string> region_cells(const RegionGroup& group) {
   return {grouped(group.own.launches),
@@ -45,32 +37,7 @@ std::vector<std::string> change_cells(const RegionGroup* before, const RegionGro
   return cells;
 }
 
-}  // namespace
-
-void add_findings(Document& document, const Side& side, const LintResult& result) {
-  Page page = lint_page(side, result, most_findings);
-  page.headings = {"What could crash on a GPU, or is near a hard limit there, as kstat lint finds it."};
-  document.sections.push_back({"findings", "Findings", std::move(page)});
-}
-
-void add_step(Document& document, const std::string& title, const Side& side, const Step& step) {
-  Page page = steps_page(side, step, findings_of(step), most_step_lines);
-  page.headings.erase(page.headings.begin());
-  std::vector<std::string>& notices = page.notices;
-  const auto is_said = [&](const std::string& line) {
-    return std::find(document.notices.begin(), document.notices.end(), line) != document.notices.end();
-  };
-  notices.erase(std::remove_if(notices.begin(), notices.end(), is_said), notices.end());
-  notices.emplace_back("kstat steps prints this section, and takes the options that it names.");
-  document.sections.push_back({"step", title, std::move(page)});
-}
-
-void add_regions(Document& document, const Profile& profile, const std::vector<KernelRow>& rows) {
-  if (!has_regions(profile)) return;
-  document.sections.push_back({"regions", "Regions", {{}, {}, text_table(by_region(profile, rows), most_regions), {}}});
-}
-
-void add_region_changes(Document& document, const Side& before, const Side& after) {
+void add_region_changes(html::Document& document, const Side& before, const Side& after) {
   if (!has_regions(before.profile) || !has_regions(after.profile)) return;
   const std::vector<RegionGroup> old_groups = by_region(before.profile, before.rows);
   const std::vector<RegionGroup> new_groups = by_region(after.profile, after.rows);
@@ -92,12 +59,40 @@ void add_region_changes(Document& document, const Side& before, const Side& afte
                            {"COPIES"},
                            {"ALLOCATIONS"},
                            {"REGION"}});
-  for (std::size_t i = 0; i < std::min(pairs.size(), most_regions); ++i)
+  for (std::size_t i = 0; i < std::min(pairs.size(), most_regions_in_page); ++i)
     table.add(change_cells(pairs[i].first, pairs[i].second));
   std::vector<std::string> notices{"These are the whole runs' totals, so they also differ if the runs' lengths do."};
-  if (pairs.size() > most_regions)
-    notices.push_back("Not listed: " + render::counted(pairs.size() - most_regions, "other region") + '.');
-  document.sections.push_back({"regions", "Regions", {{}, {}, std::move(table), std::move(notices)}});
+  if (pairs.size() > most_regions_in_page)
+    notices.push_back("Not listed: " + render::counted(pairs.size() - most_regions_in_page, "other region") + '.');
+  document.sections.push_back({"regions", "Regions", {.table = std::move(table), .notices = std::move(notices)}});
 }
 
-}  // namespace kstat::html
+}  // namespace
+
+void write_diff_html(std::ostream& out, html::Document document, const Comparison& comparison, const LintResult& found,
+                     const StepChange* step) {
+  html::KernelTables kernels;
+  html::PackedTable changes("changes", {"change", "phrase", "before", "after", "growth", "guessed", "members"});
+  const html::NamedRows before(comparison.before.rows);
+  const html::NamedRows after(comparison.after.rows);
+  const auto index_of = [&](const KernelRow* row, const html::NamedRows& input, bool shares_line) {
+    return row != nullptr ? Value(kernels.add(*row, input, shares_line)) : Value();
+  };
+  for (const KernelChange& change : comparison.changes) {
+    if (!kernels.has_room(changes.bytes())) break;
+    std::string members;
+    for (const std::string& line : member_lines(change)) members += (members.empty() ? "" : "; ") + line;
+    changes.add({Value::unless_empty(change_text(change.change)), Value::unless_empty(change_phrase(change.change)),
+                 index_of(change.before, before, false), index_of(change.after, after, change.before != nullptr),
+                 Value(change.growth()), Value(change.guessed), Value::unless_empty(members)});
+  }
+  kernels.add_details(found.findings, changes.bytes());
+  document.left_out = kernels.left_out(comparison.changes.size() - changes.size());
+  document.tables = kernels.tables();
+  document.tables.push_back(&changes);
+  if (step != nullptr) add_step(document, "Time step of the new run", comparison.after, step->after);
+  add_region_changes(document, comparison.before, comparison.after);
+  write_document(out, document);
+}
+
+}  // namespace kstat

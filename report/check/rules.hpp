@@ -1,0 +1,43 @@
+// The rules of a check. docs/check.md lists each.
+#pragma once
+
+#include "model/findings/finding.hpp"
+#include "model/match/changes.hpp"
+
+namespace kstat {
+
+struct Allowance {
+  std::optional<std::uint64_t> closure_size = std::nullopt;
+  std::optional<std::uint64_t> functor_size = std::nullopt;
+  std::optional<Mechanism> mechanism = std::nullopt;
+  std::optional<std::uint64_t> registers = std::nullopt;
+  std::optional<std::uint64_t> stack_bytes = std::nullopt;
+  bool keeps_resources = false;  // No worse than in the baseline.
+
+  bool any() const { return closure_size || functor_size || mechanism || registers || stack_bytes; }
+};
+
+// A kernel, the limits that it is held to, and where they come from.
+struct Demand {
+  const KernelRow* row = nullptr;
+  Allowance limits = {};
+  std::string_view criterion = {};       // An option, or a budget line's place.
+  const KernelChange* change = nullptr;  // Since the baseline, if that gives the limits.
+};
+
+struct CheckFinding : Finding {
+  Demand demand = {};
+  const DeviceCode* code = nullptr;  // For a finding on resources: the architecture where it is worst.
+
+  // The name of the baseline's kernel that it compares with, if that match is doubtful. Else it is empty.
+  std::string_view guessed_match() const {
+    return demand.change != nullptr && demand.change->guessed ? demand.change->before->name : std::string_view();
+  }
+};
+
+// Each adds the findings of all demands for its first rule, then for its second, and so on.
+void add_size_findings(const std::vector<Demand>& demands, std::vector<CheckFinding>& findings);
+// A kernel has one finding of each rule, however many architectures have the fault.
+void add_resource_findings(const std::vector<Demand>& demands, std::vector<CheckFinding>& findings);
+
+}  // namespace kstat

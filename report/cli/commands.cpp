@@ -1,0 +1,31 @@
+// The list of commands. Each is defined in its feature's folder.
+#include "cli/commands.hpp"
+
+namespace kstat {
+
+Command flags_command();
+Command run_command();
+Command report_command();
+Command export_command();
+Command scan_command();
+Command merge_command();
+Command ctl_command();
+Command doctor_command();
+Command generate_command();
+Command explain_command();
+Command diff_command();
+Command check_command();
+Command study_command();
+Command tune_command();
+Command lint_command();
+Command steps_command();
+
+std::vector<Command> all_commands() {
+  return {
+      flags_command(), run_command(),   report_command(), export_command(),   scan_command(), explain_command(),
+      diff_command(),  check_command(), lint_command(),   steps_command(),    tune_command(), study_command(),
+      merge_command(), ctl_command(),   doctor_command(), generate_command(),
+  };
+}
+
+}  // namespace kstat

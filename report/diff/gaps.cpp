@@ -1,0 +1,30 @@
+#include "diff/gaps.hpp"
+
+#include "model/gaps/kinds.hpp"
+#include "read/load/input_gaps.hpp"
+
+namespace kstat {
+
+bool is_unseen_in_baseline(const KernelChange& change) {
+  return change.before == nullptr && change.change == Change::unknown && change.after->placement.is_affected();
+}
+
+Gaps gaps_of_comparison(const Side& before, const Side& after, const std::vector<KernelChange>& changes) {
+  Gaps gaps = after.gaps;
+  gaps.add(before.gaps.only({&gap::incomplete_run, &gap::unread_file, &gap::unread_databases}));
+  for (const KernelChange& change : changes) {
+    if (is_unseen_in_baseline(change) && !change.after->is_kokkos_own()) gaps.add(gap::not_compared);
+  }
+  const std::set<std::string> had_hook = source_files(before.profile, true);
+  const std::set<std::string> had_none = source_files(before.profile, false);
+  for (const std::string& file : source_files(after.profile, false)) {
+    if (had_none.count(file) == 0 && had_hook.count(file) != 0) gaps.add(gap::lost_hook, file);
+  }
+  gaps.remove(gap::unhooked_file);
+  for (const std::string& file : files_that_may_hide_kernels(after.profile, after.rows)) {
+    if (had_none.count(file) == 0 && had_hook.count(file) == 0) gaps.add(gap::unhooked_file, file);
+  }
+  return gaps;
+}
+
+}  // namespace kstat

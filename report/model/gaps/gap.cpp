@@ -1,0 +1,61 @@
+#include "model/gaps/gap.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "render/units.hpp"
+
+namespace kstat {
+namespace {
+
+void add_new(std::vector<std::string>& list, const std::vector<std::string>& more) {
+  for (const std::string& one : more) {
+    if (std::find(list.begin(), list.end(), one) == list.end()) list.push_back(one);
+  }
+}
+
+}  // namespace
+
+std::string Gap::text() const {
+  return fmt::format(fmt::runtime(kind->text), fmt::arg("count", render::grouped(size())),
+                     fmt::arg("counted", render::counted(size(), kind->noun)),
+                     fmt::arg("total", render::counted(total, kind->noun)),
+                     fmt::arg("names", render::some_names(names, 3)));
+}
+
+void Gaps::add(const Gap& gap) {
+  if (gap.size() == 0) return;
+  auto own = std::lower_bound(gaps_.begin(), gaps_.end(), gap, [](const Gap& a, const Gap& b) {
+    return std::pair(a.kind->severity, a.kind->name) < std::pair(b.kind->severity, b.kind->name);
+  });
+  if (own == gaps_.end() || own->kind != gap.kind) own = gaps_.insert(own, {.kind = gap.kind});
+  own->count += gap.count;
+  own->total += gap.total;
+  add_new(own->names, gap.names);
+  add_new(own->details, gap.details);
+}
+
+void Gaps::add(const Gaps& others) {
+  for (const Gap& gap : others.gaps_) add(gap);
+}
+
+void Gaps::remove(const GapKind& kind) {
+  gaps_.erase(std::remove_if(gaps_.begin(), gaps_.end(), [&](const Gap& gap) { return gap.kind == &kind; }),
+              gaps_.end());
+}
+
+Gaps Gaps::only(std::initializer_list<const GapKind*> kinds) const {
+  Gaps chosen;
+  for (const Gap& gap : gaps_) {
+    if (std::find(kinds.begin(), kinds.end(), gap.kind) != kinds.end()) chosen.gaps_.push_back(gap);
+  }
+  return chosen;
+}
+
+std::uint64_t Gaps::count(const GapKind& kind) const {
+  const auto found = std::find_if(gaps_.begin(), gaps_.end(), [&](const Gap& gap) { return gap.kind == &kind; });
+  return found != gaps_.end() ? found->size() : 0;
+}
+
+}  // namespace kstat

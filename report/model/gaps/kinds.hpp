@@ -1,0 +1,281 @@
+// The table of gaps. The manual lists each.
+#pragma once
+
+#include "model/gaps/gap.hpp"
+
+namespace kstat::gap {
+
+inline constexpr std::string_view hook_them = "Compile every file that launches kernels with $(kstat flags).";
+inline constexpr std::string_view widen_region =
+    "kstat steps counts that work. To have it in the step, move it inside the region, on the thread that opens the "
+    "region.";
+
+// Of any input. read/load/input_gaps.cpp and the loader find these.
+
+inline constexpr GapKind incomplete_run{
+    .name = "incomplete-run",
+    .severity = Severity::warning,
+    .noun = "incomplete run",
+    .text = "what is missing from {counted} ({names})",
+    .remedy = "Use a scan, or all ranks of a run that reached Kokkos::finalize and left no launch out."};
+inline constexpr GapKind unread_file{.name = "unread-file",
+                                     .severity = Severity::warning,
+                                     .noun = "file",
+                                     .text = "{counted} that could not be read ({names})",
+                                     .remedy = "Make each such file again, or name only the other inputs."};
+inline constexpr GapKind unread_databases{
+    .name = "unread-databases",
+    .severity = Severity::note,
+    .noun = "folder",
+    .text = "the databases in {counted} of binaries ({names})",
+    .remedy = "A folder that has binaries gives only those. For its databases, give FOLDER/*.db."};
+inline constexpr GapKind missing_library{
+    .name = "missing-library",
+    .severity = Severity::warning,
+    .noun = "shared library",
+    .text = "{counted} that could not be found ({names})",
+    .remedy = "Add each library's folder to LD_LIBRARY_PATH, or name the library as an input."};
+inline constexpr GapKind unhooked{.name = "unhooked",
+                                  .severity = Severity::warning,
+                                  .noun = "kernel",
+                                  .text = "the size of {counted} compiled without the hook",
+                                  .remedy = hook_them};
+inline constexpr GapKind unhooked_file{.name = "unhooked-file",
+                                       .severity = Severity::note,
+                                       .noun = "file",
+                                       .text = "any kernels in {counted} without the hook ({names})",
+                                       .remedy = hook_them};
+inline constexpr GapKind no_partner{.name = "no-partner",
+                                    .severity = Severity::note,
+                                    .noun = "kernel",
+                                    .text = "the exact size of {counted} with no certain match in the target"};
+
+// Of a comparison with a baseline.
+
+inline constexpr GapKind lost_hook{.name = "lost-hook",
+                                   .severity = Severity::warning,
+                                   .noun = "file",
+                                   .text = "{counted} that lost the hook ({names})",
+                                   .remedy = hook_them};
+inline constexpr GapKind never_hooked{.name = "never-hooked",
+                                      .severity = Severity::note,
+                                      .noun = "kernel",
+                                      .text = "{counted} without the hook here and in the baseline",
+                                      .remedy = hook_them};
+inline constexpr GapKind baseline_missing{
+    .name = "baseline-missing",
+    .severity = Severity::warning,
+    .noun = "kernel",
+    .text = "{count} of the baseline's {total}, which had no match",
+    .remedy =
+        "Over a tenth of the baseline is missing. If those kernels were removed on purpose, scan a new baseline."};
+inline constexpr GapKind gone{.name = "gone",
+                              .severity = Severity::note,
+                              .noun = "kernel",
+                              .text = "{count} of the baseline's {total}, which had no match",
+                              .remedy = "kstat diff lists the kernels that are gone."};
+inline constexpr GapKind not_compared{
+    .name = "not-compared",
+    .severity = Severity::warning,
+    .noun = "kernel",
+    .text = "{counted} on constant or global memory, not compared since the baseline's scan could not see such kernels",
+    .remedy = "Scan the baseline again with this kstat."};
+inline constexpr GapKind allowed_new{.name = "allowed-new",
+                                     .severity = Severity::note,
+                                     .noun = "new kernel",
+                                     .text = "{counted} that --allow-new lets pass"};
+inline constexpr GapKind shared_library{
+    .name = "shared-library",
+    .severity = Severity::warning,
+    .noun = "shared library",
+    .text = "{counted} that the baseline loads too ({names})",
+    .remedy =
+        "The baseline's binary loads the rebuilt libraries, so they were compared with themselves. Give a folder that "
+        "holds the old libraries too, or save the baseline with kstat scan -o before you rebuild."};
+
+// Of limits and resources.
+
+inline constexpr GapKind unused_budget_line{
+    .name = "unused-budget-line",
+    .severity = Severity::warning,
+    .noun = "budget line",
+    .text = "{counted} that applied to no kernel ({names})",
+    .remedy =
+        "Each kernel takes its limits from the first budget line that matches it. A binary or a scan has no labels, so "
+        "for those name a function, a functor or a source file."};
+inline constexpr GapKind no_limit{
+    .name = "no-limit", .severity = Severity::note, .noun = "kernel", .text = "{counted} with no limit in the budget"};
+inline constexpr GapKind too_near{.name = "too-near",
+                                  .severity = Severity::note,
+                                  .noun = "borderline estimate",
+                                  .text = "the upper end of {counted}"};
+inline constexpr GapKind unknown_resources{
+    .name = "unknown-resources",
+    .severity = Severity::warning,
+    .noun = "kernel",
+    .text = "the registers or stack of {counted}",
+    .remedy =
+        "Registers and stack are known only for linked device code, not for PTX alone. Comparing them with a baseline "
+        "also needs an architecture that both builds have."};
+inline constexpr GapKind guessed_resources{
+    .name = "guessed-resources",
+    .severity = Severity::warning,
+    .noun = "kernel",
+    .text = "the resources of {counted} against any but a guessed match",
+    .remedy = "kstat diff marks each doubtful match with a ?. A new baseline has none."};
+inline constexpr GapKind unknown_occupancy{
+    .name = "unknown-occupancy",
+    .severity = Severity::warning,
+    .noun = "architecture",
+    .text = "the occupancy on {counted} new to kstat ({names})",
+    .remedy = "Scan both builds with a kstat that knows the architecture, or limit them with --max-registers."};
+inline constexpr GapKind new_architecture{.name = "new-architecture",
+                                          .severity = Severity::note,
+                                          .noun = "architecture",
+                                          .text = "the resources on {counted} that the baseline lacks ({names})"};
+
+// Of lint.
+
+inline constexpr GapKind no_debug_info{
+    .name = "no-debug-info",
+    .severity = Severity::warning,
+    .noun = "kernel",
+    .text = "the captures of {counted}, for lack of debug info or of the hook",
+    .remedy =
+        "Compile with $(kstat flags) and -g, and add -fstandalone-debug under Clang or hipcc. Give lint the whole "
+        "program, since GCC puts the debug info of a class with virtual functions in only one object file."};
+inline constexpr GapKind unread_code{.name = "unread-code",
+                                     .severity = Severity::warning,
+                                     .noun = "kernel",
+                                     .text = "the device code of {counted} ({names})",
+                                     .remedy = "Without the device code, a faulty capture is only a warning."};
+inline constexpr GapKind unused_exception{
+    .name = "unused-exception",
+    .severity = Severity::warning,
+    .text = "exceptions that silenced nothing ({names})",
+    .remedy =
+        "Take such a line out, or mend its pattern. A scan has no labels, so name a function, functor or file there."};
+inline constexpr GapKind unseen_pointers{.name = "unseen-pointers",
+                                         .severity = Severity::note,
+                                         .noun = "kernel",
+                                         .text = "where the raw pointers of {counted} point",
+                                         .remedy = "kstat run --pointers notes that, in a host build too."};
+inline constexpr GapKind later_pointers{.name = "later-pointers",
+                                        .severity = Severity::note,
+                                        .noun = "kernel",
+                                        .text = "the raw pointers of {counted} after the first three launches",
+                                        .remedy =
+                                            "A pointer that was null then, or that a host run found in an allocation "
+                                            "of Kokkos's, may still point at the host."};
+inline constexpr GapKind host_build{
+    .name = "host-build",
+    .severity = Severity::note,
+    .noun = "kernel",
+    .text = "the GPU code of {counted}, and which Views would stay on the host",
+    .remedy =
+        "A host build gives only warnings. It cannot tell HostSpace from the default memory space, so it misses host "
+        "Views. Lint a GPU build, or name one with --target."};
+
+// Of a time step.
+
+inline constexpr GapKind step_launches_only{
+    .name = "step-launches-only",
+    .severity = Severity::warning,
+    .text = "a step's fences, copies and allocations, which an older kstat did not record",
+    .remedy = "Record that run again with this kstat."};
+inline constexpr GapKind step_fences{.name = "step-fences",
+                                     .severity = Severity::warning,
+                                     .text = "a step's fences, which Kokkos reports only from 3.5"};
+inline constexpr GapKind step_graphs{
+    .name = "step-graphs",
+    .severity = Severity::warning,
+    .text = "the launches of the program's graphs",
+    .remedy = "The program has Kokkos Graphs. Kokkos tells no tool of their launches, so those are not counted."};
+inline constexpr GapKind step_blind{.name = "step-blind",
+                                    .severity = Severity::note,
+                                    .text = "most of a step's time, which is spent outside Kokkos",
+                                    .remedy =
+                                        "That may be MPI or output. Some applications also turn their kernels into "
+                                        "plain loops on Serial: run an OpenMP build of those, or scan a GPU build."};
+inline constexpr GapKind step_outside{.name = "step-outside",
+                                      .severity = Severity::note,
+                                      .text = "work that repeats outside the step's region",
+                                      .remedy = widen_region};
+inline constexpr GapKind step_outside_gains{.name = "step-outside-gains",
+                                            .severity = Severity::warning,
+                                            .text = "work that repeats outside the step's region, which has grown",
+                                            .remedy = widen_region};
+inline constexpr GapKind step_limit{
+    .name = "step-limit",
+    .severity = Severity::warning,
+    .text = "any steps past the library's limit on regions",
+    .remedy = "Leave the step's number out of the region's name, or use a shorter run."};
+inline constexpr GapKind step_ranks{
+    .name = "step-ranks", .severity = Severity::warning, .noun = "process", .text = "{counted} with no such step"};
+
+// Of a tuning header. The errors among these are sure faults of the whole build, and their text stands alone.
+
+inline constexpr GapKind tuned_stranger{
+    .name = "tuned-stranger",
+    .severity = Severity::error,
+    .noun = "kernel",
+    .text = "a tuning rule catches more than it was written for, among {counted} ({names})",
+    .remedy =
+        "A rule cannot tell twins apart, such as lambdas of one size. Run kstat tune again, on the whole program, and "
+        "with --set name every kernel that a rule catches."};
+inline constexpr GapKind tuned_self_writer{
+    .name = "tuned-self-writer",
+    .severity = Severity::error,
+    .noun = "kernel",
+    .text = "the tuning breaks {counted} whose functor writes to itself ({names})",
+    .remedy = "Only in an argument has each thread its own copy of the functor. Run kstat tune again."};
+inline constexpr GapKind tuned_smaller_block{
+    .name = "tuned-smaller-block",
+    .severity = Severity::error,
+    .noun = "tuned kernel",
+    .text = "{counted} whose registers allow a smaller block than before the tuning ({names})",
+    .remedy =
+        "A tile or team that is too large fails to launch, often in silence. Run kstat tune again with --build, or "
+        "give the policy launch bounds."};
+inline constexpr GapKind tuned_collapsed{
+    .name = "tuned-collapsed",
+    .severity = Severity::warning,
+    .noun = "tuned kernel",
+    .text = "{counted} whose code reads nothing ({names})",
+    .remedy = "In constant memory, a functor that writes to itself compiles to a trap. Run kstat tune again."};
+inline constexpr GapKind unused_tuning_rule{
+    .name = "unused-tuning-rule",
+    .severity = Severity::warning,
+    .noun = "tuning rule",
+    .text = "{counted} that matched no kernel ({names})",
+    .remedy =
+        "A rule finds a lambda by its size, so it stops matching when the captures change. Run kstat tune again."};
+inline constexpr GapKind ignored_tuning_rule{
+    .name = "ignored-tuning-rule",
+    .severity = Severity::warning,
+    .noun = "tuning rule",
+    .text = "{counted} that Kokkos could not follow ({names})",
+    .remedy = "The kernel has outgrown that mechanism, or this Kokkos lacks it. Run kstat tune again."};
+inline constexpr GapKind mixed_tuning{
+    .name = "mixed-tuning",
+    .severity = Severity::warning,
+    .noun = "file",
+    .text = "the mechanism of any kernel that is also in {counted} with another tuning or none",
+    .remedy = "Compile every file with the same tuning header."};
+inline constexpr GapKind split_tuning{.name = "split-tuning",
+                                      .severity = Severity::warning,
+                                      .noun = "tuned kernel",
+                                      .text = "{counted} whose device code has another mechanism",
+                                      .remedy =
+                                          "The host would launch a kernel that was never compiled. If all files have "
+                                          "the same tuning header, take that kernel's rule out of it."};
+inline constexpr GapKind unread_tuning{.name = "unread-tuning",
+                                       .severity = Severity::warning,
+                                       .text = "the tuning's rules, since the program's binary is gone",
+                                       .remedy = "Give the binary, or a database from kstat run or kstat scan."};
+inline constexpr GapKind idle_tuning{.name = "idle-tuning",
+                                     .severity = Severity::note,
+                                     .text = "the tuning's rules, which do nothing in this build",
+                                     .remedy = "A tuning header needs CUDA or HIP, on Kokkos 4.0 to 5.2."};
+
+}  // namespace kstat::gap

@@ -1,0 +1,87 @@
+#include "steps/gaps.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/gaps/kinds.hpp"
+#include "render/units.hpp"
+#include "steps/phrases.hpp"
+
+namespace kstat {
+namespace {
+
+void add_blindness(Gaps& gaps, const StepTime& time, const StepChoice& choice) {
+  if (!time.is_blind()) return;
+  const std::uint64_t steps = std::max<std::uint64_t>(time.steps, 1);
+  gaps.add(
+      {.kind = &gap::step_blind,
+       .count = 1,
+       .details = {fmt::format(
+           "kstat cannot see most of a time step: kernels, fences and copies take only {} of its {} ({}).",
+           render::duration(time.explained_ns / steps), render::duration(time.total_ns / steps), step_name(choice))}});
+}
+
+void add_uncounted(Gaps& gaps, const Step& step) {
+  if (!step.total(OperationKind::copy).is_counted) {
+    gaps.add(gap::step_launches_only);
+  } else if (!step.total(OperationKind::fence).is_counted) {
+    gaps.add(gap::step_fences);
+  }
+}
+
+void add_outside_work(Gaps& gaps, const GapKind& kind, const Step& step) {
+  const std::string work = list_by_kind(step, [](const KindTotal& total, OperationKind operation) {
+    const double mean = total.between < 1 ? total.between : std::round(total.between);
+    return mean != 0 ? render::counted_mean(mean, word(operation)) : "";
+  });
+  if (work.empty()) return;
+  gaps.add({.kind = &kind,
+            .count = 1,
+            .details = {fmt::format("Not counted, since they happen outside the region{}: on average per step, {}.",
+                                    step.has_threads ? " or on other threads" : "", work)}});
+}
+
+// Those counts are estimates, which a set-up of the same names can raise a little.
+bool gains_outside(const StepChange& change) {
+  return std::any_of(operation_kinds.begin(), operation_kinds.end(), [&](OperationKind kind) {
+    const double before = change.before.total(kind).between;
+    return change.compares(kind) && change.after.total(kind).between > before + (before == 0 ? 0 : 0.5);
+  });
+}
+
+}  // namespace
+
+Gaps gaps_of(const Step& step) {
+  Gaps gaps;
+  add_uncounted(gaps, step);
+  add_blindness(gaps, step.time, step.choice);
+  add_outside_work(gaps, gap::step_outside, step);
+  if (step.has_graphs) gaps.add(gap::step_graphs);
+  if (step.lacks_regions) gaps.add(gap::step_limit);
+  gaps.add(gap::step_ranks, step.ranks_without);
+  return gaps;
+}
+
+Gaps gaps_of(const StepChange& change) {
+  Gaps gaps = gaps_of(change.after);
+  add_uncounted(gaps, change.before);
+  if (gaps.count(gap::step_launches_only) != 0) gaps.remove(gap::step_fences);
+  if (change.after.ranks_without <= change.before.ranks_without) gaps.remove(gap::step_ranks);
+  if (gains_outside(change)) {
+    gaps.remove(gap::step_outside);
+    add_outside_work(gaps, gap::step_outside_gains, change.after);
+  }
+  return gaps;
+}
+
+Gaps gaps_of_picked_step(const Side& side) {
+  Gaps gaps;
+  if (const std::optional<StepChoice> choice = pick_step(side.profile, side.rows))
+    add_blindness(gaps, step_time(side.profile, *choice), *choice);
+  if (side.profile.has_graphs()) gaps.add(gap::step_graphs);
+  return gaps;
+}
+
+}  // namespace kstat
