@@ -33,7 +33,7 @@ class Linter {
     if (row.is_kokkos_own() || row.placement.mechanism == Mechanism::host) return;
     const Suspects suspects = suspects_of(row, pointers_);
     const std::size_t before = result_.findings.size();
-    if (row.site != nullptr) apply(kernel_rules(), row, {{.row = &row}, row.name});
+    if (row.site != nullptr) apply(kernel_rules(), row, {{{.row = &row}, row.name}});
     for (const Suspect& suspect : suspects.members) {
       // An abort, or code that was dropped, stays so on any GPU.
       if (options_.gpu_reads_host_memory && !suspect.holds_code && suspect.touch < Touch::dropped) continue;

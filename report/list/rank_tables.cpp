@@ -7,6 +7,7 @@
 
 #include "list/tables.hpp"
 #include "model/columns/cells.hpp"
+#include "model/columns/row_names.hpp"
 #include "profile/ids.hpp"
 #include "render/units.hpp"
 

@@ -75,9 +75,10 @@ std::string mean_text(double number) {
 
 std::string counted_mean(double count, std::string_view singular) { return with_noun(mean_text(count), singular); }
 
-std::string some_names(const std::vector<std::string>& names, std::size_t most) {
+std::string some_names(const std::vector<std::string>& names) {
+  constexpr std::size_t most = 8;
   if (names.size() <= most) return fmt::to_string(fmt::join(names, ", "));
-  return fmt::format("{} and {}", fmt::join(names.begin(), names.begin() + static_cast<std::ptrdiff_t>(most), ", "),
+  return fmt::format("{} and {}", fmt::join(names.begin(), names.begin() + most, ", "),
                      counted(names.size() - most, "other"));
 }
 

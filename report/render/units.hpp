@@ -38,6 +38,6 @@ std::string mean_text(double number);
 std::string counted_mean(double count, std::string_view singular);
 
 // As "a, b, c and 7 others".
-std::string some_names(const std::vector<std::string>& names, std::size_t most = 8);
+std::string some_names(const std::vector<std::string>& names);
 
 }  // namespace kstat::render

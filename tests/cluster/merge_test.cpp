@@ -85,7 +85,7 @@ TEST_CASE("among more files than may be open, one that is cut short is named, an
 
   const Result rest = must(command + Words{"--keep-going"});
   CHECK(contains(rest.err, "./app.rank41.db: damaged (cut short); left out"));
-  CHECK(contains(rest.err, "No data from 1 rank below rank 99; the first is rank 41."));
+  CHECK(contains(rest.err, "No data from 1 of 100 ranks; the first is rank 41."));
   CHECK(launches({"all"}) == std::to_string(5050 - 42));
 }
 

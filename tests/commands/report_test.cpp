@@ -38,7 +38,8 @@ std::string line_ending(const std::string& text, const std::string& last) {
 
 TEST_CASE_FIXTURE(Scratch, "a verdict says what it leaves out") {
   Sample().launch("small", host_site(8), 1).launch("blas::dot", std::nullopt, 3).save("app.db");
-  CHECK(contains(report({}), "That leaves out 1 kernel (75% of launches)"));
+  CHECK(contains(report({}), "Not checked: the size of 1 kernel compiled without the hook."));
+  CHECK(contains(report({}), "1 kernel (75% of launches) had no size information"));
   CHECK_FALSE(contains(report({}), "Nothing to tune"));
   CHECK(contains(report({"--filter", "small"}), "Only the kernels that match --filter small"));
 
@@ -60,7 +61,7 @@ TEST_CASE("the verdict comes before the table, and a host build's is an estimate
   CHECK(line_ending(text, " small") == "600 600 µs 96 128 argument 383 small");
   CHECK(line_ending(text, " unhooked") == "80 80.0 µs unhooked");
   CHECK(line_ending(text, " TOTAL") == "1,000 1.00 ms TOTAL");
-  CHECK(contains(text, "1 kernel had no size information"));
+  CHECK(contains(text, "1 kernel (8% of launches) had no size information"));
   CHECK_FALSE(contains(text, "\x1b"));
 }
 

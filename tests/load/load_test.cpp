@@ -63,7 +63,7 @@ TEST_CASE_FIXTURE(Scratch,
   const Result stray = run(kstat({"check", "build", "--max-closure-size", "511"}));
   CHECK(stray.status == 1);
   CHECK(contains(stray.out, "Not checked: the databases in 1 folder of binaries (build)"));
-  CHECK(contains(stray.err, "for those, give build/*.db"));
+  CHECK(contains(stray.out, "For its databases, give FOLDER/*.db"));
   CHECK(contains(must(kstat({"lint", "build"})).out, "the databases in 1 folder of binaries"));
   CHECK(sizes_in({"build"}) == Words{"600", "16"});
   CHECK(sizes_in({"build/old.db"}) == Words{"16"});
@@ -72,7 +72,7 @@ TEST_CASE_FIXTURE(Scratch,
   CHECK(contains(must(kstat({"scan", "build"})).out, "600"));
 
   fs::remove("elsewhere/libother.so");
-  CHECK(contains(must(kstat({"scan", "build/bin/app"})).out, "are not listed: libother.so."));
+  CHECK(contains(must(kstat({"scan", "build/bin/app"})).out, "1 shared library that could not be found (libother.so)"));
   CHECK(run(kstat({"check", "build/bin/app", "--max-closure-size", "511", "--strict"})).status == 1);
 }
 
@@ -149,7 +149,7 @@ TEST_CASE_FIXTURE(Scratch, "with no baseline, a scan of a host build still tells
   write_file("other.cpp", "#include <Kokkos_Core.hpp>\nvoid other() { Kokkos::parallel_for(1, [](int) {}); }\n");
   must(with_kokkos("g++", {"main.o", "other.cpp", "-o", "app"}));
   const std::string text = must(kstat({"scan", "app"})).out;
-  CHECK(contains(text, "That leaves out 1 kernel, compiled without the hook."));
+  CHECK(contains(text, "Not checked: the size of 1 kernel compiled without the hook"));
   CHECK_FALSE(contains(text, "Nothing to tune"));
   CHECK(run(kstat({"check", "app", "--max-closure-size", "511", "--strict"})).status == 1);
 

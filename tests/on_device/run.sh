@@ -53,7 +53,7 @@ run_checks() {
 mechanisms_are_forced() {
   local build
   for build in argument constant global; do
-    kstat report "$build.db" 2>&1 | grep -q 'had no effect' && [[ $build == constant ]] && continue
+    kstat report "$build.db" 2>&1 | grep -q ignored-tuning-rule && [[ $build == constant ]] && continue
     column "$build.db" mechanism | awk -v wanted="$build" '
       $1 ~ /-(32|2048)$/ || ($1 ~ /-8192$/ && wanted != "argument") { ++seen; if ($2 != wanted) { print; ++wrong } }
       END { exit seen == 0 || wrong > 0 }' || return 1

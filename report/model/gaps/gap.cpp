@@ -18,16 +18,17 @@ void add_new(std::vector<std::string>& list, const std::vector<std::string>& mor
 }  // namespace
 
 std::string Gap::text() const {
+  if (kind->noun.empty()) return std::string(kind->text);
   return fmt::format(fmt::runtime(kind->text), fmt::arg("count", render::grouped(size())),
                      fmt::arg("counted", render::counted(size(), kind->noun)),
                      fmt::arg("total", render::counted(total, kind->noun)),
-                     fmt::arg("names", render::some_names(names, 3)));
+                     fmt::arg("names", render::some_names(names)));
 }
 
 void Gaps::add(const Gap& gap) {
   if (gap.size() == 0) return;
-  auto own = std::lower_bound(gaps_.begin(), gaps_.end(), gap, [](const Gap& a, const Gap& b) {
-    return std::pair(a.kind->severity, a.kind->name) < std::pair(b.kind->severity, b.kind->name);
+  auto own = std::find_if(gaps_.begin(), gaps_.end(), [&](const Gap& one) {
+    return one.kind == gap.kind || one.kind->severity > gap.kind->severity;
   });
   if (own == gaps_.end() || own->kind != gap.kind) own = gaps_.insert(own, {.kind = gap.kind});
   own->count += gap.count;

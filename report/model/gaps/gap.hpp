@@ -28,8 +28,8 @@ struct GapKind {
   std::string_view name;  // Users' programs read it, as `fault`.
   Severity severity;
   std::string_view noun = {};
-  // What follows "Not checked:". It may use {count} as in "2", {counted} as in "2 kernels", {total} as in "9 kernels",
-  // and {names}.
+  // What follows "Not checked:". With a noun it may use {count} as in "2", {counted} as in "2 kernels", {total} as in
+  // "9 kernels", and {names}.
   std::string_view text;
   std::string_view remedy = {};
 };

@@ -152,6 +152,7 @@ inline constexpr GapKind unread_code{.name = "unread-code",
 inline constexpr GapKind unused_exception{
     .name = "unused-exception",
     .severity = Severity::warning,
+    .noun = "exception",
     .text = "exceptions that silenced nothing ({names})",
     .remedy =
         "Take such a line out, or mend its pattern. A scan has no labels, so name a function, functor or file there."};
@@ -273,9 +274,10 @@ inline constexpr GapKind unread_tuning{.name = "unread-tuning",
                                        .severity = Severity::warning,
                                        .text = "the tuning's rules, since the program's binary is gone",
                                        .remedy = "Give the binary, or a database from kstat run or kstat scan."};
-inline constexpr GapKind idle_tuning{.name = "idle-tuning",
-                                     .severity = Severity::note,
-                                     .text = "the tuning's rules, which do nothing in this build",
-                                     .remedy = "A tuning header needs CUDA or HIP, on Kokkos 4.0 to 5.2."};
+inline constexpr GapKind idle_tuning{
+    .name = "idle-tuning",
+    .severity = Severity::note,
+    .text = "the tuning's rules, which do nothing in this build",
+    .remedy = "The tuning header does nothing in this build: it needs CUDA or HIP, on Kokkos 4.0 to 5.2."};
 
 }  // namespace kstat::gap

@@ -1,0 +1,103 @@
+// Every command and format draws on one table of gaps.
+#include <doctest/doctest.h>
+
+#include <filesystem>
+#include <regex>
+
+#include "harness/files.hpp"
+#include "harness/gaps.hpp"
+#include "harness/profiles.hpp"
+
+namespace kstat::test {
+namespace {
+
+// A run with nothing to tune, whose one kernel recurs and so marks a time step.
+Sample clean_run() {
+  Sample sample;
+  sample.launch("small", host_site(8), 5);
+  return sample;
+}
+
+void check_all_commands_name(const std::string& name, const Words& input) {
+  INFO(name, " in ", input);
+  for (const char* command : {"report", "export", "steps", "study", "explain"}) {
+    if (input.size() == 1 || command != std::string("explain"))
+      CHECK_MESSAGE(severity_of_gap(Words{command} + input, name) == "warning", command);
+  }
+  for (const Words& command : {Words{"report"},
+                               {"report", "--format", "csv"},
+                               {"report", "--format", "html"},
+                               {"export"},
+                               {"steps"},
+                               {"study"},
+                               {"study", "--format", "html"},
+                               {"lint"},
+                               {"merge", "-o", "merged"}}) {
+    const Result result = run(kstat(command + input));
+    CHECK_MESSAGE(contains(result.out + result.err, name + ": "), command);
+    CHECK_FALSE(contains(result.out, "Nothing to tune"));
+  }
+  check_strict_gap(Words{"check", "--max-closure-size", "511"} + input, name);
+}
+
+TEST_CASE_FIXTURE(Scratch, "a run that check --strict finds incomplete is so for every command") {
+  const std::map<std::string, void (*)(Run&)> faults{
+      {"exited without Kokkos::finalize", [](Run& one) { one.ending = Ending::exited; }},
+      {"had not ended", [](Run& one) { one.ending = Ending::running; }},
+      {"No data from 3 of 4 ranks; the first is rank 0.", [](Run& one) { one.rank = 3; }},
+      {"No data from 7 of 8 ranks; the first is rank 1.",
+       [](Run& one) {
+         one.rank = 0;
+         one.notes[note::ranks_in_job] = 8;
+       }},
+      {"2 launches left out", [](Run& one) { one.notes[note::skipped_launches] = 2; }},
+      {"for lack of memory", [](Run& one) { one.notes[note::lost_events] = 1; }}};
+  clean_run().save("whole.db");
+  CHECK(contains(must(kstat({"report", "whole.db"})).out, "Nothing to tune"));
+  CHECK(json_rows({"report", "whole.db"}, "unchecked").empty());
+  int count = 0;
+  for (const auto& [cause, spoil] : faults) {
+    const std::string file = "app" + std::to_string(++count) + ".db";
+    Sample sample = clean_run();
+    spoil(sample.run());
+    sample.save(file);
+    CHECK(contains(must(kstat({"report", file})).out, cause));
+    check_all_commands_name("incomplete-run", {file});
+    CHECK(severity_of_gap({"diff", "whole.db", file}, "incomplete-run") == "warning");
+    CHECK(severity_of_gap({"diff", file, "whole.db"}, "incomplete-run") == "warning");
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "a file that --keep-going leaves out is a gap for every command") {
+  clean_run().save("whole.db");
+  write_file("cut.db", read_file("whole.db").substr(0, 5000));
+  check_all_commands_name("unread-file", {"whole.db", "cut.db", "--keep-going"});
+}
+
+TEST_CASE_FIXTURE(Scratch, "a damaged binary in a build folder is a gap") {
+  std::filesystem::create_directory("build");
+  const std::string program = read_file(build_path("examples/bin/sparse_solver"));
+  write_file("build/solver", program);
+  const Words command{"check", "build", "--max-closure-size", "4096"};
+  check_no_gap(command, "unread-file");
+  write_file("build/other", program.substr(0, 5000));
+  check_strict_gap(command, "unread-file");
+}
+
+TEST_CASE("the manual lists each gap of the table") {
+  const std::string table = read_file(source_path("report/model/gaps/kinds.hpp"));
+  const std::string manual = read_file(source_path("docs/gaps.md"));
+  const std::regex entry(R"re(\.name = "([a-z-]+)",\s+\.severity = Severity::(\w+))re");
+  const std::map<std::string, std::string> fails{{"error", "Always"}, {"warning", "Yes"}, {"note", "No"}};
+  int count = 0;
+  for (std::sregex_iterator one(table.begin(), table.end(), entry); one != std::sregex_iterator(); ++one, ++count) {
+    const std::size_t start = manual.find("\n| `" + one->str(1) + "` |");
+    REQUIRE_MESSAGE(start != std::string::npos, one->str(1));
+    const std::string line = manual.substr(start, manual.find('\n', start + 1) - start);
+    CHECK_MESSAGE(contains(line, "| " + fails.at(one->str(2)) + " |"), line);
+  }
+  CHECK(count > 40);
+}
+
+}  // namespace
+}  // namespace kstat::test
