@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "classify/alternatives.hpp"
+
 namespace kstat {
 namespace {
 
@@ -43,7 +45,7 @@ void add_costs(std::vector<KernelRow>& rows, const std::vector<LaunchTime>& time
   for (KernelRow& row : rows) {
     const Placement& placement = row.placement;
     if (placement.evidence == Evidence::borderline || !placement.closure_size) continue;
-    const RuleSet* rules = placement.rules != nullptr ? placement.rules : &rules_for(row.site->backend, std::nullopt);
+    const RuleSet* rules = &own_or_latest_rules(*row.site, placement);
     const auto [entry, is_new] = by_rules.try_emplace(rules);
     if (is_new) entry->second = curves_for(*rules, times);
 

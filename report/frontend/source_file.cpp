@@ -6,6 +6,7 @@
 
 #include "classify/type_text.hpp"
 #include "support/text.hpp"
+#include "support/word_list.hpp"
 
 namespace kstat {
 namespace {
@@ -16,14 +17,9 @@ constexpr std::string_view source_endings =
 constexpr std::string_view script_names = "cmakelists.txt cmakepresets.json makefile gnumakefile meson.build";
 constexpr std::string_view directives = "#include #define #pragma #ifndef #ifdef";
 
-bool is_listed(std::string_view word, std::string_view list) {
-  const std::vector<std::string> words = list_of(list, ' ');
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
 bool has_source_name(const std::filesystem::path& path) {
   const std::string name = folded(path.filename().string());
-  return is_listed(folded(path.extension().string()), source_endings) || is_listed(name, script_names) ||
+  return is_listed_in(folded(path.extension().string()), source_endings) || is_listed_in(name, script_names) ||
          starts_with(name, "makefile.");
 }
 

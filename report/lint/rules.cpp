@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "classify/launch_limits.hpp"
 #include "classify/names.hpp"
 #include "render/units.hpp"
 
@@ -11,10 +12,6 @@ namespace {
 using render::grouped;
 using It = const Suspect&;
 using Row = const KernelRow&;
-
-constexpr std::uint64_t classic_limit = 4096;
-constexpr std::uint64_t wide_limit = 32764;
-constexpr std::uint64_t sycl_limit = 2048;  // That of Intel's GPUs.
 
 bool holds(It it, Held held) { return it.held == held; }
 
@@ -91,10 +88,12 @@ std::optional<ArgumentLimit> nearby_limit(Row row) {
   const std::string& arch = row.resources().arch;
   const std::string number = arch.substr(arch.find('_') + 1);
   const std::uint64_t size = site->functor_size.value_or(0);
-  ArgumentLimit limit{classic_limit, "CUDA before Volta or 12.1", is_built && number.size() == 2 && number < "70"};
-  if (backend == Backend::hip) limit = {classic_limit, "HIP", is_built};
-  if (backend == Backend::sycl) limit = {sycl_limit, "SYCL on Intel's GPUs", false};
-  if (backend == Backend::cuda && 10 * size >= 9 * wide_limit) limit = {wide_limit, "CUDA", is_built};
+  ArgumentLimit limit{launch_limits::classic_arguments, "CUDA before Volta or 12.1",
+                      is_built && number.size() == 2 && number < "70"};
+  if (backend == Backend::hip) limit = {launch_limits::classic_arguments, "HIP", is_built};
+  if (backend == Backend::sycl) limit = {launch_limits::intel_arguments, "SYCL on Intel's GPUs", false};
+  if (backend == Backend::cuda && 10 * size >= 9 * launch_limits::wide_arguments)
+    limit = {launch_limits::wide_arguments, "CUDA", is_built};
   return 10 * size >= 9 * limit.bytes ? std::optional(limit) : std::nullopt;
 }
 

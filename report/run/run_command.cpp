@@ -31,8 +31,8 @@ struct RunOptions {
   CommandLine command;
 };
 
-struct Place {
-  Place(const fs::path& path, const Process& process)
+struct RunFiles {
+  RunFiles(const fs::path& path, const Process& process)
       : output(path, process, nanoseconds_since_1970(), notify), folder(make_parts_folder(path)) {}
 
   Output output;
@@ -40,15 +40,15 @@ struct Place {
 };
 
 // A job that has waited in a queue must not fail for a mistyped folder, or a full disk.
-Place open_place(const fs::path& wanted, const Process& process) {
+RunFiles open_run_files(const fs::path& wanted, const Process& process) {
   try {
     return {wanted, process};
   } catch (const Error& error) {
     for (const fs::path& path : fallback_paths(process)) {
       try {
-        Place place(path, process);
+        RunFiles files(path, process);
         notify(fmt::format("{}; saving to {} instead", error.what(), path.string()));
-        return place;
+        return files;
       } catch (const Error&) {
         // The first cause is the one that the user can act on.
       }
@@ -77,18 +77,19 @@ std::string fault_of(const fs::path& folder, const Process& process) {
   }
 }
 
-// Where each rank has a kstat of its own, one speaks for all.
-bool speaks(const Process& process) { return !process.has_peers || process.rank == 0U; }
+// Where each rank has a kstat of its own, only the first prints what holds for all.
+bool is_first_or_only_rank(const Process& process) { return !process.has_peers || process.rank == 0U; }
 
 void explain_silence(const Outcome& outcome, const fs::path& folder, const Process& process) {
   if (folded(environment("KSTAT_MODE")) == "off") {
-    if (speaks(process)) notify("nothing was recorded, since KSTAT_MODE is off");
+    if (is_first_or_only_rank(process)) notify("nothing was recorded, since KSTAT_MODE is off");
     return;
   }
   if (const std::string fault = fault_of(folder, process); !fault.empty()) {
     return notify(fmt::format("nothing was saved in {}: {}", folder.parent_path().string(), fault));
   }
-  if (!speaks(process)) return notify(fmt::format("nothing was recorded on rank {}", process.rank.value_or(0)));
+  if (!is_first_or_only_rank(process))
+    return notify(fmt::format("nothing was recorded on rank {}", process.rank.value_or(0)));
   notify("nothing was recorded. The usual reasons:");
   if (outcome.signal != 0 || outcome.exit_status != 0) {
     notify("  the program ended before its first launch");
@@ -110,7 +111,7 @@ void announce(const Profile& profile, const fs::path& output, const Process& pro
   if (!process.has_peers) {
     const std::string from = profile.runs.size() > 1 ? " from " + render::counted(profile.runs.size(), "process") : "";
     notify(fmt::format("saved {}{}; next: kstat report {}", kernels, from, shell_quoted(path.string())));
-  } else if (speaks(process)) {
+  } else if (is_first_or_only_rank(process)) {
     std::string name = path;
     const std::size_t infix = name.rfind(".rank0");
     const bool has_infix = infix != std::string::npos && name.substr(infix + 6) == path.extension();
@@ -154,7 +155,7 @@ void gather(const fs::path& folder, const std::vector<fs::path>& parts, Output& 
   }
   if (!gathered.empty()) {
     output.save(profile);
-    if (speaks(process)) save_binary_facts(profile, output);
+    if (is_first_or_only_rank(process)) save_binary_facts(profile, output);
     notify_all(lost_processes(profile));
     announce(profile, output.path(), process);
   }
@@ -175,12 +176,12 @@ int run(const RunOptions& options) {
   if (pattern.empty()) pattern = default_output;
   const fs::path wanted = output_path(pattern, process);
   refuse_overwriting(wanted, command);
-  auto [output, folder] = open_place(wanted, process);
+  auto [output, folder] = open_run_files(wanted, process);
   retire_earlier(wanted, process);
   // A job with no ranks may have left the plain name.
   Process alone = process;
   alone.has_peers = false;
-  if (const fs::path plain = output_path(pattern, alone); speaks(process) && plain != wanted)
+  if (const fs::path plain = output_path(pattern, alone); is_first_or_only_rank(process) && plain != wanted)
     retire_earlier(plain, process);
 
   Outcome outcome;

@@ -60,7 +60,7 @@ class Loops {
   std::optional<std::string> time_loop() const {
     std::size_t best = busiest(3);
     if (best == 0) best = busiest(2);
-    if (best == 0 || !holds_its_time(best)) return std::nullopt;
+    if (best == 0 || !has_most_launches_of_its_period(best)) return std::nullopt;
     // The outermost may be a loop over outputs, around the one that its author calls the step.
     const std::vector<bool> inside = inside_of(best);
     for (std::size_t i = best; i < loops_.size(); ++i) {
@@ -100,8 +100,8 @@ class Loops {
     return inside;
   }
 
-  // Otherwise it is only one part of a step that has no region.
-  bool holds_its_time(std::size_t index) const {
+  // If not, the region is only one part of a step that has no region.
+  bool has_most_launches_of_its_period(std::size_t index) const {
     const Loop& loop = loops_[index];
     const std::vector<bool> inside = inside_of(index);
     std::uint64_t beside = 0;

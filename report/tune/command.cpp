@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "classify/launch_limits.hpp"
 #include "frontend/destination.hpp"
 #include "model/gaps/sentences.hpp"
 #include "read/csv/cell.hpp"
@@ -18,9 +19,6 @@
 
 namespace kstat {
 namespace {
-
-constexpr std::uint64_t widest_threshold = 32768;
-constexpr std::uint64_t classic_limit = 4096;
 
 struct TuneOptions {
   Inputs inputs;
@@ -77,15 +75,16 @@ Setting setting_of(const std::string& text) {
 
 std::uint64_t threshold_of(const std::string& text, const std::vector<Tunable>& kernels) {
   const input::Cell cell("--threshold", text);
-  std::uint64_t limit = widest_threshold;
+  std::uint64_t limit = launch_limits::constant_buffer;
   for (const Tunable& kernel : kernels) limit = std::min(limit, argument_limit(*kernel.row));
   const std::uint64_t bytes = cell.bytes();
   if (bytes > limit) {
     throw Error(fmt::format("--threshold {}: {}Kokkos cannot pass a closure of {} bytes or more as an argument", text,
-                            limit == widest_threshold ? "" : "this build's ", render::grouped(limit)));
+                            limit == launch_limits::constant_buffer ? "" : "this build's ", render::grouped(limit)));
   }
-  if (kernels.empty() && bytes > classic_limit) {
-    notify("on HIP, and on CUDA before Kokkos 5, a closure of 4,096 bytes or more still cannot be an argument");
+  if (kernels.empty() && bytes > launch_limits::classic_arguments) {
+    notify(fmt::format("on HIP, and on CUDA before Kokkos 5, a closure of {} bytes or more still cannot be an argument",
+                       render::grouped(launch_limits::classic_arguments)));
   }
   return bytes;
 }

@@ -31,7 +31,7 @@ void take_code(KernelRow& row, const Profile& profile, std::string_view arch, Ru
   CodeRange range{all.data(), all.data() + all.size()};
   if (arch.empty()) {
     // PTX has no resources, and comes last.
-    while (range.size() > 1 && starts_with(range.last[-1].arch, "compute_")) --range.last;
+    while (range.size() > 1 && is_ptx(range.last[-1].arch)) --range.last;
   } else {
     range.first = std::find_if(range.begin(), range.end(), [&](const DeviceCode& code) { return code.arch == arch; });
     if (range.empty()) return;

@@ -21,7 +21,7 @@ Blocks largest_blocks(const std::vector<DeviceCode>& code) {
   constexpr std::uint64_t most_threads = 1024;
   Blocks blocks;
   for (const DeviceCode& one : code) {
-    if (starts_with(one.arch, "compute_")) continue;
+    if (is_ptx(one.arch)) continue;
     if (!one.warps) return {};
     blocks[one.arch] = std::min(*one.warps * warp_size, most_threads);
   }

@@ -21,10 +21,6 @@
 namespace kstat::binary {
 namespace {
 
-constexpr std::string_view ptx_prefix = "compute_";
-
-bool is_ptx(std::string_view arch) { return starts_with(arch, ptx_prefix); }
-
 // sm_100 is newer than sm_90a, and gfx1100 than gfx942. A generic target is older than the GPUs that it runs on:
 // gfx9-4-generic lies between gfx90a and gfx940. PTX comes last.
 bool is_newer(const DeviceCode& a, const DeviceCode& b) {

@@ -99,7 +99,6 @@ void add_unit(std::string_view container, const Input& input, ForeignEntries& en
     return launch_name(symbol) || from_ptx.count(std::string(symbol)) != 0 ? Mechanism::unknown : Mechanism::argument;
   };
   for_each_image(container, [&](const Image& image) {
-    const bool is_ptx = starts_with(image.arch, "compute_");
     for (device::Kernel& kernel : device::kernels_in(image.bytes, image.arch, {mechanism_of, input.disassembler})) {
       if (launch_name(kernel.name) || !kernel.all_arguments_size) continue;
       Reads& reads = kernel.code.reads;
@@ -110,8 +109,8 @@ void add_unit(std::string_view container, const Input& input, ForeignEntries& en
         reads.spans = joined(std::move(reads.spans));
       }
       if (const auto known = from_ptx.find(kernel.name); known != from_ptx.end()) reads = known->second;
-      if (is_ptx) from_ptx.emplace(kernel.name, reads);
-      if (is_ptx && !image.is_first) continue;
+      if (is_ptx(image.arch)) from_ptx.emplace(kernel.name, reads);
+      if (is_ptx(image.arch) && !image.is_first) continue;
       Entry& entry = entries[{plain_name(kernel.name), *kernel.all_arguments_size}];
       entry.symbol = kernel.name;
       add_code(entry, std::move(kernel));

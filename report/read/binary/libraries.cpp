@@ -5,12 +5,13 @@
 #include <memory>
 
 #include "support/text.hpp"
+#include "support/word_list.hpp"
 
 namespace kstat::binary {
 
 // By whole names, since a user's library may begin as a vendor's does.
 bool is_gpu_vendors(std::string_view library) {
-  static const std::vector<std::string> names = list_of(
+  constexpr std::string_view names =
       // NVIDIA's driver and CUDA toolkit.
       "cuda cudart cublas cublasLt cufft cufftw cufftMp cufile cufile_rdma cupti curand cusolver cusolverMg cusolverMp "
       "cusparse cusparseLt cudnn cudss cutensor nccl nvblas nvfatbin nvidia-ml nvidia-ptxjitcompiler nvJitLink nvjpeg "
@@ -23,10 +24,9 @@ bool is_gpu_vendors(std::string_view library) {
       "rocfft rocm-core rocm_smi64 rocprofiler64 rocprofiler-register rocprofiler-sdk rocprofiler-sdk-roctx rocrand "
       "rocroller rocsolver rocsparse roctracer64 roctx64 "
       // Intel's, and OpenCL.
-      "sycl ze_intel_gpu ze_loader ze_tracing_layer ze_validation_layer OpenCL",
-      ' ');
+      "sycl ze_intel_gpu ze_loader ze_tracing_layer ze_validation_layer OpenCL";
   const std::string_view stem = library.substr(0, library.find(".so"));
-  return stem.substr(0, 3) == "lib" && std::find(names.begin(), names.end(), stem.substr(3)) != names.end();
+  return stem.substr(0, 3) == "lib" && is_listed_in(stem.substr(3), names);
 }
 
 // Only the system's loader knows where it would look.
