@@ -90,15 +90,6 @@ TEST_CASE("a tool with only the callback of PR 6844 gets each functor's size on 
   CHECK(contains(result.err, "part=" + std::to_string(sizeof(int*)) + '\n'));
   CHECK_FALSE(contains(result.err, "wrong ID"));
 
-  // The manual of each release tells a tool's author of this entry point.
-  write_file("record_tool.c", R"(#include <stdint.h>
-#include <stdio.h>
-void kokkosp_begin_parallel_for(const char* label, uint32_t device, uint64_t* id) { *id = 7; }
-void kstat_mark_record(uint64_t id, const uint64_t* size, uint64_t n) { fprintf(stderr, "%lu has %lu\n", id, *size); })");
-  must({"gcc", "-shared", "-fPIC", "record_tool.c", "-o", "tool.so"});
-  CHECK(contains(must({"./app"}, {"KOKKOS_TOOLS_LIBS=" + tool, "KOKKOS_PROFILE_LIBRARY=" + tool}).err,
-                 "7 has " + result_of({result.out, {}}, "shared size") + '\n'));
-
   // Kokkos 5 warns of the variable that 3.4 needs.
   CHECK_FALSE(contains(must(kstat({"run", "-o", "app.db", "--", "./app"})).err, "KOKKOS_PROFILE_LIBRARY"));
   const int version = std::stoi(result_of({result.out, {}}, "version"));

@@ -10,8 +10,6 @@ namespace kstat::detail {
 inline constexpr uint64_t unknown_iterations = ~uint64_t{0};
 
 using Receiver = void(uint64_t kernel_id, const void* record, uint64_t iterations, const void* functor);
-// kstat_mark_record, which docs/record.md offers to other tools. It gets zero for iterations that are not known.
-using RecordReceiver = void(uint64_t kernel_id, const void* record, uint64_t iterations);
 // The callback of Kokkos PR #6844, which is all that a functor-size tool has.
 using SizeReceiver = void(uint64_t kernel_id, const void* record);
 
@@ -19,11 +17,8 @@ KSTAT_DETAIL_HIDDEN inline void find_receiver(uint64_t kernel_id, const void* re
                                               const void* functor);
 KSTAT_DETAIL_HIDDEN inline Receiver* receiver = &find_receiver;
 
-KSTAT_DETAIL_HIDDEN inline void to_other_tool(uint64_t kernel_id, const void* record, uint64_t iterations,
+KSTAT_DETAIL_HIDDEN inline void to_other_tool(uint64_t kernel_id, const void* record, uint64_t /*iterations*/,
                                               const void* /*functor*/) {
-  static auto* const takes_record = reinterpret_cast<RecordReceiver*>(kstat_detail_look_up("kstat_mark_record"));
-  if (takes_record != nullptr)
-    return takes_record(kernel_id, record, iterations != unknown_iterations ? iterations : 0);
   static auto* const found = reinterpret_cast<SizeReceiver*>(kstat_detail_look_up("kokkosp_mark_kernel_static_info"));
   if (found != nullptr) found(kernel_id, record);
 }
@@ -85,17 +80,14 @@ void hand_over(uint64_t kernel_id, const kstat_record& record, const Policy& /*p
   (id) = KSTAT_RECORD_FOLLOWS;                                       \
   if constexpr (::kstat::detail::is_void_v<decltype(__VA_ARGS__)>) { \
     __VA_ARGS__;                                                     \
-    KSTAT_DETAIL_HAND_OVER(record, policy, functor, id)              \
+    KSTAT_DETAIL_HAND_OVER(record, policy, functor, id);             \
   } else {                                                           \
     auto response = __VA_ARGS__;                                     \
-    KSTAT_DETAIL_HAND_OVER(record, policy, functor, id)              \
+    KSTAT_DETAIL_HAND_OVER(record, policy, functor, id);             \
     return response;                                                 \
   }
-#define KSTAT_DETAIL_HAND_OVER(record, policy, functor, id)                          \
-  if ((id) == KSTAT_RECORD_FOLLOWS) {                                                \
-    (id) = id_before;                                                                \
-  } else {                                                                           \
-    ::kstat::detail::hand_over(id, record, policy, __builtin_addressof(functor), 0); \
-  }
+#define KSTAT_DETAIL_HAND_OVER(record, policy, functor, id) \
+  (id) == KSTAT_RECORD_FOLLOWS ? void((id) = id_before)     \
+                               : ::kstat::detail::hand_over(id, record, policy, __builtin_addressof(functor), 0)
 
 #endif
