@@ -9,7 +9,7 @@ if(KSTAT_WERROR)
 endif()
 
 # Most of a file's compile time goes to headers and templates that its neighbours also use. So the names that are local
-# to a file must differ within a target. `scripts/lint FILE` reads a file alone, which finds a missing #include.
+# to a file must differ within a target. scripts/check-includes finds an #include that only a neighbour supplies.
 option(KSTAT_UNITY "Compile each target as one file, which shortens a first build and lengthens later ones" ON)
 
 function(kstat_configure target)

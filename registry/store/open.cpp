@@ -14,9 +14,9 @@ namespace kstat {
 namespace {
 
 // The fields of SQLite's file header that tell whose file this is. Reading them first spares SQLite a stranger's file.
-class Header {
+class FileHeader {
  public:
-  explicit Header(const std::string& path) {
+  explicit FileHeader(const std::string& path) {
     // Without O_NONBLOCK, a named pipe would hang here.
     const File file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     if (!file && errno == ENOENT) throw Error(path + ": no such file");
@@ -57,7 +57,7 @@ class Header {
   std::uint64_t file_size_ = 0;
 };
 
-void check_header(const std::string& path, const Header& header) {
+void check_header(const std::string& path, const FileHeader& header) {
   if (header.application() != schema::application_id) throw Error(path + ": an SQLite database, but not kstat's");
   if (header.format() > current_format) {
     throw Error(path + ": written by a newer kstat (format " + std::to_string(header.format()) +
@@ -134,7 +134,7 @@ void throw_damaged(const std::string& path, const std::string& cause) {
 }
 
 Checked open_checked(const std::string& path) {
-  const Header header(path);
+  const FileHeader header(path);
   check_header(path, header);
   const std::map<std::string, std::string> definitions = table_definitions(header.format());
   Database database = open_database(path);
@@ -154,7 +154,7 @@ Checked open_checked(const std::string& path) {
 
 bool looks_like_profile(const std::filesystem::path& path) {
   try {
-    return Header(path).application() == schema::application_id;
+    return FileHeader(path).application() == schema::application_id;
   } catch (const Error&) {
     return false;
   }

@@ -47,9 +47,9 @@ class Rows {
   std::optional<Statement> statement_;
 };
 
-class Reader {
+class ProfileReader {
  public:
-  explicit Reader(Checked& file) : file_(file) {}
+  explicit ProfileReader(Checked& file) : file_(file) {}
 
   Profile read(Timelines timelines) && {
     read_kernels();
@@ -268,7 +268,7 @@ class Reader {
 Profile read_profile(const std::filesystem::path& path, Timelines timelines) {
   Checked file = open_checked(path);
   try {
-    return Reader(file).read(timelines);
+    return ProfileReader(file).read(timelines);
   } catch (const Error& error) {
     throw_damaged(path, error.what());
   }

@@ -105,7 +105,7 @@ class Checker {
       for (std::size_t i = 0; i < budget.size(); ++i) {
         const auto fits = [&](const std::string& name) { return glob_matches(budget[i].pattern, name); };
         if (std::none_of(names.begin(), names.end(), fits)) continue;
-        if (row.site == nullptr && budget[i].pattern == "*") break;  // A library's kernel is not meant by that.
+        if (row.site == nullptr && budget[i].pattern == "*") break;  // `*` does not cover a library's unhooked kernel.
         used[i] = true;
         const Allowance limits = budget[i].pattern == "*" ? blanket_limits(row, budget[i].limits) : budget[i].limits;
         if (limits.any()) {
@@ -204,7 +204,7 @@ class Checker {
     }
     if (!goes_to_gpu(row) || is_unseen_in_baseline(change)) return;
     if (criteria_.allow_new && change.mechanism_steps() <= 0) {
-      // Doubt excuses nothing, so a kernel that is slower than its likely partner does not come here.
+      // --allow-new does not excuse a kernel that is slower than its doubtful match.
       if (row.placement.mechanism != Mechanism::argument) gaps().add(gap::allowed_new);
     } else {
       apply({&row, {.mechanism = Mechanism::argument}, "--baseline", &change});
@@ -245,7 +245,7 @@ class Checker {
     demands_.push_back(demand);
   }
 
-  // The input's own count of unhooked kernels takes in those that failed, were exempt or never had the hook.
+  // The unhooked kernels are counted again, to leave out those that failed, are exempt or never had the hook.
   void count_the_rest() {
     const std::uint64_t unlisted = side_.profile.sum_of_note(note::unhooked_kernels);
     const std::uint64_t as_before =

@@ -29,7 +29,7 @@ struct Criteria {
   bool strict = false;
   std::set<std::string> baseline_libraries;  // The paths of those that a baseline's binary loads today.
 
-  // Without any, only a tuning is checked.
+  // If not, the check looks only at the build's tuning header.
   bool has_limits() const {
     return max_closure_size || max_registers || max_stack || !budget.empty() || baseline != nullptr;
   }

@@ -59,7 +59,7 @@ Criteria criteria_of(const CheckOptions& options) {
   return criteria;
 }
 
-// A saved scan has its libraries as they were, but a binary leads to them as they are.
+// The libraries that were read just now because a binary among the inputs loads them. They may have been rebuilt since.
 std::set<std::string> libraries_followed(const std::vector<std::string>& inputs, const Profile& profile) {
   std::set<std::string> paths;
   const auto is_saved = [](const std::string& path) {
@@ -112,14 +112,14 @@ int run_check(const CheckOptions& options) {
   const RulesChoice rules = load::load_rules(how.rules);
   Inputs inputs = options.inputs;
   inputs.needs_runs = !options.steps.empty();
-  const auto build = inputs.build(rules, Members::from_binaries);
+  const auto build = inputs.build(rules, ExtraFacts::from_binaries);
 
   std::unique_ptr<load::Build> baseline;
   std::optional<Comparison> comparison;
   std::vector<std::unique_ptr<StepChange>> steps;
   bool has_only_steps = false;
   if (!options.baseline.empty()) {
-    baseline = inputs.with_paths(options.baseline).build(rules, Members::from_binaries);
+    baseline = inputs.with_paths(options.baseline).build(rules, ExtraFacts::from_binaries);
     for (const std::string& region : options.steps)
       criteria.steps.push_back(steps.emplace_back(gated_step(baseline->side(), build->side(), region)).get());
     has_only_steps = !steps.empty() && !criteria.has_limits() && !options.resources &&

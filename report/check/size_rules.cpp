@@ -20,7 +20,7 @@ struct SizeRule {
 
 enum class Kept : std::uint8_t { yes, no, unknown };
 
-// A size that is not known counts by its bounds. One of Kokkos's own kernels is not the application's to size.
+// An unknown size is judged by its bounds. Where those leave a doubt, a kernel of Kokkos's own still passes.
 Kept keeps(It it, std::optional<std::uint64_t> size, std::optional<std::uint64_t> least,
            std::optional<std::uint64_t> limit) {
   if (!limit || it.row->site == nullptr) return Kept::yes;

@@ -133,7 +133,8 @@ int dispatch(std::vector<std::string> words) {
   return chosen->run();
 }
 
-// Else a file that kstat opens would take the number, and its messages. A child still finds the stream closed.
+// A file that kstat opens must not get a closed stream's descriptor, or messages would go into it. A child process
+// still finds the stream closed.
 void hold_closed_streams() {
   for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_PATH | O_CLOEXEC);

@@ -7,7 +7,7 @@ namespace kstat {
 // What the rows' costs add up to, and which rows have none and why. No lines without `times`.
 std::vector<std::string> cost_lines(const std::vector<KernelRow>& rows, const std::vector<LaunchTime>& times);
 
-// The second part of that alone.
+// Only which rows have no cost, and why.
 std::vector<std::string> missing_cost_lines(const std::vector<KernelRow>& rows, const std::vector<LaunchTime>& times);
 
 }  // namespace kstat

@@ -45,8 +45,8 @@ int run_diff(const DiffOptions& options) {
   const Presentation& how = options.how;
   const LintOptions silenced = lint_options(how);
   const RulesChoice rules = load::load_rules(how.rules);
-  const auto old_build = options.inputs.with_paths({options.before}).build(rules, Members::from_binaries);
-  const auto new_build = options.inputs.with_paths({options.after}).build(rules, Members::from_binaries);
+  const auto old_build = options.inputs.with_paths({options.before}).build(rules, ExtraFacts::from_binaries);
+  const auto new_build = options.inputs.with_paths({options.after}).build(rules, ExtraFacts::from_binaries);
   const Side& before = old_build->side();
   const Side& after = new_build->side();
   const Comparison comparison{before, after, diff(before, after)};

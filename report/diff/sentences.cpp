@@ -114,13 +114,10 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
                both(change, [](Row row) { return grouped(row.totals.launches); }), both(change, time_of_one_launch),
                change.after != nullptr ? new_names[i] : old_names[i]},
               tone_of(change));
-    for (const std::string& line : member_lines(change))
-      table.add({"", "", "", "", "", "", "", "", "", "", "  " + line});
+    for (const std::string& line : member_lines(change)) table.add_line("  " + line);
   }
-  if (changes.size() > top)
-    table.add({"", "", "", "", "", "", "", "", "", "", '[' + counted(changes.size() - top, "other") + ']'});
-  if (folded.kernels != 0)
-    table.add({"", "", "", "", "", "", "", "", "", "", folded_name(folded.kernels, folded.affected)});
+  if (changes.size() > top) table.add_line(render::others_row(changes.size() - top));
+  if (folded.kernels != 0) table.add_line(folded_name(folded.kernels, folded.affected));
   return table;
 }
 

@@ -16,7 +16,7 @@ inline constexpr const char* guess_notice =
     "In a diff, a ? marks a doubtful match. check holds such a kernel to a new one's mechanism, and to its match's "
     "resources. With -g on both sides, members make most matches certain.";
 
-// A change as a table's row names it, and as the verdict does. The phrase holds the row's words.
+// The word for a change in a table's row, and the longer phrase in the verdict, which contains that word.
 std::string_view change_text(Change change);
 std::string_view change_phrase(Change change);
 

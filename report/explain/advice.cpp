@@ -28,7 +28,7 @@ struct Case {
   std::optional<Usage> usage;
 };
 
-Subject subject_of(const Part& part) { return {part.path, part.type, part.size}; }
+AdvisedMember subject_of(const Part& part) { return {part.path, part.type, part.size}; }
 
 void sort_largest_first(std::vector<Part*>& parts) {
   std::stable_sort(parts.begin(), parts.end(), [](const Part* a, const Part* b) { return a->size > b->size; });
@@ -146,7 +146,7 @@ std::optional<Advice> capture_members(Case kernel) {
 bool is_fixed(const Part& part) { return part.is_base || part.name == "_vptr" || part.name == nvcc_pointer_name; }
 
 // A type whose layout alignment alone does not explain is left as it is. `types` are those that have their advice.
-void reorder(Part& outer, std::string_view type, std::set<std::string>& types, std::vector<Subject>& subjects) {
+void reorder(Part& outer, std::string_view type, std::set<std::string>& types, std::vector<AdvisedMember>& subjects) {
   for (Part& part : outer.parts) reorder(part, part.type, types, subjects);
   const auto is_regular = [](const Part& part) { return part.extra_before == 0; };
   if (outer.parts.size() < 2 || !std::all_of(outer.parts.begin(), outer.parts.end(), is_regular)) return;
@@ -167,7 +167,7 @@ void reorder(Part& outer, std::string_view type, std::set<std::string>& types, s
   if (extent(sorted).size >= extent(outer).size) return;
   outer = std::move(sorted);
   if (!types.insert(outer.type).second) return;
-  Subject& subject = subjects.emplace_back(subject_of(outer));
+  AdvisedMember& subject = subjects.emplace_back(subject_of(outer));
   for (auto i = first; has_names && i < last; ++i)
     subject.order.push_back(outer.parts[static_cast<std::size_t>(i)].name);
 }
@@ -217,7 +217,7 @@ std::optional<Advice> change_hint(Case kernel) {
   return best;
 }
 
-void find_host_containers(const Part& outer, std::vector<Subject>& found) {
+void find_host_containers(const Part& outer, std::vector<AdvisedMember>& found) {
   for (const Part& part : outer.parts) {
     if (part.is_host_container()) {
       found.push_back(subject_of(part));

@@ -13,7 +13,7 @@ struct WordsOf<Remedy> {
 };
 
 // A member that a piece of advice is about.
-struct Subject {
+struct AdvisedMember {
   std::string path;  // As `params.times`. Empty for the functor itself.
   std::string type;
   std::uint64_t size = 0;
@@ -23,7 +23,7 @@ struct Subject {
 
 struct Advice {
   Remedy remedy = Remedy::capture;
-  std::vector<Subject> subjects;
+  std::vector<AdvisedMember> subjects;
   // For `capture`, where it is not known which members the kernel reads: the most bytes of them that it can keep. The
   // other figures are for keeping just so many.
   std::optional<std::uint64_t> budget;

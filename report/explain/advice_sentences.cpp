@@ -23,7 +23,7 @@ constexpr std::size_t most_subjects = 6;
 bool is_lambda(const KernelRow& row) { return row.site->has_trait(KSTAT_TRAIT_LAMBDA) == true; }
 
 // As "a (int[9], 36 bytes) and b (Block, 80 bytes)".
-std::string listed(const std::vector<Subject>& subjects) {
+std::string listed(const std::vector<AdvisedMember>& subjects) {
   std::string text;
   for (std::size_t i = 0; i < subjects.size(); ++i) {
     if (i == most_subjects) return fmt::format("{} and {}", text, counted(subjects.size() - i, "other"));
@@ -43,7 +43,7 @@ std::string capture_action(const KernelRow& row, const Advice& advice) {
 
 std::string reorder_action(const KernelRow& row, const Advice& advice) {
   std::vector<std::string> orders;
-  for (const Subject& subject : advice.subjects) {
+  for (const AdvisedMember& subject : advice.subjects) {
     std::string what = "order the members of " + short_type(subject.type);
     if (is_lambda_type(subject.type)) what = "list the captures of " + subject.path;
     if (subject.type.empty()) what = is_lambda(row) ? "list the captures" : "order the functor's members";

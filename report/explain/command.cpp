@@ -62,8 +62,9 @@ std::string find_layout(Profile& profile, const KernelRow& row, const ExplainOpt
   if (saved != nullptr && saved->from_debug_info && options.binary.empty()) return {};
   const std::string& recorded = row.site->module.path;
   try {
-    dwarf::Reading reading = dwarf::read_layouts(options.binary.empty() ? recorded : options.binary, {{id, row.site}},
-                                                 {{options.debug_folders.begin(), options.debug_folders.end()}, {}});
+    dwarf::LayoutsRead reading =
+        dwarf::read_layouts(options.binary.empty() ? recorded : options.binary, {{id, row.site}},
+                            {{options.debug_folders.begin(), options.debug_folders.end()}, {}});
     if (reading.layouts.empty()) return saved != nullptr && saved->from_debug_info ? "" : reading.failures.at(id);
     profile.layouts[id] = std::move(reading.layouts.at(id));
     return {};
@@ -121,7 +122,7 @@ int explain(const ExplainOptions& options) {
   Inputs inputs = options.inputs;
   inputs.paths = {options.database};
   // With no more facts than `report` has, so that the names are those that it shows.
-  const auto build = inputs.build(load::load_rules(options.how.rules), Members::as_saved);
+  const auto build = inputs.build(load::load_rules(options.how.rules), ExtraFacts::as_saved);
   Profile& profile = build->profile();
   std::vector<KernelRow>& rows = build->side().rows;
   sort_rows(rows, Order::launches);

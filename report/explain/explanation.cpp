@@ -229,7 +229,7 @@ TextTable choice_table(const std::vector<const KernelRow*>& rows, const Profile&
                grouped(row.site != nullptr ? row.site->functor_size : std::nullopt),
                source.substr(source.rfind('/') + 1), row.name});
   }
-  if (rows.size() > most_choices) table.add({"", "", "", "", '[' + counted(rows.size() - most_choices, "other") + ']'});
+  if (rows.size() > most_choices) table.add_line(render::others_row(rows.size() - most_choices));
   return table;
 }
 

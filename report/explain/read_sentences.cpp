@@ -26,7 +26,10 @@ std::string some_paths(const std::vector<Piece>& pieces, bool certain) {
     if (piece.is_certain == certain) paths.push_back(piece.path);
   }
   const std::size_t count = paths.size();
-  if (count > most_paths) paths.resize(most_paths - 1), paths.push_back(counted(count - paths.size(), "other"));
+  if (count > most_paths) {
+    paths.resize(most_paths - 1);
+    paths.push_back(counted(count - paths.size(), "other"));
+  }
   return fmt::to_string(fmt::join(paths, ", "));
 }
 

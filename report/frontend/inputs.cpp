@@ -66,8 +66,8 @@ load::Loaded Inputs::load(const std::function<Profile(const load::Request&)>& re
   return input;
 }
 
-std::unique_ptr<load::Build> Inputs::build(load::Loaded input, RulesChoice rules, Members members) const {
-  if (members == Members::from_binaries || !targets.empty()) load::add_binary_facts(input.profile);
+std::unique_ptr<load::Build> Inputs::build(load::Loaded input, RulesChoice rules, ExtraFacts facts) const {
+  if (facts == ExtraFacts::from_binaries || !targets.empty()) load::add_binary_facts(input.profile);
   std::optional<load::Loaded> target;
   if (!targets.empty()) {
     target =

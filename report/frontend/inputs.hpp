@@ -10,7 +10,7 @@
 namespace kstat {
 
 // Whether to ask the binaries that a database names for what it lacks.
-enum class Members : std::uint8_t { as_saved, from_binaries };
+enum class ExtraFacts : std::uint8_t { as_saved, from_binaries };
 
 struct Inputs {
   std::vector<std::string> paths;
@@ -22,7 +22,7 @@ struct Inputs {
   bool all_kernels = false;
   bool needs_runs = false;
 
-  // `others` with the options that fill this around them.
+  // INPUT, then `others`, then --keep-going.
   std::vector<Option> options(std::vector<Option> others);
   Option target_option();
   Option arch_option();
@@ -34,8 +34,8 @@ struct Inputs {
 
   // `read` turns the request, which reports to the terminal, into a profile.
   load::Loaded load(const std::function<Profile(const load::Request&)>& read = load::profile_of) const;
-  std::unique_ptr<load::Build> build(RulesChoice rules, Members members) const { return build(load(), rules, members); }
-  std::unique_ptr<load::Build> build(load::Loaded input, RulesChoice rules, Members members) const;
+  std::unique_ptr<load::Build> build(RulesChoice rules, ExtraFacts facts) const { return build(load(), rules, facts); }
+  std::unique_ptr<load::Build> build(load::Loaded input, RulesChoice rules, ExtraFacts facts) const;
 };
 
 }  // namespace kstat

@@ -37,7 +37,7 @@ struct Presentation {
 
   bool is_for_people() const { return format == "table" || format == "markdown"; }
   std::size_t rows_shown() const;
-  // A filter asks for whatever matches it.
+  // Whether Kokkos's own kernels become one line. With a filter, all that match it are listed.
   bool folds_kokkos() const { return !kokkos_kernels && filter.empty(); }
 };
 

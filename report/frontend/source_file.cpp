@@ -23,7 +23,7 @@ bool has_source_name(const std::filesystem::path& path) {
          starts_with(name, "makefile.");
 }
 
-// No output of kstat's has a line that starts with a directive.
+// A file with a line that starts with a directive is source code, since no output of kstat's has such a line.
 bool has_source_text(const std::filesystem::path& path) {
   std::string start(16384, '\0');
   std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));

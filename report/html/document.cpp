@@ -68,7 +68,7 @@ void write_table(std::ostream& out, const render::TextTable& table) {
   out << "</tbody>\n</table>\n";
 }
 
-void write_section(std::ostream& out, const Section& section) {
+void write_section(std::ostream& out, const PageSection& section) {
   out << fmt::format(R"(<section id="{}" class="card stack printed"><h2>{}</h2>)", section.id, section.title);
   write_paragraphs(out, R"(class="muted")", section.page.headings);
   write_paragraphs(out, R"(class="lines")", section.page.verdict.lines);
@@ -88,7 +88,7 @@ void write_words(std::ostream& out, const Document& document) {
   write_paragraphs(out, R"(id="notices")", document.notices);
   write_paragraphs(out, R"(id="left-out" class="card")", document.left_out);
   out << "<noscript>The plots and the table of kernels need JavaScript.</noscript>\n<div id=\"drawn\"></div>\n";
-  for (const Section& section : document.sections) write_section(out, section);
+  for (const PageSection& section : document.sections) write_section(out, section);
   out << "</main>\n";
   if (!asset("chart-library").empty()) {
     out << "<footer>Plots by Chart.js, © Chart.js Contributors, under the MIT License.</footer>\n";

@@ -9,7 +9,7 @@
 namespace kstat::html {
 
 // What another command would print, below the kernels.
-struct Section {
+struct PageSection {
   std::string id;
   std::string title;
   Page page;
@@ -22,10 +22,10 @@ struct Document {
   Verdict verdict;
   std::vector<std::string> next_step = {};
   std::vector<std::string> notices;
-  std::vector<std::string> left_out = {};  // For the page's size.
-  std::vector<Section> sections = {};
+  std::vector<std::string> left_out = {};  // What did not fit in the limit on the page's size.
+  std::vector<PageSection> sections = {};
   std::vector<const PackedTable*> tables = {};
-  bool folds_kokkos = true;  // At first; the reader can open that line.
+  bool folds_kokkos = true;  // Kokkos's own kernels start as one line, which can be opened.
 };
 
 // What the command says in a terminal too. The page's table is not used.

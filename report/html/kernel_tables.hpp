@@ -37,7 +37,7 @@ class KernelTables {
   std::vector<std::string> left_out(std::uint64_t missing) const;
   std::vector<const PackedTable*> tables() const;
 
-  Thresholds thresholds;
+  ThresholdLines thresholds;
 
  private:
   std::vector<render::Column<KernelRow>> columns_;

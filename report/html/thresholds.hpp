@@ -8,7 +8,7 @@
 
 namespace kstat::html {
 
-class Thresholds {
+class ThresholdLines {
  public:
   // Those that the kernel meets; `ladder` is what KnownLadders gives for it. `rules` names them, unless they are those
   // that the page's kernels are shown under.

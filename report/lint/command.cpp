@@ -23,7 +23,7 @@ int run_lint(const LintArguments& arguments) {
   LintOptions options = lint_options(how);
   options.strict = arguments.strict;
   const RulesChoice rules = load::load_rules(how.rules);
-  const auto build = arguments.inputs.build(rules, Members::from_binaries);
+  const auto build = arguments.inputs.build(rules, ExtraFacts::from_binaries);
   const Side& side = build->side();
   if (side.rows.empty()) {
     throw Error(side.name +
@@ -33,7 +33,7 @@ int run_lint(const LintArguments& arguments) {
   LintResult result = lint(side.profile, side.rows, options);
   result.gaps.add(side.gaps);
   if (!arguments.baseline.empty()) {
-    const auto baseline = arguments.inputs.with_paths(arguments.baseline).build(rules, Members::from_binaries);
+    const auto baseline = arguments.inputs.with_paths(arguments.baseline).build(rules, ExtraFacts::from_binaries);
     const Side& before = baseline->side();
     keep_new_findings(result, lint(before.profile, before.rows), diff(before, side));
   }

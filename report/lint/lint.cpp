@@ -19,7 +19,7 @@ bool has_pointer(const Suspects& suspects, PointerKind pointed) {
   });
 }
 
-// The graver is the lesser.
+// A graver finding sorts first.
 std::pair<Severity, bool> gravity(const LintFinding& finding) { return {finding.severity, finding.is_harmless}; }
 
 class Linter {

@@ -30,10 +30,10 @@ TextTable table_of(const std::vector<LintFinding>& findings, std::size_t top) {
     // A terminal cuts a long line, so each sentence has its own.
     const std::string text = one.message;
     const std::size_t last = text.rfind(". ");
-    table.add({"", "", "", "  " + text.substr(0, last == std::string::npos ? last : last + 1)});
-    if (last != std::string::npos) table.add({"", "", "", "  " + text.substr(last + 2)});
+    table.add_line("  " + text.substr(0, last == std::string::npos ? last : last + 1));
+    if (last != std::string::npos) table.add_line("  " + text.substr(last + 2));
   }
-  if (findings.size() > top) table.add({"", "", "", '[' + counted(findings.size() - top, "other") + ']'});
+  if (findings.size() > top) table.add_line(render::others_row(findings.size() - top));
   return table;
 }
 
@@ -120,7 +120,7 @@ std::vector<std::string> new_finding_lines(const LintResult& result, std::size_t
                   counted(result.count(Severity::warning), "new warning"))};
   for (std::size_t i = 0; i < std::min(top, result.findings.size()); ++i)
     lines.push_back("  " + finding_line(result.findings[i]));
-  if (result.findings.size() > top) lines.push_back("  [" + counted(result.findings.size() - top, "other") + ']');
+  if (result.findings.size() > top) lines.push_back("  " + render::others_row(result.findings.size() - top));
   return lines;
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 void export_trace(Inputs inputs, const Presentation& how) {
   inputs.timelines = Timelines::read;
-  const auto build = inputs.build(load::load_rules(how.rules), Members::as_saved);
+  const auto build = inputs.build(load::load_rules(how.rules), ExtraFacts::as_saved);
   const Profile& profile = build->profile();
   const auto has_events = [](const auto& run) { return !run.second.events.empty(); };
   if (std::none_of(profile.runs.begin(), profile.runs.end(), has_events)) {

@@ -29,9 +29,9 @@ Gaps gaps_of_listing(const Side& side) {
   return gaps;
 }
 
-class Listing {
+class KernelList {
  public:
-  Listing(load::Build& build, const Inputs& inputs, const Presentation& how)
+  KernelList(load::Build& build, const Inputs& inputs, const Presentation& how)
       : side_(build.side()),
         profile_(build.profile()),
         inputs_(inputs),
@@ -194,11 +194,11 @@ std::string explain_options(const Presentation& how, const Inputs& inputs) {
 }
 
 void list_kernels(load::Loaded input, const Inputs& inputs, const Presentation& how) {
-  const Members members = how.format == "html" ? Members::from_binaries : Members::as_saved;
+  const ExtraFacts facts = how.format == "html" ? ExtraFacts::from_binaries : ExtraFacts::as_saved;
   // The process ends after this. Freeing a large profile piece by piece would take a tenth of its time.
   static load::Build* volatile kept = nullptr;
-  kept = inputs.build(std::move(input), load::load_rules(how.rules), members).release();
-  Listing(*kept, inputs, how).write();
+  kept = inputs.build(std::move(input), load::load_rules(how.rules), facts).release();
+  KernelList(*kept, inputs, how).write();
 }
 
 }  // namespace kstat

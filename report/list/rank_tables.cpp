@@ -76,9 +76,8 @@ TextTable text_table(const std::vector<RankGroup>& groups, std::size_t top, bool
     table.add(cells(*group, shows_program, row.name + (is_ambiguous ? " #" + id_text(row.id).substr(0, 6) : "")),
               row.placement.is_affected() ? render::Tone::warning : render::Tone::plain);
   }
-  const auto add_line = [&](const std::string& name) { table.add({"", "", "", "", "", "", "", "", "", "", name}); };
-  if (listed > top) add_line('[' + render::counted(listed - top, "other") + ']');
-  if (folded != 0) add_line(folded_name(folded));
+  if (listed > top) table.add_line(render::others_row(listed - top));
+  if (folded != 0) table.add_line(folded_name(folded));
   for (auto total = groups.begin(); total != kernels; ++total) {
     table.add(cells(*total, shows_program, total_name), render::Tone::strong);
   }

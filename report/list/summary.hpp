@@ -10,7 +10,7 @@ namespace kstat {
 Verdict report_verdict(const Profile& profile, const std::vector<KernelRow>& rows, const LintOptions& options,
                        const Gaps& gaps);
 
-// It is affected, and a smaller size would help.
+// Whether it launches through constant or global memory, and a smaller size would change that.
 bool must_shrink(const KernelRow& row);
 
 // Of those kernels, the one that launches most. Null if there is none.

@@ -20,8 +20,6 @@ using Cells = std::vector<std::string>;
 
 constexpr std::size_t deepest_indent = 12;
 
-std::string others(std::uint64_t count) { return '[' + render::counted(count, "other") + ']'; }
-
 void add_to(Group& sum, const Group& group) {
   sum.kernels += group.kernels;
   sum.totals.add(group.totals);
@@ -41,7 +39,7 @@ TextTable group_table(TextTable table, const std::vector<G>& groups, std::size_t
     }
     add_to(all, groups[i]);
   }
-  if (groups.size() > top) table.add(cells(rest, nullptr, others(groups.size() - top)));
+  if (groups.size() > top) table.add(cells(rest, nullptr, render::others_row(groups.size() - top)));
   table.add(cells(all, nullptr, "TOTAL"), Tone::strong);
   return table;
 }
@@ -104,7 +102,7 @@ TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool f
     add([&](const KernelColumn& column) { return column.text(*shown[i]); }, names[i],
         shown[i]->placement.is_affected() ? Tone::warning : Tone::plain);
   }
-  if (rest.kernels != 0) add_sum(rest, others(rest.kernels), Tone::plain);
+  if (rest.kernels != 0) add_sum(rest, render::others_row(rest.kernels), Tone::plain);
   if (folded.kernels != 0) add_sum(folded, folded_name(folded.kernels, folded.affected), Tone::plain);
   if (all.totals.launches) add_sum(all, "TOTAL", Tone::strong);
   return table;

@@ -53,6 +53,12 @@ TextTable::TextTable(std::vector<Heading> headings) : headings_(std::move(headin
   add(std::move(titles), Tone::strong);
 }
 
+void TextTable::add_line(std::string text) {
+  std::vector<std::string> cells(headings_.size());
+  cells.back() = std::move(text);
+  add(std::move(cells));
+}
+
 void TextTable::add(std::vector<std::string> cells, Tone tone) {
   for (std::string& cell : cells) cell = printable(cell);
   cells.resize(headings_.size());

@@ -37,6 +37,9 @@ class TextTable {
   // Takes any text, and makes it printable.
   void add(std::vector<std::string> cells, Tone tone = Tone::plain);
 
+  // A row with only its last cell, such as a remark on the row above.
+  void add_line(std::string text);
+
   // Leaves out a column that is empty in every row.
   void write(std::ostream& out, const Terminal& terminal) const;
   void write_markdown(std::ostream& out) const;

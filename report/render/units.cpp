@@ -75,6 +75,8 @@ std::string mean_text(double number) {
 
 std::string counted_mean(double count, std::string_view singular) { return with_noun(mean_text(count), singular); }
 
+std::string others_row(std::uint64_t count) { return '[' + counted(count, "other") + ']'; }
+
 std::string some_names(const std::vector<std::string>& names) {
   constexpr std::size_t most = 8;
   if (names.size() <= most) return fmt::to_string(fmt::join(names, ", "));

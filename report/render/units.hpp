@@ -37,6 +37,9 @@ std::string mean_text(double number);
 // As "1 copy" or "2.5 copies".
 std::string counted_mean(double count, std::string_view singular);
 
+// As "[7 others]", for the rows that a table leaves out.
+std::string others_row(std::uint64_t count);
+
 // As "a, b, c and 7 others".
 std::string some_names(const std::vector<std::string>& names);
 

@@ -130,7 +130,8 @@ std::vector<fs::path> parts_in(const fs::path& folder) {
   return parts;
 }
 
-// So that the file explains itself after a rebuild. The counts are safe by now, whatever the debug info holds.
+// Copies the members into the database, so that `explain` still works after a rebuild. The counts were saved first, in
+// case reading the debug info fails.
 void save_binary_facts(Profile& profile, Output& output) {
   if (!load::add_binary_facts_within(profile, std::chrono::seconds(5))) {
     notify("stopped reading debug info after 5 s; kstat merge saves the members of the remaining functors");

@@ -32,7 +32,7 @@ void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top
         "  {} {} {}{}: {} → {}", gain > 0 ? '+' : '-', word(line->kind), render::elided(valid_utf8(line->name), 80),
         line->origin == Author::kokkos ? " (Kokkos's)" : "", render::mean_text(before), render::mean_text(after)));
   }
-  if (change.lines.size() > top) lines.push_back("  [" + render::counted(change.lines.size() - top, "other") + ']');
+  if (change.lines.size() > top) lines.push_back("  " + render::others_row(change.lines.size() - top));
 }
 
 }  // namespace kstat

@@ -41,7 +41,7 @@ class Loops {
   explicit Loops(const Run& run) : run_(run) {
     std::map<std::pair<std::size_t, std::string>, std::size_t> index;
     for (const Region& region : run.regions) {
-      // One that has several entries of its own, as "level 2" beside "level 3", is not numbered by the step.
+      // A number in a name is the step's only if each such region is entered once. "level 2" beside "level 3" is not.
       const std::string key = region.entries == 1 ? without_numbers(escaped(region.name)) : escaped(region.name);
       const auto [entry, is_new] = index.try_emplace({loop_of(region.parent), key}, loops_.size());
       if (is_new) loops_.emplace_back().parent = loop_of(region.parent);
@@ -199,7 +199,8 @@ StepChoice carried_over(StepChoice choice, const std::vector<KernelRow>& rows) {
 std::optional<StepChoice> pick_step(const Profile& profile, const std::vector<KernelRow>& rows) {
   const Run* const run = busiest_run(profile);
   if (run == nullptr || profile.is_behind_tool()) return std::nullopt;
-  if (std::optional<std::string> region = Loops(*run).time_loop()) return StepChoice{std::move(*region), {}, {}, true};
+  if (std::optional<std::string> region = Loops(*run).time_loop())
+    return StepChoice{.region = std::move(*region), .was_picked = true};
   const KernelRow* const kernel = recurring_kernel(*run, rows);
   if (kernel == nullptr) return std::nullopt;
   return carried_over({{}, kernel->name, {}, true}, rows);

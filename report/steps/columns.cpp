@@ -105,7 +105,7 @@ TextTable step_table(const Step& step, std::size_t top) {
     }
     if (seen > top) {
       table.add({std::string(word(kind)), mean_text(rest), "", "", "", "", "", "", "", "", "",
-                 '[' + render::counted(seen - top, "other") + ']'});
+                 render::others_row(seen - top)});
     }
   }
   return table;

@@ -29,7 +29,7 @@ int run_steps(const StepsOptions& options) {
   const std::vector<LaunchTime> times = how.costs.empty() ? std::vector<LaunchTime>() : load::read_costs(how.costs);
   Inputs inputs = options.inputs;
   inputs.needs_runs = true;
-  const auto build = inputs.build(load::load_rules(how.rules), Members::from_binaries);
+  const auto build = inputs.build(load::load_rules(how.rules), ExtraFacts::from_binaries);
   Side& side = build->side();
   if (!times.empty()) add_costs(side.rows, times);
   const Step step = required_step(side, options.region, options.kernel);

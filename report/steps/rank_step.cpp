@@ -10,7 +10,7 @@ constexpr std::size_t fewest_numbered = 3;
 double ratio(std::uint64_t part, std::uint64_t whole) { return static_cast<double>(part) / static_cast<double>(whole); }
 
 // The shares that make one line.
-struct Bundle {
+struct LineShares {
   StepLine line;
   std::vector<const Share*> shares;
   std::uint64_t in_steps = 0;
@@ -23,7 +23,7 @@ class RankStep {
       : run_(run), shares_(shares), rows_(rows), choice_(choice), steps_(shares.steps()) {}
 
   Step step() {
-    std::vector<Bundle> bundles = bundled({});
+    std::vector<LineShares> bundles = bundled({});
     bundles = bundled(numbered_names(bundles));
     Step step;
     step.ranks = 1;
@@ -37,7 +37,7 @@ class RankStep {
       step.totals.of(kind).between = ratio(shares_.between.of(kind), steps_ + (step.has_set_up ? 1 : 0));
     }
     std::set<std::uint32_t> constant_instances;
-    for (Bundle& bundle : bundles) {
+    for (LineShares& bundle : bundles) {
       const StepLine& line = step.lines.emplace_back(line_of(bundle, step));
       KindTotal& total = step.totals.of(line.kind);
       total.of_kokkos += line.origin == Author::kokkos ? line.count.mean : 0;
@@ -63,8 +63,8 @@ class RankStep {
     return {one.kind, origin_of(one), name, one.space, one.source_space};
   }
 
-  std::vector<Bundle> bundled(const Names& numbered) const {
-    std::vector<Bundle> bundles;
+  std::vector<LineShares> bundled(const Names& numbered) const {
+    std::vector<LineShares> bundles;
     std::map<std::tuple<OperationKind, Author, std::string, std::string, std::string, const KernelRow*>, std::size_t>
         index;
     for (const Share& share : shares_.shares) {
@@ -74,7 +74,7 @@ class RankStep {
         line.row = nullptr;
       }
       const auto [entry, is_new] = index.try_emplace(std::tuple_cat(line.key(), std::tie(line.row)), bundles.size());
-      Bundle& bundle = is_new ? bundles.emplace_back(Bundle{std::move(line), {}}) : bundles[entry->second];
+      LineShares& bundle = is_new ? bundles.emplace_back(LineShares{std::move(line), {}}) : bundles[entry->second];
       bundle.shares.push_back(&share);
       bundle.in_steps += share.stretch != 0 ? share.count : 0;
     }
@@ -82,9 +82,9 @@ class RankStep {
   }
 
   // Those that hold the step's number, as "buffer 17": several differ only in that, and none is in most steps.
-  Names numbered_names(const std::vector<Bundle>& bundles) const {
+  Names numbered_names(const std::vector<LineShares>& bundles) const {
     std::map<Names::value_type, std::pair<std::size_t, std::uint64_t>> alike;
-    for (const Bundle& bundle : bundles) {
+    for (const LineShares& bundle : bundles) {
       auto& [names, most] = alike[{bundle.line.kind, without_numbers(bundle.line.name)}];
       names += bundle.in_steps != 0 ? 1 : 0;
       most = std::max(most, bundle.in_steps);
@@ -97,29 +97,33 @@ class RankStep {
   }
 
   // What stops early is set-up, unless the fewest in a step show that something else takes its place.
-  KindTotal total_of(OperationKind kind, std::vector<Bundle>& bundles) const {
+  KindTotal total_of(OperationKind kind, std::vector<LineShares>& bundles) const {
     const auto ends_early = [](const Share* share) { return share->stretch == 0 || share->ends_early; };
     std::vector<const Share*> all;
     std::vector<const Share*> lasting;
-    std::vector<Bundle*> early;
-    for (Bundle& bundle : bundles) {
+    std::vector<LineShares*> early;
+    for (LineShares& bundle : bundles) {
       if (bundle.line.kind != kind) continue;
       all.insert(all.end(), bundle.shares.begin(), bundle.shares.end());
       bundle.line.stops_early = std::all_of(bundle.shares.begin(), bundle.shares.end(), ends_early);
-      bundle.line.stops_early ? early.push_back(&bundle)
-                              : void(lasting.insert(lasting.end(), bundle.shares.begin(), bundle.shares.end()));
+      if (bundle.line.stops_early) {
+        early.push_back(&bundle);
+      } else {
+        lasting.insert(lasting.end(), bundle.shares.begin(), bundle.shares.end());
+      }
     }
     KindTotal total{run_.hears(kind), rate_of(all, kind)};
     const PerStep rest = rate_of(lasting);
     if (choice_.keeps_early_work || !total.count.range || rest.mean < static_cast<double>(total.count.range->least))
       return total;
-    for (Bundle* bundle : early) bundle->is_set_up = true;
+    for (LineShares* bundle : early) bundle->is_set_up = true;
     const std::optional<CountRange> range = rest.range ? rest.range : total.count.range;
     total.count = {rest.mean, range, !range->is_even(), rest.mean, rest.mean};
     return total;
   }
 
-  // Counts that vary may do so together or not, so their sum has a range only if it is all of a `kind`.
+  // The range of a sum does not follow from its parts' ranges. It is known only for the sum over a whole `kind`, which
+  // the run recorded.
   PerStep rate_of(const std::vector<const Share*>& shares, OperationKind kind = OperationKind::unknown) const {
     struct Sum {
       std::uint64_t count = 0;
@@ -152,7 +156,7 @@ class RankStep {
     return rate;
   }
 
-  StepLine line_of(Bundle& bundle, Step& step) const {
+  StepLine line_of(LineShares& bundle, Step& step) const {
     StepLine line = std::move(bundle.line);
     if (!bundle.is_set_up) line.count = rate_of(bundle.shares);
     bool has_iterations = true;

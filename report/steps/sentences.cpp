@@ -85,7 +85,7 @@ Lines finding_lines(const std::vector<StepFinding>& findings, std::size_t top) {
     const std::string remedy = fmt::format("{}: {}", one.rule, one.remedy);
     if (std::find(remedies.begin(), remedies.end(), remedy) == remedies.end()) remedies.push_back(remedy);
   }
-  if (findings.size() > top) lines.push_back("  [" + counted(findings.size() - top, "other") + ']');
+  if (findings.size() > top) lines.push_back("  " + render::others_row(findings.size() - top));
   lines.insert(lines.end(), remedies.begin(), remedies.end());
   lines.emplace_back();
   return lines;

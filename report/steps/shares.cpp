@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t set_up = 0;
 
-// A count or an operation, as far as they are alike.
+// What a count of launches and an operation have in common.
 struct Item {
   OperationKind kind;
   std::size_t index;
@@ -54,7 +54,7 @@ class RegionSteps {
     for (RegionIndex i = 0; i < around_.size(); ++i) {
       if (around_[i] == i) add_region(i);
     }
-    // A single entry is all that there is to show.
+    // A region that was entered once has that entry as its step, and no set-up.
     if (first_ != no_region && result_.steps() != 0) {
       result_.stretches[stretch_of_.at(first_)].steps = 0;
       result_.has_first_entry = true;
@@ -75,7 +75,11 @@ class RegionSteps {
       if (stretch_of_.count(step) == 0) return;
       result_.time.add({0, 0, item.total_ns, item.count});
       loop.add(item.period);
-      run_.regions[step].later_entries ? split(item, step) : add(item, stretch_of_.at(step) + 1, item.count);
+      if (run_.regions[step].later_entries) {
+        split(item, step);
+      } else {
+        add(item, stretch_of_.at(step) + 1, item.count);
+      }
     });
     const std::uint64_t entries = result_.time.steps;
     for_each_item(run_, [&](const Item& item) {

@@ -54,7 +54,7 @@ struct Shares {
   std::vector<Share> shares;
   StepTime time;
   ByKind<std::uint64_t> between = {};  // What recurs outside the step's region while its loop runs.
-  bool has_first_entry = false;        // As its set-up.
+  bool has_first_entry = false;        // Whether the set-up is the region's first entry.
 
   std::uint64_t steps() const;
 };

@@ -40,7 +40,7 @@ struct StepLine {
 };
 
 struct KindTotal {
-  bool is_counted = true;  // By every run.
+  bool is_counted = true;  // Every run recorded this kind.
   PerStep count;
   double of_kokkos = 0;
   double bytes = 0;

@@ -9,7 +9,7 @@ namespace {
 constexpr double rounding = 1e-9;
 
 // The lines of one name in one run.
-struct Sum {
+struct NameTotal {
   double mean = 0;
   double spread = 0;  // Between the fewest and the most in a step.
   bool stops_early = true;
@@ -23,15 +23,15 @@ struct Sum {
   }
 };
 
-struct Pair {
+struct BeforeAndAfter {
   const StepLine* line;
-  Sum before = {};
-  Sum after = {};
+  NameTotal before = {};
+  NameTotal after = {};
 };
 
 // Output in every tenth step gives another mean if the run ends a step sooner or later. What only the early steps do
 // gives another for any other length, so its totals are compared.
-LineChange change_of(const Pair& pair, CountRange old_steps, CountRange new_steps) {
+LineChange change_of(const BeforeAndAfter& pair, CountRange old_steps, CountRange new_steps) {
   const auto& [line, before, after] = pair;
   LineChange change{line, before.mean, after.mean, after.mean - before.mean};
   if (old_steps.least == new_steps.least && old_steps.most == new_steps.most) return change;
@@ -54,9 +54,9 @@ bool has_higher_range(const Step& step, const Step& other, OperationKind kind) {
 }  // namespace
 
 StepChange::StepChange(Step old_step, Step new_step) : before(std::move(old_step)), after(std::move(new_step)) {
-  std::map<std::tuple<OperationKind, Author, std::string_view>, Pair> all;
-  const auto pair_of = [&](const StepLine& line) -> Pair& {
-    return all.try_emplace({line.kind, line.origin, line.name}, Pair{&line}).first->second;
+  std::map<std::tuple<OperationKind, Author, std::string_view>, BeforeAndAfter> all;
+  const auto pair_of = [&](const StepLine& line) -> BeforeAndAfter& {
+    return all.try_emplace({line.kind, line.origin, line.name}, BeforeAndAfter{&line}).first->second;
   };
   for (const StepLine& line : after.lines) pair_of(line).after.add(line);
   for (const StepLine& line : before.lines) pair_of(line).before.add(line);

@@ -38,8 +38,8 @@ int run_study(const StudyOptions& options) {
   std::vector<Scenario> scenarios = load::scenarios_from(options.rules, options.thresholds);
   load::Loaded loaded = options.inputs.load(
       [&](const load::Request& request) { return load::load_applications(request, options.by == "file"); });
-  const Members members = options.how.format == "html" ? Members::from_binaries : Members::as_saved;
-  const auto build = options.inputs.build(std::move(loaded), {}, members);
+  const ExtraFacts facts = options.how.format == "html" ? ExtraFacts::from_binaries : ExtraFacts::as_saved;
+  const auto build = options.inputs.build(std::move(loaded), {}, facts);
   const Profile& profile = build->profile();
   const Gaps& gaps = build->side().gaps;
   for (Scenario& scenario : scenarios) {

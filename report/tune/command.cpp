@@ -109,7 +109,7 @@ Settled settled_by(const TuneOptions& options, const Side* side, const std::vect
 
 int write_settings(const TuneOptions& options) {
   HeaderFile header(options.output);
-  const auto build = options.inputs.paths.empty() ? nullptr : options.inputs.build({}, Members::from_binaries);
+  const auto build = options.inputs.paths.empty() ? nullptr : options.inputs.build({}, ExtraFacts::from_binaries);
   const std::vector<Tunable> kernels =
       build ? tunables_of(build->profile(), build->side().rows) : std::vector<Tunable>();
   const Settled settled = settled_by(options, build ? &build->side() : nullptr, kernels);

@@ -19,20 +19,28 @@
 namespace kstat {
 namespace {
 
-class Search {
+class MechanismSearch {
  public:
-  explicit Search(const SearchRequest& request)
+  explicit MechanismSearch(const SearchRequest& request)
       : request_(request),
         header_(request.header),
         timing_{shell_, request.run, request.runs, std::filesystem::absolute(request.header).parent_path()} {}
 
   Page result() && {
-    is_timed() ? time_safe_mechanisms() : try_each_mechanism();
+    if (is_timed()) {
+      time_safe_mechanisms();
+    } else {
+      try_each_mechanism();
+    }
     SearchResult result{.side = builds_.front()->side(), .header = request_.header};
     result.kernels = gathered();
     keep_evidence(result.kernels, kernels_);
     if (request_.settle) return settled_result(result.side);
-    is_timed() ? choose_by_times(result.kernels) : choose_by_resources(result.kernels);
+    if (is_timed()) {
+      choose_by_times(result.kernels);
+    } else {
+      choose_by_resources(result.kernels);
+    }
     Tuning tuning = tuning_for(wishes_of(result.kernels), kernels_);
     const bool confirms = is_timed() && !tuning.empty();
     if (confirms) {
@@ -122,7 +130,7 @@ class Search {
     shell_.run("--build", request_.build, Shell::Output::to_stderr, [] {
       setenv(trial_variable, "1", 1);  // NOLINT(concurrency-mt-unsafe): this is a child with one thread.
     });
-    std::unique_ptr<load::Build> built = request_.inputs.build({}, Members::as_saved);
+    std::unique_ptr<load::Build> built = request_.inputs.build({}, ExtraFacts::as_saved);
     shell_.check();
     const Side& side = built->side();
     const Gaps gaps = tuning_gaps(side);
@@ -172,7 +180,7 @@ class Search {
 }  // namespace
 
 Page search_mechanisms(const SearchRequest& request) {
-  Search search(request);
+  MechanismSearch search(request);
   try {
     return std::move(search).result();
   } catch (const Error& error) {

@@ -21,7 +21,7 @@ std::vector<std::string> images_in(std::string_view fat_binary) {
 
 Sizes sizes_in(std::string_view image) {
   Sizes sizes;
-  for (const device::Kernel& kernel : device::kernels_in(image)) {
+  for (const device::DeviceKernel& kernel : device::kernels_in(image)) {
     if (kernel.argument_size) CHECK(*kernel.argument_size > 0);
     sizes.emplace(kernel.name, kernel.argument_size.value_or(0));
   }

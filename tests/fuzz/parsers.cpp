@@ -40,7 +40,7 @@ std::size_t found_in(const Reads& reads) { return reads.are_known() ? 1 + reads.
 
 std::size_t ptx(std::string_view text) {
   std::size_t found = 0;
-  for (const device::Kernel& kernel : device::kernels_in(text, "compute_90", {mechanism_of, no_disassembler}))
+  for (const device::DeviceKernel& kernel : device::kernels_in(text, "compute_90", {mechanism_of, no_disassembler}))
     found += found_in(kernel.code.reads);
   return found;
 }

@@ -22,7 +22,7 @@ const std::string pressure = source_path("tests/gpu/programs/pressure.cu");
 std::map<std::string, std::map<std::string, DeviceCode>> code_in(const std::string& fat_binary) {
   std::map<std::string, std::map<std::string, DeviceCode>> all;
   binary::for_each_image(read_file(fat_binary), [&](const binary::Image& image) {
-    for (const device::Kernel& kernel : device::kernels_in(image.bytes, image.arch))
+    for (const device::DeviceKernel& kernel : device::kernels_in(image.bytes, image.arch))
       all[image.arch][kernel.name] = kernel.code;
   });
   return all;

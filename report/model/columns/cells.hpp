@@ -1,4 +1,4 @@
-// What the tables of this folder make their cells and headings from.
+// Short forms for tables' cells and headings.
 #pragma once
 
 #include "profile/words.hpp"

@@ -11,13 +11,13 @@
 namespace kstat {
 namespace {
 
-struct Types {
+struct ParsedTypes {
   std::string functor;
   std::string tag;
 };
 
 // Where the hook gave none, a label that Kokkos made up still names them.
-Types written_types(const KernelRow& row) {
+ParsedTypes written_types(const KernelRow& row) {
   if (row.site != nullptr && !row.site->functor_type.empty()) return {row.site->functor_type, row.site->work_tag};
   if (row.has_own_label || !row.kernel->label) return {};
   const auto readable = [](std::string_view part) {
@@ -83,7 +83,7 @@ Identity identity_of(const KernelRow& row) {
   if (site.linkage.route == Route::foreign && !site.linkage.symbol.empty())
     keys.symbol = symbol_key(site.linkage.symbol);
   if (row.has_own_label) keys.label = Hasher().add(*row.kernel->label).id();
-  const Types written = written_types(row);
+  const ParsedTypes written = written_types(row);
   if (written.functor.empty()) return identity;
 
   identity.has_linker_type = !site.linkage.functor_type.empty() || site.source != Source::record;

@@ -62,7 +62,7 @@ struct Scope {
   bool side_of_gpu;  // A GPU build may have one functor both on the device and on the host.
 };
 
-struct Group {
+struct AlikeKernels {
   Candidates before;
   Candidates after;
 };
@@ -108,7 +108,7 @@ void sort_by_source(Candidates& list) {
 }
 
 // Another compiler or backend gives the same kernel another size, and may give another kernel this one's.
-bool sizes_compare(const Group& group) {
+bool sizes_compare(const AlikeKernels& group) {
   const Site* const a = group.before.front()->row->site;
   const Site* const b = group.after.front()->row->site;
   return a == nullptr || b == nullptr || a->backend == b->backend;
@@ -158,20 +158,20 @@ class Matcher {
 
  private:
   // A group also holds the kernels that have a partner already. Otherwise the last one left over would seem unique.
-  std::unordered_map<Id, Group> groups_of(const Round& round, Scope scope) {
-    std::unordered_map<Id, Group> groups;
-    const auto add = [&](std::vector<Candidate>& side, Candidates Group::*list, bool free) {
+  std::unordered_map<Id, AlikeKernels> groups_of(const Round& round, Scope scope) {
+    std::unordered_map<Id, AlikeKernels> groups;
+    const auto add = [&](std::vector<Candidate>& side, Candidates AlikeKernels::*list, bool free) {
       for (Candidate& one : side) {
         if (one.keys.*round.key == 0 || one.leader != nullptr || one.is_free() != free) continue;
         const Id key = key_of(one, round, scope);
-        const auto found = free && list == &Group::before ? groups.try_emplace(key).first : groups.find(key);
+        const auto found = free && list == &AlikeKernels::before ? groups.try_emplace(key).first : groups.find(key);
         if (found != groups.end()) (found->second.*list).push_back(&one);
       }
     };
     for (const bool free : {true, false}) {
-      add(before_, &Group::before, free);
+      add(before_, &AlikeKernels::before, free);
       if (groups.empty()) break;
-      add(after_, &Group::after, free);
+      add(after_, &AlikeKernels::after, free);
     }
     return groups;
   }
@@ -182,7 +182,7 @@ class Matcher {
     return key.add(scope.side_of_gpu && one.mechanism() == Mechanism::host ? 1 : 0).id();
   }
 
-  void for_each_group(const Round& round, Scope scope, void (Matcher::*pair)(const Round&, const Group&)) {
+  void for_each_group(const Round& round, Scope scope, void (Matcher::*pair)(const Round&, const AlikeKernels&)) {
     if (round.only_same_source && sources_ != Sources::same) return;
     for (auto& [key, group] : groups_of(round, scope)) {
       if (group.after.empty() || !group.after.front()->is_free()) continue;
@@ -213,7 +213,7 @@ class Matcher {
     return paired;
   }
 
-  void pair_surely(const Round& round, const Group& group) {
+  void pair_surely(const Round& round, const AlikeKernels& group) {
     const auto pair_the_free = [&](Pairer pairer) {
       return pair_with(pairer, round, free_of(group.before), free_of(group.after));
     };
@@ -247,7 +247,7 @@ class Matcher {
   }
 
   // If it has changed and also changed places with another, the two may have grown and shrunk instead.
-  static bool crosses_another(const Candidate& one, const Group& group) {
+  static bool crosses_another(const Candidate& one, const AlikeKernels& group) {
     const auto place = [](const Candidates& list, const Candidate* wanted) {
       return std::find(list.begin(), list.end(), wanted);
     };
@@ -258,7 +258,7 @@ class Matcher {
     });
   }
 
-  void guess(const Round& round, const Group& group) {
+  void guess(const Round& round, const AlikeKernels& group) {
     const Candidates vanished = free_of(group.before);
     const auto guess_with = [&](Pairer pairer) {
       for (Candidate* one : pair_with(pairer, round, free_of(group.before), free_of(group.after)))

@@ -8,7 +8,7 @@ namespace {
 using Kind = LayoutRow::Kind;
 
 // A class whose members are being listed.
-struct Open {
+struct OpenClass {
   std::uint64_t used_until;
   std::uint64_t end;
   std::uint32_t level;
@@ -22,7 +22,7 @@ bool has_members(const std::vector<Member>& members, std::size_t i) {
 
 std::vector<LayoutRow> layout_rows(const Layout& layout, std::uint64_t functor_size) {
   std::vector<LayoutRow> rows;
-  std::vector<Open> open{{0, functor_size, 0}};
+  std::vector<OpenClass> open{{0, functor_size, 0}};
   const auto add_gap = [&](Kind kind, std::uint64_t until) {
     const auto& [from, end, level] = open.back();
     if (from < until) rows.push_back({kind, static_cast<std::uint32_t>(open.size() - 1), level, from, until - from});

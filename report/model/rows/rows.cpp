@@ -75,7 +75,7 @@ class RowMaker {
       KernelRow& row = add_row(scan, count.kernel);
       // A run cannot be matched with a launch symbol, so nothing is known of whether that one ran.
       row.is_of_target = scan.notes.count(note::target) != 0;
-      // Nor is it of a target's kernel, which the run's own build may not have as a kernel at all.
+      // The same holds for a target's kernel, which the run's own build may not have as a kernel at all.
       const bool is_known = row.site->source == Source::record && !row.is_of_target;
       if (is_known && modules_run_.count(identity(row.site->module)) != 0) row.totals.launches = 0;
     }

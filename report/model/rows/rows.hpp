@@ -56,9 +56,9 @@ struct KernelRow {
   std::optional<std::uint64_t> launch_ns;
   std::optional<std::uint64_t> cost_ns;
 
-  // With nothing known, if it has no device code.
+  // Its device code, or else one whose facts are all unknown.
   const DeviceCode& resources() const;
-  // The first of `compiled`, which is the one to show. With nothing known if there is none.
+  // The first of `compiled`, or else one whose facts are all unknown.
   const DeviceCode& shown_code() const;
   bool never_ran() const { return totals.launches == 0U; }
   bool is_kokkos_own() const { return author == Author::kokkos; }
@@ -77,7 +77,7 @@ struct Side {
   Gaps gaps = {};  // What the input lacks, whichever command reads it.
 };
 
-// A scanned site that a run launched is left to the run's rows. One that a run of the same build did not launch has
+// A scanned site that a run launched gets no row beside the run's. One that a run of the same build did not launch has
 // zero launches.
 std::vector<KernelRow> kernel_rows(const Profile& profile, RulesChoice choice);
 

@@ -13,14 +13,14 @@ namespace kstat::binary {
 
 struct Described {
   std::string name;  // From launch_name.
-  dwarf::Closure closure;
+  dwarf::ClosureType closure;
 };
 
 // nvcc describes a kernel on the host. They come in the order of their addresses.
 std::vector<Described> host_debug_sizes(const ElfFile& elf, const Input& input);
 
 // Clang describes it in the device code. Damage only leaves sizes out.
-using DebugSizes = std::unordered_map<std::string, dwarf::Closure>;
+using DebugSizes = std::unordered_map<std::string, dwarf::ClosureType>;
 DebugSizes device_debug_sizes(std::string_view image);
 
 }  // namespace kstat::binary

@@ -55,7 +55,7 @@ std::set<std::string_view> registered_symbols(const ElfFile& elf) {
 
 // The device code of one source file.
 struct Unit {
-  std::vector<device::Kernel> kernels;
+  std::vector<device::DeviceKernel> kernels;
   DebugSizes described;
   std::optional<std::set<std::string>> access_faults;  // Unknown if it has only cubins.
   Id id = 0;  // Of its first image, if a kernel needs that to be told from another file's.
@@ -116,7 +116,8 @@ class UnitReader {
     const bool is_cubin = starts_with(image.arch, "sm_");
     if (!is_cubin && !unit_.access_faults) unit_.access_faults = device::access_faults_in(image.bytes);
     if (image.is_first) unit_.described = device_debug_sizes(image.bytes);
-    for (device::Kernel& kernel : device::kernels_in(image.bytes, image.arch, {mechanism_of, input_.disassembler})) {
+    for (device::DeviceKernel& kernel :
+         device::kernels_in(image.bytes, image.arch, {mechanism_of, input_.disassembler})) {
       const std::optional<std::string> name = launch_name(kernel.name);
       if (!name) continue;
       if (image.is_first && unit_.id == 0 && is_file_local(*name) && file_mark(kernel.name).empty()) {
@@ -141,7 +142,7 @@ class UnitReader {
 class Entries {
  public:
   void add(Unit unit) {
-    for (device::Kernel& kernel : unit.kernels) {
+    for (device::DeviceKernel& kernel : unit.kernels) {
       const std::string name = launch_name(kernel.name).value();
       const std::string_view mark = file_mark(kernel.name);
       const Id file = mark.empty() ? unit.id : Hasher().add(mark).id();
@@ -149,7 +150,7 @@ class Entries {
       if (unit.access_faults)
         entry.flags |=
             unit.access_faults->count(kernel.name) != 0 ? site_flag::access_fault : site_flag::no_access_fault;
-      dwarf::Closure& closure = entry.closure;
+      dwarf::ClosureType& closure = entry.closure;
       if (const auto found = unit.described.find(name); found != unit.described.end()) closure = found->second;
       const std::uint64_t size = kernel.argument_size.value_or(0);
       if (size != 0 && size < impossible_size && launch_mechanism(name) == Mechanism::argument) closure.size = size;
@@ -205,7 +206,7 @@ void take_worst(DeviceCode& code, const DeviceCode& other) {
 
 // Each file that instantiates a template compiles its own kernel. The worst figures of any stand for them all,
 // and linked code for its relocatable parts. All have one source, so the reads are taken from the first.
-void add_code(Entry& entry, device::Kernel kernel) {
+void add_code(Entry& entry, device::DeviceKernel kernel) {
   const std::string& arch = kernel.code.arch;
   if (arch.empty()) return;
   const bool had_final = entry.final_archs.count(arch) != 0;

@@ -17,7 +17,7 @@ struct Entry {
   std::string symbol;
   std::string name;  // From launch_name.
   Id file = 0;       // Tells apart two that are local to different source files. Zero for any other.
-  dwarf::Closure closure = {};
+  dwarf::ClosureType closure = {};
   std::vector<DeviceCode> code = {};  // The newest first.
   std::set<std::string> final_archs = {};
   std::uint32_t flags = 0;  // For its site.
@@ -31,7 +31,7 @@ struct DeviceEntries {
 // For two device functions that are one kernel to its author, on one architecture.
 void take_worst(DeviceCode& code, const DeviceCode& other);
 
-void add_code(Entry& entry, device::Kernel kernel);
+void add_code(Entry& entry, device::DeviceKernel kernel);
 
 // ptxas may remove a copy of the closure that the PTX has, so the machine code decides.
 void settle_stack_copies(std::vector<DeviceCode>& all);

@@ -37,7 +37,7 @@ Id team_use_of(const Site& site, Id file) {
 }
 
 // Also sets the site's ID, which is a hash of the symbol and these sizes.
-void set_sizes(Found& found, const std::string& name, Id file, const dwarf::Closure& closure) {
+void set_sizes(Found& found, const std::string& name, Id file, const dwarf::ClosureType& closure) {
   found.site.closure_size = closure.size;
   found.site.functor_size = closure.functor_size;
   found.site.functor_align = closure.functor_align;

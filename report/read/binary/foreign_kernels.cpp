@@ -99,7 +99,8 @@ void add_unit(std::string_view container, const Input& input, ForeignEntries& en
     return launch_name(symbol) || from_ptx.count(std::string(symbol)) != 0 ? Mechanism::unknown : Mechanism::argument;
   };
   for_each_image(container, [&](const Image& image) {
-    for (device::Kernel& kernel : device::kernels_in(image.bytes, image.arch, {mechanism_of, input.disassembler})) {
+    for (device::DeviceKernel& kernel :
+         device::kernels_in(image.bytes, image.arch, {mechanism_of, input.disassembler})) {
       if (launch_name(kernel.name) || !kernel.all_arguments_size) continue;
       Reads& reads = kernel.code.reads;
       // Only the first parameter's reads are followed.

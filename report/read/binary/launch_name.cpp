@@ -17,13 +17,13 @@ namespace {
 
 using Arguments = std::vector<std::string_view>;
 
-struct Function {
+struct LaunchFunction {
   std::string_view mangled;
   Backend backend;
   Mechanism mechanism;
 };
 
-constexpr std::array<Function, 6> functions{{
+constexpr std::array<LaunchFunction, 6> functions{{
     {"33cuda_parallel_launch_local_memoryI", Backend::cuda, Mechanism::argument},
     {"36cuda_parallel_launch_constant_memoryI", Backend::cuda, Mechanism::constant},
     {"34cuda_parallel_launch_global_memoryI", Backend::cuda, Mechanism::global},
@@ -35,8 +35,8 @@ constexpr std::array<Function, 6> functions{{
 // HIP was experimental before Kokkos 4.
 constexpr std::array<std::string_view, 2> scopes{"_ZN6Kokkos4Impl", "_ZN6Kokkos12Experimental4Impl"};
 
-const Function* function_at(std::string_view text) {
-  const auto begins = [&](const Function& function) { return starts_with(text, function.mangled); };
+const LaunchFunction* function_at(std::string_view text) {
+  const auto begins = [&](const LaunchFunction& function) { return starts_with(text, function.mangled); };
   const auto* const found = std::find_if(functions.begin(), functions.end(), begins);
   return found != functions.end() ? found : nullptr;
 }
@@ -202,7 +202,8 @@ std::string work_tag_of(std::string_view policy) {
 
 Launch describe_launch(const std::string& name) {
   const bool is_experimental = starts_with(name, scopes[1]);
-  const Function& function = *function_at(std::string_view(name).substr(scopes.at(is_experimental ? 1 : 0).size()));
+  const LaunchFunction& function =
+      *function_at(std::string_view(name).substr(scopes.at(is_experimental ? 1 : 0).size()));
   Launch launch{{}, name};
   Site& site = launch.site;
   site.source = Source::symbol;

@@ -13,7 +13,7 @@
 namespace kstat::binary {
 namespace {
 
-struct Entry {
+struct LinkEntry {
   const Site* site;
   std::size_t index;
   TypeName functor;
@@ -23,7 +23,7 @@ struct Entry {
   bool is_linked = false;
 };
 
-using Candidates = std::vector<Entry*>;
+using Candidates = std::vector<LinkEntry*>;
 
 // On the host, nvcc names a lambda by its function alone, even if it is written inside another lambda.
 void take_outer_lambdas(TypeName& type, std::vector<std::uint64_t>& numbers) {
@@ -41,8 +41,8 @@ void take_outer_lambdas(TypeName& type, std::vector<std::uint64_t>& numbers) {
 }
 
 // nvcc numbers a lambda in one way on the host and in another on the device, but both follow the source.
-std::vector<Entry> in_source_order(const std::vector<const Site*>& sites, bool is_from_nvcc) {
-  std::vector<Entry> entries;
+std::vector<LinkEntry> in_source_order(const std::vector<const Site*>& sites, bool is_from_nvcc) {
+  std::vector<LinkEntry> entries;
   entries.reserve(sites.size());
   for (const Site* site : sites) {
     TypeName functor = parse_type(fullest_functor_type(*site));
@@ -53,7 +53,7 @@ std::vector<Entry> in_source_order(const std::vector<const Site*>& sites, bool i
                        std::move(numbers), std::move(outer_lambdas)});
   }
   std::stable_sort(entries.begin(), entries.end(),
-                   [](const Entry& a, const Entry& b) { return a.numbers < b.numbers; });
+                   [](const LinkEntry& a, const LinkEntry& b) { return a.numbers < b.numbers; });
   return entries;
 }
 
@@ -63,13 +63,13 @@ Hasher dispatch_of(const Site& site) {
   return hasher.add(site.max_threads.value_or(0)).add(site.min_blocks.value_or(0));
 }
 
-Id whole_key(const Entry& entry) {
+Id whole_key(const LinkEntry& entry) {
   const Detail all{.parameters = true};
   return dispatch_of(*entry.site).add(canonical(entry.functor, all)).add(canonical(entry.tag, all)).id();
 }
 
 // All that a stripped file's record is sure to share with its symbol.
-Id rough_key(const Entry& entry) {
+Id rough_key(const LinkEntry& entry) {
   const bool is_class = !entry.functor.components.empty() && !entry.functor.is_lambda();
   return dispatch_of(*entry.site).add(is_class ? entry.functor.components.back().name : "").id();
 }
@@ -92,11 +92,11 @@ class Linker {
     for (auto& [key, lists] : groups(whole_key)) {
       auto& [hosts, devices] = lists;
       // Lambdas are numbered anew inside each outer lambda, so their order across those is not known.
-      const auto differ = [](const Entry* a, const Entry* b) { return a->outer_lambdas != b->outer_lambdas; };
+      const auto differ = [](const LinkEntry* a, const LinkEntry* b) { return a->outer_lambdas != b->outer_lambdas; };
       if (std::adjacent_find(devices.begin(), devices.end(), differ) != devices.end()) continue;
       // With as many on each side, their order tells which is which.
       const bool is_certain = hosts.size() == devices.size();
-      for (Entry* host : hosts) {
+      for (LinkEntry* host : hosts) {
         const Candidates fitting = those_that_fit(*host, devices, false);
         if (!fitting.empty()) link(*host, *fitting.front(), is_certain || (hosts.size() == 1 && fitting.size() == 1));
       }
@@ -106,10 +106,10 @@ class Linker {
   // The record with the fewest choices picks first, so that a vague name does not take another's only symbol.
   void link_similar_names() {
     for (auto& [key, lists] : groups(rough_key)) {
-      std::vector<std::pair<Entry*, Candidates>> choices;
-      std::unordered_map<const Entry*, int> suitors;
-      for (Entry* host : lists.first) {
-        for (const Entry* device : choices.emplace_back(host, those_that_fit(*host, lists.second, true)).second) {
+      std::vector<std::pair<LinkEntry*, Candidates>> choices;
+      std::unordered_map<const LinkEntry*, int> suitors;
+      for (LinkEntry* host : lists.first) {
+        for (const LinkEntry* device : choices.emplace_back(host, those_that_fit(*host, lists.second, true)).second) {
           ++suitors[device];
         }
       }
@@ -117,7 +117,7 @@ class Linker {
                        [](const auto& a, const auto& b) { return a.second.size() < b.second.size(); });
       for (auto& [host, devices] : choices) {
         const auto free =
-            std::find_if(devices.begin(), devices.end(), [](const Entry* one) { return !one->is_linked; });
+            std::find_if(devices.begin(), devices.end(), [](const LinkEntry* one) { return !one->is_linked; });
         if (free != devices.end()) link(*host, **free, devices.size() == 1 && suitors[*free] == 1);
       }
     }
@@ -126,11 +126,11 @@ class Linker {
   // A symbol that the demangler cannot read has only its mechanism and size to go by.
   void link_unread_names() {
     Candidates unread;
-    for (Entry& device : device_) {
+    for (LinkEntry& device : device_) {
       if (device.site->pattern == Pattern::unknown && starts_with(device.site->functor_type, "_Z"))
         unread.push_back(&device);
     }
-    for (Entry& host : host_) {
+    for (LinkEntry& host : host_) {
       const Candidates fitting = host.is_linked ? Candidates() : those_that_fit(host, unread, false);
       if (!fitting.empty()) link(host, *fitting.front(), false);
     }
@@ -140,20 +140,20 @@ class Linker {
 
  private:
   // Of those that are not linked yet.
-  std::unordered_map<Id, std::pair<Candidates, Candidates>> groups(Id (*key)(const Entry&)) {
+  std::unordered_map<Id, std::pair<Candidates, Candidates>> groups(Id (*key)(const LinkEntry&)) {
     std::unordered_map<Id, std::pair<Candidates, Candidates>> all;
-    for (Entry& entry : host_) {
+    for (LinkEntry& entry : host_) {
       if (!entry.is_linked) all[key(entry)].first.push_back(&entry);
     }
-    for (Entry& entry : device_) {
+    for (LinkEntry& entry : device_) {
       if (!entry.is_linked && !all.empty()) all[key(entry)].second.push_back(&entry);
     }
     return all;
   }
 
-  static Candidates those_that_fit(const Entry& host, const Candidates& devices, bool compare_names) {
+  static Candidates those_that_fit(const LinkEntry& host, const Candidates& devices, bool compare_names) {
     Candidates fitting;
-    for (Entry* device : devices) {
+    for (LinkEntry* device : devices) {
       if (device->is_linked || !facts_agree(*host.site, *device->site)) continue;
       if (!compare_names || (may_be_same(host.functor, device->functor) && may_be_same(host.tag, device->tag))) {
         fitting.push_back(device);
@@ -162,13 +162,13 @@ class Linker {
     return fitting;
   }
 
-  void link(Entry& host, Entry& device, bool is_certain) {
+  void link(LinkEntry& host, LinkEntry& device, bool is_certain) {
     host.is_linked = device.is_linked = true;
     links_[host.index] = Link{device.index, is_certain};
   }
 
-  std::vector<Entry> host_;
-  std::vector<Entry> device_;
+  std::vector<LinkEntry> host_;
+  std::vector<LinkEntry> device_;
   std::vector<std::optional<Link>> links_;
 };
 

@@ -29,9 +29,9 @@ bool is_core_dump(const fs::path& binary) {
   return is_elf(file.bytes()) && read_at<Elf64_Half>(file.bytes(), EI_NIDENT) == ET_CORE;
 }
 
-class Scanner {
+class BinaryScanner {
  public:
-  explicit Scanner(const ScanOptions& options) : options_(options) {}
+  explicit BinaryScanner(const ScanOptions& options) : options_(options) {}
 
   void list(const fs::path& path) {
     std::error_code ignored;
@@ -161,7 +161,7 @@ bool is_build_folder(const fs::path& folder) {
 }
 
 Profile scan(const std::vector<std::string>& paths, const ScanOptions& options) {
-  Scanner scanner(options);
+  BinaryScanner scanner(options);
   for (const std::string& path : paths) scanner.list(path);
   return std::move(scanner).read_all(paths.at(0));
 }

@@ -23,7 +23,7 @@ namespace {
 // {"amdhsa.kernels": [{".args": [{".size": 24, ".value_kind": "by_value"}, …], ".symbol": "NAME.kd"}, …]}.
 class NoteReader : public nlohmann::json_sax<nlohmann::json> {
  public:
-  std::vector<Kernel> kernels;
+  std::vector<DeviceKernel> kernels;
   std::string arch;
 
   bool key(std::string& name) override {
@@ -176,13 +176,13 @@ std::optional<AmdEntry> entry_of(const binary::ElfFile& elf, const binary::Symbo
                   (*properties >> 3U & 1U) != 0 ? std::optional(arguments_register) : std::nullopt};
 }
 
-void add_reads(std::vector<Kernel>& kernels, const binary::ElfFile& elf, std::string_view image,
+void add_reads(std::vector<DeviceKernel>& kernels, const binary::ElfFile& elf, std::string_view image,
                const ReadRequest& request) {
   std::unordered_map<std::string_view, const binary::Symbol*> symbols;
   for (const binary::Symbol& symbol : elf.symbols) symbols.emplace(symbol.name, &symbol);
   Listing listing;
   std::optional<AmdReader> reader;
-  for (Kernel& kernel : kernels) {
+  for (DeviceKernel& kernel : kernels) {
     if (const auto symbol = symbols.find(kernel.name); symbol != symbols.end() && symbol->second->size != 0) {
       kernel.code.code_bytes = symbol->second->size;
     }
@@ -204,10 +204,10 @@ void add_reads(std::vector<Kernel>& kernels, const binary::ElfFile& elf, std::st
 }  // namespace
 
 // A code object that was linked from several has a note for each.
-std::vector<Kernel> kernels_in_amd_code_object(const binary::ElfFile& elf, std::string_view image,
-                                               std::string_view arch, const ReadRequest& request) {
+std::vector<DeviceKernel> kernels_in_amd_code_object(const binary::ElfFile& elf, std::string_view image,
+                                                     std::string_view arch, const ReadRequest& request) {
   constexpr std::uint32_t metadata = 32;
-  std::vector<Kernel> kernels;
+  std::vector<DeviceKernel> kernels;
   for (const binary::Note& note : elf.notes) {
     if (note.owner != "AMDGPU" || note.type != metadata) continue;
     NoteReader reader;

@@ -53,7 +53,7 @@ struct FunctionCost {
   std::optional<bool> spills;
 };
 
-struct Function {
+struct CubinFunction {
   std::string_view name;
   bool is_kernel = false;
   bool is_defined = false;
@@ -78,9 +78,9 @@ class Cubin {
     if (!elf.is_linked) read_calls();
   }
 
-  std::vector<Kernel> kernels(std::string_view arch, const ReadRequest& request) {
-    std::vector<Kernel> kernels;
-    for (Function& function : functions_) {
+  std::vector<DeviceKernel> kernels(std::string_view arch, const ReadRequest& request) {
+    std::vector<DeviceKernel> kernels;
+    for (CubinFunction& function : functions_) {
       if (!function.is_kernel) continue;
       const FunctionCost usage = elf_.is_linked ? function.own : with_callees(function, 0);
       const binary::Section* const shared = section(".nv.shared." + std::string(function.name));
@@ -103,7 +103,7 @@ class Cubin {
   }
 
  private:
-  Reads reads_of(const Function& kernel, std::string_view arch, const Closure& closure,
+  Reads reads_of(const CubinFunction& kernel, std::string_view arch, const Closure& closure,
                  const Disassembler& disassembler) {
     const bool has_parameter = closure.mechanism != Mechanism::constant;
     if (!elf_.is_linked || (has_parameter && !kernel.parameters_at)) return {Reading::not_understood};
@@ -128,7 +128,7 @@ class Cubin {
     return section(name) != nullptr ? section(name)->bytes : "";
   }
 
-  Function* function_at(std::optional<std::uint32_t> index) {
+  CubinFunction* function_at(std::optional<std::uint32_t> index) {
     return index && *index < functions_.size() ? &functions_[*index] : nullptr;
   }
 
@@ -137,7 +137,7 @@ class Cubin {
     const std::string_view symbols = bytes_of(".symtab");
     const std::string_view names = bytes_of(".strtab");
     for (std::uint64_t at = 0; const auto symbol = read_at<Elf64_Sym>(symbols, at); at += sizeof(Elf64_Sym)) {
-      Function& function = functions_.emplace_back();
+      CubinFunction& function = functions_.emplace_back();
       if (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC) continue;
       function.name = binary::text_at(names, symbol->st_name);
       function.code_bytes = symbol->st_size;
@@ -151,7 +151,7 @@ class Cubin {
     }
   }
 
-  static void read_own_attributes(std::string_view bytes, Function& function) {
+  static void read_own_attributes(std::string_view bytes, CubinFunction& function) {
     constexpr std::uint32_t spill_or_refill = 1;
     for_each_attribute(bytes, [&](std::uint8_t kind, std::uint16_t value, std::string_view content) {
       const std::optional<std::uint32_t> first = read_at<std::uint32_t>(content, 0);
@@ -169,7 +169,7 @@ class Cubin {
   // Each of these holds a symbol's index and a number.
   void read_shared_attributes() {
     for_each_attribute(bytes_of(".nv.info"), [&](std::uint8_t kind, std::uint16_t /*value*/, std::string_view content) {
-      Function* const function = function_at(read_at<std::uint32_t>(content, 0));
+      CubinFunction* const function = function_at(read_at<std::uint32_t>(content, 0));
       const std::optional<std::uint32_t> number = read_at<std::uint32_t>(content, sizeof(std::uint32_t));
       if (function == nullptr || number == unbounded) return;
       if (kind == regcount) function->own.registers = number;
@@ -189,7 +189,7 @@ class Cubin {
     const std::string_view bytes = bytes_of(".nv.callgraph");
     std::int32_t list = direct_calls;
     for (std::uint64_t at = 0; const auto pair = read_at<Pair>(bytes, at); at += sizeof(Pair)) {
-      Function* const caller = function_at(pair->caller);
+      CubinFunction* const caller = function_at(pair->caller);
       if (pair->caller == 0) {
         list = pair->callee;
       } else if (caller != nullptr && list == direct_calls) {
@@ -202,7 +202,7 @@ class Cubin {
 
   // The cost that the linker will arrive at. It is unknown if a call leaves this file, goes through a pointer, or
   // recurs.
-  FunctionCost with_callees(Function& function, int depth) {
+  FunctionCost with_callees(CubinFunction& function, int depth) {
     constexpr std::array<std::string_view, 4> of_the_driver{"vprintf", "malloc", "free", "__assertfail"};
     if (!function.is_defined) {
       const bool is_drivers = std::count(of_the_driver.begin(), of_the_driver.end(), function.name) != 0;
@@ -213,7 +213,7 @@ class Cubin {
     function.is_being_followed = true;
     FunctionCost usage{function.own.registers, function.frame, function.own.spills};
     for (const std::uint32_t index : function.callees) {
-      Function* const callee = function_at(index);
+      CubinFunction* const callee = function_at(index);
       const FunctionCost more = callee != nullptr ? with_callees(*callee, depth + 1) : FunctionCost{};
       usage.registers = usage.registers && more.registers ? std::max(usage.registers, more.registers) : std::nullopt;
       usage.stack = usage.stack && more.stack ? std::optional(std::max(*usage.stack, *function.frame + *more.stack))
@@ -228,13 +228,13 @@ class Cubin {
   Listing listing_;
   std::optional<SassReader> sass_;
   std::unordered_map<std::string_view, const binary::Section*> sections_;
-  std::vector<Function> functions_;  // One for each symbol.
+  std::vector<CubinFunction> functions_;  // One for each symbol.
 };
 
 }  // namespace
 
-std::vector<Kernel> kernels_in_cubin(const binary::ElfFile& elf, std::string_view image, std::string_view arch,
-                                     const ReadRequest& request) {
+std::vector<DeviceKernel> kernels_in_cubin(const binary::ElfFile& elf, std::string_view image, std::string_view arch,
+                                           const ReadRequest& request) {
   return Cubin(elf, image).kernels(arch, request);
 }
 

@@ -8,7 +8,7 @@
 
 namespace kstat::device {
 
-std::vector<Kernel> kernels_in_cubin(const binary::ElfFile& elf, std::string_view image, std::string_view arch,
-                                     const ReadRequest& request);
+std::vector<DeviceKernel> kernels_in_cubin(const binary::ElfFile& elf, std::string_view image, std::string_view arch,
+                                           const ReadRequest& request);
 
 }  // namespace kstat::device

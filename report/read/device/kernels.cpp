@@ -10,7 +10,7 @@
 
 namespace kstat::device {
 
-std::vector<Kernel> kernels_in(std::string_view image, std::string_view arch, const ReadRequest& request) {
+std::vector<DeviceKernel> kernels_in(std::string_view image, std::string_view arch, const ReadRequest& request) {
   if (!binary::is_elf(image)) return kernels_in_ptx(image, arch, request);
   try {
     const binary::ElfFile elf = binary::read_elf(image);

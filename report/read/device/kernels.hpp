@@ -12,7 +12,7 @@
 
 namespace kstat::device {
 
-struct Kernel {
+struct DeviceKernel {
   std::string name;  // Mangled, as in the device code, without ".kd".
   // The first parameter's size, if it is passed by value. A cubin gives it for a pointer too.
   std::optional<std::uint64_t> argument_size;
@@ -32,6 +32,7 @@ struct ReadRequest {
 
 // `image` is a cubin, PTX or an AMD code object, and `arch` what its container says that it is for. Damage only leaves
 // kernels out.
-std::vector<Kernel> kernels_in(std::string_view image, std::string_view arch = {}, const ReadRequest& request = {});
+std::vector<DeviceKernel> kernels_in(std::string_view image, std::string_view arch = {},
+                                     const ReadRequest& request = {});
 
 }  // namespace kstat::device

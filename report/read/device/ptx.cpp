@@ -63,8 +63,8 @@ std::optional<std::uint64_t> size_of_all(std::string_view parameters) {
 }
 
 // `heading` is `NAME(PARAMETERS) DIRECTIVES`, of which only the name has to be there.
-Kernel read_heading(std::string_view heading) {
-  Kernel kernel{std::string(take_token(heading)), std::nullopt};
+DeviceKernel read_heading(std::string_view heading) {
+  DeviceKernel kernel{std::string(take_token(heading)), std::nullopt};
   if (const std::size_t open = heading.find('('); open != npos) {
     heading.remove_prefix(open + 1);
     kernel.argument_size = size_by_value(heading.substr(0, heading.find_first_of(",)")));
@@ -82,10 +82,10 @@ bool starts_declaration(std::string_view before) {
 
 }  // namespace
 
-std::vector<Kernel> kernels_in_ptx(std::string_view text, std::string_view arch, const ReadRequest& request) {
+std::vector<DeviceKernel> kernels_in_ptx(std::string_view text, std::string_view arch, const ReadRequest& request) {
   PtxReader reader(text);
   constexpr std::string_view entry = ".entry ";
-  std::vector<Kernel> kernels;
+  std::vector<DeviceKernel> kernels;
   for (std::size_t at = 0; (at = binary::search(text, entry)) != npos;) {
     const bool is_declaration = starts_declaration(text.substr(0, at));
     text.remove_prefix(at + entry.size());
@@ -93,7 +93,7 @@ std::vector<Kernel> kernels_in_ptx(std::string_view text, std::string_view arch,
     const std::size_t end = text.find_first_of("{;");
     if (end == npos) break;
     // A heading with no body only declares a kernel that is defined elsewhere.
-    Kernel kernel = text[end] == '{' ? read_heading(text.substr(0, end)) : Kernel{};
+    DeviceKernel kernel = text[end] == '{' ? read_heading(text.substr(0, end)) : DeviceKernel{};
     kernel.code.arch = arch;
     if (const Mechanism mechanism = request.mechanism_of(kernel.name); mechanism != Mechanism::unknown) {
       kernel.code.reads = reader.reads(text, closure_of(mechanism, kernel.argument_size));

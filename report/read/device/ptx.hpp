@@ -8,6 +8,6 @@
 
 namespace kstat::device {
 
-std::vector<Kernel> kernels_in_ptx(std::string_view text, std::string_view arch, const ReadRequest& request);
+std::vector<DeviceKernel> kernels_in_ptx(std::string_view text, std::string_view arch, const ReadRequest& request);
 
 }  // namespace kstat::device

@@ -36,7 +36,7 @@ bool wraps_functor(const Die& type) {
 class ClosureReader {
  public:
   ClosureReader(const DebugFile& file, const std::vector<std::uint64_t>& places,
-                std::map<std::uint64_t, Closure>& found)
+                std::map<std::uint64_t, ClosureType>& found)
       : units_(file.debug_info(), {}), definitions_(units_, scopes_), found_(found) {
     for (const std::uint64_t place : places) wanted_.emplace(file.address_of(place), place);
   }
@@ -80,7 +80,7 @@ class ClosureReader {
       if (!type || !wraps_functor(*type) || (depth > 0 && type->name().rfind("Parallel", 0) == 0)) break;
       functor = functor_in(*type);
     }
-    const Shape shape = functor ? types_.shape(functor) : Shape{};
+    const TypeShape shape = functor ? types_.shape(functor) : TypeShape{};
     if (shape.size && shape.size <= size)
       found_[place] = {size, shape.size, shape.align <= size ? shape.align : std::nullopt};
   }
@@ -90,14 +90,14 @@ class ClosureReader {
   Definitions definitions_;
   Types types_{definitions_};
   std::map<std::uint64_t, std::uint64_t> wanted_;  // Places by their address in the debug info.
-  std::map<std::uint64_t, Closure>& found_;
+  std::map<std::uint64_t, ClosureType>& found_;
 };
 
 }  // namespace
 
-std::map<std::uint64_t, Closure> read_closures(const std::filesystem::path& binary,
-                                               const std::vector<std::uint64_t>& places) {
-  std::map<std::uint64_t, Closure> found;
+std::map<std::uint64_t, ClosureType> read_closures(const std::filesystem::path& binary,
+                                                   const std::vector<std::uint64_t>& places) {
+  std::map<std::uint64_t, ClosureType> found;
   try {
     const DebugFile file(binary);
     const std::optional<DebugFile> separate = file.separate_file({});

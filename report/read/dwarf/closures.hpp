@@ -9,7 +9,7 @@
 
 namespace kstat::dwarf {
 
-struct Closure {
+struct ClosureType {
   std::optional<std::uint64_t> size;
   std::optional<std::uint64_t> functor_size = {};
   std::optional<std::uint64_t> functor_align = {};
@@ -17,7 +17,7 @@ struct Closure {
 
 // `places` are the functions' addresses, or in an object their offsets in the file. It leaves out those that the debug
 // info does not describe, and throws no Error.
-std::map<std::uint64_t, Closure> read_closures(const std::filesystem::path& binary,
-                                               const std::vector<std::uint64_t>& places);
+std::map<std::uint64_t, ClosureType> read_closures(const std::filesystem::path& binary,
+                                                   const std::vector<std::uint64_t>& places);
 
 }  // namespace kstat::dwarf

@@ -45,12 +45,12 @@ DebugFile opened(const fs::path& binary, const std::map<Id, const Site*>& sites)
 
 }  // namespace
 
-Reading read_layouts(const fs::path& binary, const std::map<Id, const Site*>& sites, const Search& search) {
+LayoutsRead read_layouts(const fs::path& binary, const std::map<Id, const Site*>& sites, const DebugSearch& search) {
   const DebugFile file = opened(binary, sites);
   const std::optional<DebugFile> separate = file.separate_file(search.debug_folders);
   const DebugFile& described = separate ? *separate : file;
 
-  Reading reading;
+  LayoutsRead reading;
   if (described.has_debug_info()) {
     reading = read_sites(described, sites, search.deadline);
   } else {

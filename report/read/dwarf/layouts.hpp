@@ -9,7 +9,7 @@
 
 namespace kstat::dwarf {
 
-struct Search {
+struct DebugSearch {
   std::vector<std::filesystem::path> debug_folders;  // Before /usr/lib/debug.
   // What is not read by then is left out.
   std::optional<std::chrono::steady_clock::time_point> deadline;
@@ -21,13 +21,14 @@ class WrongBinary : public Error {
   using Error::Error;
 };
 
-struct Reading {
+struct LayoutsRead {
   std::map<Id, Layout> layouts;
   std::map<Id, std::string> failures;  // For each other site: why, and what to do.
   bool ran_out_of_time = false;        // Then some sites are in neither.
 };
 
 // `sites` are of one module, and each has a `record_offset`. Throws WrongBinary.
-Reading read_layouts(const std::filesystem::path& binary, const std::map<Id, const Site*>& sites, const Search& search);
+LayoutsRead read_layouts(const std::filesystem::path& binary, const std::map<Id, const Site*>& sites,
+                         const DebugSearch& search);
 
 }  // namespace kstat::dwarf

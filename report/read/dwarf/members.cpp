@@ -91,7 +91,7 @@ std::vector<Die> parameters_of(const Die& function) {
   return parameters;
 }
 
-Member whole_of(std::string type, const Shape& shape) {
+Member whole_of(std::string type, const TypeShape& shape) {
   Member whole;
   whole.type = std::move(type);
   whole.size = shape.size.value_or(0);
@@ -148,7 +148,7 @@ std::optional<Layout> Members::layout_of_parameters(const Die& function, std::ui
   int number = 0;
   for (const Die& parameter : parameters_of(function)) {
     const std::optional<Die> type = parameter.type();
-    const Shape shape = types_.shape(type);
+    const TypeShape shape = types_.shape(type);
     if (!shape.size || shape.align.value_or(0) == 0) return std::nullopt;
     Member member = whole_of(names_.of(type), shape);
     ++number;
@@ -223,7 +223,7 @@ std::optional<Die> Members::as_written(const Die& functor, std::string_view dema
 
 Members::Found Members::described(const Die& entry, std::uint64_t bits, const Member& outer) {
   const std::optional<Die> type = entry.type();
-  const Shape shape = types_.shape(type);
+  const TypeShape shape = types_.shape(type);
   Member member;
   member.is_base = entry.tag() == DW_TAG_inheritance;
   member.name = entry.name();
@@ -320,7 +320,7 @@ void Members::add_element(const Member& array, const std::optional<Die>& type, s
   }
   if (!inner || inner->tag() != DW_TAG_array_type || !seen_arrays_.emplace(name, inner->key()).second) return;
   const std::optional<Die> first = inner->type();
-  const Shape shape = types_.shape(first);
+  const TypeShape shape = types_.shape(first);
   if (!shape.size || *shape.size == 0 || *shape.size > array.size ||
       !(types_.definition(first) || peeled(first).value_or(*inner).tag() == DW_TAG_array_type))
     return;

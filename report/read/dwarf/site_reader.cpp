@@ -22,7 +22,7 @@ std::string damaged(const Damage& damage) { return std::string("its debug info i
 
 class SiteReader {
  public:
-  SiteReader(const DebugFile& file, const std::map<Id, const Site*>& sites, Deadline deadline, Reading& reading)
+  SiteReader(const DebugFile& file, const std::map<Id, const Site*>& sites, Deadline deadline, LayoutsRead& reading)
       : sites_(sites), units_(file.debug_info(), deadline), definitions_(units_, scopes_), reading_(reading) {
     for (const auto& [id, site] : sites) wanted_.emplace(file.address_of(site->record_offset.value_or(0)), id);
   }
@@ -104,13 +104,13 @@ class SiteReader {
   Members members_{types_, names_, scopes_};
   std::map<std::uint64_t, Id> wanted_;  // By address, those not read yet.
   std::unordered_map<std::string_view, std::vector<DescribedRecord>> by_value_;
-  Reading& reading_;
+  LayoutsRead& reading_;
 };
 
 }  // namespace
 
-Reading read_sites(const DebugFile& file, const std::map<Id, const Site*>& sites, Deadline deadline) {
-  Reading reading;
+LayoutsRead read_sites(const DebugFile& file, const std::map<Id, const Site*>& sites, Deadline deadline) {
+  LayoutsRead reading;
   try {
     SiteReader(file, sites, deadline, reading).read();
   } catch (const Damage& damage) {

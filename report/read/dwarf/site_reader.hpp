@@ -7,6 +7,6 @@
 namespace kstat::dwarf {
 
 // Reads the units of `file` in turn, until it has met every site's record. A failure speaks of the file as "it".
-Reading read_sites(const DebugFile& file, const std::map<Id, const Site*>& sites, Deadline deadline);
+LayoutsRead read_sites(const DebugFile& file, const std::map<Id, const Site*>& sites, Deadline deadline);
 
 }  // namespace kstat::dwarf

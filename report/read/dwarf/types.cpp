@@ -70,15 +70,15 @@ std::optional<Die> Types::definition(const std::optional<Die>& type) {
   return target->has(DW_AT_declaration) ? definitions_.of(*target) : target;
 }
 
-Shape Types::shape(const std::optional<Die>& type, int depth) {
+TypeShape Types::shape(const std::optional<Die>& type, int depth) {
   if (!type || depth > deepest) throw Damage("a member's type is missing, or holds itself");
   if (const auto known = shapes_.find(type->key()); known != shapes_.end()) return known->second;
-  Shape found = measured(*type, depth + 1);
+  TypeShape found = measured(*type, depth + 1);
   if (const std::optional<std::uint64_t> stated = type->number(DW_AT_alignment)) found.align = lowest_bit(*stated);
   return shapes_[type->key()] = found;
 }
 
-Shape Types::measured(const Die& type, int depth) {
+TypeShape Types::measured(const Die& type, int depth) {
   const int tag = type.tag();
   if (is_alias(tag)) return shape(type.type(), depth);
   if (tag == DW_TAG_array_type) return of_array(type, depth);
@@ -97,8 +97,8 @@ Shape Types::measured(const Die& type, int depth) {
   return {size, lowest_bit(type.number(DW_AT_encoding) == DW_ATE_complex_float ? size / 2 : size)};
 }
 
-Shape Types::of_array(const Die& array, int depth) {
-  const Shape element = shape(array.type(), depth);
+TypeShape Types::of_array(const Die& array, int depth) {
+  const TypeShape element = shape(array.type(), depth);
   if (!element.size) return {};
   std::uint64_t size = *element.size;
   for (const std::uint64_t count : extents(array)) size *= count;
@@ -107,12 +107,12 @@ Shape Types::of_array(const Die& array, int depth) {
 }
 
 // DWARF does not say that a class is packed, but its size or a member's place may show it.
-Shape Types::of_class(const Die& type, int depth) {
-  Shape whole{type.number(DW_AT_byte_size), 1, true};
+TypeShape Types::of_class(const Die& type, int depth) {
+  TypeShape whole{type.number(DW_AT_byte_size), 1, true};
   std::uint64_t most = lowest_bit(whole.size.value_or(0));
   for (const Die entry : type) {
     if (!is_data(entry)) continue;
-    Shape part = shape(entry.type(), depth);
+    TypeShape part = shape(entry.type(), depth);
     if (const std::optional<std::uint64_t> stated = entry.number(DW_AT_alignment)) part.align = lowest_bit(*stated);
     const bool is_base = entry.tag() == DW_TAG_inheritance;
     const std::optional<std::uint64_t> bits = offset_in_bits(entry);

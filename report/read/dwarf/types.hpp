@@ -22,7 +22,7 @@ bool is_data(const Die& entry);
 // Of such a child, in its class. Empty for a virtual base, whose place depends on the whole object.
 std::optional<std::uint64_t> offset_in_bits(const Die& entry);
 
-struct Shape {
+struct TypeShape {
   // Each is empty where it depends on a class that is only declared.
   std::optional<std::uint64_t> size;
   std::optional<std::uint64_t> align;
@@ -36,16 +36,16 @@ class Types {
 
   // The class that `type` stands for, with its members. Empty for any other type, or for one that is only declared.
   std::optional<Die> definition(const std::optional<Die>& type);
-  Shape shape(const std::optional<Die>& type) { return shape(type, 0); }
+  TypeShape shape(const std::optional<Die>& type) { return shape(type, 0); }
 
  private:
-  Shape shape(const std::optional<Die>& type, int depth);
-  Shape measured(const Die& type, int depth);
-  Shape of_array(const Die& array, int depth);
-  Shape of_class(const Die& type, int depth);
+  TypeShape shape(const std::optional<Die>& type, int depth);
+  TypeShape measured(const Die& type, int depth);
+  TypeShape of_array(const Die& array, int depth);
+  TypeShape of_class(const Die& type, int depth);
 
   Definitions& definitions_;
-  std::unordered_map<const void*, Shape> shapes_;
+  std::unordered_map<const void*, TypeShape> shapes_;
 };
 
 }  // namespace kstat::dwarf

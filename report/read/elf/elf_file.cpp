@@ -28,9 +28,9 @@ Handle open_bytes(std::string_view bytes) {
   return {checked(elf_memory(const_cast<char*>(bytes.data()), bytes.size())), elf_end};
 }
 
-class Reader {
+class ElfReader {
  public:
-  explicit Reader(std::string_view bytes) : bytes_(bytes), elf_(open_bytes(bytes)) {}
+  explicit ElfReader(std::string_view bytes) : bytes_(bytes), elf_(open_bytes(bytes)) {}
 
   ElfFile read() && {
     GElf_Ehdr header;
@@ -165,7 +165,7 @@ std::optional<std::string_view> ElfFile::note(std::string_view owner, std::uint3
 bool is_elf(std::string_view bytes) { return bytes.substr(0, SELFMAG) == ELFMAG; }
 bool is_archive(std::string_view bytes) { return bytes.substr(0, SARMAG) == ARMAG; }
 
-ElfFile read_elf(std::string_view bytes) { return Reader(bytes).read(); }
+ElfFile read_elf(std::string_view bytes) { return ElfReader(bytes).read(); }
 
 std::vector<ArchiveMember> read_archive(std::string_view bytes) {
   const Handle archive = open_bytes(bytes);

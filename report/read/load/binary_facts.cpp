@@ -72,7 +72,7 @@ bool lacks_reads(const Profile& profile, Id site) {
 }
 
 // Each of these returns false if the time ran out.
-bool add_linkages(Profile& profile, const dwarf::Search& search, bool tries_reads_again = false) {
+bool add_linkages(Profile& profile, const dwarf::DebugSearch& search, bool tries_reads_again = false) {
   std::set<std::pair<std::string, std::string>> modules;
   for (const auto& [id, site] : profile.sites) {
     if (site.record_offset && (site.linkage.route == Route::unknown || (tries_reads_again && lacks_reads(profile, id))))
@@ -89,7 +89,7 @@ bool add_linkages(Profile& profile, const dwarf::Search& search, bool tries_read
   return true;
 }
 
-bool add_layouts(Profile& profile, const dwarf::Search& search) {
+bool add_layouts(Profile& profile, const dwarf::DebugSearch& search) {
   std::map<std::pair<std::string, std::string>, std::map<Id, const Site*>> by_module;
   for (const auto& [id, site] : profile.sites) {
     const auto known = profile.layouts.find(id);
@@ -99,7 +99,7 @@ bool add_layouts(Profile& profile, const dwarf::Search& search) {
   }
   for (const auto& [module, sites] : by_module) {
     try {
-      dwarf::Reading reading = dwarf::read_layouts(module.first, sites, search);
+      dwarf::LayoutsRead reading = dwarf::read_layouts(module.first, sites, search);
       for (auto& [id, layout] : reading.layouts) profile.layouts[id] = std::move(layout);
       if (reading.ran_out_of_time) return false;
     } catch (const std::exception&) {
@@ -113,14 +113,14 @@ bool add_layouts(Profile& profile, const dwarf::Search& search) {
 
 void add_binary_facts(Profile& profile) {
   note_graphs(profile);
-  add_linkages(profile, dwarf::Search{});
+  add_linkages(profile, dwarf::DebugSearch{});
   add_layouts(profile, {});
 }
 
 void add_missing_reads(Profile& profile) { add_linkages(profile, {}, true); }
 
 bool add_binary_facts_within(Profile& profile, std::chrono::milliseconds limit) {
-  const dwarf::Search search{{}, std::chrono::steady_clock::now() + limit};
+  const dwarf::DebugSearch search{{}, std::chrono::steady_clock::now() + limit};
   note_graphs(profile);
   return add_linkages(profile, search) && add_layouts(profile, search);
 }

@@ -75,7 +75,7 @@ class Loader {
 
   void add_unread(const std::string& path) const { request_.add_gap({.kind = &gap::unread_file, .names = {path}}); }
 
-  // A file that is neither gets the message of what the command mostly reads.
+  // A file that is neither a binary nor a database is taken for the kind that the command prefers, and gets that error.
   void sort_file(const std::string& path) {
     const bool is_binary =
         request_.prefers_binaries ? !looks_like_profile(path) && !is_table(path) : binary::is_binary(path);
