@@ -5,7 +5,9 @@ target_link_libraries(kstat_tool PUBLIC kstat_bridge kstat_classify kstat_store 
 
 add_library(kstat_library SHARED callbacks.cpp entry_points.cpp events.cpp launch_callbacks.cpp lifecycle.cpp optional_callbacks.cpp)
 kstat_configure(kstat_library)
-target_link_libraries(kstat_library PRIVATE kstat_tool INTERFACE kstat::headers)
+# LLVM's demangler aborts if it runs out of memory, so the library has only GNU's.
+target_sources(kstat_library PRIVATE ../classify/demangle.cpp)
+target_link_libraries(kstat_library PRIVATE kstat_tool kstat_libiberty INTERFACE kstat::headers)
 add_library(kstat::library ALIAS kstat_library)
 set_target_properties(kstat_library PROPERTIES
   OUTPUT_NAME kstat

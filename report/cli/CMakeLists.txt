@@ -1,1 +1,1 @@
-kstat_add_part(cli EXCEPT main.cpp USES check setup study)
+kstat_add_part(cli EXCEPT main.cpp)

@@ -57,5 +57,10 @@ TEST_CASE("with stderr closed, kstat's messages go nowhere") {
   CHECK(outcome(closing + under_kstat(job("early_descriptor"))) == "status 0, signal 0\nresults: 42\n\n");
 }
 
+TEST_CASE("LLVM's demangler, which can abort, is in the command and not in the library") {
+  CHECK(contains(read_file(build_path("bin/kstat")), "itaniumDemangle"));
+  CHECK_FALSE(contains(read_file(build_path("lib/libkstat.so")), "itaniumDemangle"));
+}
+
 }  // namespace
 }  // namespace kstat::test
