@@ -1,2 +1,2 @@
 kstat_add_tests(gaps kstat_driving)
-add_dependencies(gaps_tests sparse_solver)
+add_dependencies(gaps_tests simulation)

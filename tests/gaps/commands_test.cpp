@@ -76,8 +76,8 @@ TEST_CASE_FIXTURE(Scratch, "a file that --keep-going leaves out is a gap for eve
 
 TEST_CASE_FIXTURE(Scratch, "a damaged binary in a build folder is a gap") {
   std::filesystem::create_directory("build");
-  const std::string program = read_file(build_path("examples/bin/sparse_solver"));
-  write_file("build/solver", program);
+  const std::string program = read_file(build_path("examples/bin/simulation"));
+  write_file("build/app", program);
   const Words command{"check", "build", "--max-closure-size", "4096"};
   check_no_gap(command, "unread-file");
   write_file("build/other", program.substr(0, 5000));

@@ -15,7 +15,7 @@ TEST_CASE_FIXTURE(Scratch, "a diff's page shows the members that grew, and calls
     toggle("flux"); say(one(".details p").textContent);
     say(texts("#verdict p")[1]); say(texts("#next p").at(-1));
     search("unchanged"); say(names(), cells("walls", "Change")); say(totals());)") ==
-        Words{"grown|+496|136 → 632|argument → constant", "~ table (double): 96 → 592 bytes", "1 grown, 2 unchanged.",
+        Words{"grown|+496|136 → 632|argument → constant", "~ table (double[]): 96 → 592 bytes", "1 grown, 2 unchanged.",
               "Next: kstat explain new.db flux", "update,walls unchanged", "2 of 3 kernels · 2 unchanged"});
   const std::string table = must(kstat({"diff", "old.db", "new.db", "--all"})).out;
   CHECK(contains(table, "\n unchanged "));

@@ -20,7 +20,7 @@ TEST_CASE_FIXTURE(Scratch, "a report opens with the terminal's verdict and next 
     toggle("forced"); say(one(".words p").textContent);
     search("tuned"); say(names());
     texts("#answer p").forEach((line) => say(line));)");
-  REQUIRE(said.size() == 10);
+  REQUIRE(said.size() == 11);
   CHECK(Words(said.begin(), said.begin() + 4) == Words{"constant||-121|632|16|64|50%",
                                                        "global||-39,521|40,032|39,908|32|100%", "host||||||",
                                                        "argument|constant||1,032|||"});
@@ -28,6 +28,7 @@ TEST_CASE_FIXTURE(Scratch, "a report opens with the terminal's verdict and next 
   CHECK(said[5] == "forced");
   const std::string terminal = must(kstat({"report", "app.db"})).out;
   for (std::size_t i = 6; i < said.size(); ++i) CHECK(contains(terminal, said[i] + '\n'));
+  CHECK(contains(said[8], "Not checked: "));
   CHECK(said.back() == "Next: kstat explain app.db flux");
 }
 

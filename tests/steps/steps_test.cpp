@@ -142,7 +142,7 @@ TEST_CASE_FIXTURE(Scratch, "ranks give a minimum, a mean and a maximum") {
   CHECK(per_step({}, "min_rank_per_step") == "launch a: 1\nfence f: 0\n");
   CHECK(per_step({}, "max_rank_per_step") == "launch a: 4\nfence f: 1\n");
   CHECK(contains(steps_text(), "A rank's step has 1 to 4 launches and 0 to 1 fence."));
-  CHECK(contains(steps_text(), "Left out: 1 process with no such step."));
+  CHECK(contains(steps_text(), "Not checked: 1 process with no such step"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a step that is mostly outside Kokkos gets a warning, and never 'Nothing to tune'") {

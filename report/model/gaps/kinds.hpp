@@ -7,8 +7,7 @@ namespace kstat::gap {
 
 inline constexpr std::string_view hook_them = "Compile every file that launches kernels with $(kstat flags).";
 inline constexpr std::string_view widen_region =
-    "kstat steps counts that work. To have it in the step, move it inside the region, on the thread that opens the "
-    "region.";
+    "To count that work, move it inside the region, on the thread that opens the region.";
 
 // Of any input. read/load/input_gaps.cpp and the loader find these.
 
