@@ -1,7 +1,7 @@
 #include "store/sqlite.hpp"
 
-#include "profile/ids.hpp"
 #include "store/sqlite_library.hpp"
+#include "support/hex.hpp"
 
 namespace kstat {
 namespace {

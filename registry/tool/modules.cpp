@@ -7,7 +7,7 @@
 #include <cstring>
 #include <exception>
 
-#include "profile/ids.hpp"
+#include "support/hex.hpp"
 #include "support/process.hpp"
 
 namespace kstat::tool {

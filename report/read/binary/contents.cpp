@@ -1,9 +1,7 @@
 #include "read/binary/contents.hpp"
 
-#include <elf.h>
 #include <kstat/record.h>
 
-#include "profile/ids.hpp"
 #include "read/binary/foreign_kernels.hpp"
 #include "read/binary/host_symbols.hpp"
 #include "read/binary/launches.hpp"
@@ -17,7 +15,7 @@ Contents read_contents(const Input& input) {
   const ElfFile elf = read_elf(input.bytes);
   Contents contents;
   contents.is_linked = elf.is_linked;
-  contents.build_id = hex(elf.note("GNU", NT_GNU_BUILD_ID).value_or(""));
+  contents.build_id = elf.build_id();
   contents.unknown_kokkos = read_at<Version>(elf.note("kstat", KSTAT_NOTE_UNKNOWN_KOKKOS).value_or(""), 0);
   contents.is_dynamic = elf.is_dynamic;
   contents.source_files = source_files_of(elf);

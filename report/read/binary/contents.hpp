@@ -22,6 +22,8 @@ struct Found {
   std::vector<DeviceCode> device_code = {};
 };
 
+inline bool is_on_gpu(const Site& site) { return site.exec_space == "Cuda" || site.exec_space == "HIP"; }
+
 // The tuning headers in one or more files. A file counts only if its header has an effect there.
 struct Tunings {
   std::uint64_t hooked_files = 0;

@@ -16,10 +16,7 @@ std::vector<Described> host_debug_sizes(const ElfFile& elf, const Input& input) 
   std::map<std::uint64_t, std::string> names;
   for (const Symbol& symbol : elf.symbols) {
     std::optional<std::string> name = launch_name(symbol.name);
-    if (name && symbol.section < elf.sections.size()) {
-      names.emplace(elf.is_linked ? symbol.value : elf.sections[symbol.section].file_offset + symbol.value,
-                    std::move(*name));
-    }
+    if (name && symbol.section < elf.sections.size()) names.emplace(elf.place_of(symbol), std::move(*name));
   }
   std::vector<std::uint64_t> places;
   places.reserve(names.size());

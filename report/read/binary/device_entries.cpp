@@ -12,7 +12,6 @@
 #include "profile/site_flags.hpp"
 #include "read/binary/debug_sizes.hpp"
 #include "read/binary/launch_name.hpp"
-#include "read/device/access_faults.hpp"
 #include "read/device/fat_binary.hpp"
 #include "read/device/kernels.hpp"
 #include "read/elf/bytes.hpp"
@@ -227,18 +226,6 @@ void settle_stack_copies(std::vector<DeviceCode>& all) {
   for (DeviceCode& code : all) {
     if (code.reads.copies_to_stack == true && code.stack_bytes == 0U) code.reads.copies_to_stack = false;
   }
-}
-
-Containers containers_of(const ElfFile& elf) {
-  Containers all;
-  for (const char* name : {"__nv_relfatbin", ".nv_fatbin", ".hip_fatbin"}) {
-    for (const Section& section : elf.sections) {
-      const Containers found = section.name == name ? containers_in(section.bytes) : Containers{};
-      all.all.insert(all.all.end(), found.all.begin(), found.all.end());
-      all.are_whole = all.are_whole && found.are_whole;
-    }
-  }
-  return all;
 }
 
 DeviceEntries device_entries(const ElfFile& elf, const Input& input) {

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "read/binary/contents.hpp"
-#include "read/device/fat_binary.hpp"
 #include "read/device/kernels.hpp"
 #include "read/dwarf/closures.hpp"
 #include "read/elf/elf_file.hpp"
@@ -35,9 +34,6 @@ void add_code(Entry& entry, device::DeviceKernel kernel);
 
 // ptxas may remove a copy of the closure that the PTX has, so the machine code decides.
 void settle_stack_copies(std::vector<DeviceCode>& all);
-
-// Relocatable code comes first, since it has the PTX that the linked code lacks.
-Containers containers_of(const ElfFile& elf);
 
 // Where the device code cannot be read, the names come from the host code.
 DeviceEntries device_entries(const ElfFile& elf, const Input& input);

@@ -27,7 +27,7 @@ using ForeignEntries = std::map<std::pair<std::string, std::uint64_t>, Entry>;
 std::string function_of(const std::string& name) {
   const std::string whole = without_file_scopes(demangled(name).value_or(name));
   std::string_view text = whole;
-  if (starts_with(text, "void ")) text.remove_prefix(sizeof("void ") - 1);
+  take_prefix(text, "void ");
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (!is_opening_bracket(text[at])) continue;
     const std::size_t close = closing_bracket(text, at);
@@ -46,7 +46,7 @@ std::vector<dwarf::KernelFunction> functions_in(const ElfFile& elf, const std::v
   std::vector<std::uint64_t> host_places;
   for (const Symbol& symbol : elf.symbols) {
     if (symbol.section >= elf.sections.size() || !elf.sections[symbol.section].is_code) continue;
-    const std::uint64_t place = symbol.value + (elf.is_linked ? 0 : elf.sections[symbol.section].file_offset);
+    const std::uint64_t place = elf.place_of(symbol);
     if (symbol.name.find('.') == std::string_view::npos || symbol.name.find(".intern.") != std::string_view::npos)
       places.emplace(plain_name(symbol.name), place);
     if (!mentions_nvcc_wrapper(symbol.name) || symbol.name.find('.') != std::string_view::npos) continue;
@@ -125,6 +125,7 @@ void add_foreign_kernels(const ElfFile& elf, const Input& input, Contents& conte
   ForeignEntries entries;
   for (const std::string_view container : containers_of(elf).all) add_unit(container, input, entries);
   if (entries.empty()) return;
+  const bool is_hip = elf.section(".hip_fatbin") != nullptr;
   std::vector<Found> kernels;
   for (auto& [key, entry] : entries) {
     const auto& [name, size] = key;
@@ -133,8 +134,8 @@ void add_foreign_kernels(const ElfFile& elf, const Input& input, Contents& conte
     Site& site = found.site;
     site.source = Source::symbol;
     site.functor_type = function_of(name);
-    site.backend = elf.section(".hip_fatbin") != nullptr ? Backend::hip : Backend::cuda;
-    site.exec_space = site.backend == Backend::hip ? "HIP" : "Cuda";
+    site.backend = is_hip ? Backend::hip : Backend::cuda;
+    site.exec_space = is_hip ? "HIP" : "Cuda";
     site.functor_size = site.closure_size = size;
     site.mechanism = Mechanism::argument;
     site.linkage.symbol = std::move(entry.symbol);
@@ -142,7 +143,7 @@ void add_foreign_kernels(const ElfFile& elf, const Input& input, Contents& conte
     found.device_code = std::move(entry.code);
     settle_stack_copies(found.device_code);
   }
-  if (elf.section(".hip_fatbin") == nullptr) {
+  if (!is_hip) {
     add_layouts(elf, input.bytes, input.file, kernels);
   } else {
     for (const std::string_view container : containers_of(elf).all) add_device_layouts(container, kernels);

@@ -34,7 +34,7 @@ HostCode::HostCode(const ElfFile& elf, const std::function<bool(std::string_view
     if (!address) continue;
     if (is_chosen(symbol.name)) chosen_.emplace(*address, &symbol);
     const Section& section = elf.sections[symbol.section];
-    const std::optional<std::string_view> bytes = slice(section.bytes, *address - address_of(section), symbol.size);
+    const std::optional<std::string_view> bytes = slice(section.bytes, *address - elf_.place_of(section), symbol.size);
     if (section.is_code && bytes && !bytes->empty()) functions_.push_back({*address, *bytes});
   }
   std::sort(functions_.begin(), functions_.end(), [](const auto& a, const auto& b) { return a.start < b.start; });
@@ -47,14 +47,14 @@ HostCode::HostCode(const ElfFile& elf, const std::function<bool(std::string_view
 
 bool HostCode::is_code(CodeAddress address) const {
   return std::any_of(elf_.sections.begin(), elf_.sections.end(), [&](const Section& section) {
-    return section.is_code && address - address_of(section) < section.bytes.size();
+    return section.is_code && address - elf_.place_of(section) < section.bytes.size();
   });
 }
 
 std::optional<CodeAddress> HostCode::address_of(const Symbol& symbol) const {
   if (symbol.section == 0 || symbol.section >= elf_.sections.size()) return std::nullopt;
   if (elf_.sections[symbol.section].bytes.empty()) return std::nullopt;  // An object stores no bytes for .bss.
-  return symbol.value + (elf_.is_linked ? 0 : elf_.sections[symbol.section].file_offset);
+  return elf_.place_of(symbol);
 }
 
 void HostCode::add_relocations(const Section& table, const std::function<bool(std::string_view name)>& is_chosen) {
@@ -116,8 +116,8 @@ std::vector<HostFunction> HostCode::callers(const std::function<bool(std::string
   for (const Section& section : elf_.sections) {
     for (const auto& [opcode, addresses] : targets) {
       for (std::size_t at = 0; section.is_code && (at = section.bytes.find(opcode, at)) != npos;) {
-        const CodeAddress target = relative_target(section.bytes, address_of(section), ++at);
-        if (may_be_chosen(target) && addresses.count(target) != 0) add(address_of(section) + at);
+        const CodeAddress target = relative_target(section.bytes, elf_.place_of(section), ++at);
+        if (may_be_chosen(target) && addresses.count(target) != 0) add(elf_.place_of(section) + at);
       }
     }
   }

@@ -38,9 +38,6 @@ class HostCode {
   HostFunction function_of(const Symbol& symbol) const;
 
  private:
-  CodeAddress address_of(const Section& section) const {
-    return elf_.is_linked ? section.address : section.file_offset;
-  }
   std::optional<CodeAddress> address_of(const Symbol& symbol) const;
   bool is_code(CodeAddress address) const;
   // A quick test before the look-up. False means that no chosen symbol is at this address.

@@ -18,7 +18,7 @@ namespace {
 
 // nvcc hands the host compiler `tmpxft_PID_N-N_NAME.cudafe1.cpp`.
 std::string source_name(std::string_view file) {
-  file.remove_prefix(file.rfind('/') + 1);
+  file = without_folder(file);
   const std::size_t suffix = file.find(".cudafe1.");
   if (suffix == npos) return std::string(file);
   file = file.substr(0, std::min(suffix, file.find(".compute_")));

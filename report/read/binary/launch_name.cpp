@@ -48,7 +48,7 @@ std::uint32_t number_in(const Arguments& arguments, std::size_t index) {
 }
 
 std::optional<std::uint32_t> size_of_integer(std::string_view type) {
-  if (starts_with(type, "unsigned ")) type.remove_prefix(9);
+  take_prefix(type, "unsigned ");
   if (type == "long" || type == "long long") return 8;
   if (type == "int") return 4;
   return type == "short" ? std::optional(2U) : std::nullopt;
@@ -214,11 +214,10 @@ Launch describe_launch(const std::string& name) {
 
   // Its parameter only repeats the closure's type, and can nest one name more deeply than the demangler allows.
   const std::string text = without_file_scopes(demangled(name.substr(0, name.rfind("Ev")) + "Evv").value_or(""));
-  const std::size_t open = text.find('<');
-  const std::size_t close = open != npos ? closing_bracket(text, open) : npos;
-  if (close == npos) return launch;
-  read_driver(split_outside_brackets(std::string_view(text).substr(open + 1, close - open - 1), ',').front(),
-              is_experimental, launch);
+  std::string_view rest = std::string_view(text).substr(std::min(text.find('<'), text.size()));
+  const std::optional<std::string_view> arguments = take_group(rest, '<');
+  if (!arguments) return launch;
+  read_driver(split_outside_brackets(*arguments, ',').front(), is_experimental, launch);
   // One call counts a Crs's entries and then fills them in, with one closure under two work tags.
   if (starts_with(site.functor_type, "Kokkos::CountAndFill<")) {
     launch.dispatch = site.functor_type;

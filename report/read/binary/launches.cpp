@@ -37,7 +37,7 @@ void add_launches(const ElfFile& elf, const Input& input, Contents& contents) {
   std::vector<const Site*> host;
   std::vector<const Site*> device;
   for (Found& found : contents.kernels) {
-    if (found.site.exec_space != "Cuda" && found.site.exec_space != "HIP") continue;
+    if (!is_on_gpu(found.site)) continue;
     records.push_back(&found);
     host.push_back(&found.site);
   }

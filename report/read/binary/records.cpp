@@ -76,7 +76,6 @@ void add_records(const ElfFile& elf, const Input& input, Contents& contents) {
     const Section& section = elf.sections[index];
     // Device code may hold copies of the host's constants.
     if (!section.is_data || is_device_code(section)) continue;
-    const std::uint64_t start = elf.is_linked ? section.address : section.file_offset;
     for (std::size_t at = 0; (at = search(section.bytes, magic, at)) != std::string_view::npos; ++at) {
       const std::size_t offset = at - magic_offset;
       std::optional<Site> site = at >= magic_offset ? decode_record(section.bytes.substr(offset)) : std::nullopt;
@@ -86,7 +85,7 @@ void add_records(const ElfFile& elf, const Input& input, Contents& contents) {
       }
       const std::string_view bytes =
           section.bytes.substr(offset, stored_size(read_at<kstat_record>(section.bytes, offset).value()));
-      if (!input.file.empty()) site->record_offset = start + offset;
+      if (!input.file.empty()) site->record_offset = elf.place_of(section) + offset;
       const std::uint64_t place = elf.is_linked ? section.address + offset : places.place(index, offset);
       holders.add_linkage(*site, index, offset);
       contents.kernels.push_back(

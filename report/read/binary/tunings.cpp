@@ -19,8 +19,6 @@ constexpr std::string_view threshold_word = "threshold ";
 constexpr std::string_view kernel_word = "for ";
 constexpr std::string_view guard_words = "only safe moves";
 
-bool is_on_gpu(const Site& site) { return site.exec_space == "Cuda" || site.exec_space == "HIP"; }
-
 void mark(Site& site, const kstat_tuning& head) {
   if (site.untuned_mechanism != Mechanism::unknown || site.linkage.route == Route::graph) return;
   site.flags |= KSTAT_FLAG_TUNING;

@@ -1,6 +1,7 @@
 #include "read/device/fat_binary.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <tuple>
@@ -17,6 +18,9 @@ namespace {
 
 using device::Compression;
 using Visit = std::function<void(const Image&)>;
+
+// Relocatable code comes first, since it has the PTX that the linked code lacks.
+constexpr std::array<std::string_view, 3> container_sections{"__nv_relfatbin", ".nv_fatbin", ".hip_fatbin"};
 
 constexpr std::string_view nvcc_magic = "\x50\xED\x55\xBA";
 constexpr std::string_view bundle_magic = "__CLANG_OFFLOAD_BUNDLE__";
@@ -171,29 +175,38 @@ bool read_container(std::string_view bytes, const Visit& visit) {
   return is_whole;
 }
 
-}  // namespace
-
-bool is_device_code(const Section& section) {
-  constexpr std::string_view hip_bitcode = "__CLANG_OFFLOAD_BUNDLE__hip";  // The rest of the name is the GPU's.
-  return section.name == ".nv_fatbin" || section.name == "__nv_relfatbin" || section.name == ".hip_fatbin" ||
-         section.name.substr(0, hip_bitcode.size()) == hip_bitcode;
-}
-
 // The linker puts the containers of all objects one after another, with zeros in between.
-Containers containers_in(std::string_view section) {
-  Containers containers;
+void add_containers(std::string_view section, Containers& containers) {
   for (std::uint64_t size = 0;; section.remove_prefix(size)) {
     section.remove_prefix(std::min(section.find_first_not_of('\0'), section.size()));
     size = container_size(section);
     if (size == 0) break;
     containers.all.push_back(section.substr(0, size));
   }
-  containers.are_whole = section.empty();
+  if (!section.empty()) containers.are_whole = false;
+}
+
+}  // namespace
+
+bool is_device_code(const Section& section) {
+  constexpr std::string_view hip_bitcode = "__CLANG_OFFLOAD_BUNDLE__hip";  // The rest of the name is the GPU's.
+  return std::count(container_sections.begin(), container_sections.end(), section.name) != 0 ||
+         starts_with(section.name, hip_bitcode);
+}
+
+Containers containers_of(const ElfFile& elf) {
+  Containers containers;
+  for (const std::string_view name : container_sections) {
+    for (const Section& section : elf.sections) {
+      if (section.name == name) add_containers(section.bytes, containers);
+    }
+  }
   return containers;
 }
 
 bool for_each_image(std::string_view section, const Visit& visit) {
-  const Containers containers = containers_in(section);
+  Containers containers;
+  add_containers(section, containers);
   bool is_whole = containers.are_whole;
   for (const std::string_view container : containers.all) is_whole = read_container(container, visit) && is_whole;
   return is_whole;

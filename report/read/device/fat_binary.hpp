@@ -26,7 +26,7 @@ struct Containers {
   bool are_whole = true;
 };
 
-Containers containers_in(std::string_view section);
+Containers containers_of(const ElfFile& elf);
 
 // Gives a source file's PTX before its cubins. Returns false if anything had to be passed over.
 bool for_each_image(std::string_view section, const std::function<void(const Image&)>& visit);

@@ -3,8 +3,10 @@
 #include <elf.h>
 
 #include "read/device/amd_code_object.hpp"
+#include "read/device/amd_messages.hpp"
 #include "read/device/cubin.hpp"
 #include "read/device/ptx.hpp"
+#include "read/device/ptx_messages.hpp"
 #include "read/elf/elf_file.hpp"
 #include "support/error.hpp"
 
@@ -19,6 +21,17 @@ std::vector<DeviceKernel> kernels_in(std::string_view image, std::string_view ar
     return {};
   } catch (const Error&) {
     return {};
+  }
+}
+
+std::set<std::string> access_faults_in(std::string_view image) {
+  // Every kind of View has these words in every Kokkos, and no other abort has them.
+  constexpr std::string_view words = "attempt to access inaccessible";
+  if (!binary::is_elf(image)) return ptx_functions_that_say(image, words);
+  try {
+    return amd_functions_that_say(binary::read_elf(image), words);
+  } catch (const Error&) {
+    return {};  // Such an image gives no kernels either.
   }
 }
 

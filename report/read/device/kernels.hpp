@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,5 +35,10 @@ struct ReadRequest {
 // kernels out.
 std::vector<DeviceKernel> kernels_in(std::string_view image, std::string_view arch = {},
                                      const ReadRequest& request = {});
+
+// Where device code indexes a View that it cannot reach, Kokkos compiles an abort in place of the load. All that is
+// left of the fault is that abort's message, which compilers keep as data or cut into the constants of instructions.
+// These are the functions and kernels that have it, or that call one that has. `image` is PTX or an AMD code object.
+std::set<std::string> access_faults_in(std::string_view image);
 
 }  // namespace kstat::device

@@ -3,7 +3,7 @@
 #include <elfutils/libdwelf.h>
 #include <zlib.h>
 
-#include "profile/ids.hpp"
+#include "support/hex.hpp"
 
 namespace kstat::dwarf {
 namespace {

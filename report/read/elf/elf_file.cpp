@@ -8,6 +8,7 @@
 
 #include "read/elf/bytes.hpp"
 #include "support/error.hpp"
+#include "support/hex.hpp"
 
 namespace kstat::binary {
 namespace {
@@ -161,6 +162,8 @@ std::optional<std::string_view> ElfFile::note(std::string_view owner, std::uint3
   }
   return std::nullopt;
 }
+
+std::string ElfFile::build_id() const { return hex(note("GNU", NT_GNU_BUILD_ID).value_or("")); }
 
 bool is_elf(std::string_view bytes) { return bytes.substr(0, SELFMAG) == ELFMAG; }
 bool is_archive(std::string_view bytes) { return bytes.substr(0, SARMAG) == ARMAG; }

@@ -52,6 +52,13 @@ struct ElfFile {
 
   const Section* section(std::string_view name) const;
   std::optional<std::string_view> note(std::string_view owner, std::uint32_t type) const;
+  std::string build_id() const;  // In hex, or empty.
+
+  // A place is an address in a linked file, and an offset in an object. The symbol must lie in a section.
+  std::uint64_t place_of(const Section& part) const { return is_linked ? part.address : part.file_offset; }
+  std::uint64_t place_of(const Symbol& symbol) const {
+    return symbol.value + (is_linked ? 0 : sections[symbol.section].file_offset);
+  }
 };
 
 struct ArchiveMember {

@@ -1,7 +1,5 @@
 #include "read/load/binary_facts.hpp"
 
-#include <elf.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -11,7 +9,6 @@
 #include "read/binary/tunings.hpp"
 #include "read/dwarf/layouts.hpp"
 #include "read/elf/mapped_file.hpp"
-#include "support/hex.hpp"
 
 namespace kstat::load {
 namespace {
@@ -45,8 +42,7 @@ void note_graphs(Profile& profile) {
       if (!is_new) return entry->second;
       const binary::MappedFile file(module.path);
       const binary::ElfFile elf = binary::read_elf(file.bytes());
-      return entry->second =
-                 hex(elf.note("GNU", NT_GNU_BUILD_ID).value_or("")) == module.build_id && binary::has_graph_nodes(elf);
+      return entry->second = elf.build_id() == module.build_id && binary::has_graph_nodes(elf);
     } catch (const std::exception&) {
       return false;
     }
