@@ -29,7 +29,7 @@ void release_recorder(void* entry) {
   if (Ranges* const open = std::exchange(this_threads_ranges, nullptr)) open->close_all();
   this_threads_recorder = nullptr;
   recorders_by_thread.leave();
-  static_cast<RecorderPool::Entry*>(entry)->release();
+  static_cast<RecorderPool::Pooled*>(entry)->release();
   Session* const current = session;
   if (current != nullptr && syscall(SYS_gettid) == getpid()) current->stop_threads();
 }
@@ -169,7 +169,7 @@ Ranges* ranges() {
   Session* const current = start_session();
   if (current == nullptr || current->observers() == nullptr) return nullptr;
   Recorder& mine = *recorder();
-  Ranges*& kept = static_cast<RecorderPool::Entry*>(pthread_getspecific(recorder_key))->ranges;
+  Ranges*& kept = static_cast<RecorderPool::Pooled*>(pthread_getspecific(recorder_key))->ranges;
   if (kept == nullptr) kept = new Ranges(*current->observers(), mine);
   return this_threads_ranges = kept;
 }
@@ -177,7 +177,7 @@ Ranges* ranges() {
 Recorder* acquire_recorder() {
   Session* const current = start_session();
   if (current == nullptr) return nullptr;
-  RecorderPool::Entry& entry = current->recorders().acquire(current->clock());
+  RecorderPool::Pooled& entry = current->recorders().acquire(current->clock());
   pthread_setspecific(recorder_key, &entry);
   if (current->clock().is_fast()) recorders_by_thread.claim(entry.recorder);
   return this_threads_recorder = &entry.recorder;

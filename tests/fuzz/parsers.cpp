@@ -107,7 +107,7 @@ std::size_t debug_info(std::string_view bytes) {
   const std::string path = "/proc/self/fd/" + std::to_string(file.descriptor());
   binary::Contents contents = binary::read_contents({bytes, path, true, no_disassembler});
   std::map<Id, const Site*> sites;
-  for (binary::Found& found : contents.kernels) {
+  for (binary::FoundKernel& found : contents.kernels) {
     found.site.module.build_id = contents.build_id;
     if (found.site.record_offset) sites.emplace(found.site_id, &found.site);
   }

@@ -4,20 +4,20 @@
 
 namespace kstat::tool {
 
-void RecorderPool::Entry::release() noexcept {
+void RecorderPool::Pooled::release() noexcept {
   recorder.regions().close_all(recorder.now());
   taken = false;
 }
 
 RecorderPool::~RecorderPool() {
-  for (Entry* entry = newest(); entry != nullptr;) delete std::exchange(entry, entry->older);
+  for (Pooled* entry = newest(); entry != nullptr;) delete std::exchange(entry, entry->older);
 }
 
-RecorderPool::Entry& RecorderPool::acquire(const Clock& clock) {
-  for (Entry* entry = newest(); entry != nullptr; entry = entry->older) {
+RecorderPool::Pooled& RecorderPool::acquire(const Clock& clock) {
+  for (Pooled* entry = newest(); entry != nullptr; entry = entry->older) {
     if (!entry->taken.exchange(true)) return *entry;
   }
-  auto* const entry = new Entry(clock, size_++);
+  auto* const entry = new Pooled(clock, size_++);
   while (!newest_.compare_exchange_weak(entry->older, entry)) {
   }
   return *entry;

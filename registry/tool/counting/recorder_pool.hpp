@@ -12,14 +12,14 @@ class Ranges;
 // of threads that live at once. No call takes a lock.
 class RecorderPool {
  public:
-  struct Entry {
-    Entry(const Clock& clock, std::uint32_t number) : recorder(clock, number) {}
+  struct Pooled {
+    Pooled(const Clock& clock, std::uint32_t number) : recorder(clock, number) {}
     void release() noexcept;
 
     Recorder recorder;
     Ranges* ranges = nullptr;  // Kept for the next thread, which goes on in the same block of the timeline.
     std::atomic<bool> taken{true};
-    Entry* older = nullptr;
+    Pooled* older = nullptr;
   };
 
   RecorderPool() = default;
@@ -27,11 +27,11 @@ class RecorderPool {
   RecorderPool& operator=(const RecorderPool&) = delete;
   ~RecorderPool();
 
-  Entry& acquire(const Clock& clock);
-  Entry* newest() const noexcept { return newest_.load(); }
+  Pooled& acquire(const Clock& clock);
+  Pooled* newest() const noexcept { return newest_.load(); }
 
  private:
-  std::atomic<Entry*> newest_{nullptr};
+  std::atomic<Pooled*> newest_{nullptr};
   std::atomic<std::uint32_t> size_{0};
 };
 

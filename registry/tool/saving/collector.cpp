@@ -180,7 +180,7 @@ void Collector::add(const Pointers& pointers) {
 // What began after the clock was read is left for the next snapshot.
 void Collector::add(const Timeline& timeline) {
   std::unordered_map<const void*, Id> subjects;
-  timeline.for_each([&](const Timeline::Entry& entry, std::uint32_t thread) {
+  timeline.for_each([&](const Timeline::TimedEvent& entry, std::uint32_t thread) {
     if (entry.start > clock_.now()) return;
     const LaunchCounter* const counter = entry.counter.get();
     const auto [subject, is_new] = subjects.try_emplace(

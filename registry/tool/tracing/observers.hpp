@@ -12,7 +12,7 @@ namespace kstat::tool {
 struct Observed {
   const Topic* topic = nullptr;
   std::uint64_t amount = 0;
-  Timeline::Entry* entry = nullptr;
+  Timeline::TimedEvent* entry = nullptr;
   std::array<bridges::Token, limits::bridges.size()> tokens{};
 
   bridges::Range range(std::size_t bridge) const { return {topic->subject, topic->handles[bridge], amount}; }

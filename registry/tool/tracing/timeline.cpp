@@ -8,8 +8,8 @@ Timeline::~Timeline() {
   for (const Block* block = newest_; block != nullptr;) delete std::exchange(block, block->older);
 }
 
-Timeline::Entry* Timeline::add(Block*& block, std::uint32_t thread, const Topic& topic, const LaunchCounter* counter,
-                               std::uint64_t amount, bool is_first, Ticks now) {
+Timeline::TimedEvent* Timeline::add(Block*& block, std::uint32_t thread, const Topic& topic,
+                                    const LaunchCounter* counter, std::uint64_t amount, bool is_first, Ticks now) {
   if (offered_.fetch_add(1, std::memory_order_relaxed) >= limits::events) return nullptr;
   if (block == nullptr || block->size.get() == block->entries.size()) {
     block = new Block;
@@ -17,7 +17,7 @@ Timeline::Entry* Timeline::add(Block*& block, std::uint32_t thread, const Topic&
     while (!newest_.compare_exchange_weak(block->older, block)) {
     }
   }
-  Entry& entry = block->entries[block->size.get()];
+  TimedEvent& entry = block->entries[block->size.get()];
   entry.topic = &topic;
   entry.counter.set(counter);
   entry.start = now;

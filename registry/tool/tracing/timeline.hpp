@@ -10,7 +10,7 @@ namespace kstat::tool {
 
 class Timeline {
  public:
-  struct Entry {
+  struct TimedEvent {
     const Topic* topic;
     Shared<const LaunchCounter*> counter;  // For a kernel.
     Ticks start;
@@ -24,7 +24,7 @@ class Timeline {
   struct Block {
     std::uint32_t thread;
     Shared<std::size_t> size;
-    std::array<Entry, 256> entries;
+    std::array<TimedEvent, 256> entries;
     Block* older = nullptr;
   };
 
@@ -34,8 +34,8 @@ class Timeline {
   ~Timeline();
 
   // `block` is the calling thread's own, and null at first. The result is null past the limit.
-  Entry* add(Block*& block, std::uint32_t thread, const Topic& topic, const LaunchCounter* counter,
-             std::uint64_t amount, bool is_first, Ticks now);
+  TimedEvent* add(Block*& block, std::uint32_t thread, const Topic& topic, const LaunchCounter* counter,
+                  std::uint64_t amount, bool is_first, Ticks now);
 
   template <class Visit>
   void for_each(Visit visit) const {

@@ -18,7 +18,7 @@ Id identity(const fs::path& path, const Contents& contents) {
 
 // Ranks a file, its stripped copy and its separate debug info. The one with the most known sizes is kept.
 std::pair<std::ptrdiff_t, std::size_t> completeness(const Contents& contents) {
-  const auto is_sized = [](const Found& found) { return found.site.functor_size || found.site.closure_size; };
+  const auto is_sized = [](const FoundKernel& found) { return found.site.functor_size || found.site.closure_size; };
   return {std::count_if(contents.kernels.begin(), contents.kernels.end(), is_sized), contents.kernels.size()};
 }
 
@@ -30,7 +30,7 @@ Run& add_run(const fs::path& path, Contents contents, Profile& profile) {
   if (contents.unknown_kokkos) run.notes[note::unknown_kokkos] = *contents.unknown_kokkos;
   Hasher run_id;
   run_id.add(word(run.ending)).add(identity(path, contents));
-  for (Found& found : contents.kernels) {
+  for (FoundKernel& found : contents.kernels) {
     Kernel kernel{found.site_id, std::nullopt, found.site.pattern, found.site.exec_space};
     const Id id = kernel_id(kernel);
     run_id.add(id);
@@ -58,7 +58,7 @@ void Catalog::add(const fs::path& path, Contents contents, bool was_followed) {
   if (contents.kernels.empty() && !contents.unknown_kokkos) return;
   const auto [known, is_new] = by_identity_.try_emplace(identity(path, contents), entries_.size());
   if (is_new) return entries_.push_back({path, std::move(contents), was_followed});
-  Entry& entry = entries_[known->second];
+  ScannedFile& entry = entries_[known->second];
   if (entry.path == path) {
     std::move(contents.kernels.begin(), contents.kernels.end(), std::back_inserter(entry.contents.kernels));
     if (contents.unknown_kokkos) entry.contents.unknown_kokkos = contents.unknown_kokkos;
@@ -70,8 +70,8 @@ void Catalog::add(const fs::path& path, Contents contents, bool was_followed) {
 void Catalog::drop_repeated_kernels() {
   std::unordered_set<Id> linked;
   std::unordered_set<Id> recorded;  // A template's kernel may also be in an object that lacks the hook.
-  for (const Entry& entry : entries_) {
-    for (const Found& found : entry.contents.kernels) {
+  for (const ScannedFile& entry : entries_) {
+    for (const FoundKernel& found : entry.contents.kernels) {
       if (entry.contents.is_linked) linked.insert(found.likeness);
       if (found.site.source == Source::record) recorded.insert(found.device_likeness);
     }
@@ -79,8 +79,8 @@ void Catalog::drop_repeated_kernels() {
   std::unordered_set<Id> in_objects;
   for (auto& [path, contents, was_followed] : entries_) {
     std::unordered_set<Id> in_this_file;
-    std::vector<Found> kept;
-    for (Found& found : contents.kernels) {
+    std::vector<FoundKernel> kept;
+    for (FoundKernel& found : contents.kernels) {
       const bool is_symbol = found.site.source == Source::symbol;
       const bool is_new = contents.is_linked ? in_this_file.insert(found.site_id).second
                                              : linked.count(found.likeness) == 0 &&

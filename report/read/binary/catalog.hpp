@@ -22,7 +22,7 @@ class Catalog {
   Profile profile(const std::filesystem::path& fallback) &&;
 
  private:
-  struct Entry {
+  struct ScannedFile {
     std::filesystem::path path;
     Contents contents;
     bool was_followed;  // A library that nobody named.
@@ -31,7 +31,7 @@ class Catalog {
   void drop_repeated_kernels();
   void add_coverage(Run& run) const;
 
-  std::vector<Entry> entries_;
+  std::vector<ScannedFile> entries_;
   std::map<Id, std::size_t> by_identity_;
   std::set<SourceFile> source_files_;
   std::set<Id> unhooked_functors_;

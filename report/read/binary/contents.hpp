@@ -10,7 +10,7 @@
 
 namespace kstat::binary {
 
-struct Found {
+struct FoundKernel {
   Id site_id = 0;
   Id likeness = 0;  // Identifies the kernel both in an object and in whatever is linked from it.
   Site site;        // Without its module.
@@ -38,7 +38,7 @@ struct Contents {
   bool is_linked = false;
   bool is_dynamic = false;
   std::string build_id;
-  std::vector<Found> kernels;
+  std::vector<FoundKernel> kernels;
   std::vector<SourceFile> source_files;
   std::vector<Id> unhooked_functors;  // Of host code, which has no launch symbols to list them by.
   std::optional<Version> unknown_kokkos;

@@ -145,7 +145,7 @@ class Entries {
       const std::string name = launch_name(kernel.name).value();
       const std::string_view mark = file_mark(kernel.name);
       const Id file = mark.empty() ? unit.id : Hasher().add(mark).id();
-      Entry& entry = add({kernel.name, name, is_file_local(name) ? file : 0});
+      DeviceEntry& entry = add({kernel.name, name, is_file_local(name) ? file : 0});
       if (unit.access_faults)
         entry.flags |=
             unit.access_faults->count(kernel.name) != 0 ? site_flag::access_fault : site_flag::no_access_fault;
@@ -163,10 +163,10 @@ class Entries {
     add({std::string(symbol), *name, is_file_local(*name) ? Hasher().add(file_mark(symbol)).id() : 0}, false);
   }
 
-  std::vector<Entry> all() && { return std::move(entries_); }
+  std::vector<DeviceEntry> all() && { return std::move(entries_); }
 
  private:
-  Entry& add(Entry entry, bool is_in_image = true) {
+  DeviceEntry& add(DeviceEntry entry, bool is_in_image = true) {
     Hasher hasher;
     if (hasher.add(entry.name); is_in_image) in_images_.insert(hasher.id());
     const auto [known, is_new] = index_.try_emplace(hasher.add(entry.file).id(), entries_.size());
@@ -174,7 +174,7 @@ class Entries {
     return entries_[known->second];
   }
 
-  std::vector<Entry> entries_;
+  std::vector<DeviceEntry> entries_;
   std::unordered_map<Id, std::size_t> index_;
   std::unordered_set<Id> in_images_;
 };
@@ -205,7 +205,7 @@ void take_worst(DeviceCode& code, const DeviceCode& other) {
 
 // Each file that instantiates a template compiles its own kernel. The worst figures of any stand for them all,
 // and linked code for its relocatable parts. All have one source, so the reads are taken from the first.
-void add_code(Entry& entry, device::DeviceKernel kernel) {
+void add_code(DeviceEntry& entry, device::DeviceKernel kernel) {
   const std::string& arch = kernel.code.arch;
   if (arch.empty()) return;
   const bool had_final = entry.final_archs.count(arch) != 0;
@@ -238,7 +238,7 @@ DeviceEntries device_entries(const ElfFile& elf, const Input& input) {
   const bool is_damaged = !add_device_code(elf, input, entries);
   for (const std::string_view symbol : registered) entries.add_if_unseen(symbol);
   DeviceEntries found{std::move(entries).all(), is_damaged};
-  for (Entry& entry : found.entries) {
+  for (DeviceEntry& entry : found.entries) {
     settle_stack_copies(entry.code);
     for (const DeviceCode& code : entry.code) {
       found.is_damaged = found.is_damaged || code.reads.reading == Reading::damaged;

@@ -12,7 +12,7 @@
 
 namespace kstat::binary {
 
-struct Entry {
+struct DeviceEntry {
   std::string symbol;
   std::string name;  // From launch_name.
   Id file = 0;       // Tells apart two that are local to different source files. Zero for any other.
@@ -23,14 +23,14 @@ struct Entry {
 };
 
 struct DeviceEntries {
-  std::vector<Entry> entries;
+  std::vector<DeviceEntry> entries;
   bool is_damaged = false;
 };
 
 // For two device functions that are one kernel to its author, on one architecture.
 void take_worst(DeviceCode& code, const DeviceCode& other);
 
-void add_code(Entry& entry, device::DeviceKernel kernel);
+void add_code(DeviceEntry& entry, device::DeviceKernel kernel);
 
 // ptxas may remove a copy of the closure that the PTX has, so the machine code decides.
 void settle_stack_copies(std::vector<DeviceCode>& all);

@@ -19,7 +19,7 @@ namespace {
 
 // A kernel, with the launch function that its facts are from.
 struct Launched {
-  Found found;
+  FoundKernel found;
   std::string name;
   Id file = 0;
   std::vector<std::string> other_names;  // Of the dispatch's other kernels, whose closures have its size.
@@ -37,7 +37,7 @@ Id team_use_of(const Site& site, Id file) {
 }
 
 // Also sets the site's ID, which is a hash of the symbol and these sizes.
-void set_sizes(Found& found, const std::string& name, Id file, const dwarf::ClosureType& closure) {
+void set_sizes(FoundKernel& found, const std::string& name, Id file, const dwarf::ClosureType& closure) {
   found.site.closure_size = closure.size;
   found.site.functor_size = closure.functor_size;
   found.site.functor_align = closure.functor_align;
@@ -131,7 +131,7 @@ void add_copied_sizes(std::vector<Copied> stubs, std::vector<Launched>& kernels)
 
 // Of a dispatch's several kernels, the one with the most registers is shown, with the worst figures of any and what
 // any of them reads.
-void add_alternative(Entry& entry, Found& found) {
+void add_alternative(DeviceEntry& entry, FoundKernel& found) {
   if (found.device_code < entry.code) {
     std::swap(found.device_code, entry.code);
     found.site.linkage.symbol = std::move(entry.symbol);
@@ -144,21 +144,22 @@ void add_alternative(Entry& entry, Found& found) {
   }
 }
 
-std::vector<Launched> by_dispatch(std::vector<Entry> entries) {
+std::vector<Launched> by_dispatch(std::vector<DeviceEntry> entries) {
   // By name, so that the same one of a dispatch's several kernels stands for it in every file.
-  std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.name < b.name; });
+  std::stable_sort(entries.begin(), entries.end(),
+                   [](const DeviceEntry& a, const DeviceEntry& b) { return a.name < b.name; });
   std::vector<Launch> launches(entries.size());
   in_parallel(entries.size(), [&](std::size_t i) { launches[i] = describe_launch(entries[i].name); });
   std::vector<Launched> kernels;
   std::unordered_map<Id, std::size_t> places;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    Entry& entry = entries[i];
+    DeviceEntry& entry = entries[i];
     auto& [site, dispatch] = launches[i];
     const bool is_node = is_large_node(site);
     const Id key = Hasher().add(dispatch).add(is_node ? "" : word(site.mechanism)).add(entry.file).id();
     const auto [known, is_new] = places.try_emplace(key, kernels.size());
     Launched& kernel = is_new ? kernels.emplace_back() : kernels[known->second];
-    Found& found = kernel.found;
+    FoundKernel& found = kernel.found;
     if (!is_new && !(is_node && site.mechanism == Mechanism::global)) {
       if (is_node) continue;
       add_alternative(entry, found);
@@ -180,7 +181,7 @@ std::vector<Launched> by_dispatch(std::vector<Entry> entries) {
 
 }  // namespace
 
-std::vector<Found> device_launches(const ElfFile& elf, const Input& input, std::vector<std::string>& notices) {
+std::vector<FoundKernel> device_launches(const ElfFile& elf, const Input& input, std::vector<std::string>& notices) {
   const bool is_for_gpu = std::any_of(elf.sections.begin(), elf.sections.end(), is_device_code);
   auto copied = std::async(std::launch::deferred | (is_for_gpu ? std::launch::async : std::launch::deferred),
                            [&] { return input.wants_unhooked_sizes ? copied_sizes(elf) : std::vector<Copied>(); });
@@ -203,7 +204,7 @@ std::vector<Found> device_launches(const ElfFile& elf, const Input& input, std::
     }
     narrow_closure_ranges(sites);
   }
-  std::vector<Found> all;
+  std::vector<FoundKernel> all;
   all.reserve(kernels.size());
   for (Launched& kernel : kernels) all.push_back(std::move(kernel.found));
   return all;

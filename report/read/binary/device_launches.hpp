@@ -10,6 +10,6 @@ namespace kstat::binary {
 
 // Each has its symbol, and the sizes that the device code, the host code or the debug info gives. Damage is added to
 // `notices`.
-std::vector<Found> device_launches(const ElfFile& elf, const Input& input, std::vector<std::string>& notices);
+std::vector<FoundKernel> device_launches(const ElfFile& elf, const Input& input, std::vector<std::string>& notices);
 
 }  // namespace kstat::binary

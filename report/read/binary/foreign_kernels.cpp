@@ -21,7 +21,7 @@ namespace kstat::binary {
 namespace {
 
 // By name and size, since two files may each have a static kernel of one name.
-using ForeignEntries = std::map<std::pair<std::string, std::uint64_t>, Entry>;
+using ForeignEntries = std::map<std::pair<std::string, std::uint64_t>, DeviceEntry>;
 
 // Without its result and its parameters.
 std::string function_of(const std::string& name) {
@@ -39,7 +39,7 @@ std::string function_of(const std::string& name) {
 }
 
 // This file's function for each kernel. It has the kernel's name, but for a lambda that nvcc has wrapped for the host.
-std::vector<dwarf::KernelFunction> functions_in(const ElfFile& elf, const std::vector<Found>& kernels) {
+std::vector<dwarf::KernelFunction> functions_in(const ElfFile& elf, const std::vector<FoundKernel>& kernels) {
   std::map<std::string, std::uint64_t> places;
   std::deque<Site> wrapped;
   std::vector<const Site*> host;
@@ -56,7 +56,7 @@ std::vector<dwarf::KernelFunction> functions_in(const ElfFile& elf, const std::v
   }
   std::vector<dwarf::KernelFunction> functions;
   std::vector<const Site*> device;
-  for (const Found& kernel : kernels) {
+  for (const FoundKernel& kernel : kernels) {
     const auto found = places.find(plain_name(kernel.site.linkage.symbol));
     functions.push_back(
         {found != places.end() ? std::optional(found->second) : std::nullopt, kernel.site.functor_size.value_or(0)});
@@ -71,7 +71,7 @@ std::vector<dwarf::KernelFunction> functions_in(const ElfFile& elf, const std::v
 
 // Adds a layout to each kernel that has none yet.
 void add_layouts(const ElfFile& elf, std::string_view bytes, const std::filesystem::path& file,
-                 std::vector<Found>& kernels) {
+                 std::vector<FoundKernel>& kernels) {
   if (file.empty() && elf.section(".debug_info") == nullptr) return;
   const File copy = file.empty() ? in_memory_file(bytes) : File();
   std::vector<std::optional<Layout>> layouts =
@@ -82,7 +82,7 @@ void add_layouts(const ElfFile& elf, std::string_view bytes, const std::filesyst
 }
 
 // Clang describes a kernel's parameters only in the device code.
-void add_device_layouts(std::string_view container, std::vector<Found>& kernels) {
+void add_device_layouts(std::string_view container, std::vector<FoundKernel>& kernels) {
   for_each_image(container, [&](const Image& image) {
     if (!image.is_first || !starts_with(image.arch, "gfx")) return;
     try {
@@ -112,7 +112,7 @@ void add_unit(std::string_view container, const Input& input, ForeignEntries& en
       if (const auto known = from_ptx.find(kernel.name); known != from_ptx.end()) reads = known->second;
       if (is_ptx(image.arch)) from_ptx.emplace(kernel.name, reads);
       if (is_ptx(image.arch) && !image.is_first) continue;
-      Entry& entry = entries[{plain_name(kernel.name), *kernel.all_arguments_size}];
+      DeviceEntry& entry = entries[{plain_name(kernel.name), *kernel.all_arguments_size}];
       entry.symbol = kernel.name;
       add_code(entry, std::move(kernel));
     }
@@ -126,10 +126,10 @@ void add_foreign_kernels(const ElfFile& elf, const Input& input, Contents& conte
   for (const std::string_view container : containers_of(elf).all) add_unit(container, input, entries);
   if (entries.empty()) return;
   const bool is_hip = elf.section(".hip_fatbin") != nullptr;
-  std::vector<Found> kernels;
+  std::vector<FoundKernel> kernels;
   for (auto& [key, entry] : entries) {
     const auto& [name, size] = key;
-    Found& found = kernels.emplace_back();
+    FoundKernel& found = kernels.emplace_back();
     found.site_id = found.likeness = Hasher().add(word(Route::foreign)).add(name).add(size).id();
     Site& site = found.site;
     site.source = Source::symbol;

@@ -115,7 +115,7 @@ bool has_graph_nodes(const ElfFile& elf) {
 
 std::vector<Id> unhooked_functors(const ElfFile& elf, const Contents& contents) {
   std::set<Id> seen;
-  for (const Found& found : contents.kernels) {
+  for (const FoundKernel& found : contents.kernels) {
     const Site& site = found.site;
     // A GPU build's launch symbols say more, and a record without a symbol could be any functor's.
     if (site.source == Source::symbol || site.linkage.functor_type.empty()) return {};

@@ -12,7 +12,7 @@ namespace kstat::binary {
 namespace {
 
 // Up to Kokkos 4.4 the hook is not told a scan's closure.
-void take_facts(Found& record, const Found& launch) {
+void take_facts(FoundKernel& record, const FoundKernel& launch) {
   record.site.linkage.symbol = launch.site.linkage.symbol;
   record.device_code = launch.device_code;
   record.site.flags |= launch.site.flags & (site_flag::access_fault | site_flag::no_access_fault);
@@ -32,24 +32,24 @@ bool is_wholly_hooked(const ElfFile& elf, const Contents& contents, bool has_rec
 }  // namespace
 
 void add_launches(const ElfFile& elf, const Input& input, Contents& contents) {
-  std::vector<Found> launches = device_launches(elf, input, contents.notices);
-  std::vector<Found*> records;
+  std::vector<FoundKernel> launches = device_launches(elf, input, contents.notices);
+  std::vector<FoundKernel*> records;
   std::vector<const Site*> host;
   std::vector<const Site*> device;
-  for (Found& found : contents.kernels) {
+  for (FoundKernel& found : contents.kernels) {
     if (!is_on_gpu(found.site)) continue;
     records.push_back(&found);
     host.push_back(&found.site);
   }
   device.reserve(launches.size());
-  for (const Found& launch : launches) device.push_back(&launch.site);
+  for (const FoundKernel& launch : launches) device.push_back(&launch.site);
 
   std::vector<bool> has_record(launches.size());
   std::unordered_set<Id> recorded_uses;
   const std::vector<std::optional<Link>> links = link_sites(host, device);
   for (std::size_t i = 0; i < links.size(); ++i) {
     if (!links[i]) continue;
-    const Found& launch = launches[links[i]->device];
+    const FoundKernel& launch = launches[links[i]->device];
     has_record[links[i]->device] = true;
     recorded_uses.insert(launch.team_use);
     records[i]->device_likeness = launch.likeness;
@@ -60,7 +60,7 @@ void add_launches(const ElfFile& elf, const Input& input, Contents& contents) {
   // On a Kokkos that it does not know, the hook may have turned itself off.
   const bool is_hooked = !contents.unknown_kokkos && is_wholly_hooked(elf, contents, !records.empty());
   for (std::size_t i = 0; i < launches.size(); ++i) {
-    Found& launch = launches[i];
+    FoundKernel& launch = launches[i];
     // With the hook in every file, a team's kernel with no record is never launched. A query such as `team_size_max`
     // made the compiler emit it.
     if (has_record[i] || recorded_uses.count(launch.team_use) != 0 || (is_hooked && launch.team_use != 0)) continue;

@@ -31,7 +31,7 @@ void mark(Site& site, const kstat_tuning& head) {
   if (own == ladder.mechanism(*most) && own != site.mechanism) site.untuned_mechanism = own;
 }
 
-void judge_rules(const std::string& header, std::vector<Found>& kernels, Tunings& tunings) {
+void judge_rules(const std::string& header, std::vector<FoundKernel>& kernels, Tunings& tunings) {
   bool has_threshold = false;
   std::vector<std::pair<TuningRule, RuleFate*>> rules;
   for (const std::string& line : list_of(header, '\n')) {
@@ -43,7 +43,7 @@ void judge_rules(const std::string& header, std::vector<Found>& kernels, Tunings
     RuleFate& fate = tunings.fates.try_emplace(line, RuleFate::fits_nothing).first->second;
     if (std::optional<TuningRule> rule = parse_rule(line)) rules.emplace_back(std::move(*rule), &fate);
   }
-  for (Found& found : kernels) {
+  for (FoundKernel& found : kernels) {
     Site& site = found.site;
     if (!is_on_gpu(site)) continue;
     const std::optional<KernelKey> key = !rules.empty() ? key_of(site) : std::nullopt;
@@ -59,15 +59,15 @@ void judge_rules(const std::string& header, std::vector<Found>& kernels, Tunings
 }
 
 // A kernel is split if its record has no device kernel, and a like device kernel with another mechanism has no record.
-std::uint64_t count_split_kernels(const std::vector<Found>& kernels) {
+std::uint64_t count_split_kernels(const std::vector<FoundKernel>& kernels) {
   std::multimap<std::pair<Pattern, Policy>, const Site*> unrecorded;
-  for (const Found& found : kernels) {
+  for (const FoundKernel& found : kernels) {
     const Site& site = found.site;
     if (site.source == Source::symbol && site.linkage.route != Route::graph && author_of({}, &site) != Author::kokkos) {
       unrecorded.emplace(std::pair(site.pattern, site.policy), &site);
     }
   }
-  const auto is_split = [&](const Found& found) {
+  const auto is_split = [&](const FoundKernel& found) {
     const Site& site = found.site;
     if (site.source != Source::record || found.device_likeness != 0 || !is_on_gpu(site)) return false;
     const auto [first, last] = unrecorded.equal_range({site.pattern, site.policy});
@@ -108,7 +108,7 @@ void add_tunings(const ElfFile& elf, Contents& contents) {
   }
   if (!in_effect) return;
   tunings.split_kernels = count_split_kernels(contents.kernels);
-  for (Found& found : contents.kernels) {
+  for (FoundKernel& found : contents.kernels) {
     if (is_on_gpu(found.site)) mark(found.site, *in_effect);
   }
   for (const auto& [header, files] : tunings.files_by_header) judge_rules(header, contents.kernels, tunings);

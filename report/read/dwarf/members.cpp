@@ -221,7 +221,7 @@ std::optional<Die> Members::as_written(const Die& functor, std::string_view dema
   return outer;
 }
 
-Members::Found Members::described(const Die& entry, std::uint64_t bits, const Member& outer) {
+Members::TypedMember Members::described(const Die& entry, std::uint64_t bits, const Member& outer) {
   const std::optional<Die> type = entry.type();
   const TypeShape shape = types_.shape(type);
   Member member;
@@ -249,14 +249,14 @@ Members::Found Members::described(const Die& entry, std::uint64_t bits, const Me
   return {member, type};
 }
 
-std::vector<Members::Found> Members::directly_in(const Die& type, const Member& outer) {
+std::vector<Members::TypedMember> Members::directly_in(const Die& type, const Member& outer) {
   const bool has_captures = is_lambda(type);
   const DeclaredNames variables = has_captures ? variables_around(type, scopes_) : DeclaredNames();
-  std::vector<Found> found;
+  std::vector<TypedMember> found;
   for (const Die entry : type) {
     const std::optional<std::uint64_t> bits = is_data(entry) ? offset_in_bits(entry) : std::nullopt;
     if (!bits) continue;
-    Found& next = found.emplace_back(described(entry, *bits, outer));
+    TypedMember& next = found.emplace_back(described(entry, *bits, outer));
     const unsigned usual = type.tag() == DW_TAG_class_type ? DW_ACCESS_private : DW_ACCESS_public;
     next.member.is_public = entry.number(DW_AT_accessibility).value_or(usual) == DW_ACCESS_public;
     next.member.is_protected = entry.number(DW_AT_accessibility) == DW_ACCESS_protected;
@@ -266,13 +266,13 @@ std::vector<Members::Found> Members::directly_in(const Die& type, const Member& 
     if (!variables.empty() && name != "this" && name != "*this") next.member.is_hidden = variables.count(name) == 0;
   }
   std::stable_sort(found.begin(), found.end(),
-                   [](const Found& a, const Found& b) { return a.member.offset < b.member.offset; });
+                   [](const TypedMember& a, const TypedMember& b) { return a.member.offset < b.member.offset; });
   if (type.tag() == DW_TAG_union_type) return found;
   if (is_nvcc_wrapper(type)) name_captures(type, found);
   for (std::size_t i = 0; i + 1 < found.size(); ++i) {
     Member& member = found[i].member;
     const auto next = std::find_if(found.begin() + static_cast<std::ptrdiff_t>(i) + 1, found.end(),
-                                   [](const Found& other) { return other.member.size != 0; });
+                                   [](const TypedMember& other) { return other.member.size != 0; });
     if (member.size_is_bound && next != found.end()) {
       member.size = std::min(member.size, next->member.offset - member.offset);
     }
@@ -281,17 +281,17 @@ std::vector<Members::Found> Members::directly_in(const Die& type, const Member& 
 }
 
 // The wrapper's own names, `f1`, `f2`…, would only mislead, so one whose capture is not certain says what it may be.
-void Members::name_captures(const Die& wrapper, std::vector<Found>& members) {
+void Members::name_captures(const Die& wrapper, std::vector<TypedMember>& members) {
   if (members.empty() || is_device_only_wrapper_type(wrapper.name())) return;
   members.back().member.name = nvcc_pointer_name;
-  std::vector<Found> captures;
+  std::vector<TypedMember> captures;
   const std::optional<Die> lambda = types_.definition(wrapped_lambda(wrapper));
   if (lambda && is_lambda(*lambda) && !is_nvcc_wrapper(*lambda)) {
     Member whole;
     whole.size = types_.shape(lambda).size.value_or(0);
     captures = directly_in(*lambda, whole);
   }
-  const auto addresses = [](const std::vector<Found>& list, std::size_t count) {
+  const auto addresses = [](const std::vector<TypedMember>& list, std::size_t count) {
     std::vector<const Member*> found(count);
     for (std::size_t i = 0; i < count; ++i) found[i] = &list[i].member;
     return found;
@@ -299,7 +299,7 @@ void Members::name_captures(const Die& wrapper, std::vector<Found>& members) {
   const std::vector<Capture> which =
       captures_of(addresses(members, members.size() - 1), addresses(captures, captures.size()));
   for (std::size_t i = 0; i < which.size(); ++i) {
-    Found& held = members[i];
+    TypedMember& held = members[i];
     held.member.name = which[i].name;
     if (!which[i].index || captures[*which[i].index].member.size != held.member.size) continue;
     const std::uint64_t offset = held.member.offset;
@@ -314,8 +314,8 @@ void Members::add_element(const Member& array, const std::optional<Die>& type, s
   std::optional<Die> inner = peeled(type);
   if (is_array_class(name)) {
     const std::optional<Die> definition = types_.definition(type);
-    const std::vector<Found> inside =
-        definition ? directly_in(*definition, whole_of({}, types_.shape(type))) : std::vector<Found>();
+    const std::vector<TypedMember> inside =
+        definition ? directly_in(*definition, whole_of({}, types_.shape(type))) : std::vector<TypedMember>();
     inner = inside.size() == 1 ? peeled(inside[0].type) : std::nullopt;
   }
   if (!inner || inner->tag() != DW_TAG_array_type || !seen_arrays_.emplace(name, inner->key()).second) return;
@@ -335,7 +335,7 @@ void Members::add_element(const Member& array, const std::optional<Die>& type, s
   if (!is_new && !(known->second == element)) known->second.clear();
 }
 
-void Members::append_one(Found found, std::uint32_t depth, std::vector<Member>& members) {
+void Members::append_one(TypedMember found, std::uint32_t depth, std::vector<Member>& members) {
   Member& member = found.member;
   member.depth = depth;
   member.pointee_holds = pointees_.host_container_behind(found.type);
@@ -348,7 +348,7 @@ void Members::append_one(Found found, std::uint32_t depth, std::vector<Member>& 
 
 void Members::append(const Die& type, const Member& outer, std::uint32_t depth, std::vector<Member>& members) {
   std::uint64_t end = outer.offset;
-  for (Found& found : directly_in(type, outer)) {
+  for (TypedMember& found : directly_in(type, outer)) {
     end = std::max(end, end_of(found.member));
     const std::size_t first = members.size();
     const DeclaredNames taken = found.member.is_base ? names_other_than_data(type) : found.taken_names;

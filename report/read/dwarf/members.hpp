@@ -23,21 +23,21 @@ class Members {
   std::optional<Layout> layout_of_parameters(const Die& function, std::uint64_t size);
 
  private:
-  struct Found {
+  struct TypedMember {
     Member member;
     std::optional<Die> type;
     DeclaredNames taken_names = {};  // For a captured `*this`, those of the variables around the lambda.
   };
 
-  std::vector<Found> directly_in(const Die& type, const Member& outer);
+  std::vector<TypedMember> directly_in(const Die& type, const Member& outer);
   std::vector<Die> functors_given_to(const Die& outer, bool is_known_helper);
   std::optional<Die> as_written(const Die& functor, std::string_view demangled_type);
-  Found described(const Die& entry, std::uint64_t bits, const Member& outer);
-  void name_captures(const Die& wrapper, std::vector<Found>& members);
+  TypedMember described(const Die& entry, std::uint64_t bits, const Member& outer);
+  void name_captures(const Die& wrapper, std::vector<TypedMember>& members);
   void add_element(const Member& array, const std::optional<Die>& type, std::uint32_t depth);
   void begin_layout();
   void take_elements(Layout& layout);
-  void append_one(Found found, std::uint32_t depth, std::vector<Member>& members);
+  void append_one(TypedMember found, std::uint32_t depth, std::vector<Member>& members);
   void append(const Die& type, const Member& outer, std::uint32_t depth, std::vector<Member>& members);
 
   Types& types_;

@@ -20,7 +20,7 @@ void add_linkages(Profile& profile, const Module& module, device::Deadline deadl
       binary::read_contents({file.bytes(), module.path, false, device::disassembler_in_path(deadline)});
   if (contents.build_id != module.build_id) return;
   if (!profile.runs.empty()) binary::note_tunings(contents.tunings, profile.runs.begin()->second);
-  for (binary::Found& found : contents.kernels) {
+  for (binary::FoundKernel& found : contents.kernels) {
     if (!profile.sites.contains(found.site_id)) continue;
     Site& site = profile.sites.at(found.site_id);
     if (site.source != Source::record || site.module.build_id != module.build_id) continue;

@@ -67,7 +67,7 @@ class AmdTranslator {
 
   Reads reads(const AmdEntry& kernel) && {
     if (closure_.mechanism != Mechanism::constant && kernel.arguments) {
-      const Operation start = closure_.mechanism == Mechanism::global ? Operation::holder : Operation::closure;
+      const FlowOp start = closure_.mechanism == Mechanism::global ? FlowOp::holder : FlowOp::closure;
       machine_.write(*kernel.arguments, flow_.make(start, zero));
       machine_.end_instruction();
     }
@@ -154,7 +154,7 @@ class AmdTranslator {
     const bool is_return = !is_call && holder.first == return_address;
     const bool is_near = !is_call && !is_return && target > start_ && target <= end_;
     if (!is_return)
-      flow_.add(Operation::expect, zero, machine_.read(holder.first), zero, static_cast<std::int64_t>(target));
+      flow_.add(FlowOp::expect, zero, machine_.read(holder.first), zero, static_cast<std::int64_t>(target));
     if (is_call && texts_.count(target) == 0) flow_.call_at(machine_.read(holder.first));
     if (is_call) values_.write(instruction.registers(0));
     machine_.end_instruction();
@@ -171,7 +171,7 @@ class AmdTranslator {
   Value value_at(std::uint64_t place) {
     const auto number = static_cast<std::int64_t>(place);
     if (closure_.mechanism != Mechanism::constant || !addresses_.buffer) return flow_.number(number);
-    if (addresses_.buffer_holders.count(place) != 0) return flow_.make(Operation::holder, zero);
+    if (addresses_.buffer_holders.count(place) != 0) return flow_.make(FlowOp::holder, zero);
     const std::uint64_t buffer = *addresses_.buffer;
     const auto after = addresses_.functions.upper_bound(place);
     const auto data = addresses_.other_data.upper_bound(place);
@@ -183,8 +183,8 @@ class AmdTranslator {
       const auto [start, size] = *std::prev(data);
       is_other = place - start < size && size > 8 && place - start < buffer - place;
     }
-    if (is_code || is_other) return flow_.make(Operation::symbol, zero, zero, number);
-    return flow_.make(Operation::closure, zero, zero, static_cast<std::int64_t>(place - buffer));
+    if (is_code || is_other) return flow_.make(FlowOp::symbol, zero, zero, number);
+    return flow_.make(FlowOp::closure, zero, zero, static_cast<std::int64_t>(place - buffer));
   }
 
   const Texts& texts_;

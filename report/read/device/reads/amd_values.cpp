@@ -83,7 +83,7 @@ void AmdValues::translate(const AmdInstruction& instruction) {
 Value AmdValues::made_from_operands(const AmdInstruction& instruction, std::size_t first) {
   Value from = anything;
   for (std::size_t i = first; i < instruction.operands.size(); ++i) {
-    if (instruction.registers(i).count != 0) from = flow_.make(Operation::other, from, value(instruction.operands[i]));
+    if (instruction.registers(i).count != 0) from = flow_.make(FlowOp::other, from, value(instruction.operands[i]));
   }
   return from;
 }
@@ -122,7 +122,7 @@ void AmdValues::store(const AmdInstruction& instruction) {
     return give_away(data);
   }
   for (Register i = 0; i < data.count; ++i)
-    flow_.add(Operation::store_on_stack, zero, machine_.read(data.first + i), place, instruction.offset() + 4 * i);
+    flow_.add(FlowOp::store_on_stack, zero, machine_.read(data.first + i), place, instruction.offset() + 4 * i);
 }
 
 void AmdValues::load(const AmdInstruction& instruction) {
@@ -134,10 +134,7 @@ void AmdValues::load(const AmdInstruction& instruction) {
     const bool is_byte = has(name, "byte") || ends_with(name, "u8") || ends_with(name, "i8");
     const bool is_short = has(name, "short") || has_any(name, {"u16", "i16", "b16"});
     for (Register i = 0; i < results.count; ++i) {
-      values[i] = flow_.make(Operation::load, place, zero, instruction.offset() + 4 * i,
-                             is_byte    ? 1
-                             : is_short ? 2
-                                        : 4);
+      values[i] = flow_.make(FlowOp::load, place, zero, instruction.offset() + 4 * i, is_byte ? 1 : is_short ? 2 : 4);
     }
   } else {
     for (std::size_t i = 1; i < instruction.operands.size(); ++i)
@@ -146,7 +143,7 @@ void AmdValues::load(const AmdInstruction& instruction) {
     if (starts_with_any(name, {"buffer_", "scratch_"}) && has_any(name, {"dword", "b32", "b64", "b96", "b128"})) {
       const Value place = starts_with(name, "buffer_") ? address(instruction, {1, 3}) : address(instruction, {1, 2});
       for (Register i = 0; i < results.count; ++i)
-        values[i] = flow_.make(Operation::load, place, zero, instruction.offset() + 4 * i, 4);
+        values[i] = flow_.make(FlowOp::load, place, zero, instruction.offset() + 4 * i, 4);
     }
   }
   write(results, values);
@@ -228,7 +225,7 @@ Value AmdValues::arithmetic(const AmdInstruction& instruction) {
   if (is("add_lshl")) return flow_.shifted(flow_.sum(source(3), source(2)), count(1));
   if (starts_with(name, "lshl") && ends_with(name, "_add_u32"))
     return flow_.sum(flow_.shifted(source(2), name[4] - '0'), source(1));
-  if (is("or")) return flow_.make(Operation::bit_or, source(2), source(1));
+  if (is("or")) return flow_.make(FlowOp::bit_or, source(2), source(1));
   if (is("and")) return flow_.masked(source(2), source(1));
   if (const std::int64_t bits = narrow_bits(instruction); bits != 0)
     return flow_.bits_of(made_from_operands(instruction, 1), bits);

@@ -14,7 +14,7 @@ inline constexpr Value anything = 1;  // An unknown value. One that no relation 
 // An offset of at most this many bits counts as a choice among a few members. A wider one counts as an index.
 inline constexpr std::int64_t few_bits = 3;
 
-enum class Operation : std::uint8_t {
+enum class FlowOp : std::uint8_t {
   sum,             // a + b + number
   product,         // a * (b + number)
   mask,            // a & b
@@ -32,7 +32,7 @@ enum class Operation : std::uint8_t {
 };
 
 struct Relation {
-  Operation operation;
+  FlowOp operation;
   std::uint16_t size;
   Value to;
   Value a;
@@ -48,37 +48,36 @@ class Flow {
   Value values() const { return values_; }
   const std::vector<Relation>& relations() const { return relations_; }
 
-  void add(Operation operation, Value to, Value a, Value b = zero, std::int64_t number = 0, std::uint16_t size = 0) {
+  void add(FlowOp operation, Value to, Value a, Value b = zero, std::int64_t number = 0, std::uint16_t size = 0) {
     relations_.push_back({operation, size, to, a, b, number});
   }
-  Value make(Operation operation, Value a, Value b = zero, std::int64_t number = 0, std::uint16_t size = 0) {
+  Value make(FlowOp operation, Value a, Value b = zero, std::int64_t number = 0, std::uint16_t size = 0) {
     add(operation, values_, a, b, number, size);
     return values_++;
   }
 
-  void move(Value to, Value from) { add(Operation::sum, to, from); }
-  void store(Value value) { add(Operation::store, zero, value); }
-  void write_at(Value address, std::int64_t offset) { add(Operation::write, zero, address, zero, offset); }
+  void move(Value to, Value from) { add(FlowOp::sum, to, from); }
+  void store(Value value) { add(FlowOp::store, zero, value); }
+  void write_at(Value address, std::int64_t offset) { add(FlowOp::write, zero, address, zero, offset); }
   // A call through a pointer counts as a load from that address.
-  void call_at(Value address) { make(Operation::load, address, zero, 0, 1); }
-  void reach_everything() { store(make(Operation::closure, zero)); }
+  void call_at(Value address) { make(FlowOp::load, address, zero, 0, 1); }
+  void reach_everything() { store(make(FlowOp::closure, zero)); }
 
-  Value number(std::int64_t number) { return number != 0 ? make(Operation::sum, zero, zero, number) : zero; }
-  Value sum(Value a, Value b) { return make(Operation::sum, a, b); }
-  Value negated(Value a) { return make(Operation::product, a, zero, -1); }
-  Value product(Value a, Value b) { return make(Operation::product, a, b); }
+  Value number(std::int64_t number) { return number != 0 ? make(FlowOp::sum, zero, zero, number) : zero; }
+  Value sum(Value a, Value b) { return make(FlowOp::sum, a, b); }
+  Value negated(Value a) { return make(FlowOp::product, a, zero, -1); }
+  Value product(Value a, Value b) { return make(FlowOp::product, a, b); }
   // A negative count stands for one that is not known.
   Value shifted(Value a, std::int64_t count) {
-    return count >= 0 && count < 32 ? make(Operation::product, a, zero, std::int64_t{1} << count)
-                                    : product(a, anything);
+    return count >= 0 && count < 32 ? make(FlowOp::product, a, zero, std::int64_t{1} << count) : product(a, anything);
   }
-  Value masked(Value a, Value b) { return make(Operation::mask, a, b); }
+  Value masked(Value a, Value b) { return make(FlowOp::mask, a, b); }
   // A few bits of a, moved to the lowest place.
   Value bits_of(Value a, std::int64_t count) {
-    return masked(make(Operation::other, a), number((std::int64_t{1} << count) - 1));
+    return masked(make(FlowOp::other, a), number((std::int64_t{1} << count) - 1));
   }
   Value either(Value a, Value b) {
-    const Value to = make(Operation::sum, a);
+    const Value to = make(FlowOp::sum, a);
     move(to, b);
     return to;
   }

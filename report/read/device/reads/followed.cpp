@@ -12,7 +12,7 @@ const Relation* source_of(Value value, const Flow& flow, const RelationIndex& de
   constexpr int most_moves = 64;
   for (int moves = 0; moves < most_moves && definitions[value].size() == 1; ++moves) {
     const Relation& relation = flow.relations()[*definitions[value].begin()];
-    if (relation.operation != Operation::sum || relation.b != zero || relation.number != 0) return &relation;
+    if (relation.operation != FlowOp::sum || relation.b != zero || relation.number != 0) return &relation;
     value = relation.a;
   }
   return nullptr;
@@ -23,9 +23,9 @@ bool is_distance(const Relation& sum, const Flow& flow, const RelationIndex& def
   const auto is_negated_word = [&](Value value) {
     if (definitions[value].size() != 1) return false;
     const Relation& relation = flow.relations()[*definitions[value].begin()];
-    if (relation.operation != Operation::product || relation.b != zero || relation.number != -1) return false;
+    if (relation.operation != FlowOp::product || relation.b != zero || relation.number != -1) return false;
     const Relation* const source = source_of(relation.a, flow, definitions);
-    return source != nullptr && source->operation == Operation::load;
+    return source != nullptr && source->operation == FlowOp::load;
   };
   return is_negated_word(sum.a) || is_negated_word(sum.b);
 }
@@ -40,14 +40,14 @@ std::vector<bool> addresses_in(const Flow& flow, const RelationIndex& definition
     pending.push_back(value);
   };
   for (const Relation& relation : flow.relations()) {
-    if (relation.operation == Operation::load || relation.operation == Operation::write) mark(relation.a);
+    if (relation.operation == FlowOp::load || relation.operation == FlowOp::write) mark(relation.a);
   }
   while (!pending.empty()) {
     const Value value = pending.back();
     pending.pop_back();
     for (const std::uint32_t index : definitions[value]) {
       const Relation& relation = flow.relations()[index];
-      if (relation.operation != Operation::sum || is_distance(relation, flow, definitions)) continue;
+      if (relation.operation != FlowOp::sum || is_distance(relation, flow, definitions)) continue;
       mark(relation.a);
       mark(relation.b);
     }
@@ -70,8 +70,8 @@ class StackCopy {
     std::vector<const Relation*> loads;
     std::vector<Value> places;
     for (const Relation& relation : flow_.relations()) {
-      if (relation.operation == Operation::store_on_stack) places.push_back(stores.emplace_back(&relation)->b);
-      if (relation.operation == Operation::load && is_address[relation.to])
+      if (relation.operation == FlowOp::store_on_stack) places.push_back(stores.emplace_back(&relation)->b);
+      if (relation.operation == FlowOp::load && is_address[relation.to])
         places.push_back(loads.emplace_back(&relation)->a);
     }
     if (std::none_of(stores.begin(), stores.end(), [&](const Relation* store) { return origin(store->a) != nullptr; }))
@@ -128,7 +128,7 @@ std::vector<ReadSpan> followed_among(const std::vector<ClosureLoad>& loads, cons
     if (is_address[load.value])
       spans.push_back({load.offset, load.size, load.has_index ? Access::followed_index : Access::followed});
   }
-  const auto is_to_stack = [](const Relation& relation) { return relation.operation == Operation::store_on_stack; };
+  const auto is_to_stack = [](const Relation& relation) { return relation.operation == FlowOp::store_on_stack; };
   if (std::any_of(flow.relations().begin(), flow.relations().end(), is_to_stack))
     StackCopy(loads, flow, definitions).add_followed(is_address, spans);
   return spans;

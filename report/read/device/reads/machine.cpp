@@ -9,14 +9,14 @@ constexpr std::size_t most_relations = 20'000'000;
 }  // namespace
 
 Value Machine::read(Register name, std::uint64_t guard) {
-  const Contents& now = contents(blocks_.size() - 1, name);
+  const RegisterState& now = contents(blocks_.size() - 1, name);
   return guard != 0 && now.guard == guard ? now.under_guard : now.value;
 }
 
 void Machine::end_instruction(std::uint64_t guard) {
   for (const auto& [name, value] : written_) {
     blocks_.back().at_end[name] =
-        guard == 0 ? Contents{value} : Contents{flow_.either(read(name), value), guard, value};
+        guard == 0 ? RegisterState{value} : RegisterState{flow_.either(read(name), value), guard, value};
   }
   written_.clear();
 }
@@ -50,8 +50,8 @@ std::size_t Machine::begin_block(bool falls_through) {
   return ended;
 }
 
-Machine::Contents& Machine::contents(std::size_t block, Register name) {
-  const auto [known, is_new] = blocks_[block].at_end.try_emplace(name, Contents{zero});
+Machine::RegisterState& Machine::contents(std::size_t block, Register name) {
+  const auto [known, is_new] = blocks_[block].at_end.try_emplace(name, RegisterState{zero});
   if (is_new) inherited_.push_back({block, name, known->second.value = flow_.fresh()});
   return known->second;
 }

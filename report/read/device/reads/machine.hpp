@@ -37,14 +37,14 @@ class Machine {
   bool finish();
 
  private:
-  struct Contents {
+  struct RegisterState {
     Value value;
     std::uint64_t guard = 0;
     Value under_guard = zero;
   };
   struct Block {
     std::vector<std::size_t> before;
-    std::unordered_map<Register, Contents> at_end;
+    std::unordered_map<Register, RegisterState> at_end;
     Label function = 0;
   };
   struct Inherited {
@@ -54,7 +54,7 @@ class Machine {
   };
 
   std::size_t begin_block(bool falls_through);
-  Contents& contents(std::size_t block, Register name);
+  RegisterState& contents(std::size_t block, Register name);
   bool link_blocks();
 
   Flow& flow_;

@@ -90,7 +90,7 @@ class PtxTranslator {
 
   Reads reads(const PtxFunction& kernel) && {
     if (closure_.mechanism != Mechanism::constant && !kernel.parameters.empty()) own_parameter_ = kernel.parameters[0];
-    root_ = flow_.make(Operation::closure, zero);
+    root_ = flow_.make(FlowOp::closure, zero);
     if (!translate(kernel.body)) return {Reading::damaged};
     for (std::size_t next = 0; next < callees_.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
       parameters_ = callees_[next].parameters;
@@ -150,28 +150,27 @@ class PtxTranslator {
 
   bool calculate(std::string_view name, std::string_view opcode) {
     const auto source = [&](std::size_t i) { return i < operands_.size() ? value(operands_[i]) : anything; };
-    const auto give = [&](Operation operation, Value a, Value b) {
+    const auto give = [&](FlowOp operation, Value a, Value b) {
       return flow_.add(operation, target(operands_[0]), a, b), true;
     };
     if (const std::optional<std::int64_t> number = name == "mov" ? integer_in(operands_[1]) : std::nullopt) {
-      return flow_.add(Operation::sum, target(operands_[0]), zero, zero, *number), true;
+      return flow_.add(FlowOp::sum, target(operands_[0]), zero, zero, *number), true;
     }
-    if (name == "mov" || name == "cvta") return give(Operation::sum, source(1), zero);
-    if (name == "selp") return give(Operation::sum, source(1), zero) && give(Operation::sum, source(2), zero);
+    if (name == "mov" || name == "cvta") return give(FlowOp::sum, source(1), zero);
+    if (name == "selp") return give(FlowOp::sum, source(1), zero) && give(FlowOp::sum, source(2), zero);
     if (is_floating(opcode)) return false;
-    if (name == "add") return give(Operation::sum, source(1), source(2));
-    if (name == "cvt") return give(Operation::sum, source(1), zero);
-    if (name == "sub") return give(Operation::sum, source(1), flow_.negated(source(2)));
-    if (name == "neg") return give(Operation::sum, flow_.negated(source(1)), zero);
-    if (name == "or") return give(Operation::bit_or, source(1), source(2));
-    if (name == "and") return give(Operation::sum, flow_.masked(source(1), source(2)), zero);
+    if (name == "add") return give(FlowOp::sum, source(1), source(2));
+    if (name == "cvt") return give(FlowOp::sum, source(1), zero);
+    if (name == "sub") return give(FlowOp::sum, source(1), flow_.negated(source(2)));
+    if (name == "neg") return give(FlowOp::sum, flow_.negated(source(1)), zero);
+    if (name == "or") return give(FlowOp::bit_or, source(1), source(2));
+    if (name == "and") return give(FlowOp::sum, flow_.masked(source(1), source(2)), zero);
     if (const std::int64_t bits = bits_kept(name, opcode); bits > 0 && bits <= few_bits)
-      return give(Operation::sum, flow_.bits_of(source(1), bits), zero);
+      return give(FlowOp::sum, flow_.bits_of(source(1), bits), zero);
     if (name == "shl")
-      return give(Operation::sum, flow_.shifted(source(1), integer_in(operands_.back()).value_or(-1)), zero);
-    if (name == "mul" && !has(opcode, ".hi")) return give(Operation::product, source(1), source(2));
-    if (name == "mad" && !has(opcode, ".hi"))
-      return give(Operation::sum, flow_.product(source(1), source(2)), source(3));
+      return give(FlowOp::sum, flow_.shifted(source(1), integer_in(operands_.back()).value_or(-1)), zero);
+    if (name == "mul" && !has(opcode, ".hi")) return give(FlowOp::product, source(1), source(2));
+    if (name == "mad" && !has(opcode, ".hi")) return give(FlowOp::sum, flow_.product(source(1), source(2)), source(3));
     return false;
   }
 
@@ -204,11 +203,11 @@ class PtxTranslator {
                        [&](std::string_view name) {
                          if (is_digit(name[0]) || name[0] == '-') return;
                          if (touches_memory) return flow_.store(value(name));
-                         from = from == anything ? value(name) : flow_.make(Operation::other, from, value(name));
+                         from = from == anything ? value(name) : flow_.make(FlowOp::other, from, value(name));
                        });
     }
     if (has_result)
-      for_each_element(operands_[0], [&](std::string_view name) { flow_.add(Operation::other, target(name), from); });
+      for_each_element(operands_[0], [&](std::string_view name) { flow_.add(FlowOp::other, target(name), from); });
   }
 
   void load(std::string_view opcode) {
@@ -221,7 +220,7 @@ class PtxTranslator {
       if (loads_address || parameter != nullptr) {
         flow_.move(target(name), loads_address ? root_ : word_of(*parameter, address.offset));
       } else {
-        flow_.add(Operation::load, target(name), base, zero, address.offset, size);
+        flow_.add(FlowOp::load, target(name), base, zero, address.offset, size);
       }
       address.offset = std::min(address.offset, ReadSpan::to_the_end * 2) + size;
     });
@@ -230,7 +229,7 @@ class PtxTranslator {
   void store(std::string_view opcode) {
     Address address = address_in(operands_[0]);
     Parameter* const parameter = parameter_named(address.base);
-    const Operation operation = has(opcode, ".local") ? Operation::store_on_stack : Operation::store;
+    const FlowOp operation = has(opcode, ".local") ? FlowOp::store_on_stack : FlowOp::store;
     const Value base = parameter == nullptr ? write_at(operands_[0]) : zero;
     for_each_element(operands_[1], [&](std::string_view name) {
       if (parameter == nullptr) {
@@ -320,7 +319,7 @@ class PtxTranslator {
     const bool is_closure =
         closure_.mechanism == Mechanism::constant ? is_constant_buffer(address.base) : address.base == own_parameter_;
     if (is_closure) {
-      return flow_.make(closure_.mechanism == Mechanism::global ? Operation::holder : Operation::closure, zero, zero,
+      return flow_.make(closure_.mechanism == Mechanism::global ? FlowOp::holder : FlowOp::closure, zero, zero,
                         address.offset);
     }
     // Each function's stack gets a place of its own, far from any other number.

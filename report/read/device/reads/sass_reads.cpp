@@ -155,7 +155,7 @@ class SassTranslator {
   // Where a function returns the address of a parameter that it was given, ptxas 12.9 and 13 leave only its offset.
   void expect_high_half(std::string_view operand) {
     const std::optional<Register> low = sass_register(operand.substr(operand.rfind('[') + 1));
-    if (low) flow_.add(Operation::expect_nonzero, zero, machine_.read(*low + 1, guard_));
+    if (low) flow_.add(FlowOp::expect_nonzero, zero, machine_.read(*low + 1, guard_));
   }
 
   static bool is_constant(std::string_view operand) { return has(operand, "c[0x"); }
@@ -174,7 +174,7 @@ class SassTranslator {
         continue;
       }
       for (const Value value : words(operand, instruction.data_size())) {
-        flow_.add(instruction.name == "STL" ? Operation::store_on_stack : Operation::store, zero, value, anything);
+        flow_.add(instruction.name == "STL" ? FlowOp::store_on_stack : FlowOp::store, zero, value, anything);
       }
     }
   }
@@ -201,7 +201,7 @@ class SassTranslator {
       return {value};
     }
     Value from = anything;
-    for (const std::vector<Value>& source : sources) from = flow_.make(Operation::other, from, source[0]);
+    for (const std::vector<Value>& source : sources) from = flow_.make(FlowOp::other, from, source[0]);
     return {from};
   }
 
@@ -216,7 +216,7 @@ class SassTranslator {
     if (name == "LEA") return flow_.sum(flow_.shifted(a, number_at(3)), b);
     if (name == "SHL" || (name == "SHF" && instruction.has_modifier("L"))) return flow_.shifted(a, number_at(2));
     // The table of truth for a | b, and for a & b.
-    if (name == "LOP3" && number_at(4) == 0xfc) return flow_.make(Operation::bit_or, a, b);
+    if (name == "LOP3" && number_at(4) == 0xfc) return flow_.make(FlowOp::bit_or, a, b);
     return name == "LOP3" && number_at(4) == 0xc0 ? flow_.masked(a, b) : anything;
   }
 
@@ -237,7 +237,7 @@ class SassTranslator {
       return values;
     }
     if (operand[0] == '-') values[0] = flow_.negated(values[0]);
-    if (operand[0] == '~') values[0] = flow_.make(Operation::other, values[0]);
+    if (operand[0] == '~') values[0] = flow_.make(FlowOp::other, values[0]);
     return values;
   }
 
@@ -257,18 +257,18 @@ class SassTranslator {
   }
 
   Value load(std::string_view operand, Value base, std::int64_t offset, std::uint16_t size) {
-    const auto from = [&](Operation start, std::int64_t place) {
-      return flow_.make(Operation::load, flow_.sum(flow_.make(start, zero, zero, -place), base), zero, offset, size);
+    const auto from = [&](FlowOp start, std::int64_t place) {
+      return flow_.make(FlowOp::load, flow_.sum(flow_.make(start, zero, zero, -place), base), zero, offset, size);
     };
-    if (!is_constant(operand)) return flow_.make(Operation::load, base, zero, offset, size);
+    if (!is_constant(operand)) return flow_.make(FlowOp::load, base, zero, offset, size);
     if (has(operand, "c[0x2]") && base == zero) {
       const auto number = binary::read_at<std::int32_t>(banks_.literals, static_cast<std::uint64_t>(offset));
       return number ? flow_.number(*number) : anything;
     }
     const bool is_in_buffer = closure_.mechanism == Mechanism::constant;
-    if (has(operand, "c[0x3]")) return is_in_buffer ? from(Operation::closure, *banks_.buffer) : anything;
+    if (has(operand, "c[0x3]")) return is_in_buffer ? from(FlowOp::closure, *banks_.buffer) : anything;
     if (!has(operand, "c[0x0]")) return anything;
-    const Operation start = closure_.mechanism == Mechanism::global ? Operation::holder : Operation::closure;
+    const FlowOp start = closure_.mechanism == Mechanism::global ? FlowOp::holder : FlowOp::closure;
     const std::int64_t first = banks_.parameters + banks_.first_parameter;
     if (base != zero || offset >= banks_.parameters) return is_in_buffer ? anything : from(start, first);
     if (offset != (is_in_buffer ? windows_.constants : windows_.parameters)) return anything;

@@ -20,13 +20,13 @@ class SpanFinder {
     if (closure.size) end_ = static_cast<std::int64_t>(std::min<std::uint64_t>(*closure.size, ReadSpan::to_the_end));
     find_stored(flow);
     for (const Relation& relation : relations_) {
-      if (relation.operation >= Operation::load && terms_.has_any(relation.a)) look_at(relation);
+      if (relation.operation >= FlowOp::load && terms_.has_any(relation.a)) look_at(relation);
     }
   }
 
   Reads reads() && {
     // Any kernel that touches memory reads its policy. If no read was seen, the closure was not recognised.
-    const auto touches_memory = [](const Relation& relation) { return relation.operation >= Operation::load; };
+    const auto touches_memory = [](const Relation& relation) { return relation.operation >= FlowOp::load; };
     if (spans_.empty() && std::any_of(relations_.begin(), relations_.end(), touches_memory))
       return {Reading::not_understood};
     for (const ReadSpan& span : followed_among(loads_, flow_, terms_.definitions())) spans_.push_back(span);
@@ -53,15 +53,15 @@ class SpanFinder {
       pending.push_back(value);
     };
     for (const Relation& relation : relations_) {
-      if (relation.operation == Operation::store) mark(relation.a, anywhere);
-      if (relation.operation == Operation::store_on_stack) mark(relation.a, anywhere | on_stack);
+      if (relation.operation == FlowOp::store) mark(relation.a, anywhere);
+      if (relation.operation == FlowOp::store_on_stack) mark(relation.a, anywhere | on_stack);
     }
     while (!pending.empty()) {
       const Value value = pending.back();
       pending.pop_back();
       for (const std::uint32_t index : terms_.definitions()[value]) {
         const Relation& relation = relations_[index];
-        if (relation.operation == Operation::sum && relation.b == zero && relation.number == 0)
+        if (relation.operation == FlowOp::sum && relation.b == zero && relation.number == 0)
           mark(relation.a, stored_[value]);
       }
     }
@@ -69,19 +69,19 @@ class SpanFinder {
 
   void look_at(const Relation& relation) {
     const std::vector<Term> terms = terms_.of(relation.a);
-    if (relation.operation == Operation::expect_nonzero) {
+    if (relation.operation == FlowOp::expect_nonzero) {
       if (terms == std::vector{Term{}}) assume_any_access();
       return;
     }
     for (const Term& term : terms) {
-      if (relation.operation == Operation::expect) {
+      if (relation.operation == FlowOp::expect) {
         if (!(term == Term{relation.number} || term == Term{relation.number, Term::Base::none, Term::linked}))
           assume_any_access();
-      } else if (relation.operation == Operation::write) {
+      } else if (relation.operation == FlowOp::write) {
         add_write(term, relation.number);
       } else if (term.base == Term::Base::none) {
         if (is_index_from_symbol(term)) spans_.push_back({-ReadSpan::to_the_end, 1, Access::index});
-      } else if (relation.operation != Operation::load) {
+      } else if (relation.operation != FlowOp::load) {
         if (gives_away_closure(term)) assume_any_access();
       } else if (term.base == Term::Base::closure) {
         add_load(term, relation);

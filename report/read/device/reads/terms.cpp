@@ -79,14 +79,14 @@ Term bit_or(Term a, Term b) {
 }
 
 Term result(const Relation& relation, Term a, Term b) {
-  if (relation.operation == Operation::mask) return masked(a, b);
-  if (relation.operation == Operation::other) return a.base != Base::none || b.base != Base::none ? lost : unknown;
+  if (relation.operation == FlowOp::mask) return masked(a, b);
+  if (relation.operation == FlowOp::other) return a.base != Base::none || b.base != Base::none ? lost : unknown;
   b = sum(b, {relation.number});
-  if (relation.operation == Operation::product) return product(a, b);
-  return relation.operation == Operation::bit_or ? bit_or(a, b) : sum(a, b);
+  if (relation.operation == FlowOp::product) return product(a, b);
+  return relation.operation == FlowOp::bit_or ? bit_or(a, b) : sum(a, b);
 }
 
-bool is_arithmetic(const Relation& relation) { return relation.operation <= Operation::bit_or; }
+bool is_arithmetic(const Relation& relation) { return relation.operation <= FlowOp::bit_or; }
 
 }  // namespace
 
@@ -113,9 +113,9 @@ Terms::Terms(const Flow& flow, const std::vector<Value>& wanted)
       definitions_(flow, {&Relation::to}),
       marks_(flow.values()),
       newest_(flow.values(), none) {
-  spread_from(Operation::holder, from_holder);
-  spread_from(Operation::closure, from_closure);
-  spread_from(Operation::symbol, from_symbol);
+  spread_from(FlowOp::holder, from_holder);
+  spread_from(FlowOp::closure, from_closure);
+  spread_from(FlowOp::symbol, from_symbol);
   find_needed(wanted);
   add(zero, {}, none);
   add(anything, unknown, none);
@@ -133,7 +133,7 @@ std::vector<Term> Terms::of(Value value) const {
   return terms;
 }
 
-void Terms::spread_from(Operation source, std::uint8_t mark) {
+void Terms::spread_from(FlowOp source, std::uint8_t mark) {
   std::size_t next = needed_.size();
   const auto reach = [&](Value value) {
     if (value <= anything || (marks_[value] & mark) != 0) return;
@@ -141,12 +141,12 @@ void Terms::spread_from(Operation source, std::uint8_t mark) {
     needed_.push_back(value);
   };
   for (const Relation& relation : relations_) {
-    const bool loads_address = relation.operation == Operation::load && (marks_[relation.a] & from_holder) != 0;
-    if (relation.operation == source || (source == Operation::closure && loads_address)) reach(relation.to);
+    const bool loads_address = relation.operation == FlowOp::load && (marks_[relation.a] & from_holder) != 0;
+    if (relation.operation == source || (source == FlowOp::closure && loads_address)) reach(relation.to);
   }
   for (; next < needed_.size(); ++next) {
     for (const std::uint32_t use : uses_[needed_[next]]) {
-      if (relations_[use].operation != Operation::load) reach(relations_[use].to);
+      if (relations_[use].operation != FlowOp::load) reach(relations_[use].to);
     }
   }
 }
@@ -160,7 +160,7 @@ void Terms::find_needed(const std::vector<Value>& wanted) {
   };
   for (const Value value : wanted) need(value);
   for (const Relation& relation : relations_) {
-    if (relation.operation >= Operation::expect) need(relation.a);
+    if (relation.operation >= FlowOp::expect) need(relation.a);
   }
   for (std::size_t next = 0; next < needed_.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
     for (const std::uint32_t definition : definitions_[needed_[next]]) {
@@ -175,9 +175,9 @@ void Terms::start(Value value) {
   if (definitions_[value].size() == 0) add(value, unknown, none);
   for (const std::uint32_t definition : definitions_[value]) {
     const Relation& relation = relations_[definition];
-    if (relation.operation == Operation::closure || relation.operation == Operation::holder) {
-      add(value, {relation.number, relation.operation == Operation::closure ? Base::closure : Base::holder}, none);
-    } else if (relation.operation == Operation::symbol) {
+    if (relation.operation == FlowOp::closure || relation.operation == FlowOp::holder) {
+      add(value, {relation.number, relation.operation == FlowOp::closure ? Base::closure : Base::holder}, none);
+    } else if (relation.operation == FlowOp::symbol) {
       add(value, {relation.number, Base::none, Term::linked}, none);
     } else if (!is_arithmetic(relation)) {
       add(value, unknown, none);
@@ -189,10 +189,10 @@ void Terms::start(Value value) {
 
 void Terms::derive(const Relation& relation, std::uint32_t cause) {
   const Fact fact = facts_[cause];
-  if (relation.operation == Operation::load) {
+  if (relation.operation == FlowOp::load) {
     const Term address = sum(fact.term, {relation.number});
     if (address == Term{0, Base::holder}) add(relation.to, {0, Base::closure}, cause);
-  } else if (relation.operation == Operation::other) {
+  } else if (relation.operation == FlowOp::other) {
     add(relation.to, result(relation, fact.term, {}), cause);
   } else {
     const bool is_first = relation.a == fact.value;

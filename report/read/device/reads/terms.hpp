@@ -71,7 +71,7 @@ class Terms {
     std::uint32_t older;  // The same value's previous fact.
   };
 
-  void spread_from(Operation source, std::uint8_t mark);
+  void spread_from(FlowOp source, std::uint8_t mark);
   void find_needed(const std::vector<Value>& wanted);
   void start(Value value);
   void derive(const Relation& relation, std::uint32_t cause);
