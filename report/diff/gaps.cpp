@@ -11,7 +11,11 @@ bool is_unseen_in_baseline(const KernelChange& change) {
 
 Gaps gaps_of_comparison(const Side& before, const Side& after, const std::vector<KernelChange>& changes) {
   Gaps gaps = after.gaps;
-  gaps.add(before.gaps.only({&gap::incomplete_run, &gap::unread_file, &gap::unread_databases}));
+  const Gaps of_baseline = before.gaps.only({&gap::incomplete_run, &gap::unread_file, &gap::unread_databases});
+  for (Gap gap : of_baseline.all()) {
+    for (std::string& detail : gap.details) detail.insert(0, before.name + ": ");
+    gaps.add(gap);
+  }
   for (const KernelChange& change : changes) {
     if (is_unseen_in_baseline(change) && !change.after->is_kokkos_own()) gaps.add(gap::not_compared);
   }

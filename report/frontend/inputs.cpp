@@ -52,18 +52,16 @@ Option Inputs::all_kernels_option() {
 }
 
 load::Loaded Inputs::load(const std::function<Profile(const load::Request&)>& read) const {
-  load::Loaded input{name_of(paths)};
   Bars bars;
-  input.profile = read({.paths = paths,
-                        .keep_going = keep_going,
-                        .timelines = timelines,
-                        .prefers_binaries = prefers_binaries,
-                        .notify = notify,
-                        .advance = [&](const std::string& what, std::size_t total) { bars.advance(what, total); },
-                        .all_kernels = all_kernels,
-                        .needs_runs = needs_runs,
-                        .add_gap = [&](const Gap& gap) { input.gaps.add(gap); }});
-  return input;
+  return {name_of(paths),
+          read({.paths = paths,
+                .keep_going = keep_going,
+                .timelines = timelines,
+                .prefers_binaries = prefers_binaries,
+                .notify = notify,
+                .advance = [&](const std::string& what, std::size_t total) { bars.advance(what, total); },
+                .all_kernels = all_kernels,
+                .needs_runs = needs_runs})};
 }
 
 std::unique_ptr<load::Build> Inputs::build(load::Loaded input, RulesChoice rules, ExtraFacts facts) const {

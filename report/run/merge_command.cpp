@@ -19,12 +19,10 @@ int merge_files(const Inputs& inputs, const std::string& path) {
   if (path.empty() || path == "-") throw Error("merge needs a file to write: -o OUT; see kstat merge --help");
   // Made first, so that a place that cannot be written is found before the long part.
   Output output(std::filesystem::absolute(path), this_process(), std::nullopt, notify);
-  load::Loaded input = inputs.load();
-  Profile& profile = input.profile;
+  Profile profile = inputs.load().profile;
   load::add_binary_facts(profile);
   output.save(profile);
-  input.gaps.add(gaps_of_runs(path, profile));
-  notify_all(gap_lines(input.gaps));
+  notify_all(gap_lines(gaps_of_runs(path, profile)));
   notify_all(run_notices(profile));
   notify(fmt::format("saved {} with {}; next: kstat report {}", render::counted(profile.runs.size(), "run"),
                      render::counted(profile.kernels.size(), "kernel"), shell_quoted(path)));

@@ -158,6 +158,7 @@ void gather(const fs::path& folder, const std::vector<fs::path>& parts, Output& 
     output.save(profile);
     if (is_first_or_only_rank(process)) save_binary_facts(profile, output);
     notify_all(lost_processes(profile));
+    if (!process.rank) notify_all(missing_ranks(profile));
     announce(profile, output.path(), process);
   }
   std::error_code ignored;

@@ -6,6 +6,7 @@
 #include "profile/merge.hpp"
 #include "read/binary/scan.hpp"
 #include "read/load/functor_size_file.hpp"
+#include "read/load/input_gaps.hpp"
 #include "store/read.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -84,12 +85,14 @@ Profile load_applications(const Request& request, bool by_file) {
   const std::vector<StudyInput> all = expand(request, by_file);
   Profile profile;
   std::size_t repeated = 0;
-  const auto add = [&](const auto& load) {
+  std::map<std::string, std::uint64_t> left_out;
+  const auto add = [&](const std::string& path, const auto& load) {
     try {
       repeated += merge(profile, load());
     } catch (const Error& error) {
       if (!request.keep_going) throw;
       request.notify(error.what() + std::string("; left out"));
+      left_out[note::unread_file + path] = 1;
     }
   };
   Request databases = request;
@@ -99,7 +102,7 @@ Profile load_applications(const Request& request, bool by_file) {
       databases.paths.push_back(input.path);
       continue;
     }
-    add([&, name = application_name(input, all)] {
+    add(input.path, [&, name = application_name(input, all)] {
       if (input.is_table) return read_functor_sizes(input.path, name);
       Request one = request;
       one.paths = {input.path};
@@ -108,8 +111,9 @@ Profile load_applications(const Request& request, bool by_file) {
       return loaded;
     });
   }
-  if (!databases.paths.empty()) add([&] { return profile_of(databases); });
+  if (!databases.paths.empty()) add(databases.paths.front(), [&] { return profile_of(databases); });
   if (profile.runs.empty()) throw Error("none of the files could be read");
+  profile.runs.begin()->second.notes.merge(left_out);
   if (repeated != 0) request.notify("a run that is in more than one file is counted once, under one of them");
   return profile;
 }

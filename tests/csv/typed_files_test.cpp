@@ -165,14 +165,17 @@ TEST_CASE_FIXTURE(Scratch, "numbers that only stand side by side stay apart") {
 }
 
 TEST_CASE_FIXTURE(Scratch, "a row with another separator is named") {
-  for (const char* row : {"flux;600", "flux\t600", "F<a, b>;600", "\"flux\";600"}) {
+  for (const char* row : {"flux;600", "flux;600,,", "flux\t600", "F<a, b>;600", "\"flux\";600"}) {
     const std::string result = read(budget, noted + "*,511\n" + row + '\n');
     CHECK_MESSAGE(result.rfind("f.csv:3: ", 0) == 0, row, " gave ", result);
   }
-  check_all({{budget, noted + "flux;600\n", "f.csv:2: 'flux;600' seems to be cells with semicolons"},
-             {exceptions, "label,rule\nflux\thost-view\n", "f.csv:2: 'flux\\thost-view' seems to be cells with tabs"},
-             {costs, times + "cuda;40;3000\n", "f.csv:2: 'cuda;40;3000' seems to be cells with semicolons"},
-             {sizes, counts + "24;5;a\n", "f.csv:2: '24;5;a' seems to be cells with semicolons"}});
+  check_all(
+      {{budget, noted + "flux;600\n", "f.csv:2: 'flux;600' seems to be cells with semicolons"},
+       {budget, "label;max_closure_size\nflux,600\n", "f.csv:2: 'flux,600' seems to be cells with commas"},
+       {budget, "label\tmax_mechanism\nflux, argument\t\n", "f.csv:2: 'flux, argument' seems to be cells with commas"},
+       {exceptions, "label,rule\nflux\thost-view\n", "f.csv:2: 'flux\\thost-view' seems to be cells with tabs"},
+       {costs, times + "cuda;40;3000\n", "f.csv:2: 'cuda;40;3000' seems to be cells with semicolons"},
+       {sizes, counts + "24;5;a\n", "f.csv:2: '24;5;a' seems to be cells with semicolons"}});
 }
 
 TEST_CASE_FIXTURE(Scratch, "a label may hold what elsewhere separates cells") {

@@ -72,6 +72,27 @@ TEST_CASE_FIXTURE(Scratch, "a file that --keep-going leaves out is a gap for eve
   clean_run().save("whole.db");
   write_file("cut.db", read_file("whole.db").substr(0, 5000));
   check_all_commands_name("unread-file", {"whole.db", "cut.db", "--keep-going"});
+  must(kstat({"merge", "whole.db", "cut.db", "--keep-going", "-o", "saved.db"}));
+  check_all_commands_name("unread-file", {"saved.db"});
+}
+
+TEST_CASE_FIXTURE(Scratch, "one job's programs complete each other's ranks, and another job's do not") {
+  Id id = 0;
+  const auto save_rank = [&](const std::string& program, std::uint32_t rank) {
+    Sample sample(++id);
+    sample.launch("small", host_site(8), 5).run().program = program;
+    sample.run().rank = rank;
+    sample.run().notes[note::ranks_in_job] = 2;
+    sample.save(program + std::to_string(rank) + ".db");
+  };
+  save_rank("air", 0);
+  save_rank("sea", 0);
+  save_rank("sea", 1);
+  const Words check{"check", "--max-closure-size", "511"};
+  check_no_gap(check + Words{"air0.db", "sea1.db"}, "incomplete-run");
+  check_strict_gap(check + Words{"air0.db", "sea0.db", "sea1.db"}, "incomplete-run");
+  CHECK(contains(must(kstat({"report", "."})).out,
+                 "No data from 1 of 2 ranks; the first is rank 1. The others ran air."));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a damaged binary in a build folder is a gap") {
@@ -82,6 +103,8 @@ TEST_CASE_FIXTURE(Scratch, "a damaged binary in a build folder is a gap") {
   check_no_gap(command, "unread-file");
   write_file("build/other", program.substr(0, 5000));
   check_strict_gap(command, "unread-file");
+  must(kstat({"scan", "build", "-o", "saved.db"}));
+  check_strict_gap({"check", "saved.db", "--max-closure-size", "4096"}, "unread-file");
 }
 
 TEST_CASE("the manual lists each gap of the table") {

@@ -7,7 +7,7 @@ namespace kstat::gap {
 
 inline constexpr std::string_view hook_them = "Compile every file that launches kernels with $(kstat flags).";
 inline constexpr std::string_view widen_region =
-    "To count that work, move it inside the region, on the thread that opens the region.";
+    "To count work as part of a step, move it inside the region, on the thread that opens the region.";
 
 // Of any input. read/load/input_gaps.cpp and the loader find these.
 
@@ -16,7 +16,9 @@ inline constexpr GapKind incomplete_run{
     .severity = Severity::warning,
     .noun = "incomplete run",
     .text = "what is missing from {counted} ({names})",
-    .remedy = "Use a scan, or all ranks of a run that reached Kokkos::finalize and left no launch out."};
+    .remedy =
+        "Use a scan, or all ranks of a run that reached Kokkos::finalize and left no launch out. A rank that never "
+        "starts Kokkos leaves no data, so use a scan for such a job."};
 inline constexpr GapKind unread_file{.name = "unread-file",
                                      .severity = Severity::warning,
                                      .noun = "file",
@@ -32,7 +34,7 @@ inline constexpr GapKind missing_library{
     .name = "missing-library",
     .severity = Severity::warning,
     .noun = "shared library",
-    .text = "{counted} that could not be found ({names})",
+    .text = "any kernels in {counted} that could not be found ({names})",
     .remedy = "Add each library's folder to LD_LIBRARY_PATH, or name the library as an input."};
 inline constexpr GapKind unhooked{.name = "unhooked",
                                   .severity = Severity::warning,
@@ -191,12 +193,13 @@ inline constexpr GapKind step_graphs{
     .severity = Severity::warning,
     .text = "the launches of the program's graphs",
     .remedy = "The program has Kokkos Graphs. Kokkos tells no tool of their launches, so those are not counted."};
-inline constexpr GapKind step_blind{.name = "step-blind",
-                                    .severity = Severity::note,
-                                    .text = "most of a step's time, which is spent outside Kokkos",
-                                    .remedy =
-                                        "That may be MPI or output. Some applications also turn their kernels into "
-                                        "plain loops on Serial: run an OpenMP build of those, or scan a GPU build."};
+inline constexpr GapKind step_blind{
+    .name = "step-blind",
+    .severity = Severity::note,
+    .text = "most of a step's time, which is spent outside Kokkos",
+    .remedy =
+        "Time outside Kokkos may be MPI or output. Some applications also turn their kernels into "
+        "plain loops on Serial: run an OpenMP build of those, or scan a GPU build."};
 inline constexpr GapKind step_outside{.name = "step-outside",
                                       .severity = Severity::note,
                                       .text = "work that repeats outside the step's region",

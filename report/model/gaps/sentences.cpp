@@ -29,9 +29,9 @@ std::string not_checked(const Gaps& gaps) {
 
 std::vector<std::string> gap_notices(const Gaps& gaps) {
   std::vector<std::string> lines;
+  for (const Gap& gap : gaps.all()) append(lines, gap.details);
   std::set<std::string_view> said{""};
   for (const Gap& gap : gaps.all()) {
-    append(lines, gap.details);
     if (said.insert(gap.kind->remedy).second) lines.push_back(fmt::format("{}: {}", gap.kind->name, gap.kind->remedy));
   }
   return lines;

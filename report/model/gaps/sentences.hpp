@@ -10,7 +10,7 @@ namespace kstat {
 // As "Not checked: a; b.", without the errors. Empty if there is nothing to say.
 std::string not_checked(const Gaps& gaps);
 
-// Each gap's details and remedy.
+// The gaps' details, and then their remedies.
 std::vector<std::string> gap_notices(const Gaps& gaps);
 
 // The errors and `not_checked` go below the verdict, which is then no longer a good one. The rest goes to the notices.

@@ -98,6 +98,13 @@ std::vector<TypedColumn> columns_named(const Cells& names, const TypedColumns& c
   return found;
 }
 
+// Whether it is a number or one of the words, whichever the column takes.
+bool is_value_of(const TypedColumn& column, std::string_view text) {
+  const auto is_spelled = [&](std::string_view word) { return as_name(word) == as_name(text); };
+  return column.holds == Holds::number ? is_number(text)
+                                       : std::any_of(column.words.begin(), column.words.end(), is_spelled);
+}
+
 // Whether the line has every required cell, and at least one number or word, each under a column that takes it.
 // Sorting a file can put such a row above the header, and it must not vanish as a title.
 bool is_row(std::string_view line, char separator, const Fields& headings, const std::vector<TypedColumn>& columns) {
@@ -116,9 +123,7 @@ bool is_row(std::string_view line, char separator, const Fields& headings, const
     const TypedColumn& column = columns[i];
     if (i >= cells.size() && column.required) return false;
     if (i >= cells.size() || cells[i].empty() || (column.holds != Holds::number && column.words.empty())) continue;
-    const auto is_spelled = [&](std::string_view word) { return as_name(word) == as_name(cells[i]); };
-    has_value = column.holds == Holds::number ? is_number(cells[i])
-                                              : std::any_of(column.words.begin(), column.words.end(), is_spelled);
+    has_value = is_value_of(column, cells[i]);
     if (!has_value) return false;
   }
   return has_value;
@@ -139,11 +144,19 @@ void refuse_leading_zero(const Fields& fields, const std::vector<TypedColumn>& c
   }
 }
 
-// A row may stop short, so `flux;600` under a header with commas would pass as a name with no values.
-void refuse_other_separator(const Fields& fields, char separator, const Scanner& scanner) {
+// A row may stop short, so `flux;600` under a header with commas would pass as a name with no values. Names often
+// hold commas, so a comma counts only before a last word that a column would take.
+void refuse_other_separator(const Fields& fields, char separator, const std::vector<TypedColumn>& columns,
+                            const Scanner& scanner) {
+  if (cells_of(fields).size() > 1 || fields.front().is_quoted) return;
   const std::string& text = fields.front().text;
-  const std::size_t other = text.find_first_of(";\t");
-  if (fields.size() > 1 || fields.front().is_quoted || other == npos) return;
+  std::size_t other = text.find_first_of(";\t");
+  const std::size_t comma = text.rfind(',');
+  const auto takes_end = [&](const TypedColumn& column) {
+    return is_value_of(column, trimmed(std::string_view(text).substr(comma + 1)));
+  };
+  if (other == npos && comma != npos && std::any_of(columns.begin(), columns.end(), takes_end)) other = comma;
+  if (other == npos) return;
   scanner.fail(fmt::format(
       "'{}' seems to be cells with {} between them, but the header's separator is {}; use those, or put it in quotes "
       "if it is one cell",
@@ -209,7 +222,7 @@ std::vector<Row> parse_table(std::string_view text, const std::string& file, con
     Cells cells = cells_of(fields);
     // Files that were joined by `cat` repeat their header.
     if (cells.empty() || as_names(cells) == names) continue;
-    if (names.size() > 1) refuse_other_separator(fields, separator, scanner);
+    if (names.size() > 1) refuse_other_separator(fields, separator, in_order, scanner);
     if (separator == ',') refuse_leading_zero(fields, in_order, scanner);
     refuse_extra_cells(cells, names, columns, scanner);
     for (std::size_t i = 0; i < cells.size(); ++i) {

@@ -23,19 +23,18 @@ Backend backend_of(const Loaded& target) {
 }  // namespace
 
 Build::Build(Loaded input, RulesChoice rules, std::optional<Loaded> target)
-    : profile_(std::move(input.profile)), rules_(rules), side_{std::move(input.name), profile_, {}, input.gaps} {
+    : profile_(std::move(input.profile)), rules_(rules), side_{std::move(input.name), profile_, {}} {
   std::unordered_set<Id> paired;
   if (target) {
     const Backend backend = backend_of(*target);
     if (rules_.backend == Backend::unknown) rules_.backend = backend;
-    side_.gaps.add(target->gaps);
     paired = apply_target(profile_, std::move(target->profile));
   }
   side_.rows = kernel_rows(profile_, rules_);
   for (KernelRow& row : side_.rows) {
     if (target) row.has_partner = paired.count(row.id) != 0;
   }
-  side_.gaps.add(gaps_of_runs(side_.name, profile_));
+  side_.gaps = gaps_of_runs(side_.name, profile_);
   side_.gaps.add(gaps_of_kernels(profile_, side_.rows));
 }
 

@@ -11,7 +11,6 @@ namespace kstat::load {
 struct Loaded {
   std::string name;  // As the user gave it.
   Profile profile = {};
-  Gaps gaps = {};  // The files that were left out.
 };
 
 // A profile with its rows, which point into it.

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
 
 #include "classify/type_text.hpp"
 #include "model/gaps/kinds.hpp"
@@ -49,20 +51,40 @@ std::vector<std::string> early_exits(const Profile& profile) {
                       counted(runs.size(), "process"), process_names(runs))};
 }
 
-// Where the launcher did not give the job's size, only a missing rank below the highest shows.
-std::vector<std::string> missing_ranks(const Profile& profile) {
-  std::set<std::uint64_t> ranks;
-  std::uint64_t size = profile.greatest_note(note::ranks_in_job);
+constexpr std::array<std::pair<std::string_view, const GapKind*>, 3> naming_notes{
+    {{note::missing_library, &gap::missing_library},
+     {note::unread_file, &gap::unread_file},
+     {note::unread_folder, &gap::unread_databases}}};
+
+struct Job {
+  std::set<std::uint32_t> ranks;
+  std::uint64_t size = 0;  // Where the launcher did not give it, as the highest rank shows.
+  std::vector<std::string> programs;
+};
+
+// One job may run several programs, but each on other ranks.
+std::vector<Job> jobs_of(const Profile& profile) {
+  std::map<std::string, Job> by_program;
   for (const auto& [id, run] : profile.runs) {
     if (!run.rank) continue;
-    ranks.insert(*run.rank);
-    size = std::max<std::uint64_t>(size, *run.rank + 1ULL);
+    Job& job = by_program[run.program];
+    job.ranks.insert(*run.rank);
+    job.size = std::max({job.size, run.note_value(note::ranks_in_job), std::uint64_t{*run.rank} + 1});
   }
-  if (ranks.size() == size) return {};
-  std::uint64_t first = 0;
-  while (ranks.count(first) != 0) ++first;
-  return {fmt::format("No data from {} of {}; the first is rank {}.", render::grouped(size - ranks.size()),
-                      counted(size, "rank"), first)};
+  std::vector<Job> jobs;
+  for (const auto& entry : by_program) {
+    const Job& part = entry.second;
+    const auto has_room = [&](const Job& job) {
+      return std::none_of(part.ranks.begin(), part.ranks.end(),
+                          [&](std::uint32_t rank) { return job.ranks.count(rank) != 0; });
+    };
+    const auto found = std::find_if(jobs.begin(), jobs.end(), has_room);
+    Job& job = found != jobs.end() ? *found : jobs.emplace_back();
+    job.ranks.insert(part.ranks.begin(), part.ranks.end());
+    job.size = std::max(job.size, part.size);
+    job.programs.push_back(valid_utf8(entry.first));
+  }
+  return jobs;
 }
 
 std::vector<std::string> launches_left_out(const Profile& profile) {
@@ -104,6 +126,19 @@ std::vector<std::string> lost_processes(const Profile& profile) {
   return lines;
 }
 
+std::vector<std::string> missing_ranks(const Profile& profile) {
+  std::vector<std::string> lines;
+  for (const auto& [ranks, size, programs] : jobs_of(profile)) {
+    if (ranks.size() == size) continue;
+    std::uint32_t first = 0;
+    while (ranks.count(first) != 0) ++first;
+    lines.push_back(fmt::format("No data from {} of {}; the first is rank {}. The others ran {}.",
+                                render::grouped(size - ranks.size()), counted(size, "rank"), first,
+                                render::some_names(programs)));
+  }
+  return lines;
+}
+
 Gaps gaps_of_runs(const std::string& name, const Profile& profile) {
   Gaps gaps;
   std::vector<std::string> causes;
@@ -111,8 +146,9 @@ Gaps gaps_of_runs(const std::string& name, const Profile& profile) {
   if (!causes.empty()) gaps.add({.kind = &gap::incomplete_run, .names = {name}, .details = causes});
   for (const auto& [id, run] : profile.runs) {
     for (const auto& [key, value] : run.notes) {
-      const std::string_view prefix = note::missing_library;
-      if (starts_with(key, prefix)) gaps.add(gap::missing_library, key.substr(prefix.size()));
+      for (const auto& [prefix, kind] : naming_notes) {
+        if (starts_with(key, prefix)) gaps.add(*kind, key.substr(prefix.size()));
+      }
     }
   }
   return gaps;
@@ -131,7 +167,11 @@ Gaps gaps_of_kernels(const Profile& profile, const std::vector<KernelRow>& rows)
             .count = unmatched.size(),
             .details = {"With no certain match in the target, any size is an estimate: " +
                         render::some_names(unmatched) + '.'}});
-  gaps.add(gap::unhooked, profile.sum_of_note(note::unhooked_kernels));
+  gaps.add(
+      {.kind = &gap::unhooked,
+       .count = profile.sum_of_note(note::unhooked_kernels),
+       .details = {
+           "A scan of a host build cannot list kernels that lack the hook, and there may be more than it counts."}});
   for (const std::string& file : files_that_may_hide_kernels(profile, rows)) gaps.add(gap::unhooked_file, file);
   return gaps;
 }

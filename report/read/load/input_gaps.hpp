@@ -7,8 +7,18 @@
 
 namespace kstat {
 
+// What the loader passed over, with its path after the colon. As notes, these stay with a database that `scan` or
+// `merge` saves.
+namespace note {
+inline constexpr const char* unread_file = "unread_file:";
+inline constexpr const char* unread_folder = "unread_folder:";  // Its databases, since it has binaries.
+}  // namespace note
+
 // Which processes launched kernels that the profile does not hold, and why. Empty if none did.
 std::vector<std::string> lost_processes(const Profile& profile);
+
+// Which ranks of each program are not among its runs. Empty if all are.
+std::vector<std::string> missing_ranks(const Profile& profile);
 
 // Those that need no kernels' rows. `name` is the input's.
 Gaps gaps_of_runs(const std::string& name, const Profile& profile);

@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "classify/type_text.hpp"
-#include "model/gaps/kinds.hpp"
 #include "profile/limits.hpp"
 #include "profile/merge.hpp"
 #include "read/binary/scan.hpp"
 #include "read/load/binary_facts.hpp"
 #include "read/load/functor_size_file.hpp"
+#include "read/load/input_gaps.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -59,6 +59,7 @@ class Loader {
     std::size_t repeated = 0;
     for (const fs::path& file : files_) repeated += read(file);
     if (profile_.runs.empty()) throw Error("none of the files could be read");
+    profile_.runs.begin()->second.notes.merge(notes_);
     if (repeated != 0) {
       request_.notify(
           fmt::format("{} run{} given more than once, and counted once", repeated, repeated == 1 ? "" : "s"));
@@ -67,13 +68,11 @@ class Loader {
   }
 
  private:
-  void leave_out(const std::string& path, const std::string& fault, bool has_others) const {
+  void leave_out(const std::string& path, const std::string& fault, bool has_others) {
     if (!request_.keep_going) throw Error(fault + (has_others ? "; --keep-going reads the rest" : ""));
     request_.notify(fault + "; left out");
-    add_unread(path);
+    notes_[note::unread_file + path] = 1;
   }
-
-  void add_unread(const std::string& path) const { request_.add_gap({.kind = &gap::unread_file, .names = {path}}); }
 
   // A file that is neither a binary nor a database is taken for the kind that the command prefers, and gets that error.
   void sort_file(const std::string& path) {
@@ -87,7 +86,7 @@ class Loader {
     const std::vector<fs::path> databases = request_.prefers_binaries ? std::vector<fs::path>() : databases_in(path);
     const bool has_kstats = std::any_of(databases.begin(), databases.end(), looks_like_profile);
     if (databases.empty() || (!(has_kstats && request_.needs_runs) && binary::is_build_folder(path))) {
-      if (has_kstats) request_.add_gap({.kind = &gap::unread_databases, .names = {path}});
+      if (has_kstats) notes_[note::unread_folder + path] = 1;
       return binaries_.push_back(path);
     }
     files_.insert(files_.end(), databases.begin(), databases.end());
@@ -101,7 +100,7 @@ class Loader {
     const auto advance = [&](std::size_t files) { request_.advance("scanning", files); };
     try {
       profile_ = binary::scan(binaries_, {request_.keep_going, request_.notify, advance, request_.all_kernels,
-                                          [&](const std::string& path) { add_unread(path); }});
+                                          [&](const std::string& path) { notes_[note::unread_file + path] = 1; }});
     } catch (const binary::NoBinary& error) {
       std::error_code ignored;
       const bool may_hold_both = !request_.prefers_binaries && fs::is_directory(binaries_.front(), ignored);
@@ -131,6 +130,7 @@ class Loader {
   const Request& request_;
   std::vector<std::string> binaries_;
   std::vector<fs::path> files_;  // Databases and tables.
+  std::map<std::string, std::uint64_t> notes_;
   Profile profile_;
 };
 

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "model/gaps/gap.hpp"
 #include "store/output.hpp"
 #include "store/read.hpp"
 
@@ -24,11 +23,10 @@ struct Request {
                                                                                std::size_t /*files*/) {};
   bool all_kernels = false;
   bool needs_runs = false;  // A folder with both gives its databases.
-  // Called for each file that is left out.
-  std::function<void(const Gap&)> add_gap = [](const Gap& /*gap*/) {};
 };
 
-// Reads and merges them all. A run that is given twice counts once. Throws an Error that names the file.
+// Reads and merges them all. A run that is given twice counts once. What was left out becomes a note of one of the
+// runs. Throws an Error that names the file.
 Profile profile_of(const Request& request);
 
 // Whether `path` is a folder with databases, which a request would pass over for its binaries.
