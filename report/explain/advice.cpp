@@ -9,9 +9,7 @@
 #include <utility>
 
 #include "classify/captures.hpp"
-#include "classify/type_text.hpp"
 #include "explain/what_if.hpp"
-#include "model/names/arrays.hpp"
 
 namespace kstat {
 namespace {
@@ -92,11 +90,7 @@ Advice keep_what_is_read(const Case& kernel, bool splits_arrays) {
   Slimming slimming = slimmed(kernel.row, kernel.functor.value(), kernel.usage.value(), splits_arrays);
   Advice advice;
   for (const Part* part : slimming.replaced) advice.subjects.push_back(subject_of(*part));
-  advice.kept = std::move(slimming.kept);
-  advice.unread = std::move(slimming.unread);
-  advice.names_in_use = std::move(slimming.names_in_use);
-  advice.is_for_class = slimming.is_for_class;
-  advice.has_inner_lambda = slimming.has_inner_lambda;
+  advice.rewrite = std::move(slimming.rewrite);
   if (!advice.subjects.empty() && advice.subjects[0].type.empty())
     advice.subjects[0].type = kernel.row.site->functor_type;
   advice.saved = kernel.functor->size - std::min(extent(slimming.likely).size, kernel.functor->size);
@@ -250,9 +244,9 @@ constexpr std::array kinds{
 
 }  // namespace
 
-std::vector<Advice> advise(const KernelRow& row, const Layout* layout) {
+std::vector<Advice> advise(const KernelRow& row) {
   if (row.site == nullptr || row.placement.mechanism == Mechanism::host) return {};
-  const Case kernel{row, WhatIf::of(row, layout), parts_of(row, layout), Usage::of(row, layout)};
+  const Case kernel{row, WhatIf::of(row), parts_of(row), Usage::of(row)};
   const Placement now = kernel.what_if ? kernel.what_if->as_it_is() : Placement{};
   const bool can_improve = now.is_affected() || now.evidence == Evidence::borderline;
   std::vector<Advice> all;
@@ -266,7 +260,7 @@ std::vector<Advice> advise(const KernelRow& row, const Layout* layout) {
   return all;
 }
 
-const RuleSet* helpful_release(const KernelRow& row, const Layout* layout) {
+const RuleSet* helpful_release(const KernelRow& row) {
   const RuleSet* const own = row.placement.rules;
   // Kokkos 5 passes large arguments only from Volta on.
   const bool is_old_gpu = row.resources().arch.size() == 5 && row.resources().arch < "sm_70";
@@ -276,18 +270,18 @@ const RuleSet* helpful_release(const KernelRow& row, const Layout* layout) {
   for (const RuleSet& rules : rule_sets()) {
     if (rules.backend != own->backend || rules.since <= own->since) continue;
     if (&rules != &rules_for(rules.backend, rules.since, row.site->has_flag(KSTAT_FLAG_GENERIC))) continue;
-    if (!is_better(place(*row.kernel, row.site, layout, std::nullopt, {rules.backend, &rules}), row.placement)) break;
+    if (!is_better(place(*row.kernel, row.site, row.layout, std::nullopt, {rules.backend, &rules}), row.placement))
+      break;
     first = &rules;
   }
   return first;
 }
 
-std::vector<KernelAdvice> ranked_advice(const std::vector<KernelRow>& rows, const std::map<Id, Layout>& layouts) {
+std::vector<KernelAdvice> ranked_advice(const std::vector<KernelRow>& rows) {
   std::vector<KernelAdvice> ranked;
   for (const KernelRow& row : rows) {
-    if (!row.kernel->site || row.never_ran()) continue;
-    const auto layout = layouts.find(*row.kernel->site);
-    std::vector<Advice> advice = advise(row, layout != layouts.end() ? &layout->second : nullptr);
+    if (row.never_ran()) continue;
+    std::vector<Advice> advice = advise(row);
     if (!advice.empty()) ranked.push_back({&row, std::move(advice)});
   }
   const auto weight = [](const KernelAdvice& entry) {

@@ -27,23 +27,17 @@ struct Advice {
   // For `capture`, where it is not known which members the kernel reads: the most bytes of them that it can keep. The
   // other figures are for keeping just so many.
   std::optional<std::uint64_t> budget;
-  // Where that is known, these are as in Slimming.
-  std::vector<Piece> kept;
-  std::vector<std::string> unread;
-  std::vector<std::string> names_in_use;
-  bool is_for_class = false;
-  bool has_inner_lambda = false;
+  Rewrite rewrite;                     // Where that is known.
   Hint hint = Hint::unknown;           // For `hint`: the one to use, or `none`.
   std::optional<std::uint64_t> saved;  // Bytes of the functor. Empty for a hint or a warning.
   std::optional<Placement> result;     // Empty for a warning.
 };
 
 // Alternatives, each of which alone gives a better mechanism even at the top of an estimate's range; then warnings.
-// `layout` may be null.
-std::vector<Advice> advise(const KernelRow& row, const Layout* layout);
+std::vector<Advice> advise(const KernelRow& row);
 
 // The first later release from which on the kernel has a better mechanism, as its rules. Null if there is none.
-const RuleSet* helpful_release(const KernelRow& row, const Layout* layout);
+const RuleSet* helpful_release(const KernelRow& row);
 
 // It points into the rows.
 struct KernelAdvice {
@@ -52,7 +46,7 @@ struct KernelAdvice {
 };
 
 // The kernels that have advice, by launches and then by size, but those with only warnings last. A kernel that never
-// ran has none. `layouts` are by site.
-std::vector<KernelAdvice> ranked_advice(const std::vector<KernelRow>& rows, const std::map<Id, Layout>& layouts);
+// ran has none.
+std::vector<KernelAdvice> ranked_advice(const std::vector<KernelRow>& rows);
 
 }  // namespace kstat

@@ -6,10 +6,11 @@
 
 #include <algorithm>
 
-#include "classify/captures.hpp"
+#include "classify/lambdas.hpp"
 #include "classify/names.hpp"
 #include "explain/read_sentences.hpp"
 #include "model/columns/row_names.hpp"
+#include "render/page.hpp"
 #include "render/units.hpp"
 #include "tune/tunable.hpp"
 
@@ -35,7 +36,7 @@ std::string listed(const std::vector<AdvisedMember>& subjects) {
 }
 
 std::string capture_action(const KernelRow& row, const Advice& advice) {
-  if (advice.is_for_class) return "Keep only the members that the kernel reads.";
+  if (advice.rewrite.is_for_class) return "Keep only the members that the kernel reads.";
   if (!advice.budget) return fmt::format("Capture only what the kernel reads, not all of {}.", listed(advice.subjects));
   return fmt::format("{} only the members that the kernel uses, not all of {}.", is_lambda(row) ? "Capture" : "Keep",
                      listed(advice.subjects));
@@ -108,7 +109,7 @@ std::vector<std::string> advice_lines(const KernelRow& row, const std::vector<Ad
     }
     lines.push_back(fmt::format("  {}. {}", ++number, advice_action(row, piece)));
     lines.push_back("     " + outcome(piece, *piece.result));
-    for (const std::string& line : change_instructions(piece)) lines.push_back("     " + line);
+    for (const std::string& line : change_instructions(piece.rewrite)) lines.push_back("     " + line);
     if (piece.remedy == Remedy::reorder)
       lines.emplace_back("     Put any initialiser that goes by position in the same order.");
     if (piece.remedy == Remedy::hint && takes_tuning(row) && row.placement.evidence == Evidence::exact) {
@@ -124,7 +125,7 @@ std::vector<std::string> advice_lines(const KernelRow& row, const std::vector<Ad
 
 void write_ranked_advice(std::ostream& out, const Profile& profile, const std::vector<KernelRow>& rows, std::size_t top,
                          const render::Terminal& terminal) {
-  const std::vector<KernelAdvice> ranked = ranked_advice(rows, profile.layouts);
+  const std::vector<KernelAdvice> ranked = ranked_advice(rows);
   std::vector<const KernelRow*> shown;
   for (std::size_t i = 0; i < std::min(top, ranked.size()); ++i) shown.push_back(ranked[i].row);
   const std::vector<std::string> names = distinct_names(shown, rows);
@@ -134,8 +135,7 @@ void write_ranked_advice(std::ostream& out, const Profile& profile, const std::v
                                           row.totals.launches ? counted(*row.totals.launches, "launch") : "not run",
                                           render::grouped(row.placement.closure_size), word(row.placement.mechanism));
     out << styled(title, render::Tone::strong, terminal) << '\n';
-    for (const auto& line : advice_lines(row, ranked[i].advice))
-      out << styled(line, render::Tone::plain, terminal) << '\n';
+    write_lines(out, advice_lines(row, ranked[i].advice), terminal);
     out << '\n';
   }
   if (ranked.size() > top) out << counted(ranked.size() - top, "more kernel") << " with advice: --top 0 shows all.\n";
@@ -153,16 +153,16 @@ void write_ranked_advice(std::ostream& out, const Profile& profile, const std::v
   if (profile.layouts.empty()) out << "No functor's members are known. Build with -g for advice on those.\n";
 }
 
-void write_advice(std::ostream& out, const KernelRow& row, const Layout* layout, const render::Terminal& terminal) {
-  const std::vector<Advice> advice = advise(row, layout);
-  if (advice.empty() && layout != nullptr && row.placement.is_affected()) {
+void write_advice(std::ostream& out, const KernelRow& row, const render::Terminal& terminal) {
+  const std::vector<Advice> advice = advise(row);
+  if (advice.empty() && row.layout != nullptr && row.placement.is_affected()) {
     out << "No one change that kstat knows gives a better mechanism. Start with the largest members.\n";
   }
   if (advice.empty()) return;
   const bool has_experiments = advice.front().result.has_value();
   out << '\n';
   if (has_experiments) out << styled("What to try", render::Tone::strong, terminal) << '\n';
-  for (const std::string& line : advice_lines(row, advice)) out << styled(line, render::Tone::plain, terminal) << '\n';
+  write_lines(out, advice_lines(row, advice), terminal);
   if (has_experiments) out << advice_caution << '\n';
 }
 

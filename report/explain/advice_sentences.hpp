@@ -14,8 +14,8 @@ std::string advice_action(const KernelRow& row, const Advice& advice);
 // One kernel's numbered experiments, then its warnings. No lines for no advice.
 std::vector<std::string> advice_lines(const KernelRow& row, const std::vector<Advice>& advice);
 
-// Those lines after an empty one, made printable, and then how to confirm them. `layout` may be null.
-void write_advice(std::ostream& out, const KernelRow& row, const Layout* layout, const render::Terminal& terminal);
+// Those lines after an empty one, made printable, and then how to confirm them.
+void write_advice(std::ostream& out, const KernelRow& row, const render::Terminal& terminal);
 
 // The same for the first `top` kernels that have advice.
 void write_ranked_advice(std::ostream& out, const Profile& profile, const std::vector<KernelRow>& rows, std::size_t top,

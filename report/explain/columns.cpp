@@ -65,8 +65,7 @@ std::vector<render::Column<AdviceRow>> advice_columns() {
           {"name", [](const AdviceRow& row) { return Value(row.row->name); }},
           {"launches", [](const AdviceRow& row) { return Value(row.row->totals.launches); }},
           {"change", [](const AdviceRow& row) {
-             const std::string source = fmt::to_string(fmt::join(change_lines(row.advice), "\n"));
-             return source.empty() ? Value() : Value(source);
+             return Value::unless_empty(fmt::to_string(fmt::join(change_lines(row.advice.rewrite), "\n")));
            }}};
 }
 

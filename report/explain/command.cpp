@@ -6,7 +6,6 @@
 #include "explain/advice_sentences.hpp"
 #include "explain/columns.hpp"
 #include "explain/explanation.hpp"
-#include "explain/read_sentences.hpp"
 #include "frontend/destination.hpp"
 #include "frontend/inputs.hpp"
 #include "frontend/presentation.hpp"
@@ -36,13 +35,13 @@ struct ExplainOptions {
   Presentation how;
 };
 
-void list_choices(const KernelChoice& choice, const Profile& profile, const ExplainOptions& options) {
+void list_choices(const KernelChoice& choice, const ExplainOptions& options) {
   if (choice.matches.empty() && choice.nearest.empty()) return notify(options.database + ": it has no kernels");
   const bool is_unknown = choice.matches.empty();
   notify(is_unknown ? fmt::format("{}: no kernel is named '{}'. The nearest:", options.database, options.kernel)
                     : fmt::format("{}: {} kernels are named '{}'. Give the first digits of an ID:", options.database,
                                   choice.matches.size(), options.kernel));
-  choice_table(is_unknown ? choice.nearest : choice.matches, profile).write(std::cerr, {});
+  choice_table(is_unknown ? choice.nearest : choice.matches).write(std::cerr, {});
 }
 
 // Returns why the debug info gave none, or nothing if it did. A wrong --binary is an error.
@@ -58,14 +57,14 @@ std::string find_layout(Profile& profile, const KernelRow& row, const ExplainOpt
   if (!row.site->record_offset)
     return "it is in an archive, whose debug info is not read. Give the object or the program";
   const Id id = *row.kernel->site;
-  const Layout* const saved = profile.layout_of(*row.kernel);
-  if (saved != nullptr && saved->from_debug_info && options.binary.empty()) return {};
+  const bool is_saved = row.layout != nullptr && row.layout->from_debug_info;
+  if (is_saved && options.binary.empty()) return {};
   const std::string& recorded = row.site->module.path;
   try {
     dwarf::LayoutsRead reading =
         dwarf::read_layouts(options.binary.empty() ? recorded : options.binary, {{id, row.site}},
                             {{options.debug_folders.begin(), options.debug_folders.end()}, {}});
-    if (reading.layouts.empty()) return saved != nullptr && saved->from_debug_info ? "" : reading.failures.at(id);
+    if (reading.layouts.empty()) return is_saved ? "" : reading.failures.at(id);
     profile.layouts[id] = std::move(reading.layouts.at(id));
     return {};
   } catch (const dwarf::WrongBinary& error) {
@@ -74,19 +73,19 @@ std::string find_layout(Profile& profile, const KernelRow& row, const ExplainOpt
   }
 }
 
-void write_data(Destination& destination, const KernelRow& row, const Layout* layout, const Presentation& how) {
+void write_data(Destination& destination, const KernelRow& row, const Presentation& how) {
   std::vector<LayoutRow> members;
   std::vector<const Layout*> layouts;
-  if (layout != nullptr) {
-    members = layout_rows(*layout, row.site->functor_size.value_or(0));
-    layouts = {layout};
+  if (row.layout != nullptr) {
+    members = layout_rows(*row.layout, row.site->functor_size.value_or(0));
+    layouts = {row.layout};
   }
-  const render::RowTable member_table(member_columns(Usage::of(row, layout)), members);
+  const render::RowTable member_table(member_columns(Usage::of(row)), members);
   if (how.format == "csv")
     return render::write_csv(destination.stream(), member_table, {how.raw, destination.is_terminal()});
   const std::vector<KernelRow> kernels{row};
   std::vector<AdviceRow> advice;
-  for (Advice& piece : advise(row, layout)) advice.push_back({&row, std::move(piece)});
+  for (Advice& piece : advise(row)) advice.push_back({&row, std::move(piece)});
   render::write_json(destination.stream(), {{"kernels", render::RowTable(kernel_columns(), kernels)},
                                             {"layouts", render::RowTable(layout_columns(), layouts)},
                                             {"members", member_table},
@@ -106,7 +105,7 @@ int advise_all(load::Build& build, const ExplainOptions& options) {
     write_ranked_advice(destination.stream(), profile, rows, options.how.rows_shown(), destination.terminal());
   } else {
     std::vector<AdviceRow> advice;
-    for (const KernelAdvice& kernel : ranked_advice(rows, profile.layouts)) {
+    for (const KernelAdvice& kernel : ranked_advice(rows)) {
       for (const Advice& piece : kernel.advice) advice.push_back({kernel.row, piece});
     }
     write_tables(destination, options.how,
@@ -129,22 +128,21 @@ int explain(const ExplainOptions& options) {
   if (options.kernel.empty()) return advise_all(*build, options);
   const KernelChoice choice = choose_kernel(rows, options.kernel);
   if (choice.matches.size() != 1) {
-    list_choices(choice, profile, options);
+    list_choices(choice, options);
     return exit_bad_input;
   }
   const KernelRow& row = *choice.matches.front();
   const std::string failure = find_layout(profile, row, options);
   if (row.site != nullptr && row.site->backend > Backend::host) load::add_missing_reads(profile);
   build->take_new_facts();
-  const Layout* const layout = row.layout;
 
   Destination destination(options.how.output);
   if (options.how.format == "table") {
-    write_explanation(destination.stream(), {row, layout, options.depth}, destination.terminal());
+    write_explanation(destination.stream(), row, options.depth, destination.terminal());
     write_findings(destination.stream(), profile, row, silenced, destination.terminal());
-    write_advice(destination.stream(), row, layout, destination.terminal());
+    write_advice(destination.stream(), row, destination.terminal());
   } else {
-    write_data(destination, row, layout, options.how);
+    write_data(destination, row, options.how);
   }
   destination.close();
   // The other gaps are about other kernels.
@@ -152,7 +150,7 @@ int explain(const ExplainOptions& options) {
   if (options.how.format != "table" && row.code != nullptr && !row.code->reads.are_known()) {
     notify("no reads: " + why_unread(*row.code));
   }
-  if (!failure.empty()) notify((layout != nullptr ? "no names of members: " : "no members: ") + failure);
+  if (!failure.empty()) notify((row.layout != nullptr ? "no names of members: " : "no members: ") + failure);
   return exit_done;
 }
 

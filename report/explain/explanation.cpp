@@ -5,8 +5,9 @@
 
 #include <algorithm>
 
-#include "classify/captures.hpp"
+#include "classify/lambdas.hpp"
 #include "classify/names.hpp"
+#include "explain/advice.hpp"
 #include "explain/read_sentences.hpp"
 #include "model/columns/cells.hpp"
 #include "model/columns/kernel_columns.hpp"
@@ -77,10 +78,11 @@ std::vector<std::string> cells_of(const LayoutRow& row, Use use) {
 }
 
 // Returns what to say below the table.
-std::vector<std::string> add_members(TextTable& table, const Explanation& explanation, std::uint64_t functor_size) {
-  const std::vector<LayoutRow> rows = layout_rows(*explanation.layout, functor_size);
-  const std::uint64_t levels = explanation.levels.value_or(levels_that_fit(rows));
-  const std::optional<Usage> usage = Usage::of(explanation.row, explanation.layout);
+std::vector<std::string> add_members(TextTable& table, const KernelRow& kernel, std::optional<std::uint64_t> depth,
+                                     std::uint64_t functor_size) {
+  const std::vector<LayoutRow> rows = layout_rows(*kernel.layout, functor_size);
+  const std::uint64_t levels = depth.value_or(levels_that_fit(rows));
+  const std::optional<Usage> usage = Usage::of(kernel);
   std::size_t hidden = 0;
   bool has_bound = false;
   for (const LayoutRow& row : rows) {
@@ -97,8 +99,9 @@ std::vector<std::string> add_members(TextTable& table, const Explanation& explan
   return notes;
 }
 
-void add_totals(TextTable& table, const KernelRow& row, const Layout* layout, std::uint64_t functor_size) {
-  const std::uint64_t unused = layout != nullptr && !layout->members.empty() ? unused_bytes(*layout, functor_size) : 0;
+void add_totals(TextTable& table, const KernelRow& row, std::uint64_t functor_size) {
+  const std::uint64_t unused =
+      row.layout != nullptr && !row.layout->members.empty() ? unused_bytes(*row.layout, functor_size) : 0;
   table.add({"", grouped(functor_size), "", "FUNCTOR",
              joined({row.site->functor_align ? fmt::format("aligned to {}", *row.site->functor_align) : "",
                      unused != 0 ? counted(unused, "byte") + " of holes and padding" : ""},
@@ -153,16 +156,16 @@ std::string mechanism_sentence(const Placement& placement) {
   return (placement.evidence == Evidence::exact ? "It launches " : "It would launch ") + how + '.';
 }
 
-std::string release_sentence(const KernelRow& row, const Layout* layout) {
-  const RuleSet* const rules = helpful_release(row, layout);
+std::string release_sentence(const KernelRow& row) {
+  const RuleSet* const rules = helpful_release(row);
   if (rules == nullptr) return {};
   return fmt::format("From Kokkos {}.{} on, it would be an argument with no change{}.", rules->since / 10000,
                      rules->since / 100 % 100,
                      rules->backend == Backend::cuda ? ", under nvcc for Volta or later" : "");
 }
 
-std::string views_sentence(const KernelRow& row, const Layout* layout) {
-  const std::optional<Part> functor = parts_of(row, layout);
+std::string views_sentence(const KernelRow& row) {
+  const std::optional<Part> functor = parts_of(row);
   const ViewBytes sum = functor ? view_bytes(*row.site, *functor) : ViewBytes{};
   std::string containers = sum.in_containers != 0 ? "Other types of Kokkos's, which may hold Views, take " +
                                                         counted(sum.in_containers, "byte") + '.'
@@ -177,19 +180,19 @@ std::string views_sentence(const KernelRow& row, const Layout* layout) {
 
 }  // namespace
 
-std::vector<std::string> explanation_sentences(const KernelRow& row, const Layout* layout) {
+std::vector<std::string> explanation_sentences(const KernelRow& row) {
   std::vector<std::string> lines = distances(row);
   lines.insert(lines.begin(), mechanism_sentence(row.placement));
-  lines.push_back(release_sentence(row, layout));
+  lines.push_back(release_sentence(row));
   lines.push_back(resources_sentence(row));
-  for (std::string& line : reads_sentences(row, layout)) lines.push_back(std::move(line));
-  if (row.placement.mechanism != Mechanism::host) lines.push_back(views_sentence(row, layout));
+  for (std::string& line : reads_sentences(row)) lines.push_back(std::move(line));
+  if (row.placement.mechanism != Mechanism::host) lines.push_back(views_sentence(row));
   lines.erase(std::remove(lines.begin(), lines.end(), ""), lines.end());
   return lines;
 }
 
-void write_explanation(std::ostream& out, const Explanation& explanation, const render::Terminal& terminal) {
-  const KernelRow& row = explanation.row;
+void write_explanation(std::ostream& out, const KernelRow& row, std::optional<std::uint64_t> depth,
+                       const render::Terminal& terminal) {
   const auto say = [&](const std::string& line, Tone tone = Tone::plain) {
     if (!line.empty()) out << styled(line, tone, terminal) << '\n';
   };
@@ -197,15 +200,14 @@ void write_explanation(std::ostream& out, const Explanation& explanation, const 
   say(facts(row));
   if (row.has_partner == false && !row.is_of_target) say("It has no certain match in the target.", Tone::warning);
   if (row.site == nullptr) return;
-  say(joined({row.has_own_label ? functor_name(row) : "", source_line(explanation.layout)}, " at "));
+  say(joined({row.has_own_label ? functor_name(row) : "", source_line(row.layout)}, " at "));
 
   out << '\n';
   if (const std::optional<std::uint64_t> functor_size = row.site->functor_size) {
-    TextTable table(
-        {{"OFFSET"}, {"SIZE"}, {"READ", left}, {"MEMBER", left}, {explanation.layout != nullptr ? "TYPE" : ""}});
+    TextTable table({{"OFFSET"}, {"SIZE"}, {"READ", left}, {"MEMBER", left}, {row.layout != nullptr ? "TYPE" : ""}});
     std::vector<std::string> notes;
-    if (explanation.layout != nullptr) notes = add_members(table, explanation, *functor_size);
-    add_totals(table, row, explanation.layout, *functor_size);
+    if (row.layout != nullptr) notes = add_members(table, row, depth, *functor_size);
+    add_totals(table, row, *functor_size);
     table.write(out, terminal);
     for (const std::string& note : notes) say(note);
     out << '\n';
@@ -215,16 +217,16 @@ void write_explanation(std::ostream& out, const Explanation& explanation, const 
     say("Its closure's exact size is not known. It has " + closure_text(row.placement) + " bytes.");
   }
   const bool is_fine = row.placement.mechanism == Mechanism::argument && row.placement.evidence != Evidence::borderline;
-  const std::vector<std::string> lines = explanation_sentences(row, explanation.layout);
+  const std::vector<std::string> lines = explanation_sentences(row);
   say(lines.front(), is_fine ? Tone::good : Tone::warning);
   for (std::size_t i = 1; i < lines.size(); ++i) say(lines[i]);
 }
 
-TextTable choice_table(const std::vector<const KernelRow*>& rows, const Profile& profile) {
+TextTable choice_table(const std::vector<const KernelRow*>& rows) {
   TextTable table({{"ID", left}, {"LAUNCHES"}, {"FUNCTOR"}, {"SOURCE", left}, {"KERNEL", left}});
   for (std::size_t i = 0; i < std::min(rows.size(), most_choices); ++i) {
     const KernelRow& row = *rows[i];
-    const std::string source = source_line(profile.layout_of(*row.kernel));
+    const std::string source = source_line(row.layout);
     table.add({id_text(row.id), grouped(row.totals.launches),
                grouped(row.site != nullptr ? row.site->functor_size : std::nullopt),
                source.substr(source.rfind('/') + 1), row.name});

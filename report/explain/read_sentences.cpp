@@ -47,10 +47,10 @@ std::string bytes_sentence(const Usage& usage, std::uint64_t size, const char* w
 }
 
 // `params.cells[2].size` gives `params_cells_2_size`. A member of `*this` keeps its name, and so hides the member.
-std::vector<std::string> new_names(const Advice& advice) {
+std::vector<std::string> new_names(const Rewrite& rewrite) {
   std::vector<std::string> names;
-  std::set<std::string> taken(advice.names_in_use.begin(), advice.names_in_use.end());
-  for (const Piece& piece : advice.kept) {
+  std::set<std::string> taken(rewrite.names_in_use.begin(), rewrite.names_in_use.end());
+  for (const Piece& piece : rewrite.kept) {
     if (piece.obstacle != Obstacle::none) {
       names.emplace_back();
       continue;
@@ -91,17 +91,17 @@ std::string member_line(const Piece& piece, const std::string& name) {
 
 }  // namespace
 
-std::vector<std::string> reads_sentences(const KernelRow& row, const Layout* layout) {
+std::vector<std::string> reads_sentences(const KernelRow& row) {
   if (row.code == nullptr) return {};
-  const std::optional<Usage> usage = Usage::of(row, layout);
+  const std::optional<Usage> usage = Usage::of(row);
   if (!usage) return {"Which bytes it reads is not known: " + why_unread(*row.code) + '.'};
   const Site& site = *row.site;
   const Reads& reads = row.code->reads;
   std::vector<std::string> lines;
-  const std::optional<Part> functor = parts_of(row, layout);
+  const std::optional<Part> functor = parts_of(row);
   if (functor && !functor->parts.empty()) {
     lines.push_back(bytes_sentence(*usage, functor->size, "functor"));
-    const std::vector<Piece> pieces = pieces_read(*functor, *usage, true);
+    const std::vector<Piece> pieces = pieces_read(*functor, *usage);
     if (const std::string paths = some_paths(pieces, true); !paths.empty()) lines.push_back("Read: " + paths + '.');
     if (const std::string paths = some_paths(pieces, false); !paths.empty())
       lines.push_back("Maybe read: " + paths + '.');
@@ -121,18 +121,18 @@ std::vector<std::string> reads_sentences(const KernelRow& row, const Layout* lay
   return lines;
 }
 
-std::vector<std::string> change_lines(const Advice& advice) {
+std::vector<std::string> change_lines(const Rewrite& rewrite) {
   std::vector<std::string> lines;
-  const std::vector<std::string> names = new_names(advice);
+  const std::vector<std::string> names = new_names(rewrite);
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const Piece& piece = advice.kept[i];
-    if (advice.has_inner_lambda && !advice.is_for_class && (i == 0 || advice.kept[i - 1].lambda != piece.lambda)) {
+    const Piece& piece = rewrite.kept[i];
+    if (rewrite.has_inner_lambda && !rewrite.is_for_class && (i == 0 || rewrite.kept[i - 1].lambda != piece.lambda)) {
       lines.push_back(piece.lambda.empty() ? "// For the lambda that is handed to Kokkos:"
                                            : "// For the lambda that is captured as " + piece.lambda + ':');
     }
     if (piece.obstacle != Obstacle::none) {
       lines.push_back(words_for(piece));
-    } else if (advice.is_for_class) {
+    } else if (rewrite.is_for_class) {
       lines.push_back(member_line(piece, names[i]));
     } else {
       // A lambda copies what a reference names, an array too.
@@ -142,21 +142,21 @@ std::vector<std::string> change_lines(const Advice& advice) {
   return lines;
 }
 
-std::vector<std::string> change_instructions(const Advice& advice) {
+std::vector<std::string> change_instructions(const Rewrite& rewrite) {
   std::vector<std::string> lines;
-  if (advice.kept.empty() && advice.unread.empty()) return lines;
-  if (!advice.kept.empty()) {
-    lines.emplace_back(advice.is_for_class ? "Launch a struct that has the operator() and only these members:"
-                                           : "Put this before the lambda, and use the new names inside it:");
+  if (rewrite.kept.empty() && rewrite.unread.empty()) return lines;
+  if (!rewrite.kept.empty()) {
+    lines.emplace_back(rewrite.is_for_class ? "Launch a struct that has the operator() and only these members:"
+                                            : "Put this before the lambda, and use the new names inside it:");
   }
-  for (const std::string& line : change_lines(advice)) lines.push_back("  " + line);
-  if (!advice.unread.empty())
-    lines.push_back(fmt::format("Take every use of {} out of the lambda.", fmt::join(advice.unread, ", ")));
+  for (const std::string& line : change_lines(rewrite)) lines.push_back("  " + line);
+  if (!rewrite.unread.empty())
+    lines.push_back(fmt::format("Take every use of {} out of the lambda.", fmt::join(rewrite.unread, ", ")));
   const auto is_of_this = [](const Piece& piece) { return starts_with(piece.path, "this->"); };
-  if (std::any_of(advice.kept.begin(), advice.kept.end(), is_of_this)) {
+  if (std::any_of(rewrite.kept.begin(), rewrite.kept.end(), is_of_this)) {
     lines.emplace_back("Then make it a KOKKOS_LAMBDA, which must not call a member function of this.");
   }
-  if (!advice.kept.empty())
+  if (!rewrite.kept.empty())
     lines.emplace_back(
         "A member function that reads one of these needs the new names too, or a call before the launch.");
   lines.emplace_back(

@@ -185,9 +185,9 @@ Part slim_lambda(const Part& lambda, std::string_view type, const PieceFinder& f
   slim.parts.clear();
   for (const ClassMember& capture : members_of(lambda)) {
     const Part& part = *capture.part;
-    slimming.names_in_use.push_back(part.name);
+    slimming.rewrite.names_in_use.push_back(part.name);
     if (part.is_lambda()) {
-      slimming.has_inner_lambda = true;
+      slimming.rewrite.has_inner_lambda = true;
       slim.parts.push_back(slim_lambda(part, part.type, finder, slimming));
       continue;
     }
@@ -201,13 +201,13 @@ Part slim_lambda(const Part& lambda, std::string_view type, const PieceFinder& f
     }
     slimming.replaced.push_back(&part);
     if (pieces.empty())
-      slimming.unread.push_back(is_named ? part.name : "the captured " + std::string(unqualified(part.type)));
+      slimming.rewrite.unread.push_back(is_named ? part.name : "the captured " + std::string(unqualified(part.type)));
     for (Piece& piece : pieces) {
       piece.lambda = lambda.path;
       if (!is_named) piece.obstacle = Obstacle::is_in_unnamed_capture;
       if (!is_named) piece.path.replace(0, part.name.size(), unqualified(part.type));
       slim.parts.push_back(part_for(piece));
-      slimming.kept.push_back(std::move(piece));
+      slimming.rewrite.kept.push_back(std::move(piece));
     }
   }
   if (slim.parts.empty() && !lambda.parts.empty()) slim.replace(1, 1, lambda.type);
@@ -215,17 +215,17 @@ Part slim_lambda(const Part& lambda, std::string_view type, const PieceFinder& f
 }
 
 Part slim_class(const Part& functor, std::string_view type, const PieceFinder& finder, Slimming& slimming) {
-  slimming.is_for_class = true;
-  if (!finder.add_members(functor, "", 0, slimming.kept)) {
-    slimming.kept.clear();
+  slimming.rewrite.is_for_class = true;
+  if (!finder.add_members(functor, "", 0, slimming.rewrite.kept)) {
+    slimming.rewrite.kept.clear();
     return functor;
   }
   slimming.replaced = {&functor};
-  std::stable_sort(slimming.kept.begin(), slimming.kept.end(),
+  std::stable_sort(slimming.rewrite.kept.begin(), slimming.rewrite.kept.end(),
                    [](const Piece& a, const Piece& b) { return a.align > b.align; });
   Part slim;
   slim.name = functor.name;
-  for (Piece& piece : slimming.kept) {
+  for (Piece& piece : slimming.rewrite.kept) {
     slim.parts.push_back(part_for(piece));
     piece.declared_type = type_for_declaration(piece.type, type, piece.path, piece.is_public);
     if (piece.declared_type.empty() && piece.obstacle == Obstacle::none) piece.obstacle = Obstacle::has_no_type_name;
@@ -248,9 +248,9 @@ bool slim_wrapped(const Part& outer, Part& copy, const std::string& wanted, cons
 
 }  // namespace
 
-std::vector<Piece> pieces_read(const Part& functor, const Usage& usage, bool splits_arrays) {
+std::vector<Piece> pieces_read(const Part& functor, const Usage& usage) {
   std::vector<Piece> pieces;
-  const PieceFinder finder(usage, splits_arrays);
+  const PieceFinder finder(usage, true);
   const auto add_all = [&](const Part& outer, const std::string& dot, const auto& again) -> void {
     for (const ClassMember& member : members_of(outer)) {
       const Part& part = *member.part;
@@ -278,7 +278,7 @@ Slimming slimmed(const KernelRow& row, const Part& functor, const Usage& usage, 
     slimming.likely = slim_lambda(functor, row.site->functor_type, finder, slimming);
   }
   slimming.largest = slimming.likely;
-  if (!slimming.is_for_class) pad_each(slimming.largest);
+  if (!slimming.rewrite.is_for_class) pad_each(slimming.largest);
   return slimming;
 }
 

@@ -31,21 +31,26 @@ struct Piece {
   std::string lambda = {};         // Where one lambda captures another: the path of the one that it is in.
 };
 
-// An array is taken apart only with `splits_arrays`, and only if few of its elements are read.
-std::vector<Piece> pieces_read(const Part& functor, const Usage& usage, bool splits_arrays);
+// An array is taken apart if few of its elements are read.
+std::vector<Piece> pieces_read(const Part& functor, const Usage& usage);
 
-struct Slimming {
+// What a change to the source keeps and leaves out.
+struct Rewrite {
   bool is_for_class = false;  // The pieces are the members of a new class. Else they are captured.
   bool has_inner_lambda = false;
-  std::vector<const Part*> replaced;
   std::vector<Piece> kept;
   std::vector<std::string> unread;        // Captures of which nothing is read.
   std::vector<std::string> names_in_use;  // Of all captures.
+};
+
+struct Slimming {
+  Rewrite rewrite;
+  std::vector<const Part*> replaced;
   Part likely;
   Part largest;  // With the most padding that another order of the captures could give.
 };
 
-// It points into `functor`.
+// It points into `functor`. Without `splits_arrays`, no array is taken apart.
 Slimming slimmed(const KernelRow& row, const Part& functor, const Usage& usage, bool splits_arrays);
 
 }  // namespace kstat

@@ -14,17 +14,17 @@ constexpr std::uint64_t pointer_bytes = 8;
 
 }  // namespace
 
-std::optional<WhatIf> WhatIf::of(const KernelRow& row, const Layout* layout) {
+std::optional<WhatIf> WhatIf::of(const KernelRow& row) {
   if (row.site == nullptr || !size_explains_mechanism(*row.site, row.placement)) return std::nullopt;
-  return WhatIf(row, layout);
+  return WhatIf(row);
 }
 
-Placement WhatIf::as_it_is() const { return placed(*row_->site, layout_); }
+Placement WhatIf::as_it_is() const { return placed(*row_->site, row_->layout); }
 
 Placement WhatIf::with_hint(Hint hint) const {
   Site changed = *row_->site;
   changed.hint = hint;
-  return placed(std::move(changed), layout_);
+  return placed(std::move(changed), row_->layout);
 }
 
 Placement WhatIf::with_functor(const Part& functor) const { return resized(*row_->site, functor); }
@@ -53,7 +53,7 @@ Placement WhatIf::resized(Site changed, const Part& functor) const {
   changed.functor_align = room.align;
   if (changed.closure_size) {
     const std::uint64_t grown = *changed.closure_size + likely(changed, &layout);
-    changed.closure_size = grown - std::min(grown, likely(*row_->site, layout_));
+    changed.closure_size = grown - std::min(grown, likely(*row_->site, row_->layout));
   }
   return placed(std::move(changed), &layout);
 }

@@ -12,8 +12,7 @@ namespace kstat {
 class WhatIf {
  public:
   // Empty unless the row's rules explain its mechanism, and so can be trusted with a change.
-  // `layout` may be null.
-  static std::optional<WhatIf> of(const KernelRow& row, const Layout* layout);
+  static std::optional<WhatIf> of(const KernelRow& row);
 
   // With no change. The row's own range is wider if it was placed before its members were known.
   Placement as_it_is() const;
@@ -26,14 +25,13 @@ class WhatIf {
   void make_view(Part& part) const;
 
  private:
-  WhatIf(const KernelRow& row, const Layout* layout) : row_(&row), layout_(layout) {}
+  explicit WhatIf(const KernelRow& row) : row_(&row) {}
 
   Placement resized(Site changed, const Part& functor) const;
   Placement placed(Site changed, const Layout* layout) const;
   Version version() const;
 
   const KernelRow* row_;
-  const Layout* layout_;
 };
 
 }  // namespace kstat

@@ -9,7 +9,6 @@
 #include "html/segments.hpp"
 #include "model/columns/kernel_columns.hpp"
 #include "model/members/layout_rows.hpp"
-#include "support/text.hpp"
 
 namespace kstat::html {
 namespace {
@@ -86,7 +85,7 @@ bool KernelDetails::add(std::uint64_t kernel, const KernelRow& row, const std::v
                              row.resources().reads.spans.size() / 10;
   if (bytes_for_a_kernel + pieces * bytes_for_a_member > room) return false;
 
-  const std::optional<Usage> usage = Usage::of(row, row.layout);
+  const std::optional<Usage> usage = Usage::of(row);
   std::vector<Value> values{Value(kernel),
                             Value(add_layout(row)),
                             cut(source_of(row.layout), longest_text),
@@ -100,7 +99,7 @@ bool KernelDetails::add(std::uint64_t kernel, const KernelRow& row, const std::v
     add_line(kernel, "finding", fmt::format("{} {}: {} {}", word(one->severity), one->rule, one->message, one->remedy));
   }
   if (row.site == nullptr) return true;
-  for (const std::string& line : explanation_sentences(row, row.layout)) add_line(kernel, "fact", line);
+  for (const std::string& line : explanation_sentences(row)) add_line(kernel, "fact", line);
   if (!row.never_ran()) add_advice(kernel, row);
   return true;
 }
@@ -128,7 +127,7 @@ void KernelDetails::add_line(std::uint64_t kernel, const char* kind, std::string
 }
 
 void KernelDetails::add_advice(std::uint64_t kernel, const KernelRow& row) {
-  const std::vector<Advice> all = advise(row, row.layout);
+  const std::vector<Advice> all = advise(row);
   for (const Advice& advice : all) {
     add_line(kernel, advice.result ? "action" : "warning", advice_action(row, advice));
     const std::vector<std::string> lines = advice_lines(row, {advice});

@@ -107,8 +107,7 @@ std::string pointee_holds(const Layout& layout, const Part& pointer) {
 
 class Finder {
  public:
-  Finder(const KernelRow& row, const PointerFacts& pointers)
-      : row_(row), pointers_(pointers), usage_(Usage::of(row, row.layout)) {}
+  Finder(const KernelRow& row, const PointerFacts& pointers) : row_(row), pointers_(pointers), usage_(Usage::of(row)) {}
 
   std::vector<Suspect> suspects(const Part& functor) && {
     has_several_parts_ = functor.parts.size() > (is_nvcc_wrapper_type(row_.site->functor_type) ? 2U : 1U);
@@ -351,7 +350,7 @@ PointerKind PointerFacts::worst(const KernelRow& row, const Offsets& offsets) co
 Suspects suspects_of(const KernelRow& row, const PointerFacts& pointers) {
   const bool is_empty =
       row.site != nullptr && (row.site->has_trait(KSTAT_TRAIT_EMPTY) == true || row.site->functor_size == 0U);
-  const std::optional<Part> functor = parts_of(row, row.layout);
+  const std::optional<Part> functor = parts_of(row);
   if (!functor) return {abort_alone(row), is_empty};
   Suspects suspects{Finder(row, pointers).suspects(*functor)};
   // The libraries' types are known by their names, a virtual base has a finding of its own, and reflection sees only

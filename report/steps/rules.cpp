@@ -7,7 +7,6 @@
 #include "model/members/view_bytes.hpp"
 #include "render/text_table.hpp"
 #include "render/units.hpp"
-#include "support/text.hpp"
 
 namespace kstat {
 namespace {
@@ -61,7 +60,7 @@ std::string tiny_sentence(const Step& step) {
   std::uint64_t most = 0;
   for (const StepLine& line : step.lines) {
     if (!is_tiny(line)) continue;
-    names.push_back(render::elided(valid_utf8(line.name), 40));
+    names.push_back(render::elided(line.name, 40));
     most = std::max(most, line.iterations->most);
   }
   return fmt::format("{} of each step have at most {}: {}.", counted_mean(launches_that(step, is_tiny).count, "launch"),
@@ -82,7 +81,7 @@ StepWeight constant_launches(const Step& step) {
 }
 
 std::uint64_t views_in(const KernelRow* row) {
-  const std::optional<Part> functor = row != nullptr ? parts_of(*row, row->layout) : std::nullopt;
+  const std::optional<Part> functor = row != nullptr ? parts_of(*row) : std::nullopt;
   return functor ? view_bytes(*row->site, *functor).views : 0;
 }
 

@@ -7,6 +7,17 @@ namespace {
 
 using render::Value;
 
+void add_percentiles(std::vector<Figure>& figures, const Figure& common, const Distribution& sizes) {
+  for (const std::uint32_t percent : studied_percentiles) {
+    const std::optional<SizeBounds> bounds = sizes.percentile(percent, common.weight);
+    if (!bounds) return;
+    Figure& figure = figures.emplace_back(common);
+    figure.percentile = percent;
+    figure.bytes = bounds->least;
+    figure.bytes_max = bounds->most;
+  }
+}
+
 // `common` has the application and the weight.
 void add_sizes(std::vector<Figure>& figures, Figure common, const Study& study, const Distribution& sizes) {
   const Weight weight = common.weight;
@@ -29,14 +40,8 @@ void add_sizes(std::vector<Figure>& figures, Figure common, const Study& study, 
     figure.count = count[weight];
     figure.total = sizes.all[weight];
   }
-  for (const std::uint32_t percent : studied_percentiles) {
-    Figure& figure = figures.emplace_back(common);
-    figure.statistic = "percentile";
-    figure.percentile = percent;
-    const SizeBounds bounds = sizes.percentile(percent, weight).value();
-    figure.bytes = bounds.least;
-    figure.bytes_max = bounds.most;
-  }
+  common.statistic = "percentile";
+  add_percentiles(figures, common, sizes);
 }
 
 void add_reads(std::vector<Figure>& figures, Figure common, const Application& application) {
@@ -45,14 +50,7 @@ void add_reads(std::vector<Figure>& figures, Figure common, const Application& a
   common.evidence = reads.evidence();
   common.count = reads.all[common.weight];
   common.total = application.studied[common.weight];
-  for (const std::uint32_t percent : studied_percentiles) {
-    const std::optional<SizeBounds> bounds = reads.percentile(percent, common.weight);
-    if (!bounds) return;
-    Figure& figure = figures.emplace_back(common);
-    figure.percentile = percent;
-    figure.bytes = bounds->least;
-    figure.bytes_max = bounds->most;
-  }
+  add_percentiles(figures, common, reads);
 }
 
 void add_resources(std::vector<Figure>& figures, Figure common, const Application& application) {

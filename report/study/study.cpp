@@ -19,7 +19,7 @@ std::uint64_t bin_end(std::uint64_t size) {
 bool is_in_one_bin(const SizeBounds& range) { return range.most && *range.most < bin_end(range.least); }
 
 SizeBounds bytes_read(const KernelRow& row) {
-  const std::optional<Usage> usage = Usage::of(row, row.layout);
+  const std::optional<Usage> usage = Usage::of(row);
   if (!usage) return {1, row.placement.closure_max};
   return {usage->least(ReadSpan::to_the_end), read_bytes(row)};
 }
@@ -38,16 +38,10 @@ void add_kernel(Application& application, const KernelRow& row, SizeKind kind) {
   if (!is_studied(row)) return application.left_out.add(row);
   application.studied.add(row);
   if (row.site->source == Source::functor_size) application.size_only.add(row);
-  std::vector<std::string>& names = application.rule_sets;
-  const RuleSet* const rules = row.placement.rules;
-  if (rules != nullptr && std::find(names.begin(), names.end(), rules->name) == names.end()) {
-    names.insert(std::upper_bound(names.begin(), names.end(), rules->name), rules->name);
-  }
+  if (row.placement.rules != nullptr) application.rule_sets.insert(row.placement.rules->name);
   for (std::size_t i = 0; i < studied_resources.size(); ++i) {
     const std::optional<std::uint64_t> value = studied_resources.at(i).of(row.shown_code());
-    if (!value) continue;
-    application.resources.at(i).by_size[*value].add(row);
-    application.resources.at(i).all.add(row);
+    if (value) add_bounds(application.resources.at(i), {*value, value}, row);
   }
   if (row.resources().reads.are_known()) add_bounds(application.reads, bytes_read(row), row);
   if (kind == SizeKind::read) return add_bounds(application.sizes, bytes_read(row), row);

@@ -89,8 +89,8 @@ struct Application {
   std::string name;
   KernelCount studied;
   KernelCount left_out;
-  KernelCount size_only;               // The part of `studied` of which only the functor's size is known.
-  std::vector<std::string> rule_sets;  // Under the first scenario.
+  KernelCount size_only;            // The part of `studied` of which only the functor's size is known.
+  std::set<std::string> rule_sets;  // Under the first scenario.
   Distribution sizes;
   Distribution reads;                                            // Over the kernels whose device code was read.
   std::array<Distribution, studied_resources.size()> resources;  // Over the kernels that have each.

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "model/columns/cells.hpp"
+#include "render/page.hpp"
 #include "render/units.hpp"
 #include "study/sentences.hpp"
 
@@ -119,16 +120,20 @@ TextTable mechanisms_table(const Study& study, Weight weight) {
 }  // namespace
 
 void write_study(std::ostream& out, const Study& study, const render::Terminal& terminal) {
-  const auto write_lines = [&](const std::vector<std::string>& lines) {
-    if (!lines.empty()) out << '\n';
-    for (const std::string& line : lines) out << styled(line, Tone::plain, terminal) << '\n';
-  };
   const auto write_table = [&](const std::string& title, const TextTable& table) {
-    write_lines({title});
+    write_lines(out, {"", title}, terminal);
     table.write(out, terminal);
   };
-  out << styled(study_heading(study), Tone::plain, terminal) << '\n';
-  write_lines(study_findings(study));
+  // Of what is known for only some of the kernels.
+  const auto write_percentiles = [&](std::string_view title, auto values_of) {
+    const std::uint64_t known = values_of(study.all).all[Weight::kernels];
+    if (known == 0) return;
+    write_table(fmt::format("Percentiles of {}, over {} of {}", title, grouped(known),
+                            render::counted(study.all.studied[Weight::kernels], "kernel")),
+                percentiles_table(study, values_of));
+  };
+  write_lines(out, {study_heading(study), ""}, terminal);
+  write_lines(out, study_findings(study), terminal);
   applications_table(study).write(out << '\n', terminal);
   if (study.all.sizes.all[Weight::kernels] != 0) {
     write_table("Distribution of " + size_title(study), histogram_table(study));
@@ -136,25 +141,19 @@ void write_study(std::ostream& out, const Study& study, const render::Terminal& 
                 percentiles_table(
                     study, [](const Application& one) -> auto& { return one.sizes; }));
   }
-  if (const std::uint64_t known = study.all.reads.all[Weight::kernels]; known != 0 && study.size != SizeKind::read) {
-    write_table(fmt::format("Percentiles of bytes read, over {} of {}", grouped(known),
-                            render::counted(study.all.studied[Weight::kernels], "kernel")),
-                percentiles_table(
-                    study, [](const Application& one) -> auto& { return one.reads; }));
-  }
+  if (study.size != SizeKind::read)
+    write_percentiles(
+        "bytes read", [](const Application& one) -> auto& { return one.reads; });
   for (std::size_t i = 0; i < studied_resources.size(); ++i) {
-    const std::uint64_t known = study.all.resources.at(i).all[Weight::kernels];
-    if (known == 0) continue;
-    write_table(fmt::format("Percentiles of {}, over {} of {}", studied_resources.at(i).title, grouped(known),
-                            render::counted(study.all.studied[Weight::kernels], "kernel")),
-                percentiles_table(
-                    study, [&](const Application& one) -> auto& { return one.resources.at(i); }));
+    write_percentiles(
+        studied_resources.at(i).title, [&](const Application& one) -> auto& { return one.resources.at(i); });
   }
   for (const Weight weight : weights) {
     if (study.all.studied[weight] == 0) continue;
     write_table(fmt::format("Share of {}", word(weight)), mechanisms_table(study, weight));
   }
-  write_lines(study_notices(study));
+  const std::vector<std::string> notices = study_notices(study);
+  if (!notices.empty()) write_lines(out << '\n', notices, terminal);
 }
 
 }  // namespace kstat

@@ -36,7 +36,8 @@ std::string reached_from(const std::vector<std::size_t>& offsets, bool has_layou
   KernelRow row;
   row.site = &site;
   row.code = &code;
-  const Usage usage = Usage::of(row, has_layout ? &layout : nullptr).value();
+  row.layout = has_layout ? &layout : nullptr;
+  const Usage usage = Usage::of(row).value();
   std::string names;
   for (const Member& member : layout.members) {
     if (usage.use(member.offset, member.size) == Use::maybe) names += (names.empty() ? "" : " ") + member.name;

@@ -159,9 +159,9 @@ std::optional<Part> functor_parts(const Layout& layout, std::uint64_t size, std:
   return functor;
 }
 
-std::optional<Part> parts_of(const KernelRow& row, const Layout* layout) {
-  if (layout == nullptr || row.site == nullptr || !row.site->functor_size) return std::nullopt;
-  return functor_parts(*layout, *row.site->functor_size, row.site->functor_align.value_or(1));
+std::optional<Part> parts_of(const KernelRow& row) {
+  if (row.layout == nullptr || row.site == nullptr || !row.site->functor_size) return std::nullopt;
+  return functor_parts(*row.layout, *row.site->functor_size, row.site->functor_align.value_or(1));
 }
 
 Extent extent(const Part& part) {

@@ -47,8 +47,8 @@ struct Part {
 // Empty unless the members lie inside a functor of this size.
 std::optional<Part> functor_parts(const Layout& layout, std::uint64_t size, std::uint64_t align);
 
-// The same for a row. `layout` may be null.
-std::optional<Part> parts_of(const KernelRow& row, const Layout* layout);
+// The same for a row.
+std::optional<Part> parts_of(const KernelRow& row);
 
 struct Extent {
   std::uint64_t size;

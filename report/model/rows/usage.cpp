@@ -106,7 +106,7 @@ class IndexedLoads {
 
 }  // namespace
 
-std::optional<Usage> Usage::of(const KernelRow& row, const Layout* layout) {
+std::optional<Usage> Usage::of(const KernelRow& row) {
   const Reads& reads = row.resources().reads;
   if (!reads.are_known()) return std::nullopt;
   Usage usage;
@@ -118,9 +118,9 @@ std::optional<Usage> Usage::of(const KernelRow& row, const Layout* layout) {
     if (span.access == Access::possible || span.access == Access::choice) usage.possible_.push_back(bytes);
     if (span.access == Access::index) indexed.push_back(bytes);
   }
-  if (!indexed.empty() && layout != nullptr && row.site->functor_size) {
+  if (!indexed.empty() && row.layout != nullptr && row.site->functor_size) {
     const IndexedLoads loads(indexed, static_cast<std::int64_t>(*row.site->functor_size));
-    for (const ReadSpan& span : loads.reach_in(leaves_of(*layout))) usage.possible_.push_back(span);
+    for (const ReadSpan& span : loads.reach_in(leaves_of(*row.layout))) usage.possible_.push_back(span);
   } else if (!indexed.empty()) {
     usage.possible_.push_back({0, ReadSpan::to_the_end});
   }
@@ -148,7 +148,7 @@ std::uint64_t Usage::count(const std::vector<ReadSpan>& spans, std::uint64_t off
 }
 
 std::optional<std::uint64_t> read_bytes(const KernelRow& row) {
-  const std::optional<Usage> usage = Usage::of(row, row.layout);
+  const std::optional<Usage> usage = Usage::of(row);
   if (!usage) return std::nullopt;
   // The reads are of the closure as it was built, whatever rules it is shown under.
   std::optional<std::uint64_t> size = row.site->closure_size ? row.site->closure_size : row.site->closure_max;

@@ -14,8 +14,8 @@ struct WordsOf<Use> {
 
 class Usage {
  public:
-  // Empty unless the kernel's device code was read. `layout` may be null.
-  static std::optional<Usage> of(const KernelRow& row, const Layout* layout);
+  // Empty unless the kernel's device code was read.
+  static std::optional<Usage> of(const KernelRow& row);
 
   // `yes` if any of these bytes is loaded.
   Use use(std::uint64_t offset, std::uint64_t size) const;
