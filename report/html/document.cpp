@@ -30,7 +30,7 @@ std::string escaped(std::string_view text) {
   std::string html;
   for (const char c : render::elided(printable(text), longest_line)) {
     const bool is_markup = c == '<' || c == '>' || c == '&' || c == '"';
-    is_markup ? html += fmt::format("&#{};", int{c}) : html += c;
+    html += is_markup ? fmt::format("&#{};", int{c}) : std::string(1, c);
   }
   return html;
 }

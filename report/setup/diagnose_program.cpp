@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <cstdio>
-#include <memory>
 
 #include "model/summary/notices.hpp"
 #include "read/binary/libraries.hpp"
@@ -10,8 +8,6 @@
 #include "read/elf/mapped_file.hpp"
 #include "render/units.hpp"
 #include "setup/diagnosis.hpp"
-#include "support/error.hpp"
-#include "support/text.hpp"
 
 namespace kstat {
 namespace {

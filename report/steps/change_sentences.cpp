@@ -5,7 +5,6 @@
 
 #include "render/units.hpp"
 #include "steps/phrases.hpp"
-#include "support/text.hpp"
 
 namespace kstat {
 
@@ -28,9 +27,9 @@ void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top
                               change.after.choice.is_region() ? "" : ", by an estimate"));
   for (std::size_t i = 0; i < std::min(top, change.lines.size()); ++i) {
     const auto& [line, before, after, gain, slack] = change.lines[i];
-    lines.push_back(fmt::format(
-        "  {} {} {}{}: {} → {}", gain > 0 ? '+' : '-', word(line->kind), render::elided(valid_utf8(line->name), 80),
-        line->origin == Author::kokkos ? " (Kokkos's)" : "", render::mean_text(before), render::mean_text(after)));
+    lines.push_back(fmt::format("  {} {} {}{}: {} → {}", gain > 0 ? '+' : '-', word(line->kind),
+                                render::elided(line->name, 80), line->origin == Author::kokkos ? " (Kokkos's)" : "",
+                                render::mean_text(before), render::mean_text(after)));
   }
   if (change.lines.size() > top) lines.push_back("  " + render::others_row(change.lines.size() - top));
 }

@@ -5,13 +5,12 @@
 
 #include "render/text_table.hpp"
 #include "render/units.hpp"
-#include "support/text.hpp"
 
 namespace kstat {
 
 std::string step_name(const StepChoice& choice) {
   return fmt::format("the {} \"{}\"", choice.is_region() ? "region" : "kernel",
-                     render::elided(valid_utf8(choice.is_region() ? choice.region : choice.kernel), 80));
+                     render::elided(choice.is_region() ? choice.region : choice.kernel, 80));
 }
 
 std::string per_step_text(const PerStep& count, OperationKind kind) {

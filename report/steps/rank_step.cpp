@@ -65,15 +65,14 @@ class RankStep {
 
   std::vector<LineShares> bundled(const Names& numbered) const {
     std::vector<LineShares> bundles;
-    std::map<std::tuple<OperationKind, Author, std::string, std::string, std::string, const KernelRow*>, std::size_t>
-        index;
+    std::map<StepLine::Key, std::size_t> index;
     for (const Share& share : shares_.shares) {
       StepLine line = blank_line(share);
       if (std::string plain = without_numbers(line.name); numbered.count({line.kind, plain}) != 0) {
         line.name = std::move(plain);
         line.row = nullptr;
       }
-      const auto [entry, is_new] = index.try_emplace(std::tuple_cat(line.key(), std::tie(line.row)), bundles.size());
+      const auto [entry, is_new] = index.try_emplace(line.key(), bundles.size());
       LineShares& bundle = is_new ? bundles.emplace_back(LineShares{std::move(line), {}}) : bundles[entry->second];
       bundle.shares.push_back(&share);
       bundle.in_steps += share.stretch != 0 ? share.count : 0;
@@ -148,7 +147,7 @@ class RankStep {
       if (!stretch.has_ranges || (kind == OperationKind::unknown && sum.uneven > 1)) return rate;
       const std::uint64_t each = sum.count / stretch.steps;
       if (sum.uneven > 1) sum.range = stretch.uneven.of(kind).value_or(CountRange{each, each});
-      all = {std::min(all.least, sum.range.least), std::max(all.most, sum.range.most)};
+      all = all.widened(sum.range);
       steps_seen += stretch.steps;
     }
     rate.range = {steps_seen == steps_ ? all.least : 0, all.most};
@@ -186,8 +185,8 @@ class RankStep {
     if (count.instance) line.instances.insert(*count.instance);
     if (line.origin == Author::kokkos) line.on_gpu = OnGpu::differs;
     if (!count.iterations) return;
-    const CountRange before = line.iterations.value_or(CountRange{UINT64_MAX, 0});
-    line.iterations = {std::min(before.least, count.iterations->least), std::max(before.most, count.iterations->most)};
+    const CountRange own{count.iterations->least, count.iterations->most};
+    line.iterations = own.widened(line.iterations.value_or(own));
     line.mean_iterations += weight * ratio(count.iterations->total, count.launches);
   }
 

@@ -6,12 +6,11 @@
 #include "render/text_table.hpp"
 #include "render/units.hpp"
 #include "support/error.hpp"
-#include "support/text.hpp"
 
 namespace kstat {
 namespace {
 
-std::string quoted(const std::string& name) { return '\'' + render::elided(valid_utf8(name), 60) + '\''; }
+std::string quoted(const std::string& name) { return '\'' + render::elided(name, 60) + '\''; }
 
 // The most like `wanted` first.
 std::string regions_to_try(const Profile& profile, const std::string& wanted) {

@@ -10,7 +10,6 @@
 #include "render/units.hpp"
 #include "steps/columns.hpp"
 #include "steps/phrases.hpp"
-#include "support/text.hpp"
 
 namespace kstat {
 namespace {
@@ -78,7 +77,7 @@ Lines finding_lines(const std::vector<StepFinding>& findings, std::size_t top) {
   for (std::size_t i = 0; i < std::min(top, findings.size()); ++i) {
     const StepFinding& one = findings[i];
     lines.push_back(fmt::format("  {} {}{}", word(one.severity), one.rule,
-                                one.name.empty() ? "" : ": " + render::elided(valid_utf8(one.name), 80)));
+                                one.name.empty() ? "" : ": " + render::elided(one.name, 80)));
     lines.push_back("    " + one.message);
     if (const std::optional<double> time = one.weight.launch_ns)
       lines.push_back("    Launching them takes an estimated " + mean_duration(time) + " in each step.");
@@ -86,7 +85,7 @@ Lines finding_lines(const std::vector<StepFinding>& findings, std::size_t top) {
     if (std::find(remedies.begin(), remedies.end(), remedy) == remedies.end()) remedies.push_back(remedy);
   }
   if (findings.size() > top) lines.push_back("  " + render::others_row(findings.size() - top));
-  lines.insert(lines.end(), remedies.begin(), remedies.end());
+  append(lines, remedies);
   lines.emplace_back();
   return lines;
 }

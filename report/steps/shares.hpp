@@ -11,6 +11,7 @@ struct CountRange {
   std::uint64_t most = 0;
 
   bool is_even() const { return least == most; }
+  CountRange widened(CountRange other) const { return {std::min(least, other.least), std::max(most, other.most)}; }
 };
 
 template <class T>

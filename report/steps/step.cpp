@@ -7,15 +7,13 @@
 namespace kstat {
 namespace {
 
-CountRange widened(CountRange a, CountRange b) { return {std::min(a.least, b.least), std::max(a.most, b.most)}; }
-
 void add_to(std::optional<double>& sum, std::optional<double> more) {
   if (more) sum = sum.value_or(0) + *more;
 }
 
 // The three `add` functions leave sums over the ranks in place of means.
 void add(PerStep& sum, const PerStep& more) {
-  sum = {sum.mean + more.mean, sum.range && more.range ? std::optional(widened(*sum.range, *more.range)) : std::nullopt,
+  sum = {sum.mean + more.mean, sum.range && more.range ? std::optional(sum.range->widened(*more.range)) : std::nullopt,
          sum.varies || more.varies, std::min(sum.lowest_rank, more.lowest_rank),
          std::max(sum.highest_rank, more.highest_rank)};
 }
@@ -26,7 +24,7 @@ void add(StepLine& sum, const StepLine& more) {
     sum.mean_iterations = (sum.mean_iterations * sum.count.mean + more.mean_iterations * more.count.mean) / launches;
     const bool is_known = sum.iterations && more.iterations;
     sum.iterations = sum.count.mean == 0 ? more.iterations
-                     : is_known          ? std::optional(widened(*sum.iterations, *more.iterations))
+                     : is_known          ? std::optional(sum.iterations->widened(*more.iterations))
                                          : std::nullopt;
   }
   add(sum.count, more.count);
@@ -42,7 +40,7 @@ void add(StepLine& sum, const StepLine& more) {
 
 void add(Step& sum, const Step& more) {
   sum.ranks += more.ranks;
-  sum.steps = widened(sum.steps, more.steps);
+  sum.steps = sum.steps.widened(more.steps);
   sum.has_set_up = sum.has_set_up || more.has_set_up;
   sum.has_threads = sum.has_threads || more.has_threads;
   sum.lacks_regions = sum.lacks_regions || more.lacks_regions;
@@ -63,13 +61,13 @@ void add(Step& sum, const Step& more) {
 class Ranks {
  public:
   void add_rank(Step rank) {
-    for (StepLine& line : rank.lines) {
-      const auto [entry, is_new] = lines_.try_emplace(std::tuple_cat(line.key(), std::tie(line.row)));
-      is_new ? void(entry->second.first = std::move(line)) : add(entry->second.first, line);
-      ++entry->second.second;
+    for (const StepLine& line : rank.lines) {
+      auto& [sum, ranks_with_it] = lines_.try_emplace(line.key(), line, 0).first->second;
+      if (++ranks_with_it > 1) add(sum, line);
     }
     rank.lines.clear();
-    sum_.ranks == 0 ? void(sum_ = std::move(rank)) : add(sum_, rank);
+    if (sum_.ranks != 0) return add(sum_, rank);
+    sum_ = std::move(rank);
   }
 
   Step mean() && {
@@ -98,9 +96,7 @@ class Ranks {
 
  private:
   Step sum_;
-  std::map<std::tuple<OperationKind, Author, std::string, std::string, std::string, const KernelRow*>,
-           std::pair<StepLine, std::uint64_t>>
-      lines_;
+  std::map<StepLine::Key, std::pair<StepLine, std::uint64_t>> lines_;
 };
 
 }  // namespace

@@ -36,7 +36,8 @@ struct StepLine {
   bool is_transfer = false;  // Between host and device, in this run.
   bool stops_early = false;  // The second half of the steps had none.
 
-  auto key() const { return std::tie(kind, origin, name, space, source_space); }
+  using Key = std::tuple<OperationKind, Author, std::string, std::string, std::string, const KernelRow*>;
+  Key key() const { return {kind, origin, name, space, source_space, row}; }
 };
 
 struct KindTotal {

@@ -110,8 +110,7 @@ Harm harm_of(const Tunable& kernel, Mechanism wanted) {
   if (wanted == Mechanism::unknown || wanted == kernel.own()) return Harm::none;
   if (const auto tried = kernel.tried.find(wanted); tried != kernel.tried.end()) return tried->second;
   const bool leaves_argument = kernel.leaves_argument_for(wanted);
-  const bool writes = kernel.code != nullptr && any_writes(*kernel.code);
-  if (writes && (leaves_argument || wanted == Mechanism::constant)) return Harm::writes_itself;
+  if (any_writes(*kernel.code) && (leaves_argument || wanted == Mechanism::constant)) return Harm::writes_itself;
   if (leaves_argument && !cannot_write_itself(kernel)) return Harm::needs_trial;
   // Its rule keeps the block, which kstat check then holds the tuned build to.
   return registers_limit_block(*kernel.row->site) && kernel.blocks.empty() ? Harm::unknown_block : Harm::none;

@@ -21,8 +21,6 @@ bool may_move(const KernelKey& key, const Twins& twins) {
   return !std::all_of(twins.begin(), twins.end(), is_own) && (key.has_size() || !key.is_lambda());
 }
 
-bool would_move(const Searched& searched, Mechanism wanted) { return searched.kernel->is_moved_by(wanted); }
-
 struct Judgement {
   bool is_acceptable;
   bool gains;
@@ -68,7 +66,7 @@ Judgement judge(const Searched& searched, Mechanism wanted) {
 void try_as_arguments(const Twins& twins) {
   std::vector<std::pair<Searched*, Judgement>> moving;
   for (Searched* one : twins) {
-    if (!would_move(*one, Mechanism::argument)) continue;
+    if (!one->kernel->is_moved_by(Mechanism::argument)) continue;
     one->harm = one->harm_under(Mechanism::argument);
     moving.emplace_back(one, one->harm != Harm::none ? bad(Ground::unsafe) : judge(*one, Mechanism::argument));
   }
@@ -82,7 +80,7 @@ void try_as_arguments(const Twins& twins) {
 
 // The search never takes constant memory, which has a hazard. It only says what --set would gain there, or break.
 void weigh_constant_memory(Searched& one) {
-  if (one.ground != Ground::no_gain || !would_move(one, Mechanism::constant)) return;
+  if (one.ground != Ground::no_gain || !one.kernel->is_moved_by(Mechanism::constant)) return;
   const Judgement judgement = judge(one, Mechanism::constant);
   const Harm harm = one.harm_under(Mechanism::constant);
   if (harm == Harm::writes_itself || harm == Harm::collapses || (harm != Harm::none && judgement.gains)) {
@@ -96,12 +94,12 @@ void weigh_constant_memory(Searched& one) {
 // Whether a rule for `wanted` neither harms any of them nor adds a hazard. It marks those that it would harm.
 bool is_safe_for_all(const Twins& twins, Mechanism wanted) {
   const auto has_hazard = [&](const Searched* one) {
-    return would_move(*one, wanted) && hazards_of(*one->kernel, wanted).any();
+    return one->kernel->is_moved_by(wanted) && hazards_of(*one->kernel, wanted).any();
   };
   if (std::any_of(twins.begin(), twins.end(), has_hazard)) return false;
   bool is_safe = true;
   for (Searched* one : twins) {
-    const Harm harm = would_move(*one, wanted) ? one->harm_under(wanted) : Harm::none;
+    const Harm harm = one->kernel->is_moved_by(wanted) ? one->harm_under(wanted) : Harm::none;
     if (harm == Harm::none) continue;
     one->harm = harm;
     is_safe = false;
@@ -125,7 +123,7 @@ Times total_times(const Twins& twins, Mechanism wanted) {
   for (const Searched* one : twins) {
     const auto ran = [](const auto& trial) { return !trial.second.times.empty(); };
     if (std::none_of(one->under.begin(), one->under.end(), ran)) continue;
-    const auto trial = one->under.find(would_move(*one, wanted) ? wanted : one->kernel->own());
+    const auto trial = one->under.find(one->kernel->is_moved_by(wanted) ? wanted : one->kernel->own());
     if (trial == one->under.end() || !ran(*trial)) return {};
     const Times& times = trial->second.times;
     total.resize(times.size());
@@ -136,7 +134,7 @@ Times total_times(const Twins& twins, Mechanism wanted) {
 
 void mark_those_without_choice(std::vector<Searched>& kernels) {
   for (Searched& one : kernels) {
-    const auto moves = [&](Mechanism wanted) { return would_move(one, wanted); };
+    const auto moves = [&](Mechanism wanted) { return one.kernel->is_moved_by(wanted); };
     if (std::none_of(gpu_mechanisms.begin(), gpu_mechanisms.end(), moves)) one.ground = Ground::no_choice;
   }
 }
@@ -145,13 +143,10 @@ void fill(Trial& trial, const KernelRow& row, const TrialBuild& build, bool one_
   trial.row = &row;
   trial.code.clear();
   trial.uncounted_code.clear();
-  const auto& all = build.side->profile.device_code;
-  if (const auto found = all.find(*row.kernel->site); found != all.end()) {
-    for (const DeviceCode& code : found->second) {
-      // PTX beside machine code has no resources.
-      const bool counts = code.shared_bytes && (!one_arch || &code == row.code);
-      (counts ? trial.code : trial.uncounted_code).push_back(code);
-    }
+  for (const DeviceCode& code : device_code_of(build.side->profile, row.kernel->site)) {
+    // PTX beside machine code has no resources.
+    const bool counts = code.shared_bytes && (!one_arch || &code == row.code);
+    (counts ? trial.code : trial.uncounted_code).push_back(code);
   }
   if (const auto times = build.times.find(*row.kernel->site); times != build.times.end()) trial.times = times->second;
 }
@@ -217,7 +212,7 @@ void choose_by_times(std::vector<Searched>& kernels) {
     const Mechanism best = may_move(key, twins) ? choose_by_time(own, others) : Mechanism::unknown;
     for (Searched* one : twins) {
       one->ground = ground_for_staying(*one, twins);
-      if (best == Mechanism::unknown || !would_move(*one, best)) continue;
+      if (best == Mechanism::unknown || !one->kernel->is_moved_by(best)) continue;
       one->chosen = best;
       const bool gains = is_faster(total_times({one}, best), total_times({one}, Mechanism::unknown));
       one->ground = gains ? Ground::faster : Ground::with_twin;
@@ -231,7 +226,7 @@ Tuning safe_trial(std::vector<Searched> kernels, Mechanism wanted, const std::ve
   for (const auto& [key, twins] : twins_of(kernels)) {
     if (!may_move(key, twins) || !is_safe_for_all(twins, wanted)) continue;
     for (const Searched* one : twins) {
-      if (would_move(*one, wanted)) wishes.push_back({one->kernel, wanted});
+      if (one->kernel->is_moved_by(wanted)) wishes.push_back({one->kernel, wanted});
     }
   }
   return tuning_for(wishes, all);

@@ -95,9 +95,12 @@ Page search_page(const SearchResult& result) {
   };
   std::stable_sort(listed.begin(), listed.end(),
                    [&](const Searched* a, const Searched* b) { return order(a) < order(b); });
-  const auto count = [&](auto test) {
-    return static_cast<std::uint64_t>(std::count_if(listed.begin(), listed.end(), test));
-  };
+  std::map<Ground, std::uint64_t> count;
+  std::set<Harm> harms;
+  for (const Searched* one : listed) {
+    ++count[one->ground];
+    if (one->ground == Ground::unsafe) harms.insert(one->harm);
+  }
 
   Page page{
       {heading(result.side.profile, result.side.rows)},
@@ -107,26 +110,17 @@ Page search_page(const SearchResult& result) {
           "Each mechanism's column shows registers / bytes of stack / occupancy{}. Kokkos's own kernels are left out.",
           result.runs != 0 ? " / fenced time of all launches" : "")}};
   page.verdict.lines.push_back(whole_run_sentence(result));
-  if (count([](const Searched* one) {
-        return one->ground == Ground::held_by_twin || one->ground == Ground::with_twin;
-      }) != 0) {
+  if (count[Ground::held_by_twin] + count[Ground::with_twin] != 0) {
     page.notices.emplace_back("Twins are kernels that no rule can tell apart, such as lambdas of one size and policy.");
-  }
-  std::set<Harm> harms;
-  for (const Searched* one : listed) {
-    if (one->ground == Ground::unsafe) harms.insert(one->harm);
   }
   for (const Harm harm : harms)
     page.notices.push_back(fmt::format("With \"{}\", a kernel stays: {}.", label_of(harm), reason_of(harm)));
-  if (count([](const Searched* one) {
-        return one->ground == Ground::hazard || one->ground == Ground::occupancy_with_hazard ||
-               one->ground == Ground::no_copy_with_hazard;
-      }) != 0) {
+  if (count[Ground::hazard] + count[Ground::occupancy_with_hazard] + count[Ground::no_copy_with_hazard] != 0) {
     page.notices.emplace_back(
         "The search adds no hazard: only an argument can be captured from a stream, and CUDA's global memory is "
         "not safe from several host threads. To accept that, give --set with --build.");
   }
-  if (const auto unsure = count([](const Searched* one) { return one->ground == Ground::not_compared; }); unsure != 0) {
+  if (const std::uint64_t unsure = count[Ground::not_compared]; unsure != 0) {
     page.notices.push_back(counted(unsure, "kernel") +
                            " had no register count, or no certain match in another build, so Kokkos's choice stays.");
   }
@@ -134,9 +128,7 @@ Page search_page(const SearchResult& result) {
     page.notices.push_back(counted(result.differing_files, "hooked file") +
                            " had no tuning header. Compile every file with it.");
   }
-  for (std::string& line : written_sentences(result.header, result.tuning, result.replaces_other)) {
-    page.notices.push_back(std::move(line));
-  }
+  append(page.notices, written_sentences(result.header, result.tuning, result.replaces_other));
   return page;
 }
 

@@ -20,7 +20,7 @@ using render::TextTable;
 
 constexpr std::size_t longest_name = 80;
 
-std::string short_name(const KernelRow& row) { return render::elided(valid_utf8(row.name), longest_name); }
+std::string short_name(const KernelRow& row) { return render::elided(row.name, longest_name); }
 
 std::string or_unknown(Mechanism mechanism) {
   return mechanism != Mechanism::unknown ? std::string(word(mechanism)) : "?";
@@ -144,8 +144,7 @@ Page settings_page(const Side& side, const Settled& settled, const std::vector<T
   if (std::none_of(side.rows.begin(), side.rows.end(), is_acted_on)) {
     page.notices.emplace_back("The header does nothing in this build: it needs CUDA or HIP, on Kokkos 4.0 to 5.2.");
   }
-  for (std::string& line : written_sentences(header, settled.tuning, replaces_other))
-    page.notices.push_back(std::move(line));
+  append(page.notices, written_sentences(header, settled.tuning, replaces_other));
   return page;
 }
 

@@ -57,11 +57,17 @@ std::string hindrance(const KernelRow& row, const Tunable* kernel, const Setting
   return has_rule ? hindrance_to_broad_move(*kernel, wanted, kernels) : kernel->obstacle(wanted);
 }
 
-// Gives a wish or a refusal to each kernel that has neither, and that the threshold moves only by a rule of its own.
-void apply_threshold(std::uint64_t threshold, const std::vector<Tunable>& kernels, Settled& settled) {
+// Those that have a wish or a refusal.
+std::set<const KernelRow*> rows_taken(const Settled& settled) {
   std::set<const KernelRow*> taken;
   for (const Wish& wish : settled.wishes) taken.insert(wish.kernel->row);
   for (const Refusal& refusal : settled.refusals) taken.insert(refusal.row);
+  return taken;
+}
+
+// Gives a wish or a refusal to each kernel that has neither, and that the threshold moves only by a rule of its own.
+void apply_threshold(std::uint64_t threshold, const std::vector<Tunable>& kernels, Settled& settled) {
+  const std::set<const KernelRow*> taken = rows_taken(settled);
   for (const Tunable& kernel : kernels) {
     const Mechanism wanted = Tuning{threshold, {}}.outcome(kernel);
     if (taken.count(kernel.row) != 0 || !kernel.needs_own_rule() || wanted == kernel.own()) continue;
@@ -70,7 +76,7 @@ void apply_threshold(std::uint64_t threshold, const std::vector<Tunable>& kernel
     if (reason.empty()) {
       settled.wishes.push_back({&kernel, wanted});
     } else {
-      settled.refusals.push_back({kernel.row, wanted, std::move(reason)});
+      settled.refusals.push_back({kernel.row, std::move(reason)});
     }
   }
 }
@@ -96,66 +102,53 @@ std::vector<Wish> wishes_for_rules(const std::vector<Wish>& wishes, std::size_t 
   return ruled;
 }
 
-class Settler {
- public:
-  Settler(const Side& side, const std::vector<Tunable>& kernels) : side_(side), all_(kernels) {
-    for (const Tunable& kernel : kernels) kernels_.emplace(kernel.row, &kernel);
-  }
-
-  void apply(const Setting& setting, Settled& settled) {
-    const std::size_t wishes = settled.wishes.size();
-    const std::size_t refusals = settled.refusals.size();
-    bool matches = false;
-    for (const KernelRow& row : side_.rows) {
-      const std::vector<std::string> names = names_of(row);
-      const auto fits = [&](const std::string& name) { return glob_matches(setting.pattern, name); };
-      if (std::none_of(names.begin(), names.end(), fits)) continue;
-      matches = true;
-      if (!taken_.insert(&row).second) continue;
-      const auto found = kernels_.find(&row);
-      const Tunable* const kernel = found != kernels_.end() ? found->second : nullptr;
-      if (std::string reason = hindrance(row, kernel, setting, all_); !reason.empty()) {
-        settled.refusals.push_back({&row, setting.mechanism, std::move(reason)});
-      } else {
-        settled.wishes.push_back({kernel, setting.mechanism});
-      }
+void apply_setting(const Setting& setting, const Side& side, const std::vector<Tunable>& kernels, Settled& settled) {
+  std::map<const KernelRow*, const Tunable*> by_row;
+  for (const Tunable& kernel : kernels) by_row.emplace(kernel.row, &kernel);
+  const std::set<const KernelRow*> taken = rows_taken(settled);
+  const std::size_t wishes = settled.wishes.size();
+  const std::size_t refusals = settled.refusals.size();
+  bool matches = false;
+  for (const KernelRow& row : side.rows) {
+    const std::vector<std::string> names = names_of(row);
+    const auto fits = [&](const std::string& name) { return glob_matches(setting.pattern, name); };
+    if (std::none_of(names.begin(), names.end(), fits)) continue;
+    matches = true;
+    if (taken.count(&row) != 0) continue;
+    const Tunable* const kernel = by_row[&row];
+    if (std::string reason = hindrance(row, kernel, setting, kernels); !reason.empty()) {
+      settled.refusals.push_back({&row, std::move(reason)});
+    } else {
+      settled.wishes.push_back({kernel, setting.mechanism});
     }
-    if (settled.wishes.size() != wishes) return;
-    if (settled.refusals.size() != refusals) {
-      const Refusal& first = settled.refusals[refusals];
-      throw Error(fmt::format("--set {}: refused for {}: {}", setting.text, first.row->name, first.reason));
-    }
-    if (matches) throw Error("--set " + setting.text + ": an earlier --set has taken every kernel that it matches");
-    throw Error(
-        fmt::format("--set {}: it matches no kernel of {}; kstat report lists their names, which in a scan are "
-                    "not labels",
-                    setting.text, side_.name));
   }
-
- private:
-  const Side& side_;
-  const std::vector<Tunable>& all_;
-  std::map<const KernelRow*, const Tunable*> kernels_;
-  std::set<const KernelRow*> taken_;
-};
+  if (settled.wishes.size() != wishes) return;
+  if (settled.refusals.size() != refusals) {
+    const Refusal& first = settled.refusals[refusals];
+    throw Error(fmt::format("--set {}: refused for {}: {}", setting.text, first.row->name, first.reason));
+  }
+  if (matches) throw Error("--set " + setting.text + ": an earlier --set has taken every kernel that it matches");
+  throw Error(
+      fmt::format("--set {}: it matches no kernel of {}; kstat report lists their names, which in a scan are "
+                  "not labels",
+                  setting.text, side.name));
+}
 
 }  // namespace
 
 Settled settle(const std::vector<Setting>& settings, std::optional<std::uint64_t> threshold, const Side* side,
                const std::vector<Tunable>& kernels) {
   Settled settled;
-  std::optional<Settler> settler;
-  if (side != nullptr) settler.emplace(*side, kernels);
   const Setting* for_all = nullptr;
   std::size_t named = 0;  // How many wishes come before those of `*`.
   for (const Setting& setting : settings) {
     if (for_all != nullptr) throw Error("--set " + setting.text + ": the first match counts, so put it before the *");
     if (setting.pattern == "*") {
       for_all = &setting;
-    } else if (!settler) {
+    } else if (side == nullptr) {
       throw Error("--set " + setting.text + ": give a build or a database in which to find those kernels");
     }
-    if (settler) settler->apply(setting, settled);
+    if (side != nullptr) apply_setting(setting, *side, kernels, settled);
     if (for_all == nullptr) named = settled.wishes.size();
   }
   if (threshold) apply_threshold(*threshold, kernels, settled);

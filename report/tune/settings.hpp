@@ -13,7 +13,6 @@ struct Setting {
 
 struct Refusal {
   const KernelRow* row;
-  Mechanism mechanism;
   std::string reason;
 };
 

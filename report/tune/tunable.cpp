@@ -52,10 +52,7 @@ std::vector<Tunable> tunables_of(const Profile& profile, const std::vector<Kerne
     if (row.site == nullptr || row.placement.mechanism == Mechanism::host) continue;
     std::optional<KernelKey> key = key_of(*row.site);
     if (!key) continue;
-    Tunable& kernel = all.emplace_back(Tunable{&row, std::move(*key)});
-    const auto code = row.kernel->site ? profile.device_code.find(*row.kernel->site) : profile.device_code.end();
-    if (code == profile.device_code.end()) continue;
-    kernel.code = &code->second;
+    Tunable& kernel = all.emplace_back(Tunable{&row, std::move(*key), &device_code_of(profile, row.kernel->site)});
     if (registers_limit_block(*row.site) && kernel.own() == row.site->mechanism)
       kernel.blocks = largest_blocks(*kernel.code);
   }

@@ -22,7 +22,7 @@ enum class Harm : std::uint8_t {
 struct Tunable {
   const KernelRow* row;
   KernelKey key;
-  const std::vector<DeviceCode>* code = nullptr;  // On every architecture. Null if none was read.
+  const std::vector<DeviceCode>* code;  // On every architecture.
   Blocks blocks = {};  // Under Kokkos's own choice. Empty if that is not known, or registers do not limit it.
   std::map<Mechanism, Harm> tried = {};  // What trial builds showed.
 

@@ -86,19 +86,16 @@ std::vector<CodeChange> common_code(const KernelRow& before, const KernelRow& af
   return codes;
 }
 
-std::optional<Part> parts_of(const KernelRow& row, const Profile& profile, const Layout& other) {
-  const Layout& layout = *profile.layout_of(*row.kernel);
+std::vector<MemberChange> changed_members(const KernelRow& before, const KernelRow& after) {
+  if (before.layout == nullptr || after.layout == nullptr) return {};
   // Names from debug info cannot be held against reflection's nameless members.
-  if (layout.from_debug_info != other.from_debug_info || !row.site->functor_size) return std::nullopt;
-  return functor_parts(layout, *row.site->functor_size, row.site->functor_align.value_or(8));
-}
-
-std::vector<MemberChange> changed_members(const KernelChange& pair, const Profile& before, const Profile& after) {
-  const Layout* const old_layout = before.layout_of(*pair.before->kernel);
-  const Layout* const new_layout = after.layout_of(*pair.after->kernel);
-  if (old_layout == nullptr || new_layout == nullptr) return {};
-  const std::optional<Part> old_parts = parts_of(*pair.before, before, *new_layout);
-  const std::optional<Part> new_parts = parts_of(*pair.after, after, *old_layout);
+  if (before.layout->from_debug_info != after.layout->from_debug_info) return {};
+  const auto parts = [](const KernelRow& row) -> std::optional<Part> {
+    if (!row.site->functor_size) return std::nullopt;
+    return functor_parts(*row.layout, *row.site->functor_size, row.site->functor_align.value_or(8));
+  };
+  const std::optional<Part> old_parts = parts(before);
+  const std::optional<Part> new_parts = parts(after);
   return old_parts && new_parts ? member_changes(*old_parts, *new_parts) : std::vector<MemberChange>{};
 }
 
@@ -149,16 +146,15 @@ KernelChange guessed_change(const KernelRow& before, const KernelRow& after) {
 }
 
 std::vector<KernelChange> diff(const Side& before, const Side& after) {
-  std::vector<KernelChange> changes;
-  Splits splits;
-  for (const Match& match : match_kernels(before, after, Sources::may_differ, &splits)) {
-    changes.push_back({match.before, match.after, Change::same, match.is_doubtful, {}});
-  }
   const BlindSpots old_blind_spots(before, after);
   const BlindSpots new_blind_spots(after, before);
   const bool old_labels = has_labels(before);
   const bool new_labels = has_labels(after);
-  for (KernelChange& pair : changes) {
+  std::vector<KernelChange> changes;
+  Splits splits;
+  for (const Match& match : match_kernels(before, after, Sources::may_differ, &splits)) {
+    KernelChange& pair =
+        changes.emplace_back(KernelChange{match.before, match.after, Change::same, match.is_doubtful, {}});
     if (pair.before == nullptr) {
       pair.change = change_of_lone(*pair.after, old_labels, old_blind_spots, Change::added);
       if (const auto split = splits.find(pair.after); split != splits.end()) pair.split_from = split->second;
@@ -167,7 +163,7 @@ std::vector<KernelChange> diff(const Side& before, const Side& after) {
     } else {
       pair.codes = common_code(*pair.before, *pair.after);
       pair.change = change_of_pair(pair);
-      if (pair.is_listed() && !pair.guessed) pair.members = changed_members(pair, before.profile, after.profile);
+      if (pair.is_listed() && !pair.guessed) pair.members = changed_members(*pair.before, *pair.after);
     }
   }
   std::sort(changes.begin(), changes.end(),

@@ -22,7 +22,7 @@ bool all_of(const Identities& before, const Identities& after, Holds holds) {
 }
 
 // Only what every one of them knows can be compared.
-std::pair<std::vector<Shape>, std::vector<Shape>> shapes_of(const Identities& before, const Identities& after) {
+std::pair<Shapes, Shapes> shapes_of(const Identities& before, const Identities& after) {
   const bool by_functor = all_of(
       before, after, [](const Identity* one) { return one->row->site != nullptr && one->row->site->functor_size; });
   const auto shape_of = [&](const Identity* one) {
@@ -42,20 +42,10 @@ std::pair<std::vector<Shape>, std::vector<Shape>> shapes_of(const Identities& be
     shape.resources = Hasher().add(code.registers.value_or(0)).add(code.stack_bytes.value_or(0)).id();
     return shape;
   };
-  std::pair<std::vector<Shape>, std::vector<Shape>> shapes;
+  std::pair<Shapes, Shapes> shapes;
   std::transform(before.begin(), before.end(), std::back_inserter(shapes.first), shape_of);
   std::transform(after.begin(), after.end(), std::back_inserter(shapes.second), shape_of);
   return shapes;
-}
-
-IndexPairs pairs_of(const std::vector<Shape>& before, const std::vector<Shape>& after) {
-  const auto addresses = [](const std::vector<Shape>& shapes) {
-    Shapes list;
-    list.reserve(shapes.size());
-    for (const Shape& shape : shapes) list.push_back(&shape);
-    return list;
-  };
-  return pair_sequences(addresses(before), addresses(after));
 }
 
 bool members_may_agree(const Identity& a, const Identity& b) {
@@ -108,17 +98,11 @@ bool is_from_nvcc(const Identity& one) { return mentions_nvcc_wrapper(one.row->s
 
 }  // namespace
 
-double shared_members(const Identity& a, const Identity& b) {
-  std::vector<std::uint64_t> shared;
-  std::set_intersection(a.member_names.begin(), a.member_names.end(), b.member_names.begin(), b.member_names.end(),
-                        std::back_inserter(shared));
-  const std::size_t most = std::max({a.member_names.size(), b.member_names.size(), std::size_t{1}});
-  return static_cast<double>(shared.size()) / static_cast<double>(most);
-}
+double shared_members(const Identity& a, const Identity& b) { return share_in_common(a.member_names, b.member_names); }
 
 IndexPairs pair_the_unchanged(const Identities& before, const Identities& after) {
   const auto shapes = shapes_of(before, after);
-  IndexPairs pairs = pairs_of(shapes.first, shapes.second);
+  IndexPairs pairs = pair_sequences(shapes.first, shapes.second);
   const auto differs = [&](const auto& pair) {
     return !same_shape(shapes.first[pair.first], shapes.second[pair.second]);
   };
@@ -213,7 +197,7 @@ const Identity* with_fewer_arguments(const Identities& before, const Identity& o
 
 IndexPairs guess_pairs(const Identities& before, const Identities& after) {
   const auto shapes = shapes_of(before, after);
-  return pairs_of(shapes.first, shapes.second);
+  return pair_sequences(shapes.first, shapes.second);
 }
 
 }  // namespace kstat

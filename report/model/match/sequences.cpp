@@ -16,24 +16,13 @@ constexpr std::size_t unpaired = std::numeric_limits<std::size_t>::max();
 constexpr std::size_t band = 64;
 constexpr double outside_band = -9;  // Below any score.
 
-double share_of_members(const Shape& a, const Shape& b) {
-  if (a.members.empty() || b.members.empty()) return 0.5;
-  double shared = 0;
-  for (auto i = a.members.begin(), j = b.members.begin(); i != a.members.end() && j != b.members.end();) {
-    const std::uint64_t least = std::min(*i, *j);
-    shared += *i == *j ? 1 : 0;
-    if (*i == least) ++i;
-    if (*j == least) ++j;
-  }
-  return shared / static_cast<double>(std::max(a.members.size(), b.members.size()));
-}
-
 // From 1 for the same shape down to a little above 0. Shared names weigh most, since a size can agree by chance.
 double likeness(const Shape& a, const Shape& b) {
   if (same_shape(a, b)) return a.resources == b.resources ? 1 : 0.99;
   const auto [small, large] = std::minmax(a.size, b.size);
   const double sizes = static_cast<double>(small + 1) / static_cast<double>(large + 1);
-  return 0.05 + 0.6 * share_of_members(a, b) + 0.15 * sizes + (a.facts == b.facts ? 0.05 : 0);
+  const double members = a.members.empty() || b.members.empty() ? 0.5 : share_in_common(a.members, b.members);
+  return 0.05 + 0.6 * members + 0.15 * sizes + (a.facts == b.facts ? 0.05 : 0);
 }
 
 std::uint64_t fingerprint(const Shape& shape, bool with_members) {
@@ -45,7 +34,7 @@ std::uint64_t fingerprint(const Shape& shape, bool with_members) {
 }
 
 bool knows_members(const Shapes& shapes) {
-  return std::any_of(shapes.begin(), shapes.end(), [](const Shape* shape) { return !shape->members.empty(); });
+  return std::any_of(shapes.begin(), shapes.end(), [](const Shape& shape) { return !shape.members.empty(); });
 }
 
 // Needleman and Wunsch's alignment, within a band around the diagonal. Neither list is empty.
@@ -65,7 +54,7 @@ IndexPairs pairs_in_order(const Shapes& before, const Indexes& rows, const Shape
       std::pair best{score_above(j), Choice::skip_row};
       if (!scores.empty() && scores.back() > best.first) best = {scores.back(), Choice::skip_column};
       const double paired =
-          j == 0 ? outside_band : score_above(j - 1) + likeness(*before[rows[i - 1]], *after[columns[j - 1]]);
+          j == 0 ? outside_band : score_above(j - 1) + likeness(before[rows[i - 1]], after[columns[j - 1]]);
       if (paired >= best.first) best = {paired, Choice::pair};
       scores.push_back(best.first);
       choices[i].push_back(best.second);
@@ -99,11 +88,11 @@ class Pairer {
     const bool with_members = knows_members(before_) && knows_members(after_);
     std::unordered_map<std::uint64_t, Indexes> waiting;
     for (std::size_t j = after_.size(); j-- > 0;) {
-      if (!is_settled(backward_[j], j)) waiting[fingerprint(*after_[j], with_members)].push_back(j);
+      if (!is_settled(backward_[j], j)) waiting[fingerprint(after_[j], with_members)].push_back(j);
     }
     for (std::size_t i = 0; i < before_.size(); ++i) {
       if (is_settled(i, forward_[i])) continue;
-      Indexes& alike = waiting[fingerprint(*before_[i], with_members)];
+      Indexes& alike = waiting[fingerprint(before_[i], with_members)];
       if (alike.empty()) continue;
       pair(i, alike.back());
       alike.pop_back();
@@ -132,7 +121,7 @@ class Pairer {
   }
 
   bool is_settled(std::size_t i, std::size_t j) const {
-    return i != unpaired && j != unpaired && same_shape(*before_[i], *after_[j]);
+    return i != unpaired && j != unpaired && same_shape(before_[i], after_[j]);
   }
 
   void pair(std::size_t i, std::size_t j) {
@@ -149,6 +138,17 @@ class Pairer {
 };
 
 }  // namespace
+
+double share_in_common(const std::vector<std::uint64_t>& a, const std::vector<std::uint64_t>& b) {
+  double shared = 0;
+  for (auto i = a.begin(), j = b.begin(); i != a.end() && j != b.end();) {
+    const std::uint64_t least = std::min(*i, *j);
+    shared += *i == *j ? 1 : 0;
+    if (*i == least) ++i;
+    if (*j == least) ++j;
+  }
+  return shared / static_cast<double>(std::max({a.size(), b.size(), std::size_t{1}}));
+}
 
 bool same_shape(const Shape& a, const Shape& b) {
   return a.size == b.size && a.facts == b.facts && (a.members.empty() || b.members.empty() || a.members == b.members);

@@ -15,10 +15,13 @@ struct Shape {
   std::uint64_t resources = 0;         // A hash of its registers and stack. It only decides among those of one shape.
 };
 
+// From 0 to 1: the hashes that both sorted lists have, over those of the longer. Zero if either is empty.
+double share_in_common(const std::vector<std::uint64_t>& a, const std::vector<std::uint64_t>& b);
+
 // Members count only where both know theirs.
 bool same_shape(const Shape& a, const Shape& b);
 
-using Shapes = std::vector<const Shape*>;
+using Shapes = std::vector<Shape>;
 using IndexPairs = std::vector<std::pair<std::size_t, std::size_t>>;
 
 // Gives each of the shorter list a partner. Those of one shape are paired wherever they stand, and the rest by their

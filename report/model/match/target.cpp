@@ -60,8 +60,8 @@ void join_layouts(const Profile& profile, const Kernel& kernel, Profile& target,
   Layout lent = *host;
   lent.is_lent_by_host_build = profile.site_of(kernel)->backend <= Backend::host;
   const std::optional<std::uint64_t> host_size = profile.site_of(kernel)->functor_size;
-  const DeviceCode* const code = target.newest_code_of({site, std::nullopt, Pattern::unknown, {}});
-  const Reads* const reads = code != nullptr && code->reads.are_known() ? &code->reads : nullptr;
+  const std::vector<DeviceCode>& code = device_code_of(target, site);
+  const Reads* const reads = !code.empty() && code.front().reads.are_known() ? &code.front().reads : nullptr;
   if (!is_nvcc_wrapper_type(built.functor_type)) {
     if (built.functor_size == host_size) target.layouts[site] = std::move(lent);
   } else if (std::optional<Layout> wrapped = as_wrapped(std::move(lent), host_size.value_or(0), built, reads)) {

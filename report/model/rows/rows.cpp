@@ -26,8 +26,8 @@ std::string_view identity(const Module& module) { return module.build_id.empty()
 void take_code(KernelRow& row, const Profile& profile, std::string_view arch, RulesChoice choice) {
   row.code = nullptr;
   row.compiled = {};
-  if (profile.newest_code_of(*row.kernel) == nullptr) return;
-  const std::vector<DeviceCode>& all = profile.device_code.at(*row.kernel->site);
+  const std::vector<DeviceCode>& all = device_code_of(profile, row.kernel->site);
+  if (all.empty()) return;
   CodeRange range{all.data(), all.data() + all.size()};
   if (arch.empty()) {
     // PTX has no resources, and comes last.
@@ -172,13 +172,18 @@ const DeviceCode& KernelRow::shown_code() const {
   return compiled.empty() ? nothing_known : *compiled.first;
 }
 
+const std::vector<DeviceCode>& device_code_of(const Profile& profile, std::optional<Id> site) {
+  static const std::vector<DeviceCode> none;
+  const auto found = site ? profile.device_code.find(*site) : profile.device_code.end();
+  return found != profile.device_code.end() ? found->second : none;
+}
+
 std::set<std::string> choose_architecture(std::vector<KernelRow>& rows, const Profile& profile, std::string_view arch,
                                           RulesChoice choice) {
   std::set<std::string> all;
   for (KernelRow& row : rows) {
     take_code(row, profile, arch, choice);
-    if (profile.newest_code_of(*row.kernel) == nullptr) continue;
-    for (const DeviceCode& code : profile.device_code.at(*row.kernel->site)) all.insert(code.arch);
+    for (const DeviceCode& code : device_code_of(profile, row.kernel->site)) all.insert(code.arch);
   }
   return all;
 }

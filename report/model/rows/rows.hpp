@@ -81,6 +81,9 @@ struct Side {
 // zero launches.
 std::vector<KernelRow> kernel_rows(const Profile& profile, RulesChoice choice);
 
+// For each architecture, the newest first. None if it was not read.
+const std::vector<DeviceCode>& device_code_of(const Profile& profile, std::optional<Id> site);
+
 // Gives each row its device code for `arch` alone, or all of it if that is empty. Returns the architectures that there
 // are.
 std::set<std::string> choose_architecture(std::vector<KernelRow>& rows, const Profile& profile, std::string_view arch,

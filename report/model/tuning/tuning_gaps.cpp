@@ -80,13 +80,10 @@ bool is_of_build(const KernelRow& row) { return row.site != nullptr && (row.has_
 
 // Kernels that the header moved and should not have.
 void add_bad_moves(const Side& side, const Notes& notes, Gaps& gaps) {
-  const Profile& profile = side.profile;
   std::map<std::string, WrittenRule> rules = written_rules(notes);
-  const std::vector<DeviceCode> no_code;
   for (const KernelRow& row : side.rows) {
     if (!is_of_build(row) || row.site->untuned_mechanism == Mechanism::unknown) continue;
-    const auto found = row.kernel->site ? profile.device_code.find(*row.kernel->site) : profile.device_code.end();
-    const std::vector<DeviceCode>& code = found != profile.device_code.end() ? found->second : no_code;
+    const std::vector<DeviceCode>& code = device_code_of(side.profile, row.kernel->site);
     look_for_stores(row, code, gaps);
     Namesakes* const namesakes = namesakes_of(*row.site, rules);
     if (namesakes == nullptr) continue;
