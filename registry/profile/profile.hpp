@@ -305,10 +305,6 @@ struct Profile {
     const auto found = kernel.site ? layouts.find(*kernel.site) : layouts.end();
     return found != layouts.end() ? &found->second : nullptr;
   }
-  const DeviceCode* newest_code_of(const Kernel& kernel) const {
-    const auto found = kernel.site ? device_code.find(*kernel.site) : device_code.end();
-    return found != device_code.end() && !found->second.empty() ? &found->second.front() : nullptr;
-  }
 };
 
 }  // namespace kstat
