@@ -27,7 +27,7 @@ TEST_CASE_FIXTURE(Scratch, "a real time loop's counts are its source's and a tri
                      (reports_fences ? "twice 1 \n" : "") + "heat → heat_mirror 1 40000\nflux 1 8000\nspare 1 4000\n");
     CHECK_FALSE(rows_with(rows, "origin", "kokkos").empty());
     CHECK(contains(result.err, "warning idle-fence: twice") == reports_fences);
-    CHECK(contains(result.err, "Kokkos reports fences only from version 3.5") != reports_fences);
+    CHECK(contains(result.err, "fences, which Kokkos reports only from 3.5") != reports_fences);
     CHECK(contains(result.err, "warning step-transfer: heat → heat_mirror"));
     CHECK(contains(result.err, "3 launches of each step have at most 3 iterations: edge."));
   }
