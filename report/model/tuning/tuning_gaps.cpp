@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "classify/type_name.hpp"
 #include "classify/type_text.hpp"
@@ -92,12 +93,14 @@ void add_bad_moves(const Side& side, const Notes& notes, Gaps& gaps) {
       gaps.add(gap::tuned_smaller_block, row.name);
     }
   }
+  std::set<std::string> strangers;
   for (const auto& [text, written] : rules) {
     for (const auto& [hash, namesakes] : written.by_hash) {
       if (namesakes.moved.size() <= namesakes.intended) continue;
-      for (const auto& [numbers, name] : namesakes.moved) gaps.add(gap::tuned_stranger, name);
+      for (const auto& [numbers, name] : namesakes.moved) strangers.insert(name);
     }
   }
+  gaps.add({.kind = &gap::tuned_stranger, .names = {strangers.begin(), strangers.end()}});
 }
 
 }  // namespace
