@@ -31,19 +31,19 @@ Value word_of_result(const AdviceRow& row) {
 }  // namespace
 
 std::vector<render::Column<LayoutRow>> member_columns(const std::optional<Usage>& usage) {
-  static constexpr std::array kinds{"member", "base", "hole", "padding"};
-  return {
-      {"kind", [](const LayoutRow& row) { return Value::unless_empty(kinds.at(static_cast<std::size_t>(row.kind))); }},
-      {"depth", [](const LayoutRow& row) { return Value(row.depth); }},
-      {"offset", [](const LayoutRow& row) { return Value(row.offset); }},
-      {"size", [](const LayoutRow& row) { return Value(row.size); }},
-      {"name", text_of_member<&Member::name>},
-      {"type", text_of_member<&Member::type>},
-      {"align", of_member<&Member::align>},
-      {"bit_offset", of_member<&Member::bit_offset>},
-      {"bit_size", of_member<&Member::bit_size>},
-      {"size_is_bound", of_member<&Member::size_is_bound>},
-      {"read", [usage](const LayoutRow& row) { return word_value(use_of(row, usage)); }}};
+  static constexpr std::array kind_words{"member", "base", "hole", "padding"};
+  return {{"kind",
+           [](const LayoutRow& row) { return Value::unless_empty(kind_words.at(static_cast<std::size_t>(row.kind))); }},
+          {"depth", [](const LayoutRow& row) { return Value(row.depth); }},
+          {"offset", [](const LayoutRow& row) { return Value(row.offset); }},
+          {"size", [](const LayoutRow& row) { return Value(row.size); }},
+          {"name", text_of_member<&Member::name>},
+          {"type", text_of_member<&Member::type>},
+          {"align", of_member<&Member::align>},
+          {"bit_offset", of_member<&Member::bit_offset>},
+          {"bit_size", of_member<&Member::bit_size>},
+          {"size_is_bound", of_member<&Member::size_is_bound>},
+          {"read", [usage](const LayoutRow& row) { return word_value(use_of(row, usage)); }}};
 }
 
 std::vector<render::Column<const Layout*>> layout_columns() {

@@ -82,18 +82,19 @@ enum class Element { cell, face };
 
 // From version 18, Clang mangles the type of each of the last two arguments, which GNU's demangler cannot read.
 template <Element E, class T, auto N = 2, std::enable_if_t<(sizeof(T) > 2), int> Enabled = 0>
-std::enable_if_t<sizeof(T) <= 8> InnerHostProlongationRestrictionLoop(Kokkos::View<T*> v) {
+// NOLINTNEXTLINE(readability-identifier-naming): frameworks spell their long names so.
+std::enable_if_t<sizeof(T) <= 8> InnerHostProlongationRestrictionLoop(const Kokkos::View<T*>& v) {
   run(KOKKOS_LAMBDA(int i) { v(i) = N; });
 }
 }  // namespace framework::refinement::loops
 
 // Kokkos 3.4 for CUDA wraps a reduction's lambda in an adapter of its own.
-void smallest(Kokkos::View<float*> v, float& least) {
+void smallest(const Kokkos::View<float*>& v, float& least) {
   Kokkos::parallel_reduce(
       64, KOKKOS_LAMBDA(int i, float& part) { part = v(i) < part ? v(i) : part; }, Kokkos::Min<float>(least));
 }
 
-void all(Block& block, Kokkos::View<float*> v) {
+void all(Block& block, const Kokkos::View<float*>& v) {
   block.of_plain();
   block.of_constant();
   block.of_member_pointer();
