@@ -19,8 +19,8 @@ bool may_be(const Member& member, const Member& capture) {
     return is_lambda_type(member.type) && is_lambda_type(capture.type);
   }
   const auto outline = [](std::string_view type) {
-    take_suffix(type, " const");
-    return unqualified(type.substr(0, type.find('<')));
+    type = without_constness(type);
+    return type.substr(0, type.find('<'));
   };
   return outline(member.type) == outline(capture.type);
 }

@@ -26,11 +26,6 @@ bool starts_lambda(std::string_view text) {
   return std::any_of(lambda_starts.begin(), lambda_starts.end(), [&](auto start) { return starts_with(text, start); });
 }
 
-std::string_view without_constness(std::string_view type) {
-  take_suffix(type, " const");
-  return unqualified(type);
-}
-
 // What is in the last brackets of `void (*)(int)` or `void (C::*)(int) const`.
 std::string_view last_group(std::string_view signature) {
   std::string_view last;

@@ -107,10 +107,13 @@ std::optional<std::string_view> take_group(std::string_view& text, char opening)
 }
 
 std::string_view unqualified(std::string_view type) {
-  for (const std::string_view prefix : {"const ", "volatile "}) {
-    if (starts_with(type, prefix)) type.remove_prefix(prefix.size());
-  }
+  for (const std::string_view prefix : {"const ", "volatile "}) take_prefix(type, prefix);
   return type;
+}
+
+std::string_view without_constness(std::string_view type) {
+  take_suffix(type, " const");
+  return unqualified(type);
 }
 
 std::size_t end_of_digits(std::string_view text, std::size_t from) {

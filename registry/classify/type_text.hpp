@@ -39,6 +39,8 @@ std::optional<std::string_view> take_group(std::string_view& text, char opening)
 
 // Without `const` and `volatile` before it.
 std::string_view unqualified(std::string_view type);
+// Also without `const` after it, where a demangler puts that.
+std::string_view without_constness(std::string_view type);
 
 inline std::string_view without_folder(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 

@@ -6,22 +6,13 @@
 #include "html/step_section.hpp"
 #include "list/groups.hpp"
 #include "list/html_page.hpp"
+#include "list/tables.hpp"
 #include "render/units.hpp"
 
 namespace kstat {
 namespace {
 
-using render::grouped;
 using render::Value;
-
-std::vector<std::string> region_cells(const RegionGroup& group) {
-  return {grouped(group.own.launches),
-          render::duration(group.own.total_ns),
-          grouped(group.inclusive.launches),
-          grouped(group.count_of(OperationKind::fence)),
-          grouped(group.count_of(OperationKind::copy)),
-          grouped(group.count_of(OperationKind::allocation))};
-}
 
 // Either may be null.
 std::vector<std::string> change_cells(const RegionGroup* before, const RegionGroup* after) {
@@ -51,14 +42,7 @@ void add_region_changes(html::Document& document, const Side& before, const Side
       (groups == &new_groups ? pairs[place->second].second : pairs[place->second].first) = &group;
     }
   }
-  render::TextTable table({{"CHANGE", render::TextTable::Align::left},
-                           {"ENTRIES"},
-                           {"REGION TIME"},
-                           {"ALL LAUNCHES"},
-                           {"FENCES"},
-                           {"COPIES"},
-                           {"ALLOCATIONS"},
-                           {"REGION"}});
+  render::TextTable table = region_table({{"CHANGE", render::TextTable::Align::left}});
   for (std::size_t i = 0; i < std::min(pairs.size(), most_regions_in_page); ++i)
     table.add(change_cells(pairs[i].first, pairs[i].second));
   std::vector<std::string> notices{"These are the whole runs' totals, so they also differ if the runs' lengths do."};

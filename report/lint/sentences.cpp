@@ -10,7 +10,6 @@
 #include "model/gaps/sentences.hpp"
 #include "model/summary/heading.hpp"
 #include "render/units.hpp"
-#include "support/text.hpp"
 
 namespace kstat {
 namespace {
@@ -28,7 +27,7 @@ TextTable table_of(const std::vector<LintFinding>& findings, std::size_t top) {
     table.add({std::string(word(one.severity)), std::string(one.rule), source_text(one), one.row->name},
               one.severity == Severity::error ? Tone::warning : Tone::plain);
     // A terminal cuts a long line, so each sentence has its own.
-    const std::string text = one.message;
+    const std::string& text = one.message;
     const std::size_t last = text.rfind(". ");
     table.add_line("  " + text.substr(0, last == std::string::npos ? last : last + 1));
     if (last != std::string::npos) table.add_line("  " + text.substr(last + 2));
@@ -72,9 +71,8 @@ Page lint_page(const Side& side, const LintResult& result, std::size_t top) {
 
 std::string finding_line(const Finding& finding) {
   const std::string source = source_text(finding);
-  return fmt::format("{} {} in {}{}: {}", word(finding.severity), finding.rule,
-                     render::elided(valid_utf8(finding.row->name), 80), source.empty() ? "" : " at " + source,
-                     finding.message);
+  return fmt::format("{} {} in {}{}: {}", word(finding.severity), finding.rule, render::elided(finding.row->name, 80),
+                     source.empty() ? "" : " at " + source, finding.message);
 }
 
 std::vector<std::string> lint_summary(const LintResult& result) {

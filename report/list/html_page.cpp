@@ -16,9 +16,8 @@ bool has_regions(const Profile& profile) {
 }
 
 void write_report_html(std::ostream& out, html::Document document, const Side& side,
-                       const std::vector<KernelRow>& shown, const LintOptions& options) {
+                       const std::vector<KernelRow>& shown, LintResult found) {
   constexpr std::size_t most_findings = 20;
-  LintResult found = lint(side.profile, shown, options);
   found.gaps.remove(gap::unused_exception);  // It may be for a kernel that the filter left out.
   html::KernelTables kernels;
   const std::uint64_t missing = kernels.add_all(shown);

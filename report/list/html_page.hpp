@@ -10,9 +10,9 @@ inline constexpr std::size_t most_regions_in_page = 60;
 
 bool has_regions(const Profile& profile);
 
-// `shown` are those of the side's kernels that a filter kept, in their order. The time step and the regions are of them
-// all.
+// `shown` are those of the side's kernels that a filter kept, in their order, and `found` is lint's result for them.
+// The time step and the regions are of them all.
 void write_report_html(std::ostream& out, html::Document document, const Side& side,
-                       const std::vector<KernelRow>& shown, const LintOptions& options);
+                       const std::vector<KernelRow>& shown, LintResult found);
 
 }  // namespace kstat

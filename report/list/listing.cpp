@@ -103,9 +103,11 @@ class KernelList {
     }
   }
 
-  Page page_of(render::TextTable table) const {
+  LintResult findings() const { return lint(profile_, rows_, lint_options_); }
+
+  Page page_of(render::TextTable table, const LintResult& found) const {
     Page page{{heading(profile_, rows_)},
-              report_verdict(profile_, rows_, lint_options_, gaps_),
+              report_verdict(profile_, rows_, found, gaps_),
               std::move(table),
               cost_lines(rows_, times_)};
     if (!how_.filter.empty())
@@ -123,13 +125,14 @@ class KernelList {
   }
 
   void write_html() {
-    const Page page = page_of(render::TextTable({{"KERNEL"}}));
+    LintResult found = findings();
+    const Page page = page_of(render::TextTable({{"KERNEL"}}), found);
     write_report_html(destination_.page_stream(), html::document_of("report", page, next_step(), how_.folds_kokkos()),
-                      side_, rows_, lint_options_);
+                      side_, rows_, std::move(found));
   }
 
   void write_text(render::TextTable table) {
-    Page page = page_of(std::move(table));
+    Page page = page_of(std::move(table), findings());
     const std::vector<std::string> next = next_step();
     if (!next.empty() && !page.notices.empty()) page.notices.emplace_back();
     append(page.notices, next);
@@ -145,7 +148,7 @@ class KernelList {
     } else {
       render::write_csv(destination_.stream(), table, {how_.raw, destination_.is_terminal()});
     }
-    if (!has_static_info(rows_)) notify_all(report_verdict(profile_, rows_, lint_options_, gaps_).lines);
+    if (!has_static_info(rows_)) notify_all(report_verdict(profile_, rows_, findings(), gaps_).lines);
     notify_all(cost_lines(rows_, times_));
     notify_all(gap_lines(gaps_));
     notify_all(notices(profile_, rows_));

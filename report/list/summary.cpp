@@ -93,9 +93,9 @@ Verdict on_mechanisms(const Profile& profile, const std::vector<KernelRow>& rows
 
 }  // namespace
 
-Verdict report_verdict(const Profile& profile, const std::vector<KernelRow>& rows, const LintOptions& options,
+Verdict report_verdict(const Profile& profile, const std::vector<KernelRow>& rows, const LintResult& found,
                        const Gaps& gaps) {
-  const std::vector<std::string> findings = lint_summary(lint(profile, rows, options));
+  const std::vector<std::string> findings = lint_summary(found);
   Verdict result = on_mechanisms(profile, rows, !findings.empty(), gaps);
   result.lines.insert(result.lines.begin(), findings.begin(), findings.end());
   if (!findings.empty()) result.tone = Tone::warning;
@@ -127,7 +127,7 @@ std::vector<std::string> next_step_for(const KernelRow& row, const std::vector<K
   std::vector<std::string> lines{
       fmt::format("Take {} out of {} to reach the {} mechanism.",
                   counted(0 - static_cast<std::uint64_t>(row.placement.headroom.value_or(0)), "byte"),
-                  render::elided(valid_utf8(row.name), 80), word(best))};
+                  render::elided(row.name, 80), word(best))};
   const std::optional<std::uint64_t> read = read_bytes(row);
   if (read && read < row.site->closure_size) {
     lines.front() +=

@@ -7,7 +7,7 @@
 namespace kstat {
 
 // It says "Nothing to tune" only where there is no gap. The caller names the gaps.
-Verdict report_verdict(const Profile& profile, const std::vector<KernelRow>& rows, const LintOptions& options,
+Verdict report_verdict(const Profile& profile, const std::vector<KernelRow>& rows, const LintResult& found,
                        const Gaps& gaps);
 
 // Whether it launches through constant or global memory, and a smaller size would change that.

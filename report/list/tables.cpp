@@ -7,6 +7,7 @@
 
 #include "model/columns/kernel_columns.hpp"
 #include "model/columns/row_names.hpp"
+#include "render/page.hpp"
 #include "render/units.hpp"
 
 namespace kstat {
@@ -126,31 +127,31 @@ TextTable text_table(const std::vector<MechanismGroup>& groups, std::size_t top)
                      });
 }
 
+TextTable region_table(std::vector<TextTable::Heading> first) {
+  for (const char* title : {"ENTRIES", "REGION TIME", "ALL LAUNCHES", "FENCES", "COPIES", "ALLOCATIONS", "REGION"})
+    first.push_back({title});
+  return TextTable(std::move(first));
+}
+
+std::vector<std::string> region_cells(const RegionGroup& group) {
+  return {grouped(group.own.launches),
+          duration(group.own.total_ns),
+          grouped(group.inclusive.launches),
+          grouped(group.count_of(OperationKind::fence)),
+          grouped(group.count_of(OperationKind::copy)),
+          grouped(group.count_of(OperationKind::allocation))};
+}
+
 TextTable text_table(const std::vector<RegionGroup>& groups, std::size_t top) {
-  return group_table(TextTable({{"LAUNCHES"},
-                                {"TIME"},
-                                {"AFFECTED"},
-                                {"ENTRIES"},
-                                {"REGION TIME"},
-                                {"ALL LAUNCHES"},
-                                {"FENCES"},
-                                {"COPIES"},
-                                {"ALLOCATIONS"},
-                                {"REGION"}}),
-                     groups, top, [](const Group& sum, const RegionGroup* group, const std::string& name) {
-                       const RegionGroup none;
-                       const RegionGroup& one = group != nullptr ? *group : none;
-                       return Cells{grouped(sum.totals.launches),
-                                    duration(sum.totals.total_ns),
-                                    grouped(sum.affected.launches),
-                                    grouped(one.own.launches),
-                                    duration(one.own.total_ns),
-                                    grouped(one.inclusive.launches),
-                                    grouped(one.count_of(OperationKind::fence)),
-                                    grouped(one.count_of(OperationKind::copy)),
-                                    grouped(one.count_of(OperationKind::allocation)),
-                                    group != nullptr ? region_name(*group) : name};
-                     });
+  return group_table(
+      region_table({{"LAUNCHES"}, {"TIME"}, {"AFFECTED"}}), groups, top,
+      [](const Group& sum, const RegionGroup* group, const std::string& name) {
+        const RegionGroup none;
+        Cells cells{grouped(sum.totals.launches), duration(sum.totals.total_ns), grouped(sum.affected.launches)};
+        append(cells, region_cells(group != nullptr ? *group : none));
+        cells.push_back(group != nullptr ? region_name(*group) : name);
+        return cells;
+      });
 }
 
 }  // namespace kstat

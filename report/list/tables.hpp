@@ -11,4 +11,8 @@ render::TextTable text_table(const std::vector<SizeGroup>& groups, std::size_t t
 render::TextTable text_table(const std::vector<MechanismGroup>& groups, std::size_t top);
 render::TextTable text_table(const std::vector<RegionGroup>& groups, std::size_t top);
 
+// An empty table with the `first` columns, then those of `region_cells`, then the region's name.
+render::TextTable region_table(std::vector<render::TextTable::Heading> first);
+std::vector<std::string> region_cells(const RegionGroup& group);
+
 }  // namespace kstat

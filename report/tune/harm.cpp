@@ -35,8 +35,7 @@ static_assert(harm_words.size() == static_cast<std::size_t>(Harm::unknown_block)
 // Only a class can have a mutable member, and a View has none. An enumeration's name looks like a class's.
 bool has_no_mutable_member(std::string_view type) {
   while (!extents_of(type).empty()) type = element_type_of(type);
-  type = unqualified(type);
-  take_suffix(type, " const");
+  type = without_constness(type);
   if (ends_with(type, "*")) return true;
   if (const auto parts = split_template(type)) return parts->name == "Kokkos::View";
   constexpr std::array<std::string_view, 9> numbers{"bool",   "char",     "short", "int",   "long",

@@ -1,8 +1,6 @@
 #include "model/findings/finding.hpp"
 
-#include <fmt/format.h>
-
-#include "model/names/spelling.hpp"
+#include "model/rows/naming.hpp"
 #include "profile/ids.hpp"
 
 namespace kstat {
@@ -12,10 +10,7 @@ const Layout* source_of(const Finding& finding) {
   return row != nullptr && row->layout != nullptr && row->layout->line ? row->layout : nullptr;
 }
 
-std::string source_text(const Finding& finding) {
-  const Layout* const source = source_of(finding);
-  return source != nullptr ? fmt::format("{}:{}", without_folder(source->file), *source->line) : "";
-}
+std::string source_text(const Finding& finding) { return finding.row != nullptr ? short_source(*finding.row) : ""; }
 
 std::vector<render::Column<MemberFinding>> member_finding_columns() {
   using render::Value;

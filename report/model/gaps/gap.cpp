@@ -7,15 +7,6 @@
 #include "render/units.hpp"
 
 namespace kstat {
-namespace {
-
-void add_new(std::vector<std::string>& list, const std::vector<std::string>& more) {
-  for (const std::string& one : more) {
-    if (std::find(list.begin(), list.end(), one) == list.end()) list.push_back(one);
-  }
-}
-
-}  // namespace
 
 std::string Gap::text() const {
   if (kind->noun.empty()) return std::string(kind->text);
@@ -33,8 +24,13 @@ void Gaps::add(const Gap& gap) {
   if (own == gaps_.end() || own->kind != gap.kind) own = gaps_.insert(own, {.kind = gap.kind});
   own->count += gap.count;
   own->total += gap.total;
-  add_new(own->names, gap.names);
-  add_new(own->details, gap.details);
+  for (const std::string& name : gap.names) {
+    if (names_[gap.kind].insert(name).second) own->names.push_back(name);
+  }
+  for (const std::string& detail : gap.details) {
+    if (std::find(own->details.begin(), own->details.end(), detail) == own->details.end())
+      own->details.push_back(detail);
+  }
 }
 
 void Gaps::add(const Gaps& others) {
@@ -42,6 +38,7 @@ void Gaps::add(const Gaps& others) {
 }
 
 void Gaps::remove(const GapKind& kind) {
+  names_.erase(&kind);
   gaps_.erase(std::remove_if(gaps_.begin(), gaps_.end(), [&](const Gap& gap) { return gap.kind == &kind; }),
               gaps_.end());
 }
@@ -49,7 +46,7 @@ void Gaps::remove(const GapKind& kind) {
 Gaps Gaps::only(std::initializer_list<const GapKind*> kinds) const {
   Gaps chosen;
   for (const Gap& gap : gaps_) {
-    if (std::find(kinds.begin(), kinds.end(), gap.kind) != kinds.end()) chosen.gaps_.push_back(gap);
+    if (std::find(kinds.begin(), kinds.end(), gap.kind) != kinds.end()) chosen.add(gap);
   }
   return chosen;
 }

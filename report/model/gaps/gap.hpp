@@ -4,6 +4,8 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -63,6 +65,7 @@ class Gaps {
 
  private:
   std::vector<Gap> gaps_;
+  std::map<const GapKind*, std::set<std::string>> names_;  // Those in `gaps_`, where a gap may have very many.
 };
 
 }  // namespace kstat

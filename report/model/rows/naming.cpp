@@ -35,11 +35,6 @@ struct Named {
 
 using Group = std::vector<Named*>;
 
-std::string source_line(const KernelRow& row) {
-  if (row.layout == nullptr || !row.layout->line) return {};
-  return fmt::format("{}:{}", without_folder(row.layout->file), *row.layout->line);
-}
-
 // A demangler has only an enumerator's value, where the compiler that made the record wrote its name.
 void name_enumerators(TypeName& demangled, const TypeName& written) {
   if (demangled.is_cast() && !written.components.empty() && !written.is_cast()) {
@@ -165,7 +160,7 @@ using Difference = std::string (*)(const Named&);
 // What may tell two kernels of one name apart, the most useful first.
 constexpr std::array<Difference, 15> differences{
     [](const Named& one) { return one.row->has_own_label ? one.functor_name : ""; },
-    [](const Named& one) { return source_line(*one.row); },
+    [](const Named& one) { return short_source(*one.row); },
     [](const Named& one) { return std::string(word(one.site().pattern)); },
     [](const Named& one) { return std::string(word(one.site().policy)); },
     [](const Named& one) { return one.site().exec_space; },
@@ -204,6 +199,11 @@ std::string functor_name(const KernelRow& row) {
   copy.layout = nullptr;
   const Named named = describe(copy);
   return short_names({&named.functor}).front() + (named.helper.empty() ? "" : " via " + named.helper);
+}
+
+std::string short_source(const KernelRow& row) {
+  if (row.layout == nullptr || !row.layout->line) return {};
+  return fmt::format("{}:{}", without_folder(row.layout->file), *row.layout->line);
 }
 
 void name_rows(std::vector<KernelRow>& rows) {

@@ -14,4 +14,7 @@ void name_rows(std::vector<KernelRow>& rows);
 // The functor that its author wrote, and the helper around it, with no line. `row` has a site.
 std::string functor_name(const KernelRow& row);
 
+// Where its functor was written, as "tank.cpp:7". Empty if the line is unknown.
+std::string short_source(const KernelRow& row);
+
 }  // namespace kstat

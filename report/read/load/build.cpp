@@ -31,8 +31,8 @@ Build::Build(Loaded input, RulesChoice rules, std::optional<Loaded> target)
     paired = apply_target(profile_, std::move(target->profile));
   }
   side_.rows = kernel_rows(profile_, rules_);
-  for (KernelRow& row : side_.rows) {
-    if (target) row.has_partner = paired.count(row.id) != 0;
+  if (target) {
+    for (KernelRow& row : side_.rows) row.has_partner = paired.count(row.id) != 0;
   }
   side_.gaps = gaps_of_runs(side_.name, profile_);
   side_.gaps.add(gaps_of_kernels(profile_, side_.rows));
@@ -41,7 +41,7 @@ Build::Build(Loaded input, RulesChoice rules, std::optional<Loaded> target)
 void Build::choose(const std::string& arch) {
   arch_ = folded(arch);
   const std::set<std::string> all = choose_architecture(side_.rows, profile_, arch_, rules_);
-  if (all.count(folded(arch)) != 0) return;
+  if (all.count(arch_) != 0) return;
   throw Error(fmt::format(
       "--arch {}: {} has {}", arch, side_.name,
       all.empty() ? "no compiled device code" : fmt::format("device code only for {}", fmt::join(all, ", "))));

@@ -161,7 +161,7 @@ Gaps gaps_of_kernels(const Profile& profile, const std::vector<KernelRow>& rows)
   for (const KernelRow& row : rows) {
     if (row.lacks_hook() && (row.site == nullptr || needs_hook)) gaps.add(gap::unhooked);
     if (row.has_partner == false && !row.is_of_target && !row.is_kokkos_own())
-      unmatched.push_back(render::elided(valid_utf8(row.name), 60));
+      unmatched.push_back(render::elided(row.name, 60));
   }
   gaps.add({.kind = &gap::no_partner,
             .count = unmatched.size(),
