@@ -118,6 +118,10 @@ void check_pages(Database& database, const std::string& table) {
   if (result != "ok") throw Error("the table " + table + " fails SQLite's integrity check");
 }
 
+bool has_rows(Database& database, const std::string& table) {
+  return Statement(database, "SELECT 1 FROM main." + table + " NOT INDEXED").next();
+}
+
 Database open_database(const std::string& path) {
   require_sqlite();  // A failure to load SQLite is not the file's fault.
   try {
@@ -143,7 +147,10 @@ Checked open_checked(const std::string& path) {
     check_definitions(database, definitions);
     if (!has_too_many_kernels(database, header.file_size())) {
       std::set<std::string> tables;
-      for (const auto& [table, sql] : definitions) check_pages(database, *tables.insert(table).first);
+      for (const auto& [table, sql] : definitions) {
+        check_pages(database, table);
+        if (has_rows(database, table)) tables.insert(table);
+      }
       return {std::move(database), std::move(tables)};
     }
   } catch (const Error& error) {

@@ -10,7 +10,8 @@ namespace kstat {
 
 struct Checked {
   Database database;
-  std::set<std::string> tables;  // Those of its format. A user's own table may have the name of a later format's.
+  // Those of its format that have rows. A user's own table may have the name of a later format's.
+  std::set<std::string> tables;
 };
 
 // Throws an Error that names the file and says why it is not a database that this kstat can read.
