@@ -46,12 +46,15 @@ class Itt final : public Bridge {
 
   Token start(const Range& range) noexcept override {
     if (!collects() || range.handle == nullptr) return 0;
-    __itt_task_begin_overlapped(domain_.load(), __itt_id_make(this, ++started_), __itt_null,
-                                static_cast<Name*>(range.handle)->handle());
+    const __itt_id id = __itt_id_make(this, ++started_);
+    __itt_id_create(domain_.load(), id);
+    __itt_task_begin_overlapped(domain_.load(), id, __itt_null, static_cast<Name*>(range.handle)->handle());
     return started_;
   }
   void stop(const Range& /*range*/, Token token) noexcept override {
-    __itt_task_end_overlapped(domain_.load(), __itt_id_make(this, token));
+    const __itt_id id = __itt_id_make(this, token);
+    __itt_task_end_overlapped(domain_.load(), id);
+    __itt_id_destroy(domain_.load(), id);
   }
 
   void mark(const char* text) noexcept override {

@@ -12,6 +12,7 @@
 #include <variant>
 
 #include "list/columns.hpp"
+#include "profile/instance.hpp"
 #include "render/json.hpp"
 
 namespace kstat {
@@ -109,7 +110,10 @@ class TraceWriter {
   static JsonObject arguments_of(const Event& event, const KernelText* kernel) {
     JsonObject arguments = kernel != nullptr ? kernel->arguments : JsonObject();
     if (event.amount) arguments.add_json(kernel != nullptr ? "iterations" : "bytes", std::to_string(*event.amount));
-    if (event.instance) arguments.add("instance", Value(*event.instance));
+    if (event.instance) {
+      arguments.add("instance", Value(instance_number(*event.instance)));
+      if (gpu_number(*event.instance) != 0) arguments.add("gpu", Value(gpu_number(*event.instance)));
+    }
     if (event.is_first) arguments.add("first_launch", Value(true));
     if (event.left_open) arguments.add("left_open", Value(true));
     return arguments;

@@ -106,6 +106,13 @@ TEST_CASE_FIXTURE(Scratch, "ITT gets tasks with metadata, markers, and the pause
   CHECK(contains(read_file("heard.txt"), "stop B\npause\nresume\npush late\n"));
 }
 
+TEST_CASE_FIXTURE(Scratch, "each start of a section has an ITT ID of its own, which ends with it") {
+  const std::string script =
+      "init; create 0 A; create 1 B; start 0; stop 0; start 0; start 1; destroy 0; stop 1; finalize";
+  CHECK(heard({driver, script}, with_bridges("itt") + itt()) ==
+        Words{"domain Kokkos", "start A", "stop A", "start A", "start B", "stop A", "stop B"});
+}
+
 TEST_CASE_FIXTURE(Scratch, "an ITT collector that attaches later gets whole ranges from then on") {
   const Words lines = heard({driver, "init; push outer; launch a 24; pause; resume; launch a 24; pop; finalize"},
                             with_bridges("itt") + itt() + Words{"DETACHED=1"});

@@ -41,9 +41,9 @@ TEST_CASE_FIXTURE(Scratch,
   CHECK(ask_trace(overlaps) == "0\n");
 }
 
-TEST_CASE_FIXTURE(Scratch, "a trace gives each launch's instance") {
-  record("work a 24 1 cuda1; work a 24 1 cuda7", {"KSTAT_MODE=full"});
-  CHECK(ask_trace("SELECT args ->> 'instance' FROM e ORDER BY start") == "1\n7\n");
+TEST_CASE_FIXTURE(Scratch, "a trace gives each launch's instance, and its GPU") {
+  record("work a 24 1 cuda1; work a 24 1 cuda7@2", {"KSTAT_MODE=full"});
+  CHECK(ask_trace("SELECT args ->> 'instance', args ->> 'gpu' FROM e ORDER BY start") == "1|\n7|2\n");
 }
 
 TEST_CASE("random events, misnested ones included, give a trace that nests and has every launch") {

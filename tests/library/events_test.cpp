@@ -182,7 +182,8 @@ TEST_CASE_FIXTURE(Scratch, "an older or newer tool interface works, with no fenc
 }
 
 TEST_CASE_FIXTURE(Scratch, "the execution space of an unhooked launch comes from its device ID") {
-  record("begin 0 cuda 33554433; end 0; begin 0 future 4278190080; end 0");
+  record("begin 0 cuda 33554433; end 0; begin 0 next 150994945; end 0; begin 0 future 4278190080; end 0");
+  CHECK(labelled(exported({"app.db"}), "next").at("exec_space") == "NextSilicon");
   CHECK(labelled(exported({"app.db"}), "cuda").at("exec_space") == "Cuda");
   CHECK(labelled(exported({"app.db"}), "future").at("exec_space").empty());
 }

@@ -36,6 +36,17 @@ TEST_CASE_FIXTURE(Scratch, "a fence is idle only if nothing can be in flight") {
   CHECK(findings_of_step("work a 24 999 cuda1; fence f cuda0; fence Kokkos::deep_copy cuda0").empty());
 }
 
+// Kokkos puts the GPU's number in a launch's ID, and not in a fence's.
+TEST_CASE_FIXTURE(Scratch, "an idle fence is found on any GPU, and on several") {
+  CHECK(findings_of_step("work a 24 999 cuda1@1; fence f cuda1; fence g cuda1") == "idle-fence g\n");
+  CHECK(findings_of_step("work a 24 999 cuda1@127; fence f cuda1; fence g cuda0") == "idle-fence g\n");
+  const std::string on_two = "work a 24 999 cuda1@0; work b 24 999 cuda2@1;";
+  CHECK(findings_of_step(on_two + "fence f cuda1; fence g cuda2").empty());
+  CHECK(findings_of_step(on_two + "fence f cuda0; fence g cuda2") == "idle-fence g\n");
+  // 16777215 is the stream that Kokkos keeps for copies.
+  CHECK(findings_of_step("work a 24 999 cuda1@3; fence f cuda16777215; fence g cuda0").empty());
+}
+
 TEST_CASE_FIXTURE(Scratch, "tiny launches and runs without a fence are found, and get a time only from costs") {
   CHECK(findings_of_step("repeat 3 { work a 24 257; fence f }").empty());
   CHECK(findings_of_step("repeat 3 { work a 24 256; fence f }") == "tiny-launches \n");

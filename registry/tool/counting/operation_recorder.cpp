@@ -7,7 +7,7 @@ namespace kstat::tool {
 bool OperationRecorder::is_only_instance(Device device, const std::vector<Device>& launched_on) noexcept {
   if (!device.instance()) return false;
   const auto is_other = [&](Device other) {
-    return !(other == device) && (device.is_synchronous() || !other.is_synchronous());
+    return !other.is_same_instance(device) && (device.is_synchronous() || !other.is_synchronous());
   };
   if (!device.is_synchronous()) {
     fences_several_ = fences_several_ || is_other(fenced_instance_.value_or(device));

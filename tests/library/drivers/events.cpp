@@ -126,9 +126,14 @@ void begin(const Call& call) {
   launches.at(call.number(0)) = id;
 }
 
-// `cuda1` is instance 1 of Cuda, and `cuda0` stands for all instances. With no word, Serial.
+// `cuda1` is instance 1 of Cuda, `cuda1@3` the same on GPU 3, and `cuda0` stands for all instances. With no word,
+// Serial.
 std::uint32_t device_of(const Call& call, std::size_t index) {
-  return call.has(index) ? (2U << 24U) + static_cast<std::uint32_t>(std::stoul(call.word(index).substr(4))) : 1;
+  if (!call.has(index)) return 1;
+  const std::string word = call.word(index);
+  const std::size_t at = word.find('@');
+  const std::uint64_t gpu = at != std::string::npos ? std::stoul(word.substr(at + 1)) : 0;
+  return static_cast<std::uint32_t>((2U << 24U) + (gpu << 17U) + std::stoul(word.substr(4)));
 }
 
 // work LABEL RECORD ITERATIONS [DEVICE]
