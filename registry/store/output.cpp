@@ -61,8 +61,10 @@ void Output::save(const Profile& profile) {
   saved_ = identity_of(path_);
 }
 
-void Output::retire_earlier() {
-  if (looks_like_profile(path_) && !belongs_to_peer()) move_aside();
+bool Output::retire_earlier() {
+  if (!looks_like_profile(path_) || belongs_to_peer()) return false;
+  move_aside();
+  return true;
 }
 
 std::optional<Output::Identity> Output::identity_of(const fs::path& path) {
@@ -114,6 +116,29 @@ void Output::move_aside() {
   const int cause = errno;
   unlink(aside.c_str());
   if (cause != ENOENT) throw_system_error("cannot move the earlier " + path_.string() + " aside", cause);
+}
+
+void retire_higher_ranks(std::string_view pattern, const Process& process, std::uint64_t start_ns,
+                         const Notify& notify) {
+  if (process.rank != 0U || !process.ranks_in_job || process.is_fork) return;
+  const fs::path own = output_path(pattern, process);
+  Process higher = process;
+  higher.has_peers = true;
+  std::uint32_t count = 0;
+  try {
+    for (;; ++count) {
+      higher.rank = *process.ranks_in_job + count;
+      const fs::path path = output_path(pattern, higher);
+      if (path == own || !looks_like_profile(path)) break;
+      if (!Output(path, process, start_ns, [](const std::string&) {}).retire_earlier()) break;
+    }
+  } catch (const Error& error) {
+    notify(error.what());
+  }
+  if (count == 0) return;
+  higher.rank = process.ranks_in_job;
+  notify("an earlier job had " + std::to_string(count) + " more rank" + (count == 1 ? "" : "s") + ", from " +
+         output_path(pattern, higher).string() + " on; kept each file with a number after its name");
 }
 
 }  // namespace kstat

@@ -24,8 +24,9 @@ class Output {
   // Throws Error, and then leaves the last save as it was.
   void save(const Profile& profile);
 
-  // Moves an earlier run's database aside now, so that it cannot pass for this one's if nothing is ever saved.
-  void retire_earlier();
+  // Moves an earlier run's database aside now, so that it cannot pass for this one's if nothing is ever saved. False
+  // if there is none.
+  bool retire_earlier();
 
   const std::filesystem::path& path() const { return path_; }
 
@@ -44,5 +45,9 @@ class Output {
   Notify notify_;
   std::optional<Identity> saved_;
 };
+
+// On the first rank of a job whose size is known, moves aside the files of the further ranks that an earlier job had.
+void retire_higher_ranks(std::string_view pattern, const Process& process, std::uint64_t start_ns,
+                         const Notify& notify);
 
 }  // namespace kstat

@@ -13,16 +13,18 @@ namespace {
 struct Launcher {
   const char* rank;
   const char* size;
+  std::array<const char*, 2> job;  // Together these name the job.
 };
 
 // An MPI's own launcher comes before the scheduler's, since `mpirun` inside a job inherits the scheduler's variables.
-constexpr std::array<Launcher, 7> launchers{{{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-                                             {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
-                                             {"PMI_RANK", "PMI_SIZE"},
-                                             {"PALS_RANKID", "PMI_SIZE"},
-                                             {"FLUX_TASK_RANK", "FLUX_JOB_SIZE"},
-                                             {"PMIX_RANK", "SLURM_STEP_NUM_TASKS"},
-                                             {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}}};
+constexpr std::array<Launcher, 7> launchers{
+    {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", {"PMIX_NAMESPACE"}},
+     {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE", {}},
+     {"PMI_RANK", "PMI_SIZE", {}},
+     {"PALS_RANKID", "PMI_SIZE", {"PALS_APID"}},
+     {"FLUX_TASK_RANK", "FLUX_JOB_SIZE", {"FLUX_JOB_ID"}},
+     {"PMIX_RANK", "SLURM_STEP_NUM_TASKS", {"PMIX_NAMESPACE"}},
+     {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", {"SLURM_JOB_ID", "SLURM_STEP_ID"}}}};
 
 std::optional<std::uint32_t> number_in(const char* variable) {
   const std::string_view text = environment(variable);
@@ -106,11 +108,15 @@ Process this_process() {
   process.pid = static_cast<std::uint32_t>(getpid());
   std::error_code ignored;
   process.folder = std::filesystem::current_path(ignored);
+  process.temporary_folder = environment("TMPDIR");
   for (const Launcher& launcher : launchers) {
     if (!number_in(launcher.rank) || in_batch_script(launcher)) continue;
     process.rank = number_in(launcher.rank);
     process.ranks_in_job = size_from(launcher);
     process.has_peers = process.rank != 0U || process.ranks_in_job != 1U;
+    for (const char* variable : launcher.job) {
+      if (variable != nullptr && !environment(variable).empty()) process.job.append(environment(variable)) += '.';
+    }
     break;
   }
   return process;
@@ -132,7 +138,8 @@ std::filesystem::path output_path(std::string_view pattern, const Process& proce
 std::vector<std::filesystem::path> fallback_paths(const Process& process) {
   const std::filesystem::path here = output_path(default_output, process);
   std::vector paths{here};
-  if (!environment("TMPDIR").empty()) paths.push_back(here.parent_path() / environment("TMPDIR") / here.filename());
+  if (!process.temporary_folder.empty())
+    paths.push_back(here.parent_path() / process.temporary_folder / here.filename());
   paths.push_back("/tmp" / here.filename());
   return paths;
 }

@@ -19,9 +19,11 @@ struct Process {
   std::uint32_t pid = 0;
   std::optional<std::uint32_t> rank;  // From a launcher's variables; kstat links no MPI.
   std::optional<std::uint32_t> ranks_in_job;
-  bool has_peers = false;        // Whether other ranks may exist.
-  bool is_fork = false;          // Whether its parent saves under the same pattern.
-  std::filesystem::path folder;  // Where it started, whichever directory it is in now.
+  std::string job;                         // The launcher's name for the job, if it gives one.
+  bool has_peers = false;                  // Whether other ranks may exist.
+  bool is_fork = false;                    // Whether its parent saves under the same pattern.
+  std::filesystem::path folder;            // Where it started, whichever directory it is in now.
+  std::filesystem::path temporary_folder;  // $TMPDIR.
 };
 
 Process this_process();

@@ -13,22 +13,34 @@ bool is_wanted(const Recorder& mine) {
   return (bits & state::selective) == 0 || mine.regions().is_inside(current_session()->settings().regions);
 }
 
+__thread bool is_in_locking_code = false;
+
+// For work that takes a lock. If a signal handler has interrupted such work on this thread, its own is left out.
+template <class Action>
+void unless_interrupting(Action action) noexcept {
+  if (is_in_locking_code) return;
+  is_in_locking_code = true;
+  guarded(action);
+  is_in_locking_code = false;
+}
+
 template <class Action>
 void with_ranges(Action action) noexcept {
-  guarded([&] {
+  if ((state::now() & state::relayed) == 0) return;
+  unless_interrupting([&] {
     if (Ranges* const open = ranges()) action(*open);
   });
 }
 
 template <class Action>
 void with_session(Action action) noexcept {
-  if (Session* const session = start_session()) guarded([&] { action(*session); });
+  if (Session* const session = start_session()) unless_interrupting([&] { action(*session); });
 }
 
 template <class Action>
 void with_pointers(Action action) noexcept {
   Session* const session = (state::now() & state::pointing) != 0 ? current_session() : nullptr;
-  if (session != nullptr && session->pointers() != nullptr) guarded([&] { action(*session->pointers()); });
+  if (session != nullptr && session->pointers() != nullptr) unless_interrupting([&] { action(*session->pointers()); });
 }
 
 // Counts an operation, unless a pause or KSTAT_REGIONS leaves it out.
@@ -97,7 +109,7 @@ std::uint64_t begin(const char* label, LaunchKind kind, bool record_follows) noe
     if (!wanted && open == nullptr) return;
     Label& known = mine->kernels().label(or_empty(label), kind);
     id = wanted ? mine->begin(known) : skipped_id();
-    if (open != nullptr) open->begin_kernel(id, known, record_follows, wanted);
+    if (open != nullptr) unless_interrupting([&] { open->begin_kernel(id, known, record_follows, wanted); });
   });
   return id != 0 ? id : skipped_id();
 }

@@ -5,11 +5,12 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <mutex>
 #include <utility>
 
-#include "support/control.hpp"
 #include "tool/program.hpp"
 #include "tool/say.hpp"
+#include "tool/stderr.hpp"
 
 namespace kstat::tool {
 
@@ -21,6 +22,8 @@ std::mutex starting;
 std::atomic<bool> tried{false};  // Set once `session` is.
 std::atomic<Session*> session{nullptr};
 Session* parent_session = nullptr;  // In the child of a fork.
+std::atomic<bool> bridges_are_paused{false};
+sigset_t signals_before_fork;  // Guarded by `starting`.
 pthread_key_t recorder_key;
 __thread Ranges* this_threads_ranges = nullptr;
 
@@ -31,22 +34,30 @@ void release_recorder(void* entry) {
   recorders_by_thread.leave();
   static_cast<RecorderPool::Pooled*>(entry)->release();
   Session* const current = session;
-  if (current != nullptr && syscall(SYS_gettid) == getpid()) current->stop_threads();
+  if (current != nullptr && syscall(SYS_gettid) == getpid()) current->keeper().stop_threads();
 }
 
+// No handler runs until the fork is done, since one that called exit would wait for these locks.
 void before_fork() {
+  const sigset_t before = block_all_signals();
   starting.lock();
-  if (Session* const current = session) current->saving().lock();
+  signals_before_fork = before;
+  if (Session* const current = session) current->keeper().lock();
+}
+
+void end_fork() {
+  const sigset_t before = signals_before_fork;
+  starting.unlock();
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 void after_fork() {
-  if (Session* const current = session) current->saving().unlock();
-  starting.unlock();
+  if (Session* const current = session) current->keeper().unlock();
+  end_fork();
 }
 
 // Most children exec at once, so a child gets a session, and a file, only at its own first event.
 void after_fork_in_child() {
-  after_fork();
   if (Session* const inherited = session.exchange(nullptr)) {
     parent_session = inherited;
     tried = false;
@@ -55,37 +66,34 @@ void after_fork_in_child() {
   this_threads_ranges = nullptr;
   recorders_by_thread.clear();
   pthread_setspecific(recorder_key, nullptr);
+  Stderr::get().leave_to_parent();
+  end_fork();
 }
 
-void pause(const Session& current, bool paused) {
-  const std::uint8_t before =
-      paused ? state::bits.fetch_or(state::paused) : state::bits.fetch_and(static_cast<std::uint8_t>(~state::paused));
-  if (current.observers() == nullptr || ((before & state::paused) != 0) == paused) return;
-  for (bridges::Bridge* bridge : current.observers()->bridges()) bridge->set_paused(paused);
-}
-
-std::string answer(const std::string& request) {
-  if (request == "pause" || request == "resume") {
-    set_paused(request == "pause");
-    return reply_done + request + 'd';
+void pause_counting(bool paused) noexcept {
+  if (paused) {
+    state::bits |= state::paused;
+  } else {
+    state::bits &= static_cast<std::uint8_t>(~state::paused);
   }
-  if (request != "flush") return reply_failed + std::string("its libkstat.so does not know that request");
-  const std::optional<std::filesystem::path> file = start_session()->flush();
-  return file ? reply_done + file->string() : reply_failed + std::string("it could not save; see its stderr");
 }
 
-// Once a process has a second thread, malloc takes locks, and exit itself frees memory. So if the signal came during
-// malloc, the process hangs before the library's destructor can save.
-void before_exit_frees() {
+// Only the program's threads may call a profiler, so the bridges hear of `kstat ctl` at the next event.
+void tell_bridges_of_pause() {
+  const bool paused = (state::now() & state::paused) != 0;
+  if (bridges_are_paused.load(std::memory_order_relaxed) == paused) return;
   const Session* const current = session;
-  if (current == nullptr || !current->has_had_threads() || !is_in_signal_handler()) return;
-  finish_session(Ending::exited);
-  write_line(
-      "kstat: exit was called from a signal handler, which can hang beside kstat's threads; KSTAT_FLUSH=0 "
-      "KSTAT_CONTROL=0 starts none\n");
+  if (current == nullptr || current->observers() == nullptr || bridges_are_paused.exchange(paused) == paused) return;
+  for (bridges::Bridge* bridge : current->observers()->bridges()) bridge->set_paused(paused);
 }
 
-// It is not safe to start a thread in a child, so it has no snapshots. Nor do the profilers' clients work there.
+// exit frees memory. So if a signal came during malloc, a program with threads of its own can hang before the
+// library's destructor saves.
+void before_exit_frees() {
+  if (is_in_signal_handler()) finish_session(Ending::exited);
+}
+
+// The profilers' clients do not work in a child of fork.
 Session* make_session() {
   if (parent_session != nullptr) {
     Process process = parent_session->process();
@@ -94,40 +102,41 @@ Session* make_session() {
     Settings settings = parent_session->settings();
     settings.bridges.clear();
     settings.notes_pointers = false;  // It would take its parent's allocations for other memory.
-    auto* const child = new Session(std::move(settings), std::move(process));
-    child->kokkos_version = parent_session->kokkos_version.load();
-    child->fenced = parent_session->fenced.load();
-    child->hears_fences = parent_session->hears_fences.load();
-    child->is_behind_tool = parent_session->is_behind_tool.load();
-    return child;
+    auto child = std::make_unique<Session>(std::move(settings), std::move(process), parent_session);
+    return child->start_keeper(pause_counting) ? child.release() : nullptr;
   }
   Settings settings = read_settings(notify);
   if (settings.mode == Mode::off) return nullptr;
   int failure = pthread_key_create(&recorder_key, release_recorder);
   if (failure == 0) failure = pthread_atfork(before_fork, after_fork, after_fork_in_child);
   if (failure != 0) throw std::system_error(failure, std::generic_category());
-  auto* const first = new Session(std::move(settings), this_process());
+  auto first = std::make_unique<Session>(std::move(settings), this_process(), nullptr);
+  pause_counting(first->settings().starts_paused);
+  if (!first->start_keeper(pause_counting)) return nullptr;
   if (first->observers() != nullptr) state::bits |= state::relayed;
   if (!first->settings().regions.empty()) state::bits |= state::selective;
   if (first->pointers() != nullptr) state::bits |= state::pointing;
-  if (first->settings().starts_paused) pause(*first, true);
-  first->start_threads(answer);
   static_cast<void>(std::atexit(before_exit_frees));
-  return first;
+  return first.release();
 }
 
 // Runs after the application's atexit handlers and destructors, which may launch kernels or finalize Kokkos.
-__attribute__((destructor)) void at_exit() { finish_session(Ending::exited); }
+__attribute__((destructor)) void at_exit() {
+  finish_session(Ending::exited);
+  Stderr::write_held_lines();
+}
 
 }  // namespace
 
 Session* start_session() noexcept {
   if (tried || is_static_program()) return session;
   const QuietScope quiet;
-  has_stderr();  // Before the program can open more files.
+  const AllSignalsBlocked blocked;
+  Stderr::get();  // Before the program can open more files.
   const std::lock_guard lock(starting);
   try {
     if (!tried) session = make_session();
+    tell_bridges_of_pause();
   } catch (const std::exception& error) {
     say(error.what(), "; nothing will be recorded");
   }
@@ -141,30 +150,24 @@ void finish_session(Ending ending) noexcept {
   Session* const current = session;
   // A child made by clone or _Fork ran no fork handler, and still holds its parent's session.
   if (current == nullptr || current->process().pid != static_cast<std::uint32_t>(getpid())) return;
-  if (is_in_signal_handler()) return current->finish_from_handler(ending);
+  if (is_in_signal_handler()) return current->keeper().finish_from_handler(ending);
   if (this_threads_ranges != nullptr && ending == Ending::finalized) this_threads_ranges->close_all();
   current->finish(ending);
 }
 
-// It saves at once, since the file says that the process has ended.
 void reopen_session() noexcept {
-  Session* const current = session;
-  if (current == nullptr || !current->reopen()) return;
-  current->flush();
-  current->stop_threads();
-  try {
-    if (!current->process().is_fork) current->start_threads(answer);
-  } catch (const std::exception& error) {
-    say("there will be no snapshots: ", error.what());
-  }
+  if (Session* const current = session) current->keeper().reopen();
 }
 
 void set_paused(bool paused) noexcept {
-  if (const Session* const current = start_session()) pause(*current, paused);
+  if (start_session() == nullptr) return;
+  pause_counting(paused);
+  tell_bridges_of_pause();
 }
 
 Ranges* ranges() {
   if ((state::now() & state::relayed) == 0) return nullptr;
+  tell_bridges_of_pause();
   if (this_threads_ranges != nullptr) return this_threads_ranges;
   Session* const current = start_session();
   if (current == nullptr || current->observers() == nullptr) return nullptr;

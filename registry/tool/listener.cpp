@@ -20,6 +20,8 @@ ino_t inode_of(const File& file) {
 }  // namespace
 
 struct Listener::State {
+  using Lock = std::unique_lock<std::recursive_mutex>;
+
   std::function<std::string(const std::string&)> answer;
   std::atomic<bool> is_stopping{false};
   File socket;
@@ -37,50 +39,67 @@ struct Listener::State {
     return true;
   }
 
-  void serve() {
-    while (socket) {
-      pollfd waiting{socket.descriptor(), POLLIN, 0};
-      if (poll(&waiting, 1, -1) < 0 && errno != EINTR) break;
-      if (is_stopping) break;
+  static bool wait_for(const File& file, int timeout_ms, Lock& lock) {
+    pollfd waiting{file.descriptor(), POLLIN, 0};
+    lock.unlock();
+    const bool has_failed = poll(&waiting, 1, timeout_ms) < 0 && errno != EINTR;
+    lock.lock();
+    return !has_failed;
+  }
+
+  void serve(Lock& lock) {
+    while (socket && wait_for(socket, -1, lock) && !is_stopping) {
       if (forget_if_closed()) {
         open();
       } else {
-        answer_one();
+        answer_one(lock);
       }
     }
     forget_if_closed();
     socket = File();
   }
 
-  void answer_one() const {
+  void answer_one(Lock& lock) const {
     const File client(accept4(socket.descriptor(), nullptr, nullptr, SOCK_CLOEXEC));
-    // With no descriptor to spare, the client stays in the queue and poll would return at once.
-    if (!client) return std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    const std::string request = receive_packet(client, 1000);
+    // With no descriptor to spare, the client stays in the queue. Then this only sleeps.
+    if (!wait_for(client, client ? 1000 : 100, lock) || !client) return;
+    const std::string request = receive_packet(client, 0);
     const bool is_owner = peer_of(client).uid == geteuid();
     send_packet(client, is_owner ? answer(request) : reply_failed + std::string("only its owner may steer it"));
   }
 };
 
-Listener::Listener(std::function<std::string(const std::string&)> answer) : state_(std::make_shared<State>()) {
+Listener::Listener(std::recursive_mutex& working, std::function<std::string(const std::string&)> answer)
+    : working_(working), state_(std::make_shared<State>()) {
   state_->answer = std::move(answer);
   state_->open();
   if (!state_->socket) return;
   const AllSignalsBlocked blocked;
-  std::thread([state = state_] {
+  thread_ = std::thread([state = state_, &working] {
     pthread_setname_np(pthread_self(), "kstat-control");
+    State::Lock lock(working);
     try {
-      state->serve();
+      state->serve(lock);
     } catch (const std::exception& error) {
       say("kstat ctl can no longer reach this process: ", error.what());
     }
-  }).detach();
+  });
 }
 
-// A connection wakes the thread, even if the program has closed the socket's descriptor.
+// A connection wakes the thread, though perhaps not if the program has reused the socket's descriptor. The thread is
+// joined where it can be, since a detached one may call the program's `free` as it ends.
 Listener::~Listener() {
+  if (!thread_.joinable()) return;
   state_->is_stopping = true;
-  connect_for_control(getpid());
+  State::Lock lock(working_);
+  const bool is_woken = peer_of(connect_for_control(getpid())).pid == getpid();
+  const bool will_end = !state_->socket || (is_woken && inode_of(state_->socket) == state_->inode);
+  lock.unlock();
+  if (will_end) {
+    thread_.join();
+  } else {
+    thread_.detach();
+  }
 }
 
 }  // namespace kstat::tool

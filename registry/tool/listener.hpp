@@ -2,23 +2,28 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
+#include <thread>
 
 namespace kstat::tool {
 
 // A thread that answers `kstat ctl`, for this process's own user alone. It blocks all signals.
 class Listener {
  public:
-  // `answer` takes a request and returns the reply. If there can be no socket, nothing listens.
-  explicit Listener(std::function<std::string(const std::string&)> answer);
+  // `answer` takes a request and returns the reply. The thread holds `working` except while it waits. If there can be
+  // no socket, nothing listens.
+  Listener(std::recursive_mutex& working, std::function<std::string(const std::string&)> answer);
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
-  // It does not wait for the thread, which may be out of reach if the program has entered another namespace.
+  // It waits for the thread, unless that is out of reach, as when the program has entered another namespace.
   ~Listener();
 
  private:
   struct State;
+  std::recursive_mutex& working_;
   std::shared_ptr<State> state_;
+  std::thread thread_;
 };
 
 }  // namespace kstat::tool

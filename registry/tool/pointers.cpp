@@ -71,23 +71,23 @@ void Pointers::examine(const LaunchCounter& kernel, const void* functor, std::ui
   if (examined.launches == examined_launches || words_ + size / sizeof(void*) > most_words) return;
   ++examined.launches;
   const std::vector<Mapping> mappings = host_mappings();
+  Seen seen{kernel.label, kernel.site, {}};
   for (std::uint64_t offset = 0; !mappings.empty() && offset + sizeof(void*) <= size; offset += sizeof(void*)) {
     std::uintptr_t address = 0;
     std::memcpy(&address, static_cast<const char*>(functor) + offset, sizeof(address));
     const Allocation* const allocation = allocation_of(address);
     const PointerKind kind = allocation != nullptr ? PointerKind::allocation : kind_in(mappings, address);
     if (kind == PointerKind::nowhere && offset != 0) continue;
-    words_ += examined.words.emplace(offset, kind, allocation != nullptr ? allocation->space : "").second ? 1U : 0U;
+    const std::string space = allocation != nullptr ? allocation->space : "";
+    if (examined.words.emplace(offset, kind, space).second) seen.words.push_back({0, offset, kind, space});
   }
+  words_ += seen.words.size();
+  sightings_.add(storage_.emplace_back(Sighting{std::move(seen)}));
 }
 
 std::vector<Pointers::Seen> Pointers::all() const {
-  const std::lock_guard lock(mutex_);
   std::vector<Seen> seen;
-  for (const auto& [kernel, examined] : kernels_) {
-    Seen& one = seen.emplace_back(Seen{kernel.first, kernel.second, {}});
-    for (const auto& [offset, kind, space] : examined.words) one.words.push_back({0, offset, kind, space});
-  }
+  for (const Sighting* one = sightings_.newest(); one != nullptr; one = one->older) seen.push_back(one->seen);
   return seen;
 }
 

@@ -1,53 +1,16 @@
 #include "tool/program.hpp"
 
-#include <fcntl.h>
+#include <dlfcn.h>
 #include <link.h>
-#include <unistd.h>
 #include <unwind.h>
 
-#include <cerrno>
 #include <csignal>
-#include <cstdio>
-
-#include "support/process.hpp"
-
-// glibc exports its list of open streams, but no header declares it.
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
-extern "C" {
-extern __attribute__((visibility("default"))) FILE* _IO_list_all;
-__attribute__((visibility("default"))) void _IO_list_lock();
-__attribute__((visibility("default"))) void _IO_list_unlock();
-}
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+#include <cstdint>
 
 namespace kstat::tool {
-namespace {
-
-// As after fopen, or the opening of an ofstream.
-bool belongs_to_other_stream(int descriptor) {
-  bool found = false;
-  _IO_list_lock();
-  for (const FILE* stream = _IO_list_all; stream != nullptr; stream = stream->_chain) {
-    found = found || (stream != stderr && stream->_fileno == descriptor);
-  }
-  _IO_list_unlock();
-  return found;
-}
-
-}  // namespace
 
 // The loader fills this in for debuggers, but only where it started the program.
 bool is_static_program() noexcept { return _r_debug.r_version == 0; }
-
-// A descriptor that closes at exec cannot have been inherited.
-bool has_stderr() noexcept {
-  static const bool has = [] {
-    const int flags = fcntl(STDERR_FILENO, F_GETFD);
-    const bool is_inherited = flags < 0 ? errno != EBADF : flags != FD_CLOEXEC;
-    return is_inherited && environment(no_stderr_variable) != "1" && !belongs_to_other_stream(STDERR_FILENO);
-  }();
-  return has;
-}
 
 // Only the kernel's frame for a handler resumes at an instruction, and not after a call. After a crash the unwinder
 // must not get that far, since it would read the bad address. So it stops at the code that returns from a crash's

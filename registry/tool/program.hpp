@@ -7,10 +7,6 @@ namespace kstat::tool {
 // variables do not work.
 bool is_static_program() noexcept;
 
-// Whether descriptor 2 is a stderr. In a program that was started without one, the first file that it opens gets that
-// number. The first call decides.
-bool has_stderr() noexcept;
-
 // If so, the code that was interrupted may hold any lock, such as malloc's.
 bool is_in_signal_handler() noexcept;
 

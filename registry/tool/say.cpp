@@ -1,22 +1,16 @@
 #include "tool/say.hpp"
 
-#include <poll.h>
-#include <unistd.h>
-
 #include <cerrno>
 #include <ctime>
 
 #include "support/text.hpp"
-#include "tool/program.hpp"
+#include "tool/stderr.hpp"
 
 namespace kstat::tool {
 
-// One write, so that the lines of ranks do not mix, and none through the application's stdio.
 void write_line(std::string_view line) noexcept {
   const QuietScope quiet;
-  pollfd room{STDERR_FILENO, POLLOUT, 0};
-  if (!has_stderr() || poll(&room, 1, 2000) == 0) return;
-  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line.data(), line.size());
+  Stderr::get().write(line);
 }
 
 void say(std::string_view message, std::string_view more) noexcept {
@@ -26,6 +20,14 @@ void say(std::string_view message, std::string_view more) noexcept {
   } catch (const std::exception&) {
     // With no memory left for the line, the run still goes on.
   }
+}
+
+sigset_t block_all_signals() noexcept {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  return before;
 }
 
 // Takes charge of only those signals that the application has not blocked itself.

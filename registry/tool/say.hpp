@@ -7,7 +7,7 @@
 
 namespace kstat::tool {
 
-// One line on stderr. It is dropped if there is none, or if that has been full for two seconds.
+// One line on stderr. `Stderr` says when it is held back, or dropped.
 void say(std::string_view message, std::string_view more = {}) noexcept;
 
 // A whole line, for where nothing may be allocated.
@@ -30,21 +30,20 @@ class QuietScope {
   int errno_;
 };
 
+// Returns the mask that this thread had.
+sigset_t block_all_signals() noexcept;
+
 // While this lives, no handler of the application's runs on this thread, or on one that it starts. A handler that calls
 // exit or fork would wait for the locks that the library holds.
 class AllSignalsBlocked {
  public:
-  AllSignalsBlocked() {
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before_);
-  }
+  AllSignalsBlocked() noexcept : before_(block_all_signals()) {}
   AllSignalsBlocked(const AllSignalsBlocked&) = delete;
   AllSignalsBlocked& operator=(const AllSignalsBlocked&) = delete;
   ~AllSignalsBlocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
  private:
-  sigset_t before_{};
+  sigset_t before_;
 };
 
 }  // namespace kstat::tool

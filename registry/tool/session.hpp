@@ -1,15 +1,11 @@
 #pragma once
 
 #include <atomic>
-#include <mutex>
-#include <set>
 
 #include "tool/counting/recorder_pool.hpp"
 #include "tool/counting/sections.hpp"
-#include "tool/listener.hpp"
 #include "tool/pointers.hpp"
-#include "tool/saving/saver.hpp"
-#include "tool/saving/snapshots.hpp"
+#include "tool/saving/keeper.hpp"
 #include "tool/settings.hpp"
 #include "tool/tracing/observers.hpp"
 
@@ -18,30 +14,29 @@ namespace kstat::tool {
 // The recording of one process.
 class Session {
  public:
-  Session(Settings settings, Process process);
+  // A child of fork has a `parent`.
+  Session(Settings settings, Process process, const Session* parent);
 
-  // `answer` is for the requests of `kstat ctl`.
-  void start_threads(std::function<std::string(const std::string&)> answer);
-  void stop_threads();
-  bool has_had_threads() const noexcept {
-    return !process_.is_fork && (settings_.takes_control || settings_.flush != std::chrono::milliseconds(0));
-  }
-  // Saves a snapshot now. Returns the file, or nothing if that failed.
-  std::optional<std::filesystem::path> flush() noexcept { return save(Ending::running); }
-  // Stops the threads and saves, unless nothing has been launched since the last call.
-  void finish(Ending ending);
-  // The same for a signal handler, whose own thread can neither allocate nor wait for ever. The threads stay.
-  void finish_from_handler(Ending ending) noexcept;
-  // For a Kokkos that starts after another has finalized. False if the session had not finished.
-  bool reopen();
+  // False, after a line on stderr, if nothing can be saved.
+  bool start_keeper(Keeper::Pause pause);
+  Keeper& keeper() const noexcept { return *keeper_; }
+  // Saves a snapshot now.
+  void flush() noexcept;
+  // The last save, but for one from a signal handler.
+  void finish(Ending ending) noexcept;
   // Call before recording a launch. The first call saves a file, so that a report can name a process that dies early.
   void expect_launch() noexcept {
     if (!has_launched_.load(std::memory_order_relaxed) && !has_launched_.exchange(true)) save_first();
   }
 
-  // Held by whoever saves. A fork takes it, so that the child finds no lock of SQLite's taken.
-  std::mutex& saving() noexcept { return saving_; }
+  // For the keeper. These take no lock, so they work while any thread is stopped at any instruction.
+  Profile collect(Ending ending) const;
+  // Grows with each launch, and each forked worker.
+  std::uint64_t progress() const;
+  bool gave_up_on_launches() const;
 
+  Id run_id() const noexcept { return run_id_; }
+  std::uint64_t start_ns() const noexcept { return start_ns_; }
   const Settings& settings() const noexcept { return settings_; }
   const Process& process() const noexcept { return process_; }
   const Clock& clock() const noexcept { return clock_; }
@@ -60,11 +55,15 @@ class Session {
   std::atomic<std::uint64_t> lost_events{0};
 
  private:
+  // In memory that a process shares with all its forks, so that its file can say how many of them launched kernels.
+  struct Family {
+    Id founder;
+    std::atomic<std::uint64_t> workers{0};
+  };
+
   void save_first() noexcept;
-  std::uint64_t launches() const;
-  void say_limits(const Run& run);
-  Profile collect(Ending ending) const;
-  std::optional<std::filesystem::path> save(Ending ending) noexcept;
+  void look_at_modules() noexcept;
+  std::uint64_t forked_workers() const;
 
   Settings settings_;
   Process process_;
@@ -76,18 +75,10 @@ class Session {
   Sections sections_;
   std::unique_ptr<Observers> observers_;
   std::unique_ptr<Pointers> pointers_;
-  std::mutex saving_;
-  Saver saver_;
-  Ending ending_ = Ending::running;
-  std::atomic<Ending> ending_of_snapshots_{Ending::running};
-  std::atomic<bool> was_saved_by_copy_{false};  // Another save would take the copy's file for a stranger's.
+  Family* family_;
+  Keeper* keeper_ = nullptr;
   std::atomic<bool> has_launched_{false};
-  std::uint64_t launches_at_end_ = 0;
-  std::set<std::string_view> said_limits_;
-  std::atomic<bool> said_failure_{false};
-  std::mutex stopping_;  // Held while the snapshot thread is ended, and while it is used.
-  std::atomic<Snapshots*> snapshots_{nullptr};
-  std::atomic<Listener*> listener_{nullptr};
+  std::atomic<Version> unknown_kokkos_{0};
 };
 
 }  // namespace kstat::tool

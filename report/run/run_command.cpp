@@ -8,6 +8,7 @@
 #include "frontend/installation.hpp"
 #include "frontend/overwriting.hpp"
 #include "frontend/progress.hpp"
+#include "profile/job_notes.hpp"
 #include "profile/merge.hpp"
 #include "read/load/binary_facts.hpp"
 #include "read/load/input_gaps.hpp"
@@ -154,6 +155,9 @@ void gather(const fs::path& folder, const std::vector<fs::path>& parts, Output& 
     }
     progress.advance();
   }
+  for (auto& [id, run] : profile.runs) {
+    if (run.rank && !process.has_peers) run.notes[note::whole_command] = 1;
+  }
   if (!gathered.empty()) {
     output.save(profile);
     if (is_first_or_only_rank(process)) save_binary_facts(profile, output);
@@ -185,6 +189,7 @@ int run(const RunOptions& options) {
   alone.has_peers = false;
   if (const fs::path plain = output_path(pattern, alone); is_first_or_only_rank(process) && plain != wanted)
     retire_earlier(plain, process);
+  retire_higher_ranks(pattern, process, nanoseconds_since_1970(), notify);
 
   Outcome outcome;
   try {

@@ -1,3 +1,7 @@
+#include <algorithm>
+
+#include "harness/gaps.hpp"
+#include "harness/profiles.hpp"
 #include "jobs.hpp"
 
 namespace kstat::test {
@@ -22,6 +26,91 @@ TEST_CASE_FIXTURE(Scratch, "the run and the report name each worker that launche
     CHECK_MESSAGE(contains(other.out + other.err, "3 processes launched kernels and saved none"), command);
   }
   CHECK(run(kstat({"check", "app.db", "--baseline", "app.db", "--strict"})).status == 1);
+}
+
+Words checking(const Words& files) { return Words{"check", "--max-closure-size", "4096"} + files; }
+
+TEST_CASE_FIXTURE(Scratch, "with the library loaded by hand, a parent's file says that its workers are missing") {
+  must(job("workers"), recording());
+  CHECK(contains(must(kstat({"report", "app.db"})).out, "no data from 3 workers that launched kernels"));
+  check_strict_gap(checking({"app.db"}), "incomplete-run");
+  const std::string all = must(kstat({"report", "."})).out;
+  CHECK(contains(all, "3 processes launched kernels and saved none"));
+  CHECK_FALSE(contains(all, "no data from"));
+}
+
+TEST_CASE_FIXTURE(Scratch, "a run is whole with the files of all its workers, and of theirs") {
+  record("launch a 24; fork { }; fork { launch b 24; fork { launch c 24; finalize }; finalize }");
+  Words files = files_in();
+  REQUIRE(files.size() == 3);
+  check_no_gap(checking(files), "incomplete-run");
+  files.erase(files.begin() + (files.front() == "app.db" ? 1 : 0));
+  check_strict_gap(checking(files), "incomplete-run");
+}
+
+TEST_CASE_FIXTURE(Scratch, "a worker has snapshots of its own") {
+  const Child child(driver("init; fork { launch a; launch a; await stop }"),
+                    recording({"KSTAT_DB=%p.db", "KSTAT_FLUSH=0.01"}));
+  wait_until([] {
+    const Words files = files_in();
+    return std::any_of(files.begin(), files.end(), [](const std::string& name) {
+      return contains(name, ".db") && Recording(name).launches() == 2;
+    });
+  });
+  write_file("stop", "");
+}
+
+// `variables` name the launcher's rank variable first. A wrapper such as `kstat run` may come before each rank.
+void run_ranks(int ranks, const Words& variables, const Words& wrapper = {}) {
+  for (int rank = 0; rank < ranks; ++rank) {
+    Words own = variables;
+    own.front() += '=' + std::to_string(rank);
+    must(wrapper + driver("init; launch a 24; finalize"), recording(own));
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "a smaller job moves aside the files of an earlier job's higher ranks") {
+  Words wrapper;
+  SUBCASE("by hand") {}
+  SUBCASE("under kstat run") { wrapper = under_kstat({}); }
+  run_ranks(4, {"PMI_RANK", "PMI_SIZE=4"}, wrapper);
+  run_ranks(2, {"PMI_RANK", "PMI_SIZE=2"}, wrapper);
+  CHECK(files_in() ==
+        Words{"app.rank0.db", "app.rank0.db.1", "app.rank1.db", "app.rank1.db.1", "app.rank2.db.1", "app.rank3.db.1"});
+  must(kstat(checking({".", "--strict"})));
+  check_strict_gap(checking({".", "app.rank2.db.1", "app.rank3.db.1"}), "mixed-jobs");
+}
+
+TEST_CASE_FIXTURE(Scratch, "ranks of an earlier job that stay in place fail --strict") {
+  SUBCASE("the launcher names the job, and gives no size") {
+    run_ranks(3, {"PMIX_RANK", "PMIX_NAMESPACE=first"});
+    run_ranks(2, {"PMIX_RANK", "PMIX_NAMESPACE=second"});
+  }
+  SUBCASE("each process has a name of its own") {
+    run_ranks(3, {"PMI_RANK", "PMI_SIZE=3", "KSTAT_DB=./"});
+    run_ranks(2, {"PMI_RANK", "PMI_SIZE=2", "KSTAT_DB=./"});
+  }
+  SUBCASE("a rank of the later job saved nothing") {
+    run_ranks(2, {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS=2", "SLURM_JOB_ID=5", "SLURM_STEP_ID=0"});
+    run_ranks(1, {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS=2", "SLURM_JOB_ID=5", "SLURM_STEP_ID=1"});
+  }
+  SUBCASE("only their times tell") {
+    for (const std::uint32_t rank : {0U, 1U}) {
+      Sample sample(rank + 1);
+      sample.launch("a", host_site(8), 1).run().rank = rank;
+      sample.run().start_ns = rank == 0 ? 60'000'000'000 : 1;
+      sample.run().duration_ns = 1'000'000'000;
+      sample.save(std::to_string(rank) + ".db");
+    }
+  }
+  check_strict_gap(checking({"."}), "mixed-jobs");
+}
+
+TEST_CASE_FIXTURE(Scratch, "jobs of several sizes under one kstat run are whole") {
+  const char* const jobs =
+      R"(for n in 3 2; do for r in $(seq 0 $((n - 1))); do PMI_RANK=$r PMI_SIZE=$n "$@"; done; done)";
+  must(under_kstat(Words{"sh", "-c", jobs, "sh"} + driver("init; launch a 24; finalize")));
+  must(kstat(checking({"app.db", "--strict"})));
 }
 
 TEST_CASE_FIXTURE(Scratch, "the last rank is missed if it ends with _exit") {

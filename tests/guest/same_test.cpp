@@ -1,4 +1,6 @@
 // Each program runs with kstat and without, and must not be able to tell.
+#include <algorithm>
+
 #include "jobs.hpp"
 
 namespace kstat::test {
@@ -40,7 +42,6 @@ TEST_CASE_FIXTURE(Scratch, "each awkward job has the same status, signal, output
        {"exit_in_flush", "fork_in_flush", "workers", "quit", "crash", "small_stack", "early_stream"}) {
     check_same(job(name));
   }
-  check_same(job("wall_limit"), Words{"env"} + no_threads());
   check_same({build_c("loader.c", "static", {"-static"})});
   check_same({build_c("loader.c", "loader", {}), "kokkosp_request_values"});
   check_same(Words{"sh", "-c", R"("$@"; kill -USR1 $$)", "sh"} + job("late_descriptor"));
@@ -52,9 +53,27 @@ TEST_CASE("with stderr closed, kstat's messages go nowhere") {
   // The mode gives the library something to say at the start, and the second database at the first launch.
   const Words closing{"env", "KSTAT_FENCE=bad", "sh", "-c", R"(echo >app.db; "$@" 2>&-; s=$?; rm -f app.db.1; exit $s)",
                       "sh"};
-  for (const char* name : {"early_stream", "late_descriptor"}) check_same(job(name), closing);
-  // Nothing but kstat run can tell a file that was opened so from an inherited stderr.
-  CHECK(outcome(closing + under_kstat(job("early_descriptor"))) == "status 0, signal 0\nresults: 42\n\n");
+  for (const char* name : {"early_stream", "early_descriptor", "early_data", "early_worker", "late_descriptor"})
+    check_same(job(name), closing);
+}
+
+TEST_CASE_FIXTURE(Scratch, "a file that takes the place of stderr during the run gets no message") {
+  write_file("app.db", "earlier");
+  must(job("closes_stderr"), recording());
+  CHECK(read_file("results").empty());
+  CHECK(read_file("app.db.1") == "earlier");
+}
+
+TEST_CASE_FIXTURE(Scratch, "a stderr that the shell sends to a file or a pipe gets each message once") {
+  for (const char* line : {R"("$@" 2>log; :)", R"(exec "$@" 2>log)", R"(echo >log; "$@" 2>>log)", R"("$@" >log 2>&1)",
+                           R"("$@" 2>&1 >/dev/null | cat >log)", R"({ echo >&2; "$@"; :; } 2>log)"}) {
+    for (const char* name : {"late_descriptor", "prints"}) {
+      must(Words{"sh", "-c", line, "sh"} + job(name), recording({"KSTAT_FENCE=bad", "KSTAT_DB=%p.db"}));
+      const Words lines = lines_of(read_file("log"));
+      const auto is_message = [](const std::string& one) { return contains(one, "kstat: KSTAT_FENCE=bad"); };
+      CHECK_MESSAGE(std::count_if(lines.begin(), lines.end(), is_message) == 1, line, " with ", name);
+    }
+  }
 }
 
 TEST_CASE("LLVM's demangler, which can abort, is in the command and not in the library") {

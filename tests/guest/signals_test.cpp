@@ -77,29 +77,73 @@ TEST_CASE("each rank under mpirun gets a signal once") {
   }
 }
 
-TEST_CASE("with no threads of kstat's, exit from a signal handler that interrupts malloc ends the job") {
-  int saved = 0;
-  for (int round = 0; round < 25; ++round) {
-    const Scratch scratch;
-    const Result result = run(limited(job("wall_limit")), recording(no_threads()));
-    REQUIRE(result.status == 7);
-    // The heap may be half changed.
-    if (contains(result.err, "could not save from a signal handler")) continue;
-    CHECK(Recording("app.db").launches("first") == 3);
-    CHECK(Recording("app.db").run().ending == Ending::exited);
-    ++saved;
-  }
-  CHECK(saved > 0);
+// The signal may come after a launch began, and before its kernel ran.
+void check_every_launch_saved() {
+  std::uint64_t ran = 0;
+  read_file("ran").copy(reinterpret_cast<char*>(&ran), sizeof(ran));
+  const Recording saved("app.db");
+  CHECK(saved.run().ending == Ending::exited);
+  CHECK(saved.launches("first") == 3);
+  CHECK(saved.launches("pack") >= ran);
+  CHECK(saved.launches("pack") <= ran + 1);
 }
 
-TEST_CASE("with threads, such an exit saves every launch before it can hang, and names the setting") {
-  for (int round = 0; round < 25; ++round) {
+void check_wall_limit(const Words& command, const Words& variables, int rounds) {
+  CAPTURE(command.back());
+  for (int round = 0; round < rounds; ++round) {
     const Scratch scratch;
-    const Child child(job("wall_limit"), recording());
-    wait_until([&] { return contains(child.err_so_far(), "KSTAT_FLUSH=0 KSTAT_CONTROL=0"); });
-    CHECK(Recording("app.db").launches("first") == 3);
-    CHECK(Recording("app.db").run().ending == Ending::exited);
+    REQUIRE(run(limited(command), recording(variables)).status == 7);
+    check_every_launch_saved();
   }
+}
+
+TEST_CASE("exit or fork from a signal handler that interrupts malloc ends the job, with every launch saved") {
+  for (const char* name : {"wall_limit", "wall_limit_fork"}) {
+    check_wall_limit(job(name), {}, 15);
+    check_wall_limit(job(name), no_threads(), 10);
+    check_wall_limit(job(name), {"KSTAT_FLUSH=0.001"}, 5);
+    check_wall_limit(under_kstat(job(name)), {}, 2);
+  }
+}
+
+TEST_CASE("exit from a signal handler that interrupts the library ends the job, with every launch saved") {
+  check_wall_limit(job("wall_limit_in_tool"), {}, 30);
+  check_wall_limit(job("wall_limit_in_tool"), {"KSTAT_MODE=full", "KSTAT_POINTERS=1"}, 30);
+}
+
+TEST_CASE("a job with threads of its own saves every launch before its exit can hang") {
+  for (int round = 0; round < 15; ++round) {
+    const Scratch scratch;
+    const Child child(job("wall_limit_with_thread"), recording());
+    wait_until([] { return std::filesystem::exists("app.db") && Recording("app.db").run().ending != Ending::running; });
+    check_every_launch_saved();
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "a job that is inside one long kernel has snapshots, answers ctl, and survives SIGKILL") {
+  for (const bool is_asked : {false, true}) {
+    Child child(job("long_kernel"), recording({is_asked ? "KSTAT_FLUSH=0" : "KSTAT_FLUSH=0.02"}));
+    wait_until([] { return std::filesystem::exists("ran") && contains(read_file("ran"), "\1"); });
+    if (is_asked) must(kstat({"ctl", std::to_string(child.pid()), "flush"}));
+    wait_for_launches("app.db", 4);
+    kill(child.pid(), SIGKILL);
+    child.wait();
+    CHECK(Recording("app.db").launches("long") == 1);
+    for (const char* name : {"ran", "app.db"}) std::filesystem::remove(name);
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "the library's threads never call the program's malloc, even when a save fails") {
+  const std::string watch = build_c("one_thread.c", "watch.so", {"-shared", "-fPIC"});
+  write_file("app.db", "no database");
+  Child child(driver("init; push r; launch a 24; fork { launch b }; await app.db.1; refuse space; touch 1; await 2; "
+                     "finalize; init; finalize"),
+              recording({"LD_PRELOAD=" + watch, "KSTAT_FLUSH=0.002", "KSTAT_MODE=full"}));
+  wait_until([] { return std::filesystem::exists("1"); });
+  CHECK(contains(run(kstat({"ctl", std::to_string(child.pid()), "flush"})).err, "could not save"));
+  must(kstat({"ctl", std::to_string(child.pid()), "pause"}));
+  write_file("2", "");
+  CHECK(child.wait().status == 0);
 }
 
 TEST_CASE("a signal handler may call exit or fork during kstat_flush") {

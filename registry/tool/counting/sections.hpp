@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <mutex>
 #include <string>
@@ -7,6 +8,7 @@
 
 #include "profile/profile.hpp"
 #include "tool/counting/clock.hpp"
+#include "tool/counting/shared.hpp"
 
 namespace kstat::tool {
 
@@ -19,26 +21,32 @@ class Sections {
   void stop(std::uint32_t id, Ticks now);
   void destroy(std::uint32_t id, Ticks now);
 
-  // Adds one region to the run for each name.
+  // Adds one region to the run for each name. It takes no lock, since a signal handler may have stopped its holder.
   void add_to(Run& run, const Clock::Reading& clock) const;
 
  private:
   struct Total {
-    std::uint64_t entries = 0;
-    Ticks ticks = 0;
-    bool left_open = false;
+    const std::string* name = nullptr;
+    Counter entries;
+    Shared<Ticks> ticks;
+    const Total* older = nullptr;
   };
   struct Timer {
-    std::map<std::string, Total>::iterator total;
-    std::optional<Ticks> since;
+    Shared<Total*> total;
+    Shared<Ticks> since;  // Zero unless it is running.
+    const Timer* older = nullptr;
   };
 
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   std::map<std::string, Total> totals_;
-  std::map<std::uint32_t, Timer> timers_;
+  std::deque<Timer> timer_storage_;
+  std::map<std::uint32_t, Timer*> timers_;
+  std::vector<Timer*> spare_timers_;
   std::uint32_t next_id_ = 0;
   std::size_t name_bytes_ = 0;
-  std::uint64_t past_limit_ = 0;
+  SharedList<Total> all_totals_;
+  SharedList<Timer> all_timers_;
+  Counter past_limit_;
 };
 
 }  // namespace kstat::tool

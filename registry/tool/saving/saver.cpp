@@ -13,6 +13,7 @@ Saver::Saver(const std::string& pattern, Process process, std::uint64_t start_ns
   fallbacks_ = fallback_paths(process_);
   try {
     output_.emplace(output_path(pattern, process_), process_, start_ns_, notify);
+    retire_higher_ranks(pattern, process_, start_ns_, notify);
   } catch (const Error& error) {
     fall_back(error.what(), nullptr);
   }
@@ -33,15 +34,15 @@ void Saver::fall_back(const std::string& cause, const Profile* profile) {
   say(cause + "; no other place can be written either");
 }
 
-std::optional<std::filesystem::path> Saver::save(const Profile& profile, bool is_last) {
-  if (!output_) return std::nullopt;
+bool Saver::save(const Profile& profile, bool is_last) {
+  if (!output_) return false;
   try {
     output_->save(profile);
-    return output_->path();
+    return true;
   } catch (const Error& error) {
     if (is_last) fall_back(error.what(), &profile);
     if (!is_last && !std::exchange(said_failure_, true)) say(error.what(), "; will try again");
-    return std::nullopt;
+    return false;
   }
 }
 

@@ -11,8 +11,11 @@ class Saver {
   Saver(const std::string& pattern, Process process, std::uint64_t start_ns);
 
   // A snapshot that fails leaves the last one, and the next tries again. The last save tries the fallbacks too.
-  // Returns the file, or nothing if it failed.
-  std::optional<std::filesystem::path> save(const Profile& profile, bool is_last);
+  // False if it failed.
+  bool save(const Profile& profile, bool is_last);
+
+  // Only after a save.
+  const std::filesystem::path& path() const { return output_.value().path(); }
 
  private:
   // Moves to the first fallback that can be written, and that takes `profile` if there is one.

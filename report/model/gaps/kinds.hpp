@@ -19,6 +19,12 @@ inline constexpr GapKind incomplete_run{
     .remedy =
         "Use a scan, or all ranks of a run that reached Kokkos::finalize and left no launch out. A rank that never "
         "starts Kokkos leaves no data, so use a scan for such a job."};
+inline constexpr GapKind mixed_jobs{
+    .name = "mixed-jobs",
+    .severity = Severity::warning,
+    .noun = "program",
+    .text = "any one job alone, since the ranks of {counted} ({names}) come from several",
+    .remedy = "Give only one job's files. To check several jobs as one, start them all under one kstat run."};
 inline constexpr GapKind unread_file{.name = "unread-file",
                                      .severity = Severity::warning,
                                      .noun = "file",

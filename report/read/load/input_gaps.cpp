@@ -9,6 +9,7 @@
 #include "classify/type_text.hpp"
 #include "model/gaps/kinds.hpp"
 #include "model/names/authorship.hpp"
+#include "profile/job_notes.hpp"
 #include "render/page.hpp"
 #include "render/units.hpp"
 #include "support/text.hpp"
@@ -56,7 +57,12 @@ constexpr std::array<std::pair<std::string_view, const GapKind*>, 3> naming_note
      {note::unread_file, &gap::unread_file},
      {note::unread_folder, &gap::unread_databases}}};
 
+// What the launcher said of a rank's job: its name and its size. Each is zero if it said nothing.
+using JobKey = std::pair<std::uint64_t, std::uint64_t>;
+JobKey job_key(const Run& run) { return {run.note_value(note::job), run.note_value(note::ranks_in_job)}; }
+
 struct Job {
+  JobKey key;
   std::set<std::uint32_t> ranks;
   std::uint64_t size = 0;  // Where the launcher did not give it, as the highest rank shows.
   std::vector<std::string> programs;
@@ -64,10 +70,11 @@ struct Job {
 
 // One job may run several programs, but each on other ranks.
 std::vector<Job> jobs_of(const Profile& profile) {
-  std::map<std::string, Job> by_program;
+  std::map<std::pair<std::string, JobKey>, Job> by_program;
   for (const auto& [id, run] : profile.runs) {
     if (!run.rank) continue;
-    Job& job = by_program[run.program];
+    Job& job = by_program[{run.program, job_key(run)}];
+    job.key = job_key(run);
     job.ranks.insert(*run.rank);
     job.size = std::max({job.size, run.note_value(note::ranks_in_job), std::uint64_t{*run.rank} + 1});
   }
@@ -75,16 +82,68 @@ std::vector<Job> jobs_of(const Profile& profile) {
   for (const auto& entry : by_program) {
     const Job& part = entry.second;
     const auto has_room = [&](const Job& job) {
-      return std::none_of(part.ranks.begin(), part.ranks.end(),
-                          [&](std::uint32_t rank) { return job.ranks.count(rank) != 0; });
+      return job.key == part.key && std::none_of(part.ranks.begin(), part.ranks.end(),
+                                                 [&](std::uint32_t rank) { return job.ranks.count(rank) != 0; });
     };
     const auto found = std::find_if(jobs.begin(), jobs.end(), has_room);
     Job& job = found != jobs.end() ? *found : jobs.emplace_back();
+    job.key = part.key;
     job.ranks.insert(part.ranks.begin(), part.ranks.end());
     job.size = std::max(job.size, part.size);
-    job.programs.push_back(valid_utf8(entry.first));
+    job.programs.push_back(valid_utf8(entry.first.first));
   }
   return jobs;
+}
+
+// Whether one rank had ended before another began, by more than their hosts' clocks may differ.
+bool ran_apart(const std::vector<const Run*>& runs) {
+  constexpr std::uint64_t clock_error_ns = 2'000'000'000;
+  std::map<std::optional<std::uint32_t>, std::pair<std::uint64_t, std::uint64_t>> spans;
+  for (const Run* run : runs) {
+    if (!run->start_ns || !run->duration_ns) continue;
+    auto& [start, end] = spans.try_emplace(run->rank, *run->start_ns, 0).first->second;
+    start = std::min(start, *run->start_ns);
+    end = std::max<std::uint64_t>(end, run->ending == Ending::running ? INT64_MAX : *run->start_ns + *run->duration_ns);
+  }
+  std::uint64_t last_start = 0;
+  std::uint64_t first_end = INT64_MAX;
+  for (const auto& [rank, span] : spans) {
+    last_start = std::max(last_start, span.first);
+    first_end = std::min(first_end, span.second);
+  }
+  return last_start > first_end + clock_error_ns;
+}
+
+// Several jobs belong together if one `kstat run` started them. Formats 1 and 2 do not say whether one did.
+std::vector<std::string> programs_of_mixed_jobs(const Profile& profile) {
+  std::map<std::string, std::vector<const Run*>> by_program;
+  for (const auto& [id, run] : profile.runs) {
+    if (run.rank && run.first_format >= 3U && run.note_value(note::whole_command) == 0)
+      by_program[run.program].push_back(&run);
+  }
+  std::vector<std::string> programs;
+  for (const auto& [program, runs] : by_program) {
+    const JobKey key = job_key(*runs.front());
+    const bool differ = std::any_of(runs.begin(), runs.end(), [&](const Run* run) { return job_key(*run) != key; });
+    if (differ || (key.first == 0 && ran_apart(runs))) programs.push_back(valid_utf8(program));
+  }
+  return programs;
+}
+
+std::vector<std::string> missing_workers(const Profile& profile) {
+  std::map<std::uint64_t, std::uint64_t> present;
+  for (const auto& [id, run] : profile.runs) ++present[run.note_value(note::forked_from)];
+  std::uint64_t missing = 0;
+  std::vector<const Run*> parents;
+  for (const auto& [id, run] : profile.runs) {
+    const std::uint64_t workers = run.note_value(note::forked_workers);
+    if (workers <= present[note_of_id(id)]) continue;
+    missing += workers - present[note_of_id(id)];
+    parents.push_back(&run);
+  }
+  if (missing == 0) return {};
+  return {fmt::format("Incomplete: no data from {} that launched kernels, forked by {}. Each saves its own file.",
+                      counted(missing, "worker"), process_names(parents))};
 }
 
 std::vector<std::string> launches_left_out(const Profile& profile) {
@@ -128,7 +187,7 @@ std::vector<std::string> lost_processes(const Profile& profile) {
 
 std::vector<std::string> missing_ranks(const Profile& profile) {
   std::vector<std::string> lines;
-  for (const auto& [ranks, size, programs] : jobs_of(profile)) {
+  for (const auto& [key, ranks, size, programs] : jobs_of(profile)) {
     if (ranks.size() == size) continue;
     std::uint32_t first = 0;
     while (ranks.count(first) != 0) ++first;
@@ -142,8 +201,10 @@ std::vector<std::string> missing_ranks(const Profile& profile) {
 Gaps gaps_of_runs(const std::string& name, const Profile& profile) {
   Gaps gaps;
   std::vector<std::string> causes;
-  for (const auto find : {lost_processes, early_exits, missing_ranks, launches_left_out}) append(causes, find(profile));
+  for (const auto find : {lost_processes, early_exits, missing_ranks, missing_workers, launches_left_out})
+    append(causes, find(profile));
   if (!causes.empty()) gaps.add({.kind = &gap::incomplete_run, .names = {name}, .details = causes});
+  for (const std::string& program : programs_of_mixed_jobs(profile)) gaps.add(gap::mixed_jobs, program);
   for (const auto& [id, run] : profile.runs) {
     for (const auto& [key, value] : run.notes) {
       for (const auto& [prefix, kind] : naming_notes) {

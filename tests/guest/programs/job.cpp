@@ -2,7 +2,9 @@
 // NOLINTBEGIN(concurrency-mt-unsafe, bugprone-signal-handler, cert-*): these do what real jobs do.
 #include <fcntl.h>
 #include <kstat/kstat.h>
+#include <malloc.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,7 +15,7 @@
 #include <fstream>
 #include <map>
 #include <string>
-#include <vector>
+#include <thread>
 
 namespace {
 
@@ -21,17 +23,93 @@ void launch(const char* label, int count) {
   for (int i = 0; i < count; ++i) Kokkos::parallel_for(label, 1, KOKKOS_LAMBDA(int){});
 }
 
+// The file `ran` counts the kernels that have run, whatever becomes of the process.
+volatile std::uint64_t* ran = nullptr;
+
+void start_counting() {
+  const int file = open("ran", O_RDWR | O_CREAT, 0666);
+  if (ftruncate(file, sizeof(*ran)) != 0) std::abort();
+  ran = static_cast<std::uint64_t*>(mmap(nullptr, sizeof(*ran), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0));
+}
+
+void launch_counted() {
+  Kokkos::parallel_for(
+      "pack", 1, KOKKOS_LAMBDA(int) { *ran = *ran + 1; });
+}
+
 // Most of its time goes to malloc and free, whose small blocks would take no lock.
-int wall_limit() {
+void allocate_and_launch() {
+  for (std::size_t step = 0; step < 64; ++step) {
+    const std::array<char*, 3> blocks{new char[2000 + step], new char[9000], new char[3000]};
+    for (const char* block : blocks) delete[] block;
+  }
+  launch_counted();
+}
+
+void exit_with_7(int /*signal*/) { std::exit(7); }
+
+void fork_and_exit(int /*signal*/) {
+  if (fork() == 0) _exit(0);
+  std::exit(wait(nullptr) > 0 && wait(nullptr) < 0 ? 7 : 1);
+}
+
+int until_wall_limit(void (*handler)(int), void (*step)()) {
   Kokkos::initialize();
   launch("first", 3);
-  std::signal(SIGALRM, [](int) { std::exit(7); });
-  ualarm(10'000, 0);
-  for (std::size_t step = 0;; ++step) {
-    const std::vector<char*> blocks{new char[2000 + step % 50], new char[9000], new char[3000]};
-    for (const char* block : blocks) delete[] block;
-    if (step % 64 == 0) launch("pack", 1);
-  }
+  step();
+  std::signal(SIGALRM, handler);
+  ualarm(2'000, 0);
+  for (;;) step();
+}
+
+template <void (*Handler)(int)>
+int wall_limit() {
+  start_counting();
+  return until_wall_limit(Handler, allocate_and_launch);
+}
+
+// With a thread of its own it may hang in exit, even alone. One arena makes every thread wait for the same lock.
+int wall_limit_with_thread() {
+  mallopt(M_ARENA_MAX, 1);
+  sigset_t alarm;
+  sigemptyset(&alarm);
+  sigaddset(&alarm, SIGALRM);
+  pthread_sigmask(SIG_BLOCK, &alarm, nullptr);
+  std::thread([] { pause(); }).detach();
+  pthread_sigmask(SIG_UNBLOCK, &alarm, nullptr);
+  return wall_limit<exit_with_7>();
+}
+
+// Most of its time goes to the tool's callbacks, and so does some of the time of its exit.
+int wall_limit_in_tool() {
+  static const auto step = [] {
+    std::uint32_t section = 0;
+    Kokkos::Tools::createProfileSection("timer", &section);
+    Kokkos::Tools::startSection(section);
+    Kokkos::Tools::pushRegion("step");
+    launch_counted();
+    Kokkos::Tools::popRegion();
+    Kokkos::Tools::destroyProfileSection(section);
+  };
+  start_counting();
+  std::atexit([] {
+    std::uint32_t section = 0;
+    Kokkos::Tools::createProfileSection("last", &section);
+    Kokkos::Tools::pushRegion("last");
+  });
+  return until_wall_limit(exit_with_7, step);
+}
+
+// One kernel that never ends, and makes no system call.
+int long_kernel() {
+  Kokkos::initialize();
+  launch("first", 3);
+  start_counting();
+  Kokkos::parallel_for(
+      "long", 1, KOKKOS_LAMBDA(int) {
+        for (;;) *ran = 1;
+      });
+  return 0;
 }
 
 volatile std::sig_atomic_t signals = 0;
@@ -130,10 +208,55 @@ int write_results(bool opens_first, Open open_file) {
 int by_stream() { return fileno(std::fopen("results", "w")); }
 int by_descriptor() { return creat("results", 0666); }
 
+// It has written all that it will before Kokkos starts.
+int early_data() {
+  if (pwrite(by_descriptor(), "42\n", 3, 0) != 3) return 1;
+  const Kokkos::ScopeGuard kokkos;
+  launch("first", 3);
+  return 0;
+}
+
+// The file is still empty when the worker ends.
+int early_worker() {
+  const int file = by_descriptor();
+  if (fork() == 0) {
+    Kokkos::initialize();
+    launch("first", 3);
+    Kokkos::finalize();
+    std::exit(0);
+  }
+  wait(nullptr);
+  return write(file, "42\n", 3) == 3 ? 0 : 1;
+}
+
+// It leaves its file empty.
+int closes_stderr() {
+  const Kokkos::ScopeGuard kokkos;
+  close(STDERR_FILENO);
+  by_descriptor();
+  launch("first", 3);
+  return 0;
+}
+
+int prints() {
+  const Kokkos::ScopeGuard kokkos;
+  launch("first", 3);
+  std::fputs("the program's line\n", stderr);
+  return 0;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::map<std::string, int (*)()> cases{{"wall_limit", wall_limit},
+  const std::map<std::string, int (*)()> cases{{"wall_limit", wall_limit<exit_with_7>},
+                                               {"wall_limit_fork", wall_limit<fork_and_exit>},
+                                               {"wall_limit_with_thread", wall_limit_with_thread},
+                                               {"wall_limit_in_tool", wall_limit_in_tool},
+                                               {"long_kernel", long_kernel},
+                                               {"early_data", early_data},
+                                               {"early_worker", early_worker},
+                                               {"closes_stderr", closes_stderr},
+                                               {"prints", prints},
                                                {"exit_in_flush", exit_in_flush},
                                                {"fork_in_flush", fork_in_flush},
                                                {"count_signals", count_signals},
