@@ -89,6 +89,17 @@ TEST_CASE("among more files than may be open, one that is cut short is named, an
   CHECK(launches({"all"}) == std::to_string(5050 - 42));
 }
 
+TEST_CASE("files that cannot be read are named in the order given, though a later one fails sooner") {
+  const Scratch scratch;
+  Sample large;
+  for (int i = 0; i < 2000; ++i) large.launch("k" + std::to_string(i), std::nullopt, 1);
+  large.save("slow.db");
+  must({"sqlite3", "-init", "/dev/null", "slow.db", "UPDATE counts SET kernel = 0 WHERE rowid = 2000"});
+  const Words command = kstat(Words{"merge", "-o", "all", "slow.db", "absent.db"} + save_job(1));
+  CHECK(run(command).err == "kstat: slow.db: damaged (a count's kernel is missing); --keep-going reads the rest\n");
+  CHECK(contains(must(command + Words{"--keep-going"}).err, "missing); left out\nkstat: absent.db: no such file"));
+}
+
 TEST_CASE("--keep-going passes over an empty folder, and fails if nothing is left") {
   const Scratch scratch;
   save_job(1);

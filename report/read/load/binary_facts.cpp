@@ -47,11 +47,14 @@ void note_graphs(Profile& profile) {
       return false;
     }
   };
+  IdMap<bool> by_kernel;
+  const auto is_beside_graphs = [&](const Count& count) {
+    const auto [entry, is_new] = by_kernel.try_emplace(count.kernel);
+    if (!is_new) return entry->second;
+    const Site* const site = profile.site_of(profile.kernels.at(count.kernel));
+    return entry->second = site != nullptr && has_graphs(site->module);
+  };
   for (auto& [id, run] : profile.runs) {
-    const auto is_beside_graphs = [&](const Count& count) {
-      const Site* const site = profile.site_of(profile.kernels.at(count.kernel));
-      return site != nullptr && has_graphs(site->module);
-    };
     if (run.is_scan() || run.notes.count(note::has_graphs) != 0) continue;
     if (has_graphs(run.executable) || std::any_of(run.counts.begin(), run.counts.end(), is_beside_graphs))
       run.notes[note::has_graphs] = 1;

@@ -12,6 +12,7 @@
 #include "read/load/functor_size_file.hpp"
 #include "read/load/input_gaps.hpp"
 #include "support/error.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace kstat::load {
@@ -57,7 +58,9 @@ class Loader {
     }
     if (!binaries_.empty()) scan();
     std::size_t repeated = 0;
-    for (const fs::path& file : files_) repeated += read(file);
+    with_results_ahead(
+        files_, [this](const fs::path& file) { return read(file); },
+        [&](const fs::path& file, std::future<Profile> contents) { repeated += add(file, std::move(contents)); });
     if (profile_.runs.empty()) throw Error("none of the files could be read");
     profile_.runs.begin()->second.notes.merge(notes_);
     if (repeated != 0) {
@@ -111,12 +114,15 @@ class Loader {
     add_binary_facts(profile_);
   }
 
+  Profile read(const fs::path& file) const {
+    return is_table(file) ? read_functor_sizes(file, file.filename()) : read_profile(file, request_.timelines);
+  }
+
   // Returns how many of its runs were there already.
-  std::size_t read(const fs::path& file) {
+  std::size_t add(const fs::path& file, std::future<Profile> contents) {
     std::size_t repeated = 0;
     try {
-      repeated = merge(profile_, is_table(file) ? read_functor_sizes(file, file.filename())
-                                                : read_profile(file, request_.timelines));
+      repeated = merge(profile_, contents.get());
     } catch (const Error& error) {
       const std::string fault = error.what();
       const char* const nor = ends_with(fault, "not an SQLite database") ? ", nor a binary" : "";
