@@ -8,6 +8,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "tool/events.hpp"
 #include "tool/limits.hpp"
 
 namespace kstat::tool {
@@ -18,8 +19,12 @@ class LaunchIds {
   void add(std::uint64_t ours, std::uint64_t theirs) noexcept {
     for (std::size_t i = 0; i < reach; ++i) {
       Bucket& one = bucket(ours, i);
-      std::uint64_t none = 0;
-      if (one.ours.load(std::memory_order_relaxed) != 0 || !one.ours.compare_exchange_strong(none, ours)) continue;
+      std::uint64_t found = one.ours.load(std::memory_order_acquire);
+      if (found != 0 && found == kept_for(ours)) {
+        one.ours.store(ours, std::memory_order_relaxed);
+      } else if (found != 0 || !one.ours.compare_exchange_strong(found, ours)) {
+        continue;
+      }
       return one.theirs.store(theirs, std::memory_order_relaxed);
     }
     // No bucket is free, so launches are not being ended. One is overwritten, and the tool will miss its end.
@@ -28,11 +33,12 @@ class LaunchIds {
   }
 
   std::optional<std::uint64_t> find(std::uint64_t ours, bool for_the_last_time) noexcept {
-    for (std::size_t i = 0; ours != 0 && i < reach; ++i) {
+    if (ours == 0 || ours >= kept_bit) return std::nullopt;
+    for (std::size_t i = 0; i < reach; ++i) {
       Bucket& one = bucket(ours, i);
       if (one.ours.load(std::memory_order_relaxed) != ours) continue;
       const std::uint64_t theirs = one.theirs.load(std::memory_order_relaxed);
-      if (for_the_last_time) one.ours.store(0, std::memory_order_release);
+      if (for_the_last_time) one.ours.store(kept_for(ours), std::memory_order_release);
       return theirs;
     }
     return std::nullopt;
@@ -45,10 +51,17 @@ class LaunchIds {
   };
   static constexpr std::size_t reach = 256;
   static constexpr unsigned index_bits = 14;
+  static constexpr std::uint64_t thread_and_slot = 0xFFFFFF;  // Those bits of a recorded launch's ID.
+  static constexpr std::uint64_t kept_bit = std::uint64_t{1} << 63U;
 
-  // An ID's low bits name its thread and slot, so a thread's launches keep to one bucket, which no other thread writes.
+  // A recorded launch leaves its bucket to the next in its slot, which can then take it with no locked instruction.
+  static std::uint64_t kept_for(std::uint64_t ours) noexcept {
+    return ours < events::skipped_bit ? kept_bit | (ours & thread_and_slot) : 0;
+  }
+
+  // A thread's launches keep to one bucket, which no other thread writes.
   Bucket& bucket(std::uint64_t ours, std::size_t step) noexcept {
-    const std::uint64_t home = (ours & 0xFFFFFFU) * 0x9E3779B97F4A7C15U >> (64U - index_bits);
+    const std::uint64_t home = (ours & thread_and_slot) * 0x9E3779B97F4A7C15U >> (64U - index_bits);
     return buckets_[(home + step) % buckets_.size()];
   }
 

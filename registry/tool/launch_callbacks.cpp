@@ -22,31 +22,43 @@ __attribute__((always_inline)) inline bool& with_address_cached(bool& variable) 
   return *address;
 }
 
-__attribute__((noinline)) void begin_in_general(Begin callback, Pattern pattern, const char* label,
-                                                std::uint32_t device, std::uint64_t* id) {
+Begin begin_callback(Pattern pattern) {
+  if (pattern == Pattern::reduce) return &EventSet::begin_parallel_reduce;
+  return pattern == Pattern::scan ? &EventSet::begin_parallel_scan : &EventSet::begin_parallel_for;
+}
+
+__attribute__((noinline)) void begin_in_general(const char* label, LaunchKind kind, std::uint64_t* id) {
+  const Begin callback = begin_callback(kind.pattern());
+  const std::uint32_t device = kind.device().id;
   if (!is_ours() || id == nullptr) return forward(callback, label, device, id);
   // The first save comes before the chained tool hears of the launch, so that it does not time that save.
   Session* const session = (state::now() & (state::paused | state::selective)) == 0 ? current_session() : nullptr;
   if (session != nullptr) session->expect_launch();
   std::uint64_t theirs = 0;
   forward(callback, label, device, &theirs);
-  *id = events::begin(label, {pattern, {device}}, is_observed() && *id == KSTAT_RECORD_FOLLOWS);
+  *id = events::begin(label, kind, is_observed() && *id == KSTAT_RECORD_FOLLOWS);
   if (Chain* const other = chain()) other->launches.add(*id, theirs);
 }
 
-__attribute__((noinline)) void begin_chained(Recorder& mine, Begin callback, Pattern pattern, const char* label,
-                                             std::uint32_t device, std::uint64_t* id) {
+__attribute__((noinline)) void begin_chained(const char* label, LaunchKind kind, std::uint64_t* id, Recorder& mine,
+                                             Begin callback) {
   bool& is_calling = with_address_cached(Chain::calling_flag());
-  if (is_calling || !mine.has_begun_any()) return begin_in_general(callback, pattern, label, device, id);
+  if (is_calling || !mine.has_begun_any()) return begin_in_general(label, kind, id);
   std::uint64_t theirs = 0;
-  chained_tool->call(is_calling, callback, label, device, &theirs);
-  if (!mine.begin_again(label, {pattern, {device}}, *id)) *id = events::begin(label, {pattern, {device}}, false);
+  chained_tool->call(is_calling, callback, label, kind.device().id, &theirs);
+  Label* const expected = mine.kernels().expected_label(kind);
+  const bool is_known = expected != nullptr && mine.begin_again(*expected, label, *id);
+  if (!is_known) *id = events::begin(label, kind, false);
   chained_tool->launches.add(*id, theirs);
 }
 
-__attribute__((noinline)) void begin_out_of_turn(Recorder& mine, Begin callback, Pattern pattern, const char* label,
-                                                 std::uint32_t device, std::uint64_t* id) {
-  if (!mine.begin_out_of_turn(label, {pattern, {device}}, *id)) begin_in_general(callback, pattern, label, device, id);
+__attribute__((noinline)) void begin_out_of_turn(const char* label, LaunchKind kind, std::uint64_t* id,
+                                                 Recorder& mine) {
+  if (!mine.begin_out_of_turn(label, kind, *id)) begin_in_general(label, kind, id);
+}
+
+__attribute__((noinline)) void begin_in_turn(const char* label, Label& expected, std::uint64_t* id, Recorder& mine) {
+  if (!mine.begin_again(expected, label, *id)) begin_out_of_turn(label, expected.kind, id, mine);
 }
 
 __attribute__((noinline)) void mark_in_general(std::uint64_t id, const void* given, Info info, std::uint64_t iterations,
@@ -63,13 +75,19 @@ __attribute__((noinline)) void mark_in_general(std::uint64_t id, const void* giv
   events::examine_functor(id, info, functor);
 }
 
+// The record's magic number needs no check here, since only a real record's address and digest have a counter.
+__attribute__((always_inline)) inline bool mark_again(Recorder* mine, std::uint64_t id, const void* record,
+                                                      std::uint64_t iterations) {
+  return __builtin_expect(mine != nullptr && record != nullptr, 1) &&
+         mine->mark_again(id, {record, static_cast<const kstat_record*>(record)->digest}, iterations);
+}
+
 __attribute__((noinline)) void mark_on_slow_path(std::uint64_t id, const void* record, std::uint64_t iterations,
                                                  const void* functor) {
-  if (is_paused_launch(id)) return;
-  const Info info = events::info_of_record(record);
-  Recorder* const mine = info.record != nullptr ? recorder_if(state::chained) : nullptr;
+  Recorder* const mine = recorder_if(state::chained);
   const bool is_ours_alone = mine != nullptr && chained_tool->callbacks().mark_kernel_static_info == nullptr;
-  if (!is_ours_alone || !mine->mark_again(id, info, iterations)) mark_in_general(id, record, info, iterations, functor);
+  if ((is_ours_alone && mark_again(mine, id, record, iterations)) || is_paused_launch(id)) return;
+  mark_in_general(id, record, events::info_of_record(record), iterations, functor);
 }
 
 __attribute__((noinline)) void end_in_general(End callback, std::uint64_t id) {
@@ -83,19 +101,18 @@ __attribute__((noinline)) void end_chained(Recorder& mine, End callback, std::ui
   if (const auto theirs = chained_tool->launches.find(id, true)) chained_tool->call(is_calling, callback, *theirs);
 }
 
-__attribute__((always_inline)) inline void begin(Begin callback, Pattern pattern, const char* label,
-                                                 std::uint32_t device, std::uint64_t* id) {
-  if (label == nullptr || id == nullptr) return begin_in_general(callback, pattern, label, device, id);
+__attribute__((always_inline)) inline void begin(const char* label, LaunchKind kind, std::uint64_t* id) {
+  if (label == nullptr || id == nullptr) return begin_in_general(label, kind, id);
   if (Recorder* const mine = quick_recorder()) {
-    if (!mine->begin_again(label, {pattern, {device}}, *id))
-      begin_out_of_turn(*mine, callback, pattern, label, device, id);
+    if (Label* const expected = mine->kernels().expected_label(kind)) return begin_in_turn(label, *expected, id, *mine);
+    begin_out_of_turn(label, kind, id, *mine);
+  } else if (Recorder* const chained = recorder_if(state::chained)) {
+    begin_chained(label, kind, id, *chained, begin_callback(kind.pattern()));
   } else if (Recorder* const paused = recorder_if(state::paused)) {
     paused->skip();
     *id = events::skipped_bit;
-  } else if (Recorder* const chained = recorder_if(state::chained)) {
-    begin_chained(*chained, callback, pattern, label, device, id);
   } else {
-    begin_in_general(callback, pattern, label, device, id);
+    begin_in_general(label, kind, id);
   }
 }
 
@@ -113,13 +130,13 @@ __attribute__((always_inline)) inline void end(End callback, std::uint64_t id) {
 }  // namespace
 
 void kokkosp_begin_parallel_for(const char* label, std::uint32_t device, std::uint64_t* id) {
-  begin(&EventSet::begin_parallel_for, Pattern::for_each, label, device, id);
+  begin(label, {Pattern::for_each, {device}}, id);
 }
 void kokkosp_begin_parallel_reduce(const char* label, std::uint32_t device, std::uint64_t* id) {
-  begin(&EventSet::begin_parallel_reduce, Pattern::reduce, label, device, id);
+  begin(label, {Pattern::reduce, {device}}, id);
 }
 void kokkosp_begin_parallel_scan(const char* label, std::uint32_t device, std::uint64_t* id) {
-  begin(&EventSet::begin_parallel_scan, Pattern::scan, label, device, id);
+  begin(label, {Pattern::scan, {device}}, id);
 }
 void kokkosp_end_parallel_for(std::uint64_t id) { end(&EventSet::end_parallel_for, id); }
 void kokkosp_end_parallel_reduce(std::uint64_t id) { end(&EventSet::end_parallel_reduce, id); }
@@ -129,9 +146,7 @@ void kokkosp_mark_kernel_static_info(std::uint64_t id, const void* info) {
   mark_in_general(id, info, events::info_of_size(info), unknown_amount, nullptr);
 }
 void kstat_mark_functor(std::uint64_t id, const void* record, std::uint64_t iterations, const void* functor) {
-  const Info info = events::info_of_record(record);
-  Recorder* const mine = info.record != nullptr ? quick_recorder() : nullptr;
-  if (mine == nullptr || !mine->mark_again(id, info, iterations)) mark_on_slow_path(id, record, iterations, functor);
+  if (!mark_again(quick_recorder(), id, record, iterations)) mark_on_slow_path(id, record, iterations, functor);
 }
 // Binaries that have the first release's hook call this. That hook gives zero iterations for any policy but a range.
 void kstat_mark_record(std::uint64_t id, const void* record, std::uint64_t iterations) {

@@ -31,7 +31,7 @@ void forward_for(Ids Chain::*ids, Id id, bool for_the_last_time, Callback callba
 
 // This thread's recorder, if kstat is listening and no state but `bits` is set. Else null.
 __attribute__((always_inline)) inline Recorder* recorder_if(std::uint8_t bits) {
-  return state::now() == (state::listening | bits) ? recorders_by_thread.find() : nullptr;
+  return __builtin_expect(state::now() == (state::listening | bits), 1) ? recorders_by_thread.find() : nullptr;
 }
 
 // Null unless launches are only counted and timed.

@@ -80,12 +80,12 @@ Label& KernelTable::find_label(std::string_view text, LaunchKind kind) {
 }
 
 Label& KernelTable::add_label(std::string_view text, LaunchKind kind) {
-  void* const memory = arena_.allocate(sizeof(Label) + text.size() + 1, alignof(Label));
+  void* const memory = arena_.allocate(sizeof(Label) + text.size() + 1, cache_line);
   char* const copy = static_cast<char*>(memory) + sizeof(Label);
   copy[text.copy(copy, text.size())] = '\0';
   auto* const label = new (memory) Label{{copy, text.size()}, kind, text == limits::overflow_label};
   label_bytes_ += text.size();
-  labels_.add(hash_of(text, kind), *label);
+  labels_.add(hash_of_text(text, kind.device().id), *label);
   return *label;
 }
 

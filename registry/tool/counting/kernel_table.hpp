@@ -12,6 +12,7 @@
 #include "tool/counting/device.hpp"
 #include "tool/counting/hash_index.hpp"
 #include "tool/counting/region_tree.hpp"
+#include "tool/counting/text_hash.hpp"
 
 namespace kstat::tool {
 
@@ -57,14 +58,21 @@ struct Label {
   std::string_view text;  // Followed by a terminator.
   LaunchKind kind;
   bool is_overflow = false;
+  bool is_predictable = false;      // The same label came next the last two times.
   Label* successor = nullptr;       // The label that came next last time.
   LaunchCounter* recent = nullptr;  // The counter that it went to last time.
+
+  bool has_text(const char* other) const noexcept { return std::strcmp(other, text.data()) == 0; }
 };
 
-// The launches of one label and site in one region.
-struct LaunchCounter : Tally {
+// What tells one label's counters apart.
+struct LaunchContext {
   Info info;
   const RegionNode* region = nullptr;
+};
+
+// The launches of one label and site in one region. What each launch touches comes first.
+struct LaunchCounter : LaunchContext, Tally {
   Counter untimed;  // Those that never ended.
   const Label* label = nullptr;
   const SiteEntry* site = nullptr;  // Null without static info.
@@ -80,24 +88,23 @@ class KernelTable {
  public:
   KernelTable(RegionTree& regions, const Clock& clock) : regions_(regions), clock_(clock) {}
 
-  // Programs launch in cycles, so one comparison usually finds the label, with no hashing. Null if it does not.
-  Label* expected_label(const char* text, LaunchKind kind) noexcept {
-    Label* const guess = previous_->successor;
-    if (guess == nullptr || !(guess->kind == kind) || std::strcmp(guess->text.data(), text) != 0) return nullptr;
-    return previous_ = guess;
+  // Programs launch in cycles, so comparing this label's text usually takes the place of a search. Null where the order
+  // keeps changing, since that comparison would be wasted.
+  Label* expected_label(LaunchKind kind) const noexcept {
+    return previous_->is_predictable && previous_->successor->kind == kind ? previous_->successor : nullptr;
   }
+  // For an expected label that did come.
+  Label& confirm(Label& expected) noexcept { return *(previous_ = &expected); }
 
   // Null unless the label is known.
-  Label* unexpected_label(std::string_view text, LaunchKind kind) noexcept {
+  __attribute__((always_inline)) Label* unexpected_label(std::string_view text, LaunchKind kind) noexcept {
     Label* const known = known_label(text, kind);
-    if (known != nullptr) previous_ = previous_->successor = known;
-    return known;
+    return known != nullptr ? &comes_next(*known) : nullptr;
   }
 
   Label& label(const char* text, LaunchKind kind) {
-    if (Label* const expected = expected_label(text, kind)) return *expected;
-    previous_ = previous_->successor = &find_label(text, kind);
-    return *previous_;
+    Label* const expected = expected_label(kind);
+    return expected != nullptr && expected->has_text(text) ? confirm(*expected) : comes_next(find_label(text, kind));
   }
 
   // Null unless the label went to this same counter last time.
@@ -125,29 +132,20 @@ class KernelTable {
     std::size_t operator()(const CounterKey& key) const noexcept;
   };
 
-  // A word at a time, in half the instructions of std::hash. The last word overlaps the one before.
-  static std::size_t hash_of(std::string_view text, LaunchKind kind) noexcept {
-    const auto mixed = [](std::uint64_t hash, std::uint64_t word) {
-      const __uint128_t product = __uint128_t{hash ^ word} * 0x9E3779B97F4A7C15U;
-      return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
-    };
-    std::uint64_t hash = text.size() + kind.device().id;
-    std::uint64_t word = 0;
-    if (text.size() < sizeof(word)) {
-      for (const char c : text) word = word << 8U | static_cast<unsigned char>(c);
-      return mixed(mixed(0, hash), word);
-    }
-    const char* const last = text.data() + text.size() - sizeof(word);
-    for (const char* at = text.data(); at < last; at += sizeof(word)) {
-      std::memcpy(&word, at, sizeof(word));
-      hash = mixed(hash, word);
-    }
-    std::memcpy(&word, last, sizeof(word));
-    return mixed(hash, word);
-  }
+  static constexpr std::size_t cache_line = 64;
 
-  Label* known_label(std::string_view text, LaunchKind kind) const noexcept {
-    return labels_.find(hash_of(text, kind), [&](const Label& one) { return one.kind == kind && one.text == text; });
+  __attribute__((always_inline)) Label* known_label(std::string_view text, LaunchKind kind) const noexcept {
+    return labels_.find(hash_of_text(text, kind.device().id), [&](const Label& one) {
+      // Its text and its first counter follow it. Asked for now, they come from memory together, not in turn.
+      __builtin_prefetch(reinterpret_cast<const char*>(&one) + cache_line);
+      __builtin_prefetch(reinterpret_cast<const char*>(&one) + 2 * cache_line);
+      return one.kind == kind && one.text == text;
+    });
+  }
+  Label& comes_next(Label& label) noexcept {
+    previous_->is_predictable = previous_->successor == &label;
+    previous_->successor = &label;
+    return *(previous_ = &label);
   }
   Label& find_label(std::string_view text, LaunchKind kind);
   Label& add_label(std::string_view text, LaunchKind kind);

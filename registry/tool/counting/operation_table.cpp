@@ -1,5 +1,6 @@
 #include "tool/counting/operation_table.hpp"
 
+#include "tool/counting/text_hash.hpp"
 #include "tool/limits.hpp"
 
 namespace kstat::tool {
@@ -8,9 +9,8 @@ namespace {
 constexpr const char* tools_prefix = "Kokkos::Tools::";
 
 std::size_t hash_of(const OperationKey& key) {
-  const std::hash<std::string_view> text;
-  const std::size_t names = text(key.name) + (key.kind == OperationKind::copy ? 31 * text(key.source_name) : 0);
-  return names + key.device.id + 8191 * (reinterpret_cast<std::uintptr_t>(key.region) / alignof(RegionNode));
+  const std::uint64_t name = hash_of_text(key.name, reinterpret_cast<std::uintptr_t>(key.region) + key.device.id);
+  return key.kind == OperationKind::copy ? hash_of_text(key.source_name, name) : name;
 }
 
 bool is_for_a_tool(const OperationKey& key) {

@@ -3,18 +3,18 @@
 namespace kstat::tool {
 
 Recorder::Recorder(const Clock& clock, std::uint32_t number)
-    : clock_(clock), next_id_(std::uint64_t{number} * limits::open_launches % sequence_step), number_(number) {
-  for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].state = i ^ free;
+    : clock_(clock), last_id_(std::uint64_t{number} * limits::open_launches % sequence_step), number_(number) {
+  for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].state = (last_id_ | i) ^ free;
 }
 
 std::uint64_t Recorder::begin(Label& label) {
-  if (!is_cursor_free()) find_free_slot();
+  if (!is_last_slot_free()) find_free_slot();
   return open(label, clock_.now());
 }
 
 bool Recorder::mark(std::uint64_t id, Info info, std::uint64_t iterations) {
   if (!is_open(id)) return false;
-  Slot& slot = slots_[id % slots_.size()];
+  Slot& slot = slot_of(id);
   if ((info.record == nullptr && slot.counter.get() != nullptr) || mark_again(id, info, iterations)) return true;
   slot.counter.set(&kernels_.find_counter(*slot.label.get(), info, slot.region.get()));
   slot.counter.get()->amounts.add(iterations);
@@ -25,7 +25,7 @@ bool Recorder::mark(std::uint64_t id, Info info, std::uint64_t iterations) {
 bool Recorder::end(std::uint64_t id) {
   const Ticks now = clock_.now();
   if (!is_open(id)) return false;
-  close(id, counter_of(slots_[id % slots_.size()]), now);
+  close(id, counter_of(slot_of(id)), now);
   return true;
 }
 
@@ -40,7 +40,7 @@ void Recorder::find_free_slot() {
     }
     if (slots_[i].start.get() < slots_[oldest].start.get()) oldest = i;
   }
-  cursor_ = oldest;
+  last_id_ = last_id_ - last_id_ % slots_.size() + oldest;
   retire(oldest);
 }
 
@@ -60,7 +60,7 @@ void Recorder::retire(std::size_t index) {
 
 // Only the owning thread may change counters, so the launch stays in its slot until that thread needs the slot.
 bool Recorder::end_from_elsewhere(std::uint64_t id) noexcept {
-  Slot& slot = slots_[id % slots_.size()];
+  Slot& slot = slot_of(id);
   if (slot.state.load() != id) return false;
   slot.end.set(clock_.now());
   return slot.state.compare_exchange_strong(id, id ^ ended);

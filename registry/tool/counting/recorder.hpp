@@ -32,22 +32,21 @@ class alignas(64) Recorder {
   bool end(std::uint64_t id);
 
   // The same three for a launch that repeats an earlier one. They give false, and change nothing, for any other.
-  // They are only for a recorder whose clock is the usual one.
-  __attribute__((always_inline)) bool begin_again(const char* text, LaunchKind kind, std::uint64_t& id) noexcept {
-    Label* const label = is_cursor_free() ? kernels_.expected_label(text, kind) : nullptr;
-    if (label == nullptr) return false;
-    id = open(*label, Clock::fast_now());
+  // They are only for a recorder whose clock is the usual one. `expected` is from KernelTable::expected_label.
+  __attribute__((always_inline)) bool begin_again(Label& expected, const char* text, std::uint64_t& id) noexcept {
+    if (__builtin_expect(!expected.has_text(text) || !is_last_slot_free(), 0)) return false;
+    id = open(kernels_.confirm(expected), Clock::fast_now());
     return true;
   }
   // As `begin_again`, for a label that does not come in its usual order.
-  bool begin_out_of_turn(const char* text, LaunchKind kind, std::uint64_t& id) noexcept {
-    Label* const label = is_cursor_free() ? kernels_.unexpected_label(text, kind) : nullptr;
+  __attribute__((always_inline)) bool begin_out_of_turn(const char* text, LaunchKind kind, std::uint64_t& id) noexcept {
+    Label* const label = is_last_slot_free() ? kernels_.unexpected_label(text, kind) : nullptr;
     if (label == nullptr) return false;
     id = open(*label, Clock::fast_now());
     return true;
   }
   __attribute__((always_inline)) bool mark_again(std::uint64_t id, Info info, std::uint64_t iterations) noexcept {
-    Slot& slot = slots_[id % slots_.size()];
+    Slot& slot = slot_of(id);
     if (slot.state.load(std::memory_order_relaxed) != id) return false;
     LaunchCounter* const counter = KernelTable::recent_counter(*slot.label.get(), info, slot.region.get());
     if (counter == nullptr) return false;
@@ -56,22 +55,21 @@ class alignas(64) Recorder {
     return true;
   }
   __attribute__((always_inline)) bool end_again(std::uint64_t id) noexcept {
-    Slot& slot = slots_[id % slots_.size()];
+    Slot& slot = slot_of(id);
     LaunchCounter* const counter = slot.counter.get();
     if (slot.state.load(std::memory_order_relaxed) != id || counter == nullptr) return false;
     close(id, *counter, Clock::fast_now());
     return true;
   }
 
-  bool has_begun_any() const noexcept { return next_id_ >= sequence_step; }
-  bool is_open(std::uint64_t id) const noexcept { return slots_[id % slots_.size()].state.load() == id; }
+  bool has_begun_any() const noexcept { return last_id_ >= sequence_step; }
+  bool is_open(std::uint64_t id) const noexcept { return slot_of(id).state.load() == id; }
   // Null unless it is open, and has been marked.
   const LaunchCounter* marked(std::uint64_t id) const noexcept {
-    return is_open(id) ? slots_[id % slots_.size()].counter.get() : nullptr;
+    return is_open(id) ? slot_of(id).counter.get() : nullptr;
   }
   std::optional<std::uint64_t> newest_unmarked() const noexcept {
-    const std::uint64_t id = next_id_ | cursor_;
-    return is_open(id) && marked(id) == nullptr ? std::optional(id) : std::nullopt;
+    return is_open(last_id_) && marked(last_id_) == nullptr ? std::optional(last_id_) : std::nullopt;
   }
   // Counts a launch that is not recorded.
   void skip() noexcept {
@@ -80,9 +78,9 @@ class alignas(64) Recorder {
   }
 
   Launching launching() const noexcept {
-    const Slot& slot = slots_[cursor_];
-    const bool is_open = slot.state.load(std::memory_order_relaxed) % slots_.size() == cursor_;
-    return {next_id_ / sequence_step, is_open, slot.start.get(), kernels_.devices()};
+    const Slot& slot = slot_of(last_id_);
+    const bool is_open = slot.state.load(std::memory_order_relaxed) == last_id_;
+    return {last_id_ / sequence_step, is_open, slot.start.get(), kernels_.devices()};
   }
 
   std::uint32_t number() const noexcept { return number_; }
@@ -117,18 +115,22 @@ class alignas(64) Recorder {
     Shared<Ticks> end;  // Set by a thread that is not the owner.
   };
 
+  Slot& slot_of(std::uint64_t id) noexcept { return slots_[id % slots_.size()]; }
+  const Slot& slot_of(std::uint64_t id) const noexcept { return slots_[id % slots_.size()]; }
+
   LaunchCounter& counter_of(const Slot& slot) {
     LaunchCounter* counter = slot.counter.get();
     return counter != nullptr ? *counter : kernels_.counter(*slot.label.get(), {}, slot.region.get());
   }
 
-  bool is_cursor_free() const noexcept {
-    return slots_[cursor_].state.load(std::memory_order_relaxed) == (cursor_ ^ free);
+  // A launch takes the slot of the one before, if it can.
+  bool is_last_slot_free() const noexcept {
+    return slot_of(last_id_).state.load(std::memory_order_relaxed) == (last_id_ ^ free);
   }
 
   std::uint64_t open(Label& label, Ticks now) noexcept {
-    Slot& slot = slots_[cursor_];
-    const std::uint64_t id = (next_id_ += sequence_step) | cursor_;
+    Slot& slot = slot_of(last_id_);
+    const std::uint64_t id = last_id_ += sequence_step;
     slot.label.set(&label);
     slot.region.set(regions_.current());
     slot.counter.set(nullptr);
@@ -139,8 +141,8 @@ class alignas(64) Recorder {
 
   // The slot is freed first, so that a snapshot in between cannot count the launch twice.
   void close(std::uint64_t id, LaunchCounter& counter, Ticks now) noexcept {
-    Slot& slot = slots_[id % slots_.size()];
-    slot.state.store(id % slots_.size() ^ free, std::memory_order_release);
+    Slot& slot = slot_of(id);
+    slot.state.store(id ^ free, std::memory_order_release);
     regions_.activity().time(counter, between(slot.start.get(), now));
     regions_.activity().count(counter, now);
   }
@@ -148,16 +150,15 @@ class alignas(64) Recorder {
   void find_free_slot();
   void retire(std::size_t index);
 
+  std::array<Slot, limits::open_launches> slots_;
   Clock clock_;
-  std::uint64_t next_id_;
-  std::size_t cursor_ = 0;
+  std::uint64_t last_id_;
   RegionTree regions_;
   KernelTable kernels_{regions_, clock_};
   OperationRecorder operations_{regions_, clock_};
   Shared<bool> gave_up_;
   Counter skipped_;
   std::uint32_t number_;
-  std::array<Slot, limits::open_launches> slots_;
 };
 
 }  // namespace kstat::tool

@@ -15,31 +15,29 @@ class Recorder;
 class ThreadIndex {
  public:
   // Null if this thread has not claimed its bucket, or another had it first.
-  Recorder* find() const noexcept {
-    const Bucket& bucket = buckets_[index()];
-    return bucket.thread.load(std::memory_order_relaxed) == this_thread() ? bucket.recorder : nullptr;
+  __attribute__((always_inline)) Recorder* find() const noexcept {
+    const std::size_t bucket = index();
+    if (__builtin_expect(threads_[bucket].load(std::memory_order_relaxed) != this_thread(), 0)) return nullptr;
+    Recorder* const mine = recorders_[bucket];
+    if (mine == nullptr) __builtin_unreachable();  // This spares the caller a second test.
+    return mine;
   }
 
   void claim(Recorder& recorder) noexcept {
     std::uintptr_t nobody = 0;
-    Bucket& bucket = buckets_[index()];
-    if (bucket.thread.compare_exchange_strong(nobody, this_thread())) bucket.recorder = &recorder;
+    if (threads_[index()].compare_exchange_strong(nobody, this_thread())) recorders_[index()] = &recorder;
   }
 
   void leave() noexcept {
-    if (find() != nullptr) buckets_[index()].thread = 0;
+    if (find() != nullptr) threads_[index()] = 0;
   }
 
   // For the child of a fork, whose new threads may get the addresses of the parent's.
   void clear() noexcept {
-    for (Bucket& bucket : buckets_) bucket.thread = 0;
+    for (std::atomic<std::uintptr_t>& thread : threads_) thread = 0;
   }
 
  private:
-  struct Bucket {
-    std::atomic<std::uintptr_t> thread{0};
-    Recorder* recorder = nullptr;
-  };
   static constexpr unsigned index_bits = 8;
 
   static std::uintptr_t this_thread() noexcept {
@@ -53,7 +51,8 @@ class ThreadIndex {
   }
   static std::size_t index() noexcept { return this_thread() * 0x9E3779B97F4A7C15U >> (64U - index_bits); }
 
-  std::array<Bucket, 1U << index_bits> buckets_{};
+  std::array<std::atomic<std::uintptr_t>, 1U << index_bits> threads_{};
+  std::array<Recorder*, 1U << index_bits> recorders_{};
 };
 
 }  // namespace kstat::tool
