@@ -7,6 +7,8 @@
 
 #include <cstring>
 
+#include "support/process.hpp"
+
 namespace kstat::tool {
 namespace {
 
@@ -22,6 +24,8 @@ void become_twin() noexcept {
 
 // Before 2.34 threads were a library of their own, and a second copy of that would take over the program's threads.
 std::uintptr_t load_twin() noexcept {
+  // Valgrind knows only one copy of a file, and would report false errors in the other.
+  if (environment("LD_PRELOAD").find("vgpreload_core") != std::string_view::npos) return 0;
   const char* const version = gnu_get_libc_version();
   Dl_info libc{};
   Dl_info self{};
