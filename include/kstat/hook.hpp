@@ -30,7 +30,9 @@
 #pragma push_macro("T")
 #undef T
 
+#include "detail/dual_view_state.hpp"
 #include "detail/kokkos_dispatch.hpp"
+#include "detail/kokkos_mirror.hpp"
 
 #pragma pop_macro("A")
 #pragma pop_macro("D")
@@ -45,6 +47,11 @@
 #endif
 #endif
 
+#endif
+
+/* Outside the guard, for the reason that this header gives. */
+#if defined(KSTAT_DETAIL_WATCHES_TRANSFERS) && !defined(KOKKOS_DUALVIEW_HPP) && !defined(modify) && !defined(sync)
+#include "detail/kokkos_dual_view.hpp"
 #endif
 
 /* Outside the guard, so that `kstat flags --tuning` also works after flags that have added the hook already. */

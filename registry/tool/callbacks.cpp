@@ -163,7 +163,11 @@ void kokkosp_deallocate_data(SpaceHandle space, const char* label, const void* d
   forward(&EventSet::deallocate_data, space, label, data, bytes);
 }
 
-// kstat has no use for the rest, and only passes them on.
+void kstat_note_transfer(detail::TransferEvent event, const char* label, std::uint64_t bytes) noexcept {
+  if (is_ours()) events::note_transfer(event, label, bytes);
+}
+
+// kstat has no use for the rest, and only passes them on. A DualView reports a sync only after a deep copy.
 void kokkosp_dual_view_sync(const char* label, const void* data, bool to_device) {
   forward(&EventSet::dual_view_sync, label, data, to_device);
 }

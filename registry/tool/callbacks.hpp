@@ -1,6 +1,8 @@
 // All that libkstat.so exports, but for optional_callbacks.hpp.
 #pragma once
 
+#include <kstat/detail/transfer_event.hpp>
+
 #include "tool/event_set.hpp"
 
 namespace kstat::tool {
@@ -16,6 +18,7 @@ KSTAT_DECLARE(mark_kernel_static_info, std::uint64_t, const void*)
 void kstat_mark_record(std::uint64_t id, const void* record, std::uint64_t iterations);
 void kstat_mark_functor(std::uint64_t id, const void* record, std::uint64_t iterations, const void* functor);
 void kstat_show_functor(std::uint64_t id, const void* record, const void* functor) noexcept;
+void kstat_note_transfer(detail::TransferEvent event, const char* label, std::uint64_t bytes) noexcept;
 std::uint64_t kstat_begin_launch(const char* label, const void* record) noexcept;
 void kstat_end_launch(std::uint64_t id) noexcept;
 void kstat_control(int request, const char* text) noexcept;

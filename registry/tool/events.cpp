@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "profile/hidden_transfers.hpp"
 #include "profile/limits.hpp"
 
 namespace kstat::tool::events {
@@ -179,6 +180,28 @@ void allocate(const Buffer& buffer, std::uint64_t bytes) noexcept {
   with_ranges([&](Ranges& open) {
     if (!is_wanted(*recorder())) return;
     open.add_moment(EventKind::allocation, std::string("allocate ") + buffer.label + " in " + buffer.space, bytes);
+  });
+}
+
+// An event from a later hook is ignored.
+void note_transfer(detail::TransferEvent event, const char* label, std::uint64_t bytes) noexcept {
+  using Event = detail::TransferEvent;
+  const auto count = [&](const char* call) {
+    with_operations([&](OperationRecorder& mine, const Launching& launching) {
+      mine.hide_transfer(call, or_empty(label), bytes, launching);
+    });
+  };
+  guarded([&] {
+    if (recorder() == nullptr) return;
+    OperationRecorder& mine = recorder()->operations();
+    if (event == Event::watching) mine.hear_transfers();
+    if (event == Event::sync_host) count(hidden_transfer::sync_host);
+    if (event == Event::sync_device) count(hidden_transfer::sync_device);
+    if (event == Event::sync) count(hidden_transfer::sync);
+    if (event == Event::unclear_sync && is_wanted(*recorder())) mine.note_unclear_sync();
+    if (event == Event::begin_mirror && mine.begin_mirror()) count(hidden_transfer::mirror);
+    if (event == Event::begin_unclear_mirror && mine.begin_mirror()) count(hidden_transfer::unclear_mirror);
+    if (event == Event::end_mirror) mine.end_mirror();
   });
 }
 

@@ -3,6 +3,8 @@
 
 #include <kstat/record.h>
 
+#include <kstat/detail/transfer_event.hpp>
+
 #include "tool/lifecycle.hpp"
 
 namespace kstat::tool::events {
@@ -52,6 +54,7 @@ void end_fence() noexcept;
 void begin_copy(const Buffer& to, const Buffer& from, std::uint64_t bytes) noexcept;
 void end_copy() noexcept;
 void allocate(const Buffer& buffer, std::uint64_t bytes) noexcept;
+void note_transfer(detail::TransferEvent event, const char* label, std::uint64_t bytes) noexcept;
 
 void push_region(const char* name) noexcept;
 void pop_region() noexcept;

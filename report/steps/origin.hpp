@@ -8,14 +8,17 @@ namespace kstat {
 Author origin_of(const Operation& operation);
 
 // How a count from a host build carries over.
-enum class OnGpu : std::uint8_t { same, transfer, differs };
+enum class OnGpu : std::uint8_t { same, maybe_transfer, transfer, differs };
 
 template <>
 struct WordsOf<OnGpu> {
-  static constexpr std::array all{"", "transfer", "may differ"};
+  static constexpr std::array all{"", "may transfer", "transfer", "may differ"};
 };
 
 OnGpu on_gpu(const Operation& operation);
+
+// Whether it is a copy that only a GPU build makes.
+bool is_hidden_transfer(const Operation& operation);
 
 // Whether a copy goes from the host's memory to a device's, or back.
 bool is_transfer(const Operation& operation);

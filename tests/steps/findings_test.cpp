@@ -26,6 +26,16 @@ TEST_CASE_FIXTURE(Scratch, "a copy that a mirror makes free on the host is marke
   CHECK(per_step({}, "on_gpu") == "launch a: \ncopy u → u: transfer\ncopy v → v_mirror: transfer\ncopy y → x: \n");
 }
 
+TEST_CASE_FIXTURE(Scratch, "the fence of a create_mirror_view_and_copy is a transfer, but only in a host build") {
+  const std::string mirror = "fence Kokkos::create_mirror_view_and_copy:";
+  CHECK(findings_of_step("launch a;" + mirror) == "step-transfer a View → create_mirror_view_and_copy\n");
+  CHECK(findings_of_step("work a 24 999 cuda1;" + mirror + " cuda0;" + mirror).empty());
+}
+
+TEST_CASE_FIXTURE(Scratch, "a fence after a sync that a host build leaves out is not idle") {
+  CHECK(findings_of_step("launch a; fence f; sync u 80; fence g") == "step-transfer u → DualView::sync_host\n");
+}
+
 TEST_CASE_FIXTURE(Scratch, "a fence is idle only if nothing can be in flight") {
   CHECK(findings_of_step("work a 24 999 cuda1; fence f cuda0; fence g cuda0") == "idle-fence g\n");
   CHECK(findings_of_step("work a 24 999 cuda1; fence f cuda1; fence g cuda0") == "idle-fence g\n");

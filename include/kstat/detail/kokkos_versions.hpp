@@ -50,6 +50,31 @@ class ParallelForMDRange;
 }  // namespace Kokkos::Impl
 #endif
 
+// A GPU build makes its transfers, and Kokkos reports them. Only GCC's and Clang's preprocessors are known to do what
+// kokkos_dual_view.hpp asks, and no macro reaches into a module.
+#if KOKKOS_VERSION >= 30400 && KOKKOS_VERSION < 50299 && !defined(KOKKOS_ENABLE_CUDA) &&                   \
+    !defined(KOKKOS_ENABLE_HIP) && !defined(KOKKOS_ENABLE_SYCL) && !defined(KOKKOS_ENABLE_OPENMPTARGET) && \
+    !defined(KOKKOS_ENABLE_OPENACC) && !defined(KOKKOS_ENABLE_NEXTSILICON) &&                              \
+    !defined(KOKKOS_ENABLE_EXPERIMENTAL_CXX20_MODULES) && !defined(__CUDACC__) && !defined(__HIP__) &&     \
+    !defined(__EDG__)
+#define KSTAT_DETAIL_WATCHES_TRANSFERS
+#if KOKKOS_VERSION < 30699
+#define KSTAT_DETAIL_MIRRORS_DIRECTLY
+#endif
+namespace Kokkos {
+template <class, class...>
+class View;
+template <class, class...>
+class DynRankView;
+namespace Experimental {
+template <class, class...>
+class OffsetView;
+template <class, class...>
+class DynamicView;
+}  // namespace Experimental
+}  // namespace Kokkos
+#endif
+
 namespace kstat::detail {
 
 inline constexpr bool kokkos_is_known = KOKKOS_VERSION >= 30400 && KOKKOS_VERSION < 50299;

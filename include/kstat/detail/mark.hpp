@@ -3,7 +3,9 @@
 #define KSTAT_DETAIL_MARK_HPP
 
 #include "describe.hpp"
+#include "kokkos_config.hpp"
 #include "lookup.h"
+#include "transfers.hpp"
 
 namespace kstat::detail {
 
@@ -28,6 +30,9 @@ inline void find_receiver(uint64_t kernel_id, const void* record, uint64_t itera
   auto* found = reinterpret_cast<Receiver*>(kstat_detail_look_up("kstat_mark_functor"));
   if (found == nullptr) found = &to_other_tool;
   __atomic_store_n(&receiver, found, __ATOMIC_RELAXED);
+#ifdef KSTAT_DETAIL_WATCHES_TRANSFERS
+  tell(TransferEvent::watching);
+#endif
   found(kernel_id, record, iterations, functor);
 }
 

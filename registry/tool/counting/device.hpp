@@ -33,6 +33,9 @@ struct Device {
   // Serial and OpenMP, whose launches return only once they are done.
   bool is_synchronous() const { return type() < 2; }
 
+  // Those two, HPX and Threads.
+  bool is_host() const { return is_synchronous() || type() == 5 || type() == 6; }
+
   // Empty if the type is not known. Kokkos adds new types at the end, and never reuses a number.
   std::string_view space() const {
     constexpr std::array names{"Serial", "OpenMP",  "Cuda", "HIP",     "OpenMPTarget",

@@ -1,6 +1,7 @@
 // Counts one thread's fences, copies and allocations, and notices a fence that has nothing to wait for.
 #pragma once
 
+#include <atomic>
 #include <utility>
 
 #include "tool/counting/operation_table.hpp"
@@ -22,7 +23,7 @@ class OperationRecorder {
 
   __attribute__((always_inline)) void begin_fence(const char* name, Device device, const Launching& launching) {
     OperationCounter& fence = table_.counter(key(OperationKind::fence, name, launching, device));
-    if (fence.is_tools) return;
+    if (!fence.is_plain && !examine(fence, device, launching)) return;
     note_wait(fence, device, launching);
     // On the host there is nothing to wait for, and reading the clock would take longer than the fence.
     if (!device.is_synchronous() && !launching.is_inside_one) fence_ = {&fence, latest_ = clock_.now(), 0};
@@ -55,6 +56,18 @@ class OperationRecorder {
     count(allocation, launching);
   }
 
+  // A copy that only a GPU build makes. `call` is one of profile/hidden_transfers.hpp's names.
+  void hide_transfer(const char* call, const char* label, std::uint64_t bytes, const Launching& launching);
+  // Around a create_mirror_view_and_copy that the hook reports. The first gives false inside another.
+  bool begin_mirror() noexcept { return open_mirrors_++ == 0; }
+  void end_mirror() noexcept { open_mirrors_ -= open_mirrors_ != 0 ? 1 : 0; }
+
+  void note_unclear_sync() noexcept { unclear_syncs_.add(1); }
+  std::uint64_t unclear_syncs() const noexcept { return unclear_syncs_.get(); }
+  // The hook says only once that it watches for such copies, which also holds for the recorders of a later fork.
+  void hear_transfers() noexcept { hears_transfers_.set(process_hears_transfers = true); }
+  bool hears_transfers() const noexcept { return hears_transfers_.get(); }
+
   // For an event that is not recorded. The next fence may have to wait for it, and so does not count as idle.
   void skip() noexcept {
     has_copied_ = true;
@@ -84,6 +97,7 @@ class OperationRecorder {
     regions_.activity().time(*std::exchange(timing.counter, nullptr), between(timing.start + inside, clock_.now()));
   }
 
+  bool examine(OperationCounter& fence, Device device, const Launching& launching);
   void note_wait(OperationCounter& fence, Device device, const Launching& launching) noexcept {
     const std::uint64_t run = launching.begun - begun_at_fence_;
     if (run > fence.longest_run.get()) {
@@ -122,6 +136,11 @@ class OperationRecorder {
   const OperationCounter* last_fence_ = nullptr;
   std::optional<Device> fenced_instance_;
   bool fences_several_ = false;
+  static inline std::atomic<bool> process_hears_transfers{false};
+  Shared<bool> hears_transfers_{process_hears_transfers};
+  Counter unclear_syncs_;
+  std::uint32_t open_mirrors_ = 0;
+  std::optional<Device> mirror_backend_;  // Kokkos::fence() is one event for each backend, and this one's counts.
 };
 
 }  // namespace kstat::tool

@@ -37,6 +37,7 @@ struct OperationCounter : Tally {
   OperationCounter* successor = nullptr;  // The one of its kind that came next last time.
   bool is_tools = false;                  // A fence that Kokkos makes for a tool. It is not counted.
   bool is_overflow = false;
+  bool is_plain = false;  // A fence that is known to need nothing but counting.
   Counter when_idle;
   Counter longest_run;  // Without the very longest, which may be the set-up's.
   std::uint64_t very_longest_run = 0;

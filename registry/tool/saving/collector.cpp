@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "profile/hidden_transfers.hpp"
 #include "profile/ids.hpp"
 
 namespace kstat::tool {
@@ -141,6 +142,8 @@ void Collector::add(const Recorder& recorder) {
   std::reverse(nodes.begin(), nodes.end());
   for (const RegionNode* node : nodes) region_index(node);
   note(note::skipped_launches, recorder.skipped());
+  note(note::unclear_syncs, recorder.operations().unclear_syncs());
+  hears_transfers_ = hears_transfers_ || recorder.operations().hears_transfers();
   note(note::unmatched_pops, regions.unmatched_pops());
   note(note::regions_past_limit, regions.past_limit());
 
@@ -164,6 +167,7 @@ void Collector::add(const Recorder& recorder) {
 
 void Collector::finish() {
   unevenness_.write_to(run_);
+  note(note::no_transfer_events, hears_transfers_ ? 0 : 1);
   if (working_threads_ > 1) note(note::working_threads, working_threads_);
 }
 

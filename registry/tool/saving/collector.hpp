@@ -43,6 +43,7 @@ class Collector {
   UnevennessCollector::Items items_;  // Of the current recorder.
   UnevennessCollector unevenness_;
   std::uint64_t working_threads_ = 0;
+  bool hears_transfers_ = false;
 };
 
 }  // namespace kstat::tool

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <kstat/detail/transfer_event.hpp>
 #include <kstat/launch.hpp>
 
 #include "script.hpp"
@@ -49,6 +50,7 @@ struct Tool {
            std::uint64_t);
   CALLBACK(end_copy, kokkosp_end_deep_copy, void);
   CALLBACK(allocate, kokkosp_allocate_data, Space, const char*, const void*, std::uint64_t);
+  CALLBACK(transfer, kstat_note_transfer, kstat::detail::TransferEvent, const char*, std::uint64_t);
 #undef CALLBACK
 };
 
@@ -98,11 +100,12 @@ const kstat_record* record_of(const std::string& word) {
   return word == "zeros" ? &zeros : nullptr;
 }
 
-// init [VERSION]: as a Kokkos with that tool interface, but with no fence function to offer. Those before Kokkos 3.4
-// ask for no settings.
+// init [VERSION [unhooked]]: as a Kokkos with that tool interface, but with no fence function to offer. Those before
+// Kokkos 3.4 ask for no settings.
 void init(const Call& call) {
   const std::uint64_t version = call.has(0) ? call.number(0) : 20211015;
   tool().init(0, version, 0, nullptr);
+  if (!call.has(1) && tool().transfer != nullptr) tool().transfer(kstat::detail::TransferEvent::watching, "", 0);
   if (version < 20210225) return;
   if (tool().provide != nullptr) tool().provide(1, {});
   std::array<bool, 256> settings{true};
@@ -161,6 +164,11 @@ void copy(const Call& call) {
   tool().end_copy();
 }
 
+// sync LABEL BYTES: a DualView's sync_host, as the hook reports it.
+void sync_host(const Call& call) {
+  tool().transfer(kstat::detail::TransferEvent::sync_host, text_of(call, 0), call.number(1));
+}
+
 // allocate SPACE LABEL BYTES
 void allocate(const Call& call) { tool().allocate(Space(call.word(0)), text_of(call, 1), &call, call.number(2)); }
 
@@ -184,6 +192,7 @@ void send_nulls(const Call& /*call*/) {
   tool().end_fence(0);
   tool().begin_copy(Space(""), nullptr, nullptr, Space(""), nullptr, nullptr, 0);
   tool().end_copy();
+  if (tool().transfer != nullptr) tool().transfer(kstat::detail::TransferEvent::sync, nullptr, 8);
   tool().allocate(Space(""), nullptr, nullptr, 0);
 }
 
@@ -198,6 +207,7 @@ Commands event_commands() {
           {"work", work},
           {"fence", fence},
           {"copy", copy},
+          {"sync", sync_host},
           {"allocate", allocate},
           {"begin", begin},
           {"mark", [](const Call& call) { tool().mark(id_of(call), record_of(call.word(1)), 0); }},

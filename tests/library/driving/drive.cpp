@@ -4,6 +4,8 @@
 #include <limits>
 #include <stdexcept>
 
+#include "profile/hidden_transfers.hpp"
+
 namespace kstat::test {
 
 std::string driver_path(const std::string& name) { return build_path("tests/library/drivers/" + name); }
@@ -82,6 +84,7 @@ Counts Recording::oddities() const {
   Counts notes = run().notes;
   notes.erase(note::no_fence_events);
   notes.erase(note::working_threads);
+  notes.erase(note::no_transfer_events);
   return notes;
 }
 
