@@ -94,6 +94,16 @@ struct Kernel {
 using RegionIndex = std::uint32_t;
 inline constexpr RegionIndex no_region = std::numeric_limits<RegionIndex>::max();
 
+// When something first and last happened, since the start of its run. Both are zero where that is not known.
+struct Period {
+  std::uint64_t first_ns = 0;
+  std::uint64_t last_ns = 0;
+
+  void add(const Period& other) {
+    *this = last_ns == 0 ? other : Period{std::min(first_ns, other.first_ns), std::max(last_ns, other.last_ns)};
+  }
+};
+
 // One place in a run's tree of regions. A parent comes before its children.
 struct Region {
   RegionIndex parent = no_region;
@@ -109,6 +119,9 @@ struct Region {
   std::uint64_t paused_ns = 0;  // The time of the entries that were spent in a pause.
   std::uint64_t first_ns = 0;   // The first entries' time, and the part in launches, fences and copies.
   std::uint64_t first_timed_ns = 0;
+  Period period = {};  // From its first push to its last pop.
+  // Whether other threads worked, and what they did during its entries was not counted. Empty before format 3.
+  std::optional<bool> lacks_threads = std::nullopt;
 };
 
 // The iterations of some launches, or the bytes of some copies or allocations.
@@ -119,16 +132,6 @@ struct Amounts {
 
   void add(const Amounts& other) {
     *this = {total + other.total, std::min(least, other.least), std::max(most, other.most)};
-  }
-};
-
-// When something first and last happened, since the start of its run. Both are zero where that is not known.
-struct Period {
-  std::uint64_t first_ns = 0;
-  std::uint64_t last_ns = 0;
-
-  void add(const Period& other) {
-    *this = last_ns == 0 ? other : Period{std::min(first_ns, other.first_ns), std::max(last_ns, other.last_ns)};
   }
 };
 
@@ -176,6 +179,7 @@ struct Operation {
 };
 
 // How a count differs between the entries of a region around it. A count that is the same in each entry has none.
+// A count outside the region has one if other threads added to it while the region was open.
 struct Unevenness {
   RegionIndex region = 0;
   OperationKind kind = OperationKind::unknown;
@@ -188,6 +192,11 @@ struct Unevenness {
   std::uint64_t least = 0;
   std::uint64_t most = 0;
   std::uint64_t last_entry = 0;  // The last entry whose count was not zero.
+  std::string by_entry = {};     // The count in each, for as many as were listed, as the text of an EntryCounts.
+  // Only if other threads did this, outside the region. It is zero for launches and fences.
+  std::optional<std::uint64_t> bytes_in_later = std::nullopt;
+
+  bool is_of_others() const { return bytes_in_later.has_value(); }
 };
 
 // Where one word of a functor pointed at a launch. The word itself is never kept.

@@ -20,7 +20,8 @@ CREATE TABLE labels (
 CREATE TABLE regions (
   run INTEGER NOT NULL REFERENCES runs, id INTEGER NOT NULL, parent INTEGER, kind TEXT NOT NULL, name TEXT NOT NULL,
   entries INTEGER NOT NULL, total_ns INTEGER NOT NULL, left_open INTEGER NOT NULL, later_entries INTEGER,
-  first_entries INTEGER, paused_ns INTEGER, first_ns INTEGER, first_timed_ns INTEGER);
+  first_entries INTEGER, paused_ns INTEGER, first_ns INTEGER, first_timed_ns INTEGER, opened_ns INTEGER,
+  closed_ns INTEGER, lacks_threads INTEGER);
 CREATE TABLE counts (
   run INTEGER NOT NULL REFERENCES runs, kernel INTEGER NOT NULL REFERENCES labels, region INTEGER, launches INTEGER,
   total_ns INTEGER, instance INTEGER, total_amount INTEGER, least_amount INTEGER, most_amount INTEGER, first_ns INTEGER,
@@ -65,7 +66,7 @@ CREATE TABLE operations (
 CREATE TABLE unevenness (
   run INTEGER NOT NULL REFERENCES runs, region INTEGER NOT NULL, kind TEXT NOT NULL, item INTEGER,
   in_first INTEGER NOT NULL, bytes_in_first INTEGER NOT NULL, in_later INTEGER NOT NULL, least INTEGER NOT NULL,
-  most INTEGER NOT NULL, last_entry INTEGER NOT NULL);
+  most INTEGER NOT NULL, last_entry INTEGER NOT NULL, by_entry TEXT, bytes_in_later INTEGER);
 )";
 
 // It treats scans as kernel_rows does.

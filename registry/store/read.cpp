@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "profile/entry_counts.hpp"
 #include "profile/limits.hpp"
 #include "store/open.hpp"
 #include "store/schema.hpp"
@@ -176,6 +177,7 @@ class ProfileReader {
       const std::size_t items = one.kind == OperationKind::launch ? run.counts.size() : run.operations.size();
       require(one.region < run.regions.size() && one.kind != OperationKind::unknown && (!one.item || one.item < items),
               "an uneven count's region or subject is missing");
+      require(EntryCounts::parse(one.by_entry).has_value(), "the counts of a region's entries are not a list");
     }
     for (auto rows = rows_of<Pointer>("pointers", {"run"}, schema::pointer_fields); rows.next();) {
       const Pointer& pointer = rows.read_into(read_run(rows.keys()).pointers.emplace_back());

@@ -90,6 +90,9 @@ inline constexpr auto region_fields = [](auto& region, auto use) {
   use("paused_ns", ZeroIfNull{region.paused_ns});
   use("first_ns", ZeroIfNull{region.first_ns});
   use("first_timed_ns", ZeroIfNull{region.first_timed_ns});
+  use("opened_ns", ZeroIfNull{region.period.first_ns});
+  use("closed_ns", ZeroIfNull{region.period.last_ns});
+  use("lacks_threads", region.lacks_threads);
 };
 
 inline constexpr auto amounts_and_period = [](auto& amounts, auto& period, auto use) {
@@ -200,6 +203,8 @@ inline constexpr auto unevenness_fields = [](auto& uneven, auto use) {
   use("least", uneven.least);
   use("most", uneven.most);
   use("last_entry", uneven.last_entry);
+  use("by_entry", uneven.by_entry);
+  use("bytes_in_later", uneven.bytes_in_later);
 };
 
 }  // namespace kstat::schema

@@ -18,6 +18,10 @@ inline constexpr std::size_t operation_bytes = 16UL << 20U;
 // For the counts of a region's single entries: how deep it may lie, and pairs of a counter and a region around it.
 inline constexpr std::size_t followed_depth = 16;
 inline constexpr std::size_t followed_counters = 262'144;
+inline constexpr std::size_t followed_of_others = 65'536;  // The same pairs, for other threads' counters.
+// How often a count may differ from the entry before while the entries are still listed: one count, and all.
+inline constexpr std::size_t changes_of_count = 256;
+inline constexpr std::size_t changes = 524'288;
 
 // These are for the whole process, and only for the timeline and the bridges.
 inline constexpr std::size_t events = 1'048'576;

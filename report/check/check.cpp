@@ -156,11 +156,11 @@ class Checker {
     gaps().add(gaps_of(change));
     for (const OperationKind kind : operation_kinds) {
       if (!change.gains(kind)) continue;
+      const ChangeTexts texts = change_texts(change, kind);
       const Finding finding{
           .rule = "step-gains",
           .fails = true,
-          .message = fmt::format("a step has {}, and had {}", per_step_text(change.after.total(kind).count, kind),
-                                 per_step_text(change.before.total(kind).count, kind)),
+          .message = fmt::format("a step has {}, and had {}", texts.after, texts.before),
           .remedy = "kstat steps lists all that a step does. If the increase is intended, record a new baseline."};
       result_.gains.push_back({finding, {.criterion = "--steps"}});
     }

@@ -14,11 +14,11 @@ void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top
   for (const OperationKind kind : operation_kinds) {
     if (!change.compares(kind)) continue;
     if (change.gains(kind)) verdict.tone = render::Tone::warning;
-    const std::string now = per_step_text(change.after.total(kind).count, kind);
     if (change.gains(kind) || change.loses(kind)) {
-      changed.push_back(fmt::format("{} in place of {}", now, per_step_text(change.before.total(kind).count, kind)));
+      const auto [before, after] = change_texts(change, kind);
+      changed.push_back(fmt::format("{} in place of {}", after, before));
     } else {
-      same.push_back(now);
+      same.push_back(per_step_text(change.totals.of(kind).after, kind));
     }
   }
   std::vector<std::string>& lines = verdict.lines;
@@ -26,8 +26,8 @@ void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top
                               changed.empty() ? "still " : "", fmt::join(changed.empty() ? same : changed, ", "),
                               change.after.choice.is_region() ? "" : ", by an estimate"));
   for (std::size_t i = 0; i < std::min(top, change.lines.size()); ++i) {
-    const auto& [line, before, after, gain, slack] = change.lines[i];
-    lines.push_back(fmt::format("  {} {} {}{}: {} → {}", gain > 0 ? '+' : '-', word(line->kind),
+    const auto& [line, before, after, slack] = change.lines[i];
+    lines.push_back(fmt::format("  {} {} {}{}: {} → {}", after > before ? '+' : '-', word(line->kind),
                                 render::elided(line->name, 80), line->origin == Author::kokkos ? " (Kokkos's)" : "",
                                 render::mean_text(before), render::mean_text(after)));
   }

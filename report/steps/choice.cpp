@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "model/names/line_numbers.hpp"
 #include "model/rows/glob.hpp"
 #include "support/text.hpp"
 
@@ -22,7 +23,13 @@ struct Loop {
   std::uint64_t launches = 0;
   std::uint64_t operations = 0;
   Period period;
+  Period open;
+  std::uint64_t threads = 1;             // That entered it. Its time is their sum.
+  std::uint64_t launches_of_others = 0;  // Outside it, on other threads, while it was open.
+  std::uint64_t operations_of_others = 0;
 
+  std::uint64_t all_launches() const { return launches + launches_of_others; }
+  std::uint64_t time() const { return total_ns / threads; }
   bool is_called_step() const {
     const std::string name = folded(pattern);
     return name.find("step") != std::string::npos || name.find("cycle") != std::string::npos;
@@ -49,12 +56,15 @@ class Loops {
       loop.pattern = is_new || loop.pattern == region.name ? region.name : key;
       loop.entries += region.kind == RegionKind::region ? region.entries : 0;
       loop.total_ns += region.total_ns;
+      loop.threads = std::max(loop.threads, region.first_entries);
+      if (region.period.last_ns != 0) loop.open.add(region.period);
       of_region_.push_back(entry->second);
     }
     for (const Count& count : run.counts) add(loop_of(count.region), count.launches, count.launches, count.period);
     for (const Operation& one : run.operations) add(loop_of(one.region), 0, one.count, {});
     for (std::size_t i = loops_.size() - 1; i > 0; --i)
       add(loops_[i].parent, loops_[i].launches, loops_[i].operations, loops_[i].period);
+    add_work_of_others();
   }
 
   std::optional<std::string> time_loop() const {
@@ -65,7 +75,7 @@ class Loops {
     const std::vector<bool> inside = inside_of(best);
     for (std::size_t i = best; i < loops_.size(); ++i) {
       const Loop& loop = loops_[i];
-      if (inside[i] && loop.is_called_step() && 4 * loop.launches >= 3 * loops_[best].launches &&
+      if (inside[i] && loop.is_called_step() && 4 * loop.all_launches() >= 3 * loops_[best].all_launches() &&
           (i == best || loop.entries > loops_[best].entries))
         return loop.pattern;
     }
@@ -81,14 +91,33 @@ class Loops {
     if (period.last_ns != 0) loops_[index].period.add(period);
   }
 
-  // A short loop of the set-up can have many operations, so time counts too.
+  // Entries that overlap may each have the same work, which counts once here.
+  void add_work_of_others() {
+    for (const Unevenness& one : run_.unevenness) {
+      if (!one.is_of_others() || !one.item) continue;
+      const bool is_launch = one.kind == OperationKind::launch;
+      const std::uint64_t all = is_launch ? run_.counts[*one.item].launches : run_.operations[*one.item].count;
+      std::uint64_t& counted = of_others_[{loop_of(one.region), is_launch, *one.item}];
+      const std::uint64_t more = std::min(all - counted, one.in_first + one.in_later);
+      counted += more;
+      Loop& loop = loops_[loop_of(one.region)];
+      loop.operations_of_others += more;
+      loop.launches_of_others += is_launch ? more : 0;
+      if (loop.open.last_ns != 0) loop.period.add(loop.open);
+    }
+  }
+
+  // Of two that have the same work, the one that waits for other threads is around the other. A short loop of the
+  // set-up can have many operations, so time counts too.
   std::size_t busiest(std::uint64_t least_entries) const {
     std::uint64_t longest = 0;
-    for (const Loop& loop : loops_) longest = std::max(longest, loop.entries >= least_entries ? loop.total_ns : 0);
-    const auto weight = [](const Loop& loop) { return std::pair(loop.operations, loop.total_ns); };
+    for (const Loop& loop : loops_) longest = std::max(longest, loop.entries >= least_entries ? loop.time() : 0);
+    const auto weight = [](const Loop& loop) {
+      return std::tuple(loop.operations + loop.operations_of_others, loop.operations_of_others, loop.total_ns);
+    };
     std::size_t best = 0;
     for (std::size_t i = 1; i < loops_.size(); ++i) {
-      if (loops_[i].entries < least_entries || loops_[i].total_ns < longest / 10) continue;
+      if (loops_[i].entries < least_entries || loops_[i].time() < longest / 10) continue;
       if (best == 0 || weight(loops_[i]) > weight(loops_[best])) best = i;
     }
     return best;
@@ -105,19 +134,24 @@ class Loops {
     const Loop& loop = loops_[index];
     const std::vector<bool> inside = inside_of(index);
     std::uint64_t beside = 0;
-    for (const Count& count : run_.counts) {
+    for (std::uint32_t i = 0; i < run_.counts.size(); ++i) {
+      const Count& count = run_.counts[i];
+      const auto found = of_others_.find({index, true, i});
+      const std::uint64_t launches = count.launches - (found != of_others_.end() ? found->second : 0);
       const bool overlaps =
           count.period.first_ns <= loop.period.last_ns && count.period.last_ns >= loop.period.first_ns;
-      if (!inside[loop_of(count.region)] && (overlaps || loop.launches == 0) && count.launches >= loop.entries / 2 &&
-          count.launches > 1)
-        beside += count.launches;
+      if (!inside[loop_of(count.region)] && (overlaps || loop.all_launches() == 0) && launches >= loop.entries / 2 &&
+          launches > 1)
+        beside += launches;
     }
-    return loop.launches >= 3 * beside;
+    return loop.all_launches() >= 3 * beside;
   }
 
   const Run& run_;
   std::vector<Loop> loops_{1};
   std::vector<std::size_t> of_region_;
+  // By loop, whether it is a launch, and item.
+  std::map<std::tuple<std::size_t, bool, std::uint32_t>, std::uint64_t> of_others_;
 };
 
 // Most kernels of a time loop share one count. Where that is a count of stages, some other has the count of steps.
@@ -147,6 +181,21 @@ const KernelRow* recurring_kernel(const Run& run, const std::vector<KernelRow>& 
                            [](const KernelRow* a, const KernelRow* b) { return a->name < b->name; });
 }
 
+// A name with a line number in it names the region that has moved there, or nearest to there.
+std::string_view nearest_by_line(const Run& run, std::string_view name) {
+  const LinedLabel wanted = split_lines(name);
+  if (wanted.lines.empty()) return name;
+  std::optional<std::tuple<bool, std::uint64_t, std::string_view>> best;
+  for (const Region& region : run.regions) {
+    const LinedLabel own = split_lines(region.name);
+    if (own.rest != wanted.rest || own.lines.empty() || region.kind != RegionKind::region) continue;
+    const auto [low, high] = std::minmax(own.lines.front(), wanted.lines.front());
+    const std::tuple<bool, std::uint64_t, std::string_view> rank{region.name != name, high - low, region.name};
+    best = std::min(best.value_or(rank), rank);
+  }
+  return best ? std::get<2>(*best) : name;
+}
+
 const Run* busiest_run(const Profile& profile) {
   const Run* best = nullptr;
   std::uint64_t most = 0;
@@ -171,6 +220,7 @@ std::string without_numbers(std::string_view name) {
 }
 
 std::vector<RegionIndex> steps_around(const Run& run, std::string_view pattern) {
+  pattern = nearest_by_line(run, pattern);
   const auto is_exact = [&](const Region& region) { return region.name == pattern; };
   const bool has_exact = std::any_of(run.regions.begin(), run.regions.end(), is_exact);
   const bool is_path = !has_exact && pattern.find(" / ") != std::string_view::npos;

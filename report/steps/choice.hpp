@@ -11,7 +11,8 @@ struct StepChoice {
   std::string kernel = {};
   std::set<Id> kernels = {};      // Those of that name.
   bool was_picked = false;        // By kstat.
-  bool keeps_early_work = false;  // Otherwise what stops before half of the steps are over is set-up.
+  bool keeps_early_work = false;  // Otherwise what only the first few steps do is set-up.
+  bool ignores_other_threads = false;
 
   bool is_region() const { return kernel.empty(); }
 };

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "model/columns/cells.hpp"
 #include "model/columns/kernel_columns.hpp"
 #include "profile/ids.hpp"
 #include "render/units.hpp"
+#include "steps/phrases.hpp"
 
 namespace kstat {
 namespace {
@@ -43,7 +45,8 @@ std::vector<Column<Row>> spread_columns(CountOf count_of) {
   return {column("min_per_step", [](P count) { return bound(count.range, &CountRange::least); }),
           column("max_per_step", [](P count) { return bound(count.range, &CountRange::most); }),
           column("min_rank_per_step", [](P count) { return Value(count.lowest_rank); }),
-          column("max_rank_per_step", [](P count) { return Value(count.highest_rank); })};
+          column("max_rank_per_step", [](P count) { return Value(count.highest_rank); }),
+          column("usual_per_step", [](P count) { return Value(count.usual); })};
 }
 
 template <class Row>
@@ -52,15 +55,26 @@ std::vector<Column<Row>> joined(std::vector<Column<Row>> first, const std::vecto
   return first;
 }
 
-std::vector<std::string> cells_of(L line, bool shows_instances) {
+// The count that the table shows: the usual step's, or for rare work the mean of the steps that have it.
+double shown_count(const PerStep& count, const Step& step) {
+  if (!count.is_rare()) return count.usual_or_mean();
+  const std::uint64_t steps = Streaks{count.by_step.streaks()}.steps_with_any();
+  if (count.by_step.known() != step.steps.most || steps == 0) return count.mean;
+  return count.mean * static_cast<double>(step.steps.most) / static_cast<double>(steps);
+}
+
+std::vector<std::string> cells_of(L line, const Step& step, bool shows_instances) {
   const PerStep& count = line.count;
+  const double shown = shown_count(count, step);
+  const std::string steps_with = count.is_rare() ? steps_with_text(count.by_step, step) : "";
   return {
       std::string(word(line.kind)),
-      mean_text(count.mean),
+      mean_text(shown),
+      count.is_rare() && steps_with.empty() ? "some steps" : steps_with,
       count.varies ? range_text(count.range) : "",
       count.lowest_rank != count.highest_rank ? mean_text(count.lowest_rank) + "–" + mean_text(count.highest_rank) : "",
-      mean_duration(line.nanoseconds),
-      line.bytes ? mean_text(*line.bytes) : "",
+      line.nanoseconds ? mean_duration(*line.nanoseconds * shown / count.mean) : "",
+      line.bytes ? mean_text(*line.bytes * shown / count.mean) : "",
       range_text(line.iterations),
       shows_instances ? fmt::to_string(fmt::join(line.instances, ",")) : "",
       line.row != nullptr ? mechanism_text(line.row->placement) : "",
@@ -78,6 +92,7 @@ std::string mean_duration(std::optional<double> nanoseconds) {
 TextTable step_table(const Step& step, std::size_t top) {
   TextTable table({{"KIND", left},
                    {"PER STEP"},
+                   {"ONLY IN"},
                    {"STEPS"},
                    {"RANKS"},
                    {"TIME", right, true},
@@ -92,21 +107,21 @@ TextTable step_table(const Step& step, std::size_t top) {
   for (L line : step.lines) {
     if (line.kind == OperationKind::launch) instances.insert(line.instances.begin(), line.instances.end());
   }
-  for (const OperationKind kind : operation_kinds) {
-    std::size_t seen = 0;
+  std::vector<StepLine> lines = step.lines;
+  std::stable_partition(lines.begin(), lines.end(), [](L line) { return !line.count.is_rare(); });
+  for (auto first = lines.begin(); first != lines.end();) {
+    const auto end = std::find_if(first, lines.end(), [&](L line) {
+      return line.kind != first->kind || line.count.is_rare() != first->count.is_rare();
+    });
+    for (std::size_t shown = 0; first != end && shown < top; ++shown)
+      table.add(cells_of(*first++, step, instances.size() > 1));
+    if (first == end) continue;
     double rest = 0;
-    for (L line : step.lines) {
-      if (line.kind != kind) continue;
-      if (++seen > top) {
-        rest += line.count.mean;
-        continue;
-      }
-      table.add(cells_of(line, instances.size() > 1));
-    }
-    if (seen > top) {
-      table.add({std::string(word(kind)), mean_text(rest), "", "", "", "", "", "", "", "", "",
-                 render::others_row(seen - top)});
-    }
+    for (auto line = first; line != end; ++line) rest += line->count.usual_or_mean();
+    const bool is_rare = first->count.is_rare();
+    table.add({std::string(word(first->kind)), is_rare ? "" : mean_text(rest), is_rare ? "some steps" : "", "", "", "",
+               "", "", "", "", "", "", render::others_row(static_cast<std::uint64_t>(end - first))});
+    first = end;
   }
   return table;
 }

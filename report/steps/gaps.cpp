@@ -40,7 +40,19 @@ void add_outside_work(Gaps& gaps, const GapKind& kind, const Step& step) {
   gaps.add({.kind = &kind,
             .count = 1,
             .details = {fmt::format("Not counted, since they happen outside the region{}: on average per step, {}.",
-                                    step.has_threads ? " or on other threads" : "", work)}});
+                                    step.lacks_threads ? " or on other threads" : "", work)}});
+}
+
+void add_lengths(Gaps& gaps, const StepChange& change) {
+  if (!change.steps_compared) return;
+  const std::string how = *change.steps_compared != 0
+                              ? "over the first " + render::counted(*change.steps_compared, "step")
+                              : "only by their means and ranges, since a run has no list of its steps";
+  gaps.add({.kind = &gap::step_lengths,
+            .count = 1,
+            .details = {fmt::format("The runs have {} and {}, so counts that differ between steps were compared {}.",
+                                    render::grouped(change.before.steps.most),
+                                    render::counted(change.after.steps.most, "step"), how)}});
 }
 
 // Those counts are estimates, which a set-up of the same names can raise a little.
@@ -58,6 +70,7 @@ Gaps gaps_of(const Step& step) {
   add_uncounted(gaps, step);
   add_blindness(gaps, step.time, step.choice);
   add_outside_work(gaps, gap::step_outside, step);
+  if (step.lacks_threads) gaps.add(gap::step_threads);
   if (step.has_graphs) gaps.add(gap::step_graphs);
   if (step.lacks_regions) gaps.add(gap::step_limit);
   gaps.add(gap::step_ranks, step.ranks_without);
@@ -68,6 +81,8 @@ Gaps gaps_of(const StepChange& change) {
   Gaps gaps = gaps_of(change.after);
   add_uncounted(gaps, change.before);
   if (gaps.count(gap::step_launches_only) != 0) gaps.remove(gap::step_fences);
+  if (change.before.lacks_threads && !change.after.lacks_threads) gaps.add(gap::step_threads);
+  add_lengths(gaps, change);
   if (change.after.ranks_without <= change.before.ranks_without) gaps.remove(gap::step_ranks);
   if (gains_outside(change)) {
     gaps.remove(gap::step_outside);

@@ -17,10 +17,19 @@ struct LineShares {
   bool is_set_up = false;
 };
 
+// Whether some step has it, and the step before has not.
+bool ever_resumes(const PerStep& count) {
+  const std::vector<EntryCounts::Streak> streaks = count.by_step.streaks();
+  const auto is_none = [](const EntryCounts::Streak& streak) { return streak.count == 0; };
+  return !std::is_partitioned(streaks.rbegin(), streaks.rend(), is_none);
+}
+
 class RankStep {
  public:
   RankStep(const Run& run, const Shares& shares, const RowsById& rows, const StepChoice& choice)
-      : run_(run), shares_(shares), rows_(rows), choice_(choice), steps_(shares.steps()) {}
+      : run_(run), shares_(shares), rows_(rows), choice_(choice), steps_(shares.steps()) {
+    for (const Stretch& stretch : shares.stretches) first_steps_.push_back(first_steps_.back() + stretch.steps);
+  }
 
   Step step() {
     std::vector<LineShares> bundles = bundled({});
@@ -28,10 +37,15 @@ class RankStep {
     Step step;
     step.ranks = 1;
     step.steps = {steps_, steps_};
+    for (const Stretch& stretch : shares_.stretches) step.stretches.push_back(stretch.steps);
+    step.counts_threads = shares_.counts_threads;
+    step.lacks_threads = shares_.lacks_threads;
     step.time = run_.counts_operations() ? shares_.time : StepTime{};
     step.has_set_up = shares_.has_first_entry;
     step.lacks_regions = run_.notes.count(note::regions_past_limit) != 0;
-    step.has_threads = run_.notes.count(note::working_threads) != 0;
+    const auto is_of_others = [](const Share& share) { return share.is_of_others; };
+    step.has_threads = run_.notes.count(note::working_threads) != 0 ||
+                       std::any_of(shares_.shares.begin(), shares_.shares.end(), is_of_others);
     for (const OperationKind kind : operation_kinds) {
       step.totals.of(kind) = total_of(kind, bundles);
       step.totals.of(kind).between = ratio(shares_.between.of(kind), steps_ + (step.has_set_up ? 1 : 0));
@@ -95,7 +109,7 @@ class RankStep {
     return numbered;
   }
 
-  // What stops early is set-up, unless the fewest in a step show that something else takes its place.
+  // What only the first few steps do is set-up, unless the fewest in a step show that something else takes its place.
   KindTotal total_of(OperationKind kind, std::vector<LineShares>& bundles) const {
     const auto ends_early = [](const Share* share) { return share->stretch == 0 || share->ends_early; };
     std::vector<const Share*> all;
@@ -104,65 +118,107 @@ class RankStep {
     for (LineShares& bundle : bundles) {
       if (bundle.line.kind != kind) continue;
       all.insert(all.end(), bundle.shares.begin(), bundle.shares.end());
-      bundle.line.stops_early = std::all_of(bundle.shares.begin(), bundle.shares.end(), ends_early);
-      if (bundle.line.stops_early) {
+      if (std::all_of(bundle.shares.begin(), bundle.shares.end(), ends_early) &&
+          !ever_resumes(rate_of(bundle.shares))) {
         early.push_back(&bundle);
       } else {
         lasting.insert(lasting.end(), bundle.shares.begin(), bundle.shares.end());
       }
     }
     KindTotal total{run_.hears(kind), rate_of(all, kind)};
-    const PerStep rest = rate_of(lasting);
+    PerStep rest = rate_of(lasting);
     if (choice_.keeps_early_work || !total.count.range || rest.mean < static_cast<double>(total.count.range->least))
       return total;
     for (LineShares* bundle : early) bundle->is_set_up = true;
-    const std::optional<CountRange> range = rest.range ? rest.range : total.count.range;
-    total.count = {rest.mean, range, !range->is_even(), rest.mean, rest.mean};
+    if (!rest.range) rest.range = total.count.range;
+    rest.varies = !rest.range->is_even();
+    total.count = std::move(rest);
     return total;
+  }
+
+  EntryCounts by_step_of(const std::vector<const Share*>& shares) const {
+    EntryCounts counts;
+    counts.forget_from(steps_);
+    for (const Share* share : shares) {
+      const Stretch& stretch = shares_.stretches[share->stretch];
+      const std::uint64_t first = first_steps_[share->stretch];
+      if (stretch.steps == 0) continue;
+      if (stretch.has_ranges && share->range.is_even()) {
+        counts.add(first, first + stretch.steps, share->range.most);
+        continue;
+      }
+      EntryCounts listed = EntryCounts::parse(share->by_step).value();
+      listed.forget_from(stretch.steps);
+      counts.add_at(first, listed);
+      if (listed.known() < stretch.steps) counts.forget_from(first + listed.known());
+    }
+    return counts;
+  }
+
+  PerStep rate_of(const std::vector<const Share*>& shares, OperationKind kind = OperationKind::unknown) const {
+    std::uint64_t count = 0;
+    for (const Share* share : shares) count += share->stretch != 0 ? share->count : 0;
+    const double mean = ratio(count, steps_);
+    PerStep rate{.mean = mean, .lowest_rank = mean, .highest_rank = mean, .by_step = by_step_of(shares)};
+    const Streaks listed{rate.by_step.streaks()};
+    rate.range = rate.by_step.known() == steps_ ? listed.range() : range_of(shares, kind);
+    const bool is_brief = count != 0 && std::all_of(shares.begin(), shares.end(), [](const Share* share) {
+                            return share->is_brief || share->stretch == 0;
+                          });
+    rate.varies = rate.range ? !rate.range->is_even() : is_brief || count % steps_ != 0;
+    if (!rate.varies) {
+      rate.usual = mean;
+    } else if (!listed.empty()) {
+      rate.usual = static_cast<double>(listed.median());
+    } else if (!is_brief && 2 * count > steps_) {
+      rate.usual.reset();
+    }
+    return rate;
   }
 
   // The range of a sum does not follow from its parts' ranges. It is known only for the sum over a whole `kind`, which
   // the run recorded.
-  PerStep rate_of(const std::vector<const Share*>& shares, OperationKind kind = OperationKind::unknown) const {
+  std::optional<CountRange> range_of(const std::vector<const Share*>& shares, OperationKind kind) const {
     struct Sum {
       std::uint64_t count = 0;
       CountRange range;
       int uneven = 0;
     };
     std::map<std::size_t, Sum> sums;
-    std::uint64_t count = 0;
     for (const Share* share : shares) {
       if (share->stretch == 0) continue;
       Sum& sum = sums[share->stretch];
       sum = {sum.count + share->count,
              {sum.range.least + share->range.least, sum.range.most + share->range.most},
              sum.uneven + (share->range.is_even() ? 0 : 1)};
-      count += share->count;
     }
-    PerStep rate{ratio(count, steps_), {}, count % steps_ != 0, ratio(count, steps_), ratio(count, steps_)};
     CountRange all{UINT64_MAX, 0};
     std::uint64_t steps_seen = 0;
     for (auto& [index, sum] : sums) {
       const Stretch& stretch = shares_.stretches[index];
-      if (!stretch.has_ranges || (kind == OperationKind::unknown && sum.uneven > 1)) return rate;
+      const bool is_recorded = sum.uneven < 2 || (kind != OperationKind::unknown && stretch.has_totals);
+      if (!stretch.has_ranges || !is_recorded) return std::nullopt;
       const std::uint64_t each = sum.count / stretch.steps;
       if (sum.uneven > 1) sum.range = stretch.uneven.of(kind).value_or(CountRange{each, each});
       all = all.widened(sum.range);
       steps_seen += stretch.steps;
     }
-    rate.range = {steps_seen == steps_ ? all.least : 0, all.most};
-    rate.varies = !rate.range->is_even();
-    return rate;
+    return CountRange{steps_seen == steps_ ? all.least : 0, all.most};
   }
 
   StepLine line_of(LineShares& bundle, Step& step) const {
     StepLine line = std::move(bundle.line);
     if (!bundle.is_set_up) line.count = rate_of(bundle.shares);
     bool has_iterations = true;
+    std::set<std::size_t> items;
     for (const Share* share : bundle.shares) {
+      const bool is_launch = share->kind == OperationKind::launch;
+      if (items.insert(share->item).second)
+        line.in_run += is_launch ? run_.counts[share->item].launches : run_.operations[share->item].count;
+      line.has_others = line.has_others || share->is_of_others;
       if (bundle.is_set_up || share->stretch == 0) {
         line.in_set_up += static_cast<double>(share->count);
-      } else if (share->kind == OperationKind::launch) {
+      } else if (is_launch) {
         add_launches(line, *share, ratio(share->count, bundle.in_steps));
         has_iterations = has_iterations && run_.counts[share->item].iterations;
       } else {
@@ -206,6 +262,7 @@ class RankStep {
   const RowsById& rows_;
   const StepChoice& choice_;
   std::uint64_t steps_;
+  std::vector<std::uint64_t> first_steps_{0};  // Of each stretch, in the order of all steps.
 };
 
 }  // namespace

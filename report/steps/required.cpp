@@ -72,6 +72,18 @@ Step chosen_step(const Side& side, const StepChoice& choice) {
   throw Error(side.name + ": no region " + quoted(choice.region) + "; " + regions_to_try(side.profile, choice.region));
 }
 
+// What one run could not count of other threads is left out of both, so that it is no gain.
+std::unique_ptr<StepChange> change_between(const Side& before, Step old_step, const Side& after, Step new_step) {
+  const bool counts_threads = old_step.counts_threads && new_step.counts_threads;
+  for (const auto& [side, step] : {std::pair(&before, &old_step), std::pair(&after, &new_step)}) {
+    if (counts_threads || !step->has_threads) continue;
+    StepChoice choice = step->choice;
+    choice.ignores_other_threads = true;
+    *step = chosen_step(*side, choice);
+  }
+  return std::make_unique<StepChange>(std::move(old_step), std::move(new_step));
+}
+
 }  // namespace
 
 Step required_step(const Side& side, const std::string& region, const std::string& kernel) {
@@ -92,7 +104,7 @@ std::unique_ptr<StepChange> required_change(const Side& before, const Side& afte
   require_run(after);
   StepChoice choice{region};
   choice.keeps_early_work = true;
-  return std::make_unique<StepChange>(chosen_step(before, choice), chosen_step(after, choice));
+  return change_between(before, chosen_step(before, choice), after, chosen_step(after, choice));
 }
 
 std::unique_ptr<StepChange> picked_change(const Side& before, const Side& after) {
@@ -100,7 +112,7 @@ std::unique_ptr<StepChange> picked_change(const Side& before, const Side& after)
   if (choice) choice->keeps_early_work = true;
   std::optional<Step> old_step = choice ? step_in(before, carried_over(*choice, before.rows)) : std::nullopt;
   std::optional<Step> new_step = old_step ? step_in(after, *choice) : std::nullopt;
-  return new_step ? std::make_unique<StepChange>(std::move(*old_step), std::move(*new_step)) : nullptr;
+  return new_step ? change_between(before, std::move(*old_step), after, std::move(*new_step)) : nullptr;
 }
 
 }  // namespace kstat

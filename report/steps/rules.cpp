@@ -7,6 +7,7 @@
 #include "model/members/view_bytes.hpp"
 #include "render/text_table.hpp"
 #include "render/units.hpp"
+#include "support/text.hpp"
 
 namespace kstat {
 namespace {
@@ -40,10 +41,11 @@ StepWeight launches_that(const Step& step, Matches matches) {
   StepWeight sum{0, std::nullopt, 0.0};
   for (const StepLine& line : step.lines) {
     if (line.row == nullptr || !matches(line)) continue;
-    sum.count += line.count.mean;
+    const double count = line.count.usual_or_mean();
+    sum.count += count;
     const std::optional<std::uint64_t> each = line.row->launch_ns;
-    sum.launch_ns = sum.launch_ns && each ? std::optional(*sum.launch_ns + line.count.mean * static_cast<double>(*each))
-                                          : std::nullopt;
+    sum.launch_ns =
+        sum.launch_ns && each ? std::optional(*sum.launch_ns + count * static_cast<double>(*each)) : std::nullopt;
   }
   if (sum.count == 0) sum.launch_ns.reset();
   return sum;
@@ -51,8 +53,9 @@ StepWeight launches_that(const Step& step, Matches matches) {
 
 // A team's league says nothing of how much work it has.
 bool is_tiny(const StepLine& line) {
-  return line.origin == Author::application && line.iterations && line.iterations->most <= tiny_iterations &&
-         line.row != nullptr && line.row->site != nullptr && line.row->site->policy != Policy::team;
+  return line.origin == Author::application && !line.count.is_rare() && line.iterations &&
+         line.iterations->most <= tiny_iterations && line.row != nullptr && line.row->site != nullptr &&
+         line.row->site->policy != Policy::team;
 }
 
 std::string tiny_sentence(const Step& step) {
@@ -85,21 +88,29 @@ std::uint64_t views_in(const KernelRow* row) {
   return functor ? view_bytes(*row->site, *functor).views : 0;
 }
 
-StepWeight of_line(It it) { return {it.line.count.mean, it.line.bytes}; }
+StepWeight of_line(It it) {
+  const StepLine& line = it.line;
+  return {line.count.usual_or_mean(), line.bytes ? std::optional(line.count.in_usual_step(*line.bytes)) : std::nullopt};
+}
 
-bool recurs(It it, OperationKind kind) { return it.line.kind == kind && it.line.count.mean >= 1; }
+bool recurs(It it, OperationKind kind) { return it.line.kind == kind && it.line.count.usual_or_mean() >= 1; }
+
+std::string which_steps(It it) {
+  const PerStep& count = it.line.count;
+  if (!count.varies) return "Each step";
+  return count.usual ? "The usual step" : "The average step";
+}
 
 std::string bytes_of_line(It it) {
-  const StepLine& line = it.line;
-  return fmt::format("{} in {}{}", counted_mean(line.bytes.value_or(0), "byte"),
-                     counted_mean(line.count.mean, word(line.kind)), line.count.varies ? ", on average" : "");
+  const StepWeight weight = of_line(it);
+  return counted_mean(weight.bytes.value_or(0), "byte") + " in " + counted_mean(weight.count, word(it.line.kind));
 }
 
 // Another thread's launch, a graph or a loop that is a kernel only on a GPU could give it something to wait for.
 bool is_idle_fence(It it) {
   const Step& step = it.step;
-  return it.line.origin == Author::application && it.line.idle >= 0.5 && !step.has_threads && !step.has_graphs &&
-         !step.time.is_blind();
+  return it.line.origin == Author::application && it.line.count.in_usual_step(it.line.idle) >= 0.5 &&
+         !step.has_threads && !step.has_graphs && !step.time.is_blind();
 }
 
 const std::vector<StepRule<LineInStep>>& line_rules() {
@@ -108,7 +119,9 @@ const std::vector<StepRule<LineInStep>>& line_rules() {
        .severity = Severity::warning,
        .test = [](It it) { return recurs(it, OperationKind::allocation); },
        .message =
-           [](It it) { return fmt::format("Each step allocates it in {}: {}.", it.line.space, bytes_of_line(it)); },
+           [](It it) {
+             return fmt::format("{} allocates it in {}: {}.", which_steps(it), it.line.space, bytes_of_line(it));
+           },
        .remedy = "Allocate it once, before the time loop. On a GPU, freeing it also waits for the device.",
        .weight = of_line},
       {.name = "step-transfer",
@@ -120,11 +133,10 @@ const std::vector<StepRule<LineInStep>>& line_rules() {
        .message =
            [](It it) {
              return it.line.is_transfer
-                        ? fmt::format("Each step copies it from {} to {}: {}.", it.line.source_space, it.line.space,
-                                      bytes_of_line(it))
-                        : fmt::format(
-                              "One side is a mirror, so on a GPU each step would copy it between host and device: {}.",
-                              bytes_of_line(it));
+                        ? fmt::format("{} copies it from {} to {}: {}.", which_steps(it), it.line.source_space,
+                                      it.line.space, bytes_of_line(it))
+                        : fmt::format("One side is a mirror, so on a GPU {} would copy it between host and device: {}.",
+                                      folded(which_steps(it)), bytes_of_line(it));
            },
        .remedy = "Keep the data on the device, or copy it only in the steps that need it on the host.",
        .weight = of_line},
@@ -133,11 +145,12 @@ const std::vector<StepRule<LineInStep>>& line_rules() {
        .test = is_idle_fence,
        .message =
            [](It it) {
-             return "Nothing was launched or copied since the last fence: " + counted_mean(it.line.idle, "fence") +
-                    " in each step.";
+             return "Nothing was launched or copied since the last fence: " +
+                    counted_mean(it.line.count.in_usual_step(it.line.idle), "fence") + " in " +
+                    folded(which_steps(it)) + '.';
            },
        .remedy = "Remove it, unless it waits for work that Kokkos did not launch, such as a vendor library's.",
-       .weight = [](It it) { return StepWeight{it.line.idle}; }},
+       .weight = [](It it) { return StepWeight{it.line.count.in_usual_step(it.line.idle)}; }},
       {.name = "many-views",
        .severity = Severity::note,
        .test = [](It it) { return recurs(it, OperationKind::launch) && views_in(it.line.row) >= fewest_views; },

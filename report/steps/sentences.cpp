@@ -34,27 +34,63 @@ std::string choice_line(const Step& step) {
                      step.has_set_up ? ", after a first that counts as set-up" : "");
 }
 
+template <class Amount>
+double sum_of_lines(const Step& step, OperationKind kind, Amount amount) {
+  double sum = 0;
+  for (const StepLine& line : step.lines) sum += line.kind == kind ? amount(line) : 0;
+  return sum;
+}
+
+bool has_usual(const Step& step) {
+  return std::all_of(step.totals.begin(), step.totals.end(), [](const KindTotal& total) { return total.count.usual; });
+}
+
+std::string usual_step_start(const Step& step, bool differs) {
+  const std::string about = step.choice.is_region() ? "" : "about ";
+  return (!differs ? "Each step has " : has_usual(step) ? "The usual step has " : "The average step has ") + about;
+}
+
+void say_rare(Lines& lines, const Step& step) {
+  EntryCounts all;
+  for (const StepLine& line : step.lines) {
+    if (line.count.is_rare()) all.add(line.count.by_step);
+  }
+  const std::string work = list_by_kind(step, [&](const KindTotal& /*total*/, OperationKind kind) {
+    const double mean =
+        sum_of_lines(step, kind, [](const StepLine& line) { return line.count.is_rare() ? line.count.mean : 0; });
+    return mean != 0 ? counted_mean(mean * static_cast<double>(step.steps.most), word(kind)) : "";
+  });
+  if (work.empty()) return;
+  const std::string steps = steps_with_text(all, step);
+  lines.push_back(fmt::format("Rare work{}: {} in all.", steps.empty() ? "" : ", in " + steps, work));
+}
+
 Verdict verdict_of(const Step& step) {
   using K = const KindTotal&;
+  using L = const StepLine&;
   Verdict verdict{step.time.is_blind() ? Tone::warning : Tone::plain, {}};
   Lines& lines = verdict.lines;
-  say(lines, step.choice.is_region() ? "Each step has " : "Each step has about ",
-      list_by_kind(step, [](K total, OperationKind kind) {
-        return counted_mean(total.count.mean, word(kind)) +
-               (total.bytes != 0 ? " (" + counted_mean(total.bytes, "byte") + ')' : "");
+  const bool is_usual = has_usual(step);
+  const auto in_step = [&](const PerStep& count, double mean) { return is_usual ? count.in_usual_step(mean) : mean; };
+  const bool varies = std::any_of(step.lines.begin(), step.lines.end(), [](L line) { return line.count.varies; });
+  say(lines, usual_step_start(step, varies), list_by_kind(step, [&](K total, OperationKind kind) {
+        const double bytes =
+            sum_of_lines(step, kind, [&](L line) { return in_step(line.count, line.bytes.value_or(0)); });
+        return counted_mean(is_usual ? *total.count.usual : total.count.mean, word(kind)) +
+               (bytes != 0 ? " (" + counted_mean(bytes, "byte") + ')' : "");
       }));
-  say(lines, "Of those, Kokkos adds ", list_by_kind(step, [](K total, OperationKind kind) {
-        return total.of_kokkos != 0 ? counted_mean(total.of_kokkos, word(kind)) : "";
+  say(lines, "Of those, Kokkos adds ", list_by_kind(step, [&](K /*total*/, OperationKind kind) {
+        const double added = sum_of_lines(step, kind, [&](L line) {
+          return line.origin == Author::kokkos ? in_step(line.count, line.count.mean) : 0;
+        });
+        return added != 0 ? counted_mean(added, word(kind)) : "";
       }));
-  const std::size_t before = lines.size();
-  say(lines, "Steps differ, so those are means. One step has ", list_by_kind(step, [](K total, OperationKind kind) {
+  say_rare(lines, step);
+  say(lines, "Steps differ. One step has ", list_by_kind(step, [](K total, OperationKind kind) {
         const std::optional<CountRange>& range = total.count.range;
         return total.count.varies && range ? render::grouped(range->least) + " to " + counted(range->most, word(kind))
                                            : "";
       }));
-  const auto varies = [](const StepLine& line) { return line.count.varies; };
-  if (lines.size() == before && std::any_of(step.lines.begin(), step.lines.end(), varies))
-    lines.emplace_back("Steps differ, so some counts are means.");
   say(lines, "Ranks differ, so those are means. A rank's step has ",
       list_by_kind(step, [](K total, OperationKind kind) {
         const PerStep& count = total.count;
@@ -62,7 +98,7 @@ Verdict verdict_of(const Step& step) {
                    ? mean_text(count.lowest_rank) + " to " + counted_mean(count.highest_rank, word(kind))
                    : "";
       }));
-  const auto differs = [](K total) { return total.in_set_up != total.count.mean; };
+  const auto differs = [](K total) { return total.in_set_up != total.count.usual_or_mean(); };
   if (!step.set_up.empty() || (step.has_set_up && std::any_of(step.totals.begin(), step.totals.end(), differs))) {
     say(lines, "The set-up, which is left out, has ",
         list_by_kind(step, [](K total, OperationKind kind) { return counted_mean(total.in_set_up, word(kind)); }));
@@ -104,8 +140,12 @@ Lines step_notices(const Step& step) {
   say_if(step.choice.is_region() && !step.has_set_up,
          step.steps.most == 1 ? "The region was entered once, so set-up cannot be told from the steady state."
                               : "Single steps were not counted, so these are means that include the first.");
-  say_if(step.has_threads,
-         "Several threads launched or copied, so no fence is called idle. A step holds only its own thread's work.");
+  std::uint64_t listed = step.steps.least;
+  for (const KindTotal& total : step.totals) listed = std::min(listed, total.count.by_step.known());
+  say_if(
+      listed != 0 && listed != step.steps.least,
+      "The usual step is the median of the first " + counted(listed, "step") + ", which are all that the run lists.");
+  say_if(step.has_threads, "Several threads worked, so no fence is called idle.");
   say_if(any_line([](const StepLine& line) {
            return line.row != nullptr && !line.iterations && !line.row->is_kokkos_own();
          }),

@@ -49,7 +49,7 @@ bool recurs_in(const Period& loop, const Item& item) {
 
 class RegionSteps {
  public:
-  RegionSteps(const Run& run, std::string_view pattern) : run_(run), around_(steps_around(run, pattern)) {
+  RegionSteps(const Run& run, const StepChoice& choice) : run_(run), around_(steps_around(run, choice.region)) {
     result_.stretches.emplace_back();
     for (RegionIndex i = 0; i < around_.size(); ++i) {
       if (around_[i] == i) add_region(i);
@@ -63,36 +63,78 @@ class RegionSteps {
     }
     for (const Unevenness& one : run.unevenness) {
       if (stretch_of_.count(one.region) == 0) continue;
-      if (one.item) uneven_[{one.region, one.kind, *one.item}] = &one;
-      if (!one.item) result_.stretches[stretch_of_.at(one.region) + 1].uneven.of(one.kind) = {one.least, one.most};
+      if (one.is_of_others() && choice.ignores_other_threads) {
+        result_.stretches[stretch_of_.at(one.region) + 1].has_totals = false;
+        may_lack_threads_ = true;
+        loop_.add(run.regions[one.region].period);
+      } else if (one.is_of_others() && one.item) {
+        of_others_.emplace(std::pair(one.kind, *one.item), &one);
+      } else if (one.item) {
+        uneven_[{one.region, one.kind, *one.item}] = &one;
+      } else {
+        result_.stretches[stretch_of_.at(one.region) + 1].uneven.of(one.kind) = {one.least, one.most};
+      }
     }
   }
 
   Shares shares() && {
-    Period loop;
+    std::vector<Outside> outside;
     for_each_item(run_, [&](const Item& item) {
       const RegionIndex step = item.region != no_region ? around_[item.region] : no_region;
+      const std::uint64_t in_steps = add_of_others(item, step == no_region);
+      if (step == no_region && in_steps < item.count) outside.push_back({item, in_steps});
       if (stretch_of_.count(step) == 0) return;
       result_.time.add({0, 0, item.total_ns, item.count});
-      loop.add(item.period);
+      loop_.add(item.period);
       if (run_.regions[step].later_entries) {
         split(item, step);
       } else {
         add(item, stretch_of_.at(step) + 1, item.count);
       }
     });
-    const std::uint64_t entries = result_.time.steps;
-    for_each_item(run_, [&](const Item& item) {
-      const bool is_outside = item.region == no_region || around_[item.region] == no_region;
-      const bool overlaps = item.period.first_ns < loop.last_ns && item.period.last_ns > loop.first_ns;
-      if (is_outside && overlaps && entries > 2 && (item.count >= entries - 1 || recurs_in(loop, item)))
-        result_.between.of(item.kind) += item.count;
-    });
+    for (const Outside& one : outside) add_outside(one);
     if (result_.has_first_entry) leave_out_time_of(run_.regions[first_]);
     return std::move(result_);
   }
 
  private:
+  // An item that is not inside a step's region. Other threads did `in_steps` of it while one was open.
+  struct Outside {
+    Item item;
+    std::uint64_t in_steps;
+  };
+
+  // What is left of another thread's work may be the set-up's, if it began before the loop and is only a step or two.
+  void add_outside(const Outside& one) {
+    Item item = one.item;
+    item.count -= one.in_steps;
+    if (item.period.first_ns >= loop_.last_ns || item.period.last_ns <= loop_.first_ns) return;
+    result_.lacks_threads = result_.lacks_threads || may_lack_threads_;
+    const std::uint64_t entries = result_.time.steps;
+    const bool is_within = item.period.first_ns >= loop_.first_ns && item.period.last_ns <= loop_.last_ns;
+    if (entries <= 2 || (!is_within && item.count <= 2 * one.in_steps / entries)) return;
+    if (item.count >= entries - 1 || recurs_in(loop_, item)) result_.between.of(item.kind) += item.count;
+  }
+
+  // Returns how much of the item fell in steps. What is inside another thread's step counts in that step alone.
+  std::uint64_t add_of_others(const Item& item, bool is_outside) {
+    std::uint64_t in_steps = 0;
+    const auto [first, end] = of_others_.equal_range({item.kind, item.index});
+    for (auto found = first; found != end; ++found) {
+      const Unevenness& one = *found->second;
+      if (!is_outside) {
+        result_.stretches[stretch_of_.at(one.region) + 1].has_totals = false;
+        continue;
+      }
+      add_uneven(item, one, one.in_later, static_cast<double>(*one.bytes_in_later));
+      loop_.add(run_.regions[one.region].period);
+      in_steps += one.in_first + one.in_later;
+    }
+    const std::uint64_t once = std::min(in_steps, item.count);
+    result_.time.add({0, 0, static_cast<std::uint64_t>(__uint128_t{item.total_ns} * once / item.count), once});
+    return in_steps;
+  }
+
   void leave_out_time_of(const Region& first) {
     StepTime& time = result_.time;
     time = {result_.steps(), less(time.total_ns, first.first_ns), less(time.explained_ns, first.first_timed_ns), 0};
@@ -108,7 +150,11 @@ class RegionSteps {
     if (first_ == no_region && first != 0) first_ = index;
     stretch_of_[index] = result_.stretches.size();
     result_.stretches.push_back({first_ == index ? 0 : first, true});
-    result_.stretches.push_back({later, region.later_entries.has_value()});
+    const bool lacks_threads = region.lacks_threads.value_or(run_.notes.count(note::working_threads) != 0);
+    result_.stretches.push_back({later, region.later_entries.has_value(), region.lacks_threads != true});
+    may_lack_threads_ = may_lack_threads_ || lacks_threads;
+    result_.counts_threads = result_.counts_threads && region.lacks_threads == false;
+    if (lacks_threads && region.period.last_ns != 0) loop_.add(region.period);
     result_.time.add({first + later, less(region.total_ns, region.paused_ns), 0, 0});
   }
 
@@ -123,20 +169,40 @@ class RegionSteps {
       return add(item, stretch + 1, each * later, {each, each});
     }
     const Unevenness& one = *found->second;
-    const std::uint64_t threads = std::max<std::uint64_t>(first, 1);
-    const Item at_first{item.kind, item.index, step, one.in_first, 0, one.bytes_in_first, {}};
-    add(at_first, stretch, one.in_first, {one.in_first / threads, (one.in_first + threads - 1) / threads});
     const Item rest{
         item.kind, item.index, step, less(item.count, one.in_first), 0, less(item.bytes, one.bytes_in_first), {}};
-    add(rest, stretch + 1, std::min(one.in_later, rest.count), {one.least, one.most},
-        2 * one.last_entry * threads <= later);
+    const std::uint64_t in_later = std::min(one.in_later, rest.count);
+    add_uneven(item, one, in_later, in_later != 0 ? rest.bytes_of(in_later) : 0);
   }
 
-  void add(const Item& item, std::size_t stretch, std::uint64_t count, CountRange range = {}, bool ends_early = false) {
-    if (count == 0) return;
-    const bool is_set_up = result_.stretches[stretch].steps == 0;
-    result_.shares.push_back(
-        {item.kind, item.index, is_set_up ? set_up : stretch, count, item.bytes_of(count), range, ends_early});
+  void add_uneven(const Item& item, const Unevenness& one, std::uint64_t in_later, double bytes_in_later) {
+    const Region& region = run_.regions[one.region];
+    const std::uint64_t threads = std::max<std::uint64_t>(region.first_entries, 1);
+    add({.kind = item.kind,
+         .item = item.index,
+         .stretch = stretch_of_.at(one.region),
+         .count = one.in_first,
+         .bytes = static_cast<double>(one.bytes_in_first),
+         .range = {one.in_first / threads, (one.in_first + threads - 1) / threads},
+         .is_of_others = one.is_of_others()});
+    add({.kind = item.kind,
+         .item = item.index,
+         .stretch = stretch_of_.at(one.region) + 1,
+         .count = in_later,
+         .bytes = bytes_in_later,
+         .range = {one.least, one.most},
+         .ends_early = 2 * one.last_entry * threads <= region.later_entries,
+         .by_step = one.by_entry,
+         .is_of_others = one.is_of_others()});
+  }
+
+  void add(const Item& item, std::size_t stretch, std::uint64_t count, CountRange range = {}) {
+    add({item.kind, item.index, stretch, count, item.bytes_of(count), range});
+  }
+
+  void add(Share share) {
+    if (result_.stretches[share.stretch].steps == 0) share.stretch = set_up;
+    if (share.count != 0) result_.shares.push_back(share);
   }
 
   const Run& run_;
@@ -144,6 +210,9 @@ class RegionSteps {
   RegionIndex first_ = no_region;
   std::map<RegionIndex, std::size_t> stretch_of_;
   std::map<std::tuple<RegionIndex, OperationKind, std::size_t>, const Unevenness*> uneven_;
+  std::multimap<std::pair<OperationKind, std::size_t>, const Unevenness*> of_others_;
+  Period loop_;
+  bool may_lack_threads_ = false;
   Shares result_;
 };
 
@@ -175,7 +244,10 @@ Shares kernel_steps(const Run& run, const std::set<Id>& kernels) {
     if (count != item.count)
       result.shares.push_back({item.kind, item.index, set_up, item.count - count, item.bytes_of(item.count - count)});
     if (count == 0) return;
-    result.shares.push_back({item.kind, item.index, 1, count, item.bytes_of(count)});
+    Share& share = result.shares.emplace_back(Share{item.kind, item.index, 1, count, item.bytes_of(count)});
+    share.is_brief = item.period.last_ns != 0 && item.period.first_ns > loop.first_ns &&
+                     item.period.last_ns < loop.last_ns &&
+                     less(item.period.last_ns, item.period.first_ns) < between / steps;
     result.time.add({0, 0, item.total_ns, count});
   });
   return result;
@@ -203,7 +275,7 @@ std::uint64_t Shares::steps() const {
 }
 
 Shares shares_of(const Run& run, const StepChoice& choice) {
-  return choice.is_region() ? RegionSteps(run, choice.region).shares() : kernel_steps(run, choice.kernels);
+  return choice.is_region() ? RegionSteps(run, choice).shares() : kernel_steps(run, choice.kernels);
 }
 
 StepTime step_time(const Profile& profile, const StepChoice& choice) {

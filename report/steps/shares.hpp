@@ -2,17 +2,9 @@
 #pragma once
 
 #include "steps/choice.hpp"
+#include "steps/per_step.hpp"
 
 namespace kstat {
-
-// The fewest and the most in one step.
-struct CountRange {
-  std::uint64_t least = 0;
-  std::uint64_t most = 0;
-
-  bool is_even() const { return least == most; }
-  CountRange widened(CountRange other) const { return {std::min(least, other.least), std::max(most, other.most)}; }
-};
 
 template <class T>
 struct ByKind : std::array<T, operation_kinds.size()> {
@@ -24,6 +16,7 @@ struct ByKind : std::array<T, operation_kinds.size()> {
 struct Stretch {
   std::uint64_t steps = 0;  // None for the set-up.
   bool has_ranges = false;  // Whether the counts of its single steps are known.
+  bool has_totals = true;   // Whether `uneven` is of the same work as the shares.
   ByKind<std::optional<CountRange>> uneven = {};
 };
 
@@ -35,7 +28,10 @@ struct Share {
   std::uint64_t count = 0;
   double bytes = 0;
   CountRange range = {};
-  bool ends_early = false;  // The second half of the steps had none.
+  bool ends_early = false;        // The second half of the steps had none.
+  std::string_view by_step = {};  // As Unevenness::by_entry.
+  bool is_of_others = false;      // Other threads did it, while the step's region was open.
+  bool is_brief = false;          // For an estimate: it all happened within the time of one step.
 };
 
 // The time of the steps, and how much of it Kokkos's events account for.
@@ -56,6 +52,8 @@ struct Shares {
   StepTime time;
   ByKind<std::uint64_t> between = {};  // What recurs outside the step's region while its loop runs.
   bool has_first_entry = false;        // Whether the set-up is the region's first entry.
+  bool counts_threads = true;          // The library counted what other threads did during the steps.
+  bool lacks_threads = false;          // It did not, and they may have done something.
 
   std::uint64_t steps() const;
 };

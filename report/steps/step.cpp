@@ -13,9 +13,13 @@ void add_to(std::optional<double>& sum, std::optional<double> more) {
 
 // The three `add` functions leave sums over the ranks in place of means.
 void add(PerStep& sum, const PerStep& more) {
-  sum = {sum.mean + more.mean, sum.range && more.range ? std::optional(sum.range->widened(*more.range)) : std::nullopt,
-         sum.varies || more.varies, std::min(sum.lowest_rank, more.lowest_rank),
-         std::max(sum.highest_rank, more.highest_rank)};
+  sum.mean += more.mean;
+  sum.range = sum.range && more.range ? std::optional(sum.range->widened(*more.range)) : std::nullopt;
+  sum.varies = sum.varies || more.varies;
+  sum.lowest_rank = std::min(sum.lowest_rank, more.lowest_rank);
+  sum.highest_rank = std::max(sum.highest_rank, more.highest_rank);
+  sum.usual = sum.usual && more.usual ? std::optional(*sum.usual + *more.usual) : std::nullopt;
+  sum.by_step.add(more.by_step);
 }
 
 void add(StepLine& sum, const StepLine& more) {
@@ -35,7 +39,8 @@ void add(StepLine& sum, const StepLine& more) {
   if (more.instances.size() > sum.instances.size()) sum.instances = more.instances;
   sum.on_gpu = std::max(sum.on_gpu, more.on_gpu);
   sum.is_transfer = sum.is_transfer || more.is_transfer;
-  sum.stops_early = sum.stops_early && more.stops_early;
+  sum.has_others = sum.has_others || more.has_others;
+  sum.in_run += more.in_run;
 }
 
 void add(Step& sum, const Step& more) {
@@ -43,6 +48,8 @@ void add(Step& sum, const Step& more) {
   sum.steps = sum.steps.widened(more.steps);
   sum.has_set_up = sum.has_set_up || more.has_set_up;
   sum.has_threads = sum.has_threads || more.has_threads;
+  sum.counts_threads = sum.counts_threads && more.counts_threads;
+  sum.lacks_threads = sum.lacks_threads || more.lacks_threads;
   sum.lacks_regions = sum.lacks_regions || more.lacks_regions;
   sum.time.add(more.time);
   sum.longest_run = std::max(sum.longest_run, more.longest_run);
@@ -75,13 +82,16 @@ class Ranks {
     for (KindTotal& total : sum_.totals) {
       for (double* value : {&total.count.mean, &total.of_kokkos, &total.bytes, &total.in_set_up, &total.between})
         *value /= ranks;
+      if (total.count.usual) *total.count.usual /= ranks;
     }
     for (auto& [key, found] : lines_) {
       auto& [line, ranks_with_it] = found;
       if (ranks_with_it < sum_.ranks) add(line.count, {0, CountRange{}});
       for (double* value : {&line.count.mean, &line.idle, &line.in_set_up}) *value /= ranks;
-      if (line.bytes) *line.bytes /= ranks;
-      if (line.nanoseconds) *line.nanoseconds /= ranks;
+      for (std::optional<double>* value : {&line.bytes, &line.nanoseconds, &line.count.usual}) {
+        if (*value) **value /= ranks;
+      }
+      line.count.by_step.forget_from(sum_.steps.least);
       (line.count.mean != 0 ? sum_.lines : sum_.set_up).push_back(std::move(line));
     }
     const auto order = [](const StepLine& line) {

@@ -6,15 +6,6 @@
 
 namespace kstat {
 
-// How often something happens in a step.
-struct PerStep {
-  double mean = 0;                  // Of the ranks' means.
-  std::optional<CountRange> range;  // Over the steps of all ranks, where that is known.
-  bool varies = false;              // Between the steps of one rank.
-  double lowest_rank = 0;
-  double highest_rank = 0;
-};
-
 // The launches of one kernel, or the fences, copies or allocations of one name.
 struct StepLine {
   OperationKind kind = OperationKind::unknown;
@@ -34,7 +25,8 @@ struct StepLine {
   std::set<std::uint32_t> instances = {};  // Of the rank that has most.
   OnGpu on_gpu = OnGpu::same;
   bool is_transfer = false;  // Between host and device, in this run.
-  bool stops_early = false;  // The second half of the steps had none.
+  bool has_others = false;   // Some are of another thread than the one that opened the region.
+  std::uint64_t in_run = 0;  // With those of the set-up, and those that other threads did between steps.
 
   using Key = std::tuple<OperationKind, Author, std::string, std::string, std::string, const KernelRow*>;
   Key key() const { return {kind, origin, name, space, source_space, row}; }
@@ -54,7 +46,8 @@ struct Step {
   StepChoice choice;
   std::uint64_t ranks = 0;  // Runs that have such steps.
   std::uint64_t ranks_without = 0;
-  CountRange steps;  // Of one rank, without the set-up.
+  CountRange steps;                      // Of one rank, without the set-up.
+  std::vector<std::uint64_t> stretches;  // The first rank's steps, by stretch.
   bool has_set_up = false;
   std::vector<StepLine> lines;   // By kind, the application's first, then the most frequent.
   std::vector<StepLine> set_up;  // What no steady step has.
@@ -66,6 +59,8 @@ struct Step {
   bool has_graphs = false;
   bool lacks_regions = false;  // Some were past the library's limit.
   bool has_threads = false;    // Several threads of one rank launched or copied.
+  bool counts_threads = true;  // These two are as in Shares.
+  bool lacks_threads = false;
 
   const KindTotal& total(OperationKind kind) const { return totals.of(kind); }
 };

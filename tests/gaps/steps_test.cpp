@@ -76,6 +76,29 @@ TEST_CASE_FIXTURE(Scratch, "step-ranks is a gap where more processes lack the st
   check_no_gap(check_step("both.db", "both.db"), "step-ranks");
 }
 
+TEST_CASE_FIXTURE(Scratch, "step-lengths is a gap where steps differ and one run has more of them") {
+  const std::string rare = "; push step; launch a 24; launch b 24; pop;";
+  record_events("short.db", five_steps + rare + five_steps);
+  record_events("long.db", five_steps + rare + five_steps + rare + five_steps);
+  check_noted_gap(check_step("long.db", "short.db"), "step-lengths");
+  check_noted_gap(check_step("short.db", "long.db"), "step-lengths");
+  check_no_gap(check_step("long.db", "long.db"), "step-lengths");
+  record_events("even.db", five_steps);
+  record_events("long-even.db", five_steps + ';' + five_steps);
+  check_no_gap(check_step("long-even.db", "even.db"), "step-lengths");
+}
+
+TEST_CASE_FIXTURE(Scratch, "step-threads is a gap, and no gain, where a run did not count other threads") {
+  const std::string events = "repeat 5 { push step; launch a 24; threads 1 { launch b 24 }; pop }";
+  record_events("app.db", events);
+  check_no_gap(check_step("app.db", "app.db"), "step-threads");
+  // As format 2 had it.
+  record_events("old.db", events);
+  must({"sqlite3", "old.db", "UPDATE regions SET lacks_threads = NULL; DELETE FROM unevenness"});
+  check_strict_gap(check_step("app.db", "old.db"), "step-threads");
+  check_strict_gap(check_step("old.db", "app.db"), "step-threads");
+}
+
 TEST_CASE_FIXTURE(Scratch, "what an old Kokkos, an old kstat or a full library did not count is a gap") {
   record_events("app.db", five_steps);
   for (const char* name : {"step-fences", "step-launches-only", "step-limit"})

@@ -9,10 +9,6 @@ std::string loop(int steps, const std::string& more = "") {
   return "repeat " + std::to_string(steps) + " { push step; launch a 24; fence f;" + more + " pop }";
 }
 
-Result gate(const Words& options = {}) {
-  return run(kstat(Words{"check", "new.db", "--baseline", "old.db", "--steps", "step"} + options));
-}
-
 TEST_CASE("a step that gains anything fails, whatever the number of steps") {
   for (const auto& [more, verdict, line] :
        {std::tuple("launch a 24;", "2 launches, and had 1 launch", "+ launch a: 1 → 2"),

@@ -14,6 +14,10 @@ inline void record_as(const std::string& database, const std::string& events, co
 
 inline std::string steps_text(const Words& options = {}) { return must(kstat(Words{"steps", "app.db"} + options)).out; }
 
+inline Result gate(const Words& options = {}) {
+  return run(kstat(Words{"check", "new.db", "--baseline", "old.db", "--steps", "step"} + options));
+}
+
 // As "launch a: 2\n", from the CSV.
 inline std::string per_step(const Words& options = {}, const std::string& column = "per_step") {
   std::string text;

@@ -107,7 +107,9 @@ TEST_CASE_FIXTURE(Scratch, "set-up is kept apart from the steady state, and step
     record(step + "; repeat 5 { repeat 3 { " + step + " }; push step; launch a; copy Host h Cuda u 400; pop }");
     CHECK(per_step() == "launch a: 1\ncopy u → h: 0.25\n");
     CHECK(per_step({}, "bytes_per_step") == "launch a: \ncopy u → h: 100\n");
-    CHECK(contains(steps_text(), "Steps differ, so those are means. One step has 0 to 1 copy."));
+    CHECK(contains(steps_text(), "The usual step has 1 launch, 0 fences, 0 copies and 0 allocations."));
+    CHECK(contains(steps_text(), "Rare work, in 5 of 20 steps: 5 copies in all."));
+    CHECK(contains(steps_text(), "One step has 0 to 1 copy."));
     CHECK(findings().empty());
   }
   SUBCASE("nor a name that changes with the step") {

@@ -113,7 +113,9 @@ Unevenness random_unevenness(Dice& dice, const Run& run) {
           dice.large(),
           dice.large(),
           dice.large(),
-          dice.large()};
+          dice.large(),
+          std::to_string(dice.large()) + "x2",
+          dice.maybe(dice.large())};
 }
 
 Layout random_layout(Dice& dice) {
@@ -167,7 +169,7 @@ void add_process(Run& run, Dice& dice, std::uint32_t snapshot) {
     run.regions.push_back({i == 0 || dice.below(3) == 0 ? no_region : dice.below(i),
                            static_cast<RegionKind>(1 + dice.below(2)), dice.text(), dice.large(), dice.large(),
                            dice.below(2) == 0, dice.maybe(dice.large()), dice.below(3), dice.large(), dice.large(),
-                           dice.large()});
+                           dice.large(), random_period(dice), dice.maybe(dice.below(2) == 0)});
   }
   if (dice.below(2) == 0) run.notes['n' + dice.text()] = dice.large();
 }
@@ -277,11 +279,12 @@ std::string spelled(const Profile& profile) {
            o.is_in_place, o.count, o.total_ns, o.bytes, o.period, o.when_idle, o.longest_run);
     }
     for (const Unevenness& u : run.unevenness) {
-      line(out, u.region, u.kind, u.item, u.in_first, u.bytes_in_first, u.in_later, u.least, u.most, u.last_entry);
+      line(out, u.region, u.kind, u.item, u.in_first, u.bytes_in_first, u.in_later, u.least, u.most, u.last_entry,
+           u.by_entry, u.bytes_in_later);
     }
     for (const Region& r : run.regions) {
       line(out, r.parent, r.kind, r.name, r.entries, r.total_ns, r.left_open, r.later_entries, r.first_entries,
-           r.paused_ns, r.first_ns, r.first_timed_ns);
+           r.paused_ns, r.first_ns, r.first_timed_ns, r.period, r.lacks_threads);
     }
     for (const Count& c : run.counts)
       line(out, c.kernel, c.region, c.launches, c.total_ns, c.instance, c.iterations, c.period);

@@ -1,16 +1,21 @@
 #include "tool/counting/entry_history.hpp"
 
+#include <utility>
+
 namespace kstat::tool {
 namespace {
 
 // Reading this many counters takes about as long as recording one event.
 constexpr std::int64_t reads_per_event = 8;
+// One read in this time takes well under a hundredth of it.
+constexpr Ticks ticks_per_read = 4096;
 
 }  // namespace
 
-void EntryHistory::follow(const Tally& tally, std::pmr::memory_resource& memory) {
-  auto* const series = new (memory.allocate(sizeof(Series), alignof(Series))) Series;
+void EntryHistory::follow(const Tally& tally, const Tally& subject, HistoryBudget& budget) {
+  auto* const series = new (budget.memory.allocate(sizeof(Series), alignof(Series))) Series;
   series->tally = &tally;
+  series->subject = &subject;
   if (entries() > 1) series->least.set(0);
   series_.add(*series);
   ++size_;
@@ -33,14 +38,42 @@ void EntryHistory::settle(Series& series, std::uint64_t count, std::uint64_t rep
   series.latest.set(latest);
 }
 
-void EntryHistory::leave(const Activity& activity, Ticks spent, std::int64_t& credit) noexcept {
-  const std::uint64_t signature = activity.signature - signature_at_entry_;
-  if (signature == 0 && activity.unwanted != unwanted_at_entry_) return paused_.add(spent);
+void EntryHistory::list_change(Series& series, HistoryBudget& budget) noexcept {
+  if (first_unlisted_.get() != unknown_amount) return;
+  if (budget.changes == 0 || series.change_count++ == limits::changes_of_count) return first_unlisted_.set(entries());
+  try {
+    void* const memory = budget.memory.allocate(sizeof(Change), alignof(Change));
+    series.changes.add(*new (memory) Change{.entry = entries(), .count = series.latest.get()});
+    --budget.changes;
+  } catch (const std::bad_alloc&) {
+    first_unlisted_.set(entries());
+  }
+}
+
+void EntryHistory::count_of_others(Tally& tally, std::uint64_t count, std::uint64_t amount) noexcept {
+  tally.amounts.add_total(amount);
+  tally.count.add(count);
+  signature_at_entry_ -= tally.key * count;
+  balance_ += reads_per_event * static_cast<std::int64_t>(count);
+}
+
+// So a region that is entered too often gives up, and a time step around it does not.
+void EntryHistory::pay_for_others(Ticks spent, HistoryBudget& budget) noexcept {
+  balance_ += static_cast<std::int64_t>(spent / ticks_per_read);
+  if (balance_ >= 0) return;
+  budget.reads_of_others += std::exchange(balance_, 0);
+  if (budget.reads_of_others < 0) give_up_on_others();
+}
+
+void EntryHistory::leave(const Activity& activity, Ticks spent, HistoryBudget& budget) noexcept {
+  pay_for_others(spent, budget);
+  const std::uint64_t signature = activity.signature.get() - signature_at_entry_;
+  if (signature == 0 && activity.unwanted.get() != unwanted_at_entry_) return paused_.add(spent);
   if (!is_whole() || (entries() != 0 && signature == latest_signature_)) return entries_.add(1);
 
   if (entries() == 0) {
     first_spent_.set(spent);
-    first_timed_.set(activity.timed - timed_at_entry_);
+    first_timed_.set(activity.timed.get() - timed_at_entry_);
   }
   const std::uint64_t repeats = entries() - entries_settled_.get();
   std::array<std::uint64_t, 4> by_kind{};
@@ -48,19 +81,21 @@ void EntryHistory::leave(const Activity& activity, Ticks spent, std::int64_t& cr
     auto& series = const_cast<Series&>(*known);  // Only other threads must not change it.
     const Tally& tally = *series.tally;
     const std::uint64_t count = tally.count.get();
-    credit += reads_per_event * static_cast<std::int64_t>(count - series.settled.get());
+    const std::uint64_t before = series.latest.get();
+    budget.own_reads += reads_per_event * static_cast<std::int64_t>(count - series.settled.get());
     settle(series, count, repeats);
-    if (entries() == 0) series.bytes_in_first.set(tally.amounts.of(count).value_or(Amounts{}).total);
+    if (entries() == 0) series.bytes_in_first.set(tally.total_amount(count));
+    if (entries() != 0 && series.latest.get() != before) list_change(series, budget);
     by_kind[static_cast<std::size_t>(tally.kind) - 1] += count;
   }
   for (std::size_t i = 0; i < kinds_.size(); ++i) settle(kinds_[i], by_kind[i], repeats);
   latest_signature_ = signature;
   entries_.add(1);
   entries_settled_.set(entries());
-  credit -= size_;
-  if (credit >= 0) return;
+  budget.own_reads -= size_;
+  if (budget.own_reads >= 0) return;
   give_up();
-  credit = 0;
+  budget.own_reads = 0;
 }
 
 Unevenness EntryHistory::so_far(const Series& series) const noexcept {
@@ -75,7 +110,26 @@ Unevenness EntryHistory::so_far(const Series& series) const noexcept {
   result.most = std::max(series.most.get(), repeats != 0 ? latest : 0);
   result.least = std::min({series.least.get(), repeats != 0 ? latest : unknown_amount, result.most});
   result.last_entry = latest != 0 && settled != 0 ? settled + repeats - 1 : series.last_entry.get();
+  if (series.subject == series.tally) return result;
+  // An entry that is still open has its share of the bytes.
+  const std::uint64_t count = series.tally->count.get();
+  const __uint128_t bytes = series.tally->total_amount(count) - result.bytes_in_first;
+  result.bytes_in_later =
+      static_cast<std::uint64_t>(bytes * result.in_later / std::max<std::uint64_t>(count - result.in_first, 1));
   return result;
+}
+
+EntryCounts EntryHistory::listed(const Series& series) const {
+  EntryCounts counts;
+  const std::uint64_t known = std::max<std::uint64_t>(std::min(entries(), first_unlisted_.get()), 1) - 1;
+  std::uint64_t end = known;
+  for (const Change* change = series.changes.newest(); change != nullptr; change = change->older) {
+    counts.add(change->entry - 1, end, change->count);
+    end = std::min(end, change->entry - 1);
+  }
+  counts.add(0, end, series.in_first.get());
+  counts.forget_from(known);
+  return counts;
 }
 
 }  // namespace kstat::tool

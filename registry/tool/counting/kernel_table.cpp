@@ -118,7 +118,9 @@ LaunchCounter& KernelTable::find_counter(Label& label, Info info, const RegionNo
     auto* const counter = new (arena_.allocate(sizeof(LaunchCounter), alignof(LaunchCounter))) LaunchCounter;
     std::tie(counter->label, counter->info, counter->region) = key;
     counter->site = site(info);
-    regions_.enrol(*counter, OperationKind::launch, counter->region, clock_.now());
+    const Id kernel = kernel_id(kernel_of(*counter->label, counter->site));
+    const Id identity = Hasher().add(kernel).add(label.kind.device().id).id();
+    regions_.enrol(*counter, OperationKind::launch, identity, counter->region, clock_.now());
     found = counters_.emplace(key, counter).first;
     list_.add(*counter);
   }

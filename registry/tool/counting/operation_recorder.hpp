@@ -37,14 +37,14 @@ class OperationRecorder {
     OperationCounter& copy = table_.counter({OperationKind::copy, is_nested(launching), is_in_place, no_device,
                                              regions_.current(), name, space, source_name, source_space});
     if (open_copies_++ == 0 && !launching.is_inside_one) {
-      copy_ = {&copy, latest_ = clock_.now(), regions_.activity().timed};
+      copy_ = {&copy, latest_ = clock_.now(), regions_.activity().timed.get()};
     }
     has_copied_ = true;
     copy.amounts.add(bytes);
     count(copy, launching);
   }
   void end_copy() noexcept {
-    if (open_copies_ != 0 && --open_copies_ == 0) end(copy_, regions_.activity().timed - copy_.timed_before);
+    if (open_copies_ != 0 && --open_copies_ == 0) end(copy_, regions_.activity().timed.get() - copy_.timed_before);
   }
 
   __attribute__((always_inline)) void allocate(const char* space, const char* name, std::uint64_t bytes,
@@ -71,7 +71,7 @@ class OperationRecorder {
   // For an event that is not recorded. The next fence may have to wait for it, and so does not count as idle.
   void skip() noexcept {
     has_copied_ = true;
-    ++regions_.activity().unwanted;
+    regions_.activity().unwanted.add(1);
   }
   // A copy that throws never ends. No copy spans a region's push or pop, so both call this.
   void forget_open_copies() noexcept { open_copies_ = 0; }

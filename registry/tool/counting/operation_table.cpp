@@ -1,5 +1,6 @@
 #include "tool/counting/operation_table.hpp"
 
+#include "profile/ids.hpp"
 #include "tool/counting/text_hash.hpp"
 #include "tool/limits.hpp"
 
@@ -11,6 +12,12 @@ constexpr const char* tools_prefix = "Kokkos::Tools::";
 std::size_t hash_of(const OperationKey& key) {
   const std::uint64_t name = hash_of_text(key.name, reinterpret_cast<std::uintptr_t>(key.region) + key.device.id);
   return key.kind == OperationKind::copy ? hash_of_text(key.source_name, name) : name;
+}
+
+Id identity_of(const OperationKey& key) {
+  Hasher hasher;
+  hasher.add(word(key.kind)).add(key.device.id).add(key.is_nested ? 1 : 0).add(key.is_in_place ? 1 : 0);
+  return hasher.add(key.name).add(key.space).add(key.source_name).add(key.source_space).id();
 }
 
 bool is_for_a_tool(const OperationKey& key) {
@@ -50,7 +57,7 @@ OperationCounter& OperationTable::add(const OperationKey& key, std::size_t hash)
   }
   counter->is_tools = is_for_a_tool(key);
   counter->is_overflow = std::strcmp(key.name, limits::overflow_label) == 0;
-  if (!counter->is_tools) regions_.enrol(*counter, key.kind, key.region, clock_.now());
+  if (!counter->is_tools) regions_.enrol(*counter, key.kind, identity_of(key), key.region, clock_.now());
   index_.add(hash, *counter);
   if (!counter->is_tools) list_.add(*counter);
   return *counter;

@@ -18,6 +18,7 @@ RecorderPool::Pooled& RecorderPool::acquire(const Clock& clock) {
     if (!entry->taken.exchange(true)) return *entry;
   }
   auto* const entry = new Pooled(clock, size_++);
+  entry->recorder.regions().join(threads_);
   while (!newest_.compare_exchange_weak(entry->older, entry)) {
   }
   return *entry;

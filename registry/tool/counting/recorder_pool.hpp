@@ -33,6 +33,7 @@ class RecorderPool {
  private:
   std::atomic<Pooled*> newest_{nullptr};
   std::atomic<std::uint32_t> size_{0};
+  ThreadList threads_{nullptr};
 };
 
 }  // namespace kstat::tool

@@ -19,6 +19,12 @@ class AmountTally {
     if (amount != usual_.get()) add_unusual(amount);
   }
 
+  // In place of `add`, for amounts of which only the total is known.
+  void add_total(std::uint64_t total) noexcept {
+    usual_.set(0);
+    excess_.add(total);
+  }
+
   // After `count` calls of `add`. Empty if any of them was unknown.
   std::optional<Amounts> of(std::uint64_t count) const noexcept {
     if (usual_.get() == unknown_amount || most_.get() == unknown_amount) return std::nullopt;
@@ -47,22 +53,27 @@ struct Tally {
   AmountTally amounts;
   Ticks first = 0;
   OperationKind kind = OperationKind::unknown;
+
+  std::uint64_t total_amount(std::uint64_t events) const noexcept {
+    return amounts.of(events).value_or(Amounts{}).total;
+  }
 };
 
-// Running sums over all that one thread does.
+// Running sums over all that one thread does. Other threads may read them.
 struct Activity {
   // The sum of each counted event's key. Two spans of time that add the same to it had the same events.
-  std::uint64_t signature = 0;
-  Ticks timed = 0;             // In launches and fences.
-  std::uint64_t unwanted = 0;  // Events that were left out, as in a pause.
+  Counter signature;
+  Shared<Ticks> timed;  // In launches and fences.
+  Counter unwanted;     // Events that were left out, as in a pause.
 
+  // The signature comes last, so a thread that sees it change also sees the count.
   void count(Tally& tally, Ticks now) noexcept {
-    signature += tally.key;
     tally.last.set(now);
     tally.count.add(1);
+    signature.add(tally.key);
   }
   void time(Tally& tally, Ticks ticks) noexcept {
-    timed += ticks;
+    timed.add(ticks);
     tally.ticks.add(ticks);
   }
 };

@@ -39,6 +39,7 @@ RegionIndex Collector::region_index(const RegionNode* node) {
     const Ticks since = child.open_since.get();
     region.entries += child.entries.get();
     region.total_ns += clock_.to_ns(closed + (since != 0 ? between(since, clock_.now()) : 0));
+    region.period.add(period_of(child.first_opened, child.last_closed.get()));
     region.left_open = region.left_open || since != 0 || child.left_open.get();
   }
   return index;
@@ -68,15 +69,15 @@ std::uint32_t Collector::add_launches(const OpenLaunch& where, std::uint64_t lau
   const std::optional<Amounts> iterations =
       where.counter != nullptr ? where.counter->amounts.of(launches) : std::nullopt;
   add_amounts(count.iterations, iterations, is_new);
-  if (where.counter != nullptr) count.period.add(period_of(*where.counter));
+  if (where.counter != nullptr) count.period.add(period_of(where.counter->first, where.counter->last.get()));
   note(note::untimed_launches, untimed);
   if (where.label->is_overflow) note(note::launches_past_limit, launches);
   return entry->second;
 }
 
-Period Collector::period_of(const Tally& tally) const {
+Period Collector::period_of(Ticks first, Ticks last) const {
   const auto moment = [&](Ticks ticks) { return std::max<std::uint64_t>(clock_.since_start_ns(ticks), 1); };
-  return {moment(tally.first), moment(std::max(tally.first, tally.last.get()))};
+  return {moment(first), moment(std::max(first, last))};
 }
 
 // Counters come before slots: a launch that ends meanwhile is then left for the next snapshot, never counted twice.
@@ -127,7 +128,7 @@ void Collector::add_operation(const OperationCounter& counter) {
   operation.count += count;
   if (counter.ticks.get() != 0) operation.total_ns = operation.total_ns.value_or(0) + clock_.to_ns(counter.ticks.get());
   add_amounts(operation.bytes, counter.amounts.of(count), is_new);
-  operation.period.add(period_of(counter));
+  operation.period.add(period_of(counter.first, counter.last.get()));
   operation.when_idle += std::min(count, counter.when_idle.get());
   operation.longest_run = std::max(operation.longest_run, counter.longest_run.get());
   if (counter.is_overflow) note(note::operations_past_limit, count);
@@ -147,26 +148,34 @@ void Collector::add(const Recorder& recorder) {
   note(note::unmatched_pops, regions.unmatched_pops());
   note(note::regions_past_limit, regions.past_limit());
 
-  items_.clear();
+  const std::size_t before = items_.size();
   add_kernels(recorder);
-  bool has_worked = !items_.empty();
+  bool has_worked = items_.size() != before;
   for (const OperationCounter* one = recorder.operations().table().newest(); one != nullptr; one = one->older) {
     add_operation(*one);
     has_worked = has_worked || one->kind == OperationKind::copy;
   }
   working_threads_ += has_worked ? 1 : 0;
-  for (const RegionNode* node : nodes) {
-    unevenness_.add(region_index(node), node->history, items_);
-    if (node->history == nullptr) continue;
-    Region& region = run_.regions[region_index(node)];
-    region.paused_ns += clock_.to_ns(node->history->paused());
-    region.first_ns += clock_.to_ns(node->history->first_spent());
-    region.first_timed_ns += clock_.to_ns(node->history->first_timed());
-  }
+  threads_.push_back({std::move(nodes), items_.size() - before});
 }
 
+// The histories come last, since one thread's may count another's items.
 void Collector::finish() {
-  unevenness_.write_to(run_);
+  UnevennessCollector unevenness(items_);
+  for (const Thread& thread : threads_) {
+    for (const RegionNode* node : thread.regions) {
+      const EntryHistory* const history = node->history;
+      unevenness.add(region_index(node), history);
+      Region& region = run_.regions[region_index(node)];
+      const bool lacks_threads = thread.items != items_.size() && (history == nullptr || !history->counts_others());
+      region.lacks_threads = region.lacks_threads.value_or(false) || lacks_threads;
+      if (history == nullptr) continue;
+      region.paused_ns += clock_.to_ns(history->paused());
+      region.first_ns += clock_.to_ns(history->first_spent());
+      region.first_timed_ns += clock_.to_ns(history->first_timed());
+    }
+  }
+  unevenness.write_to(run_);
   note(note::no_transfer_events, hears_transfers_ ? 0 : 1);
   if (working_threads_ > 1) note(note::working_threads, working_threads_);
 }

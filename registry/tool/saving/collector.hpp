@@ -24,12 +24,17 @@ class Collector {
   void note(const char* name, std::uint64_t count);
 
  private:
+  struct Thread {
+    std::vector<const RegionNode*> regions;
+    std::size_t items;
+  };
+
   RegionIndex region_index(const RegionNode* node);
   Id add_kernel(const Label& label, const SiteEntry* site);
   std::uint32_t add_launches(const OpenLaunch& where, std::uint64_t launches, std::uint64_t untimed);
   void add_kernels(const Recorder& recorder);
   void add_operation(const OperationCounter& counter);
-  Period period_of(const Tally& tally) const;
+  Period period_of(Ticks first, Ticks last) const;
 
   Profile& profile_;
   Run& run_;
@@ -40,8 +45,8 @@ class Collector {
   std::map<std::tuple<RegionIndex, OperationKind, std::uint32_t, bool, bool, std::array<std::string_view, 4>>,
            std::uint32_t>
       operations_;
-  UnevennessCollector::Items items_;  // Of the current recorder.
-  UnevennessCollector unevenness_;
+  UnevennessCollector::Items items_;
+  std::vector<Thread> threads_;
   std::uint64_t working_threads_ = 0;
   bool hears_transfers_ = false;
 };

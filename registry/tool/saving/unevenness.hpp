@@ -10,11 +10,13 @@ namespace kstat::tool {
 
 class UnevennessCollector {
  public:
-  // Where each tally of one thread went in the run's counts or operations.
+  // Where each tally went in the run's counts or operations.
   using Items = std::unordered_map<const Tally*, std::uint32_t>;
 
+  explicit UnevennessCollector(const Items& items) : items_(items) {}
+
   // `history` may be null.
-  void add(RegionIndex region, const EntryHistory* history, const Items& items);
+  void add(RegionIndex region, const EntryHistory* history);
   void write_to(Run& run) const;
 
  private:
@@ -22,6 +24,7 @@ class UnevennessCollector {
   struct Joined {
     Unevenness counts;
     std::uint64_t later_entries = 0;  // Of the threads that have it.
+    EntryCounts by_entry;             // Of the last such thread.
   };
   struct OfRegion {
     bool is_whole = true;
@@ -30,6 +33,7 @@ class UnevennessCollector {
     std::map<Key, Joined> series;
   };
 
+  const Items& items_;
   std::map<RegionIndex, OfRegion> regions_;
 };
 

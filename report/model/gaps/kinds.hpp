@@ -6,8 +6,7 @@
 namespace kstat::gap {
 
 inline constexpr std::string_view hook_them = "Compile every file that launches kernels with $(kstat flags).";
-inline constexpr std::string_view widen_region =
-    "To count work as part of a step, move it inside the region, on the thread that opens the region.";
+inline constexpr std::string_view widen_region = "To count work as part of a step, move it inside the region.";
 
 // Of any input. read/load/input_gaps.cpp and the loader find these.
 
@@ -214,6 +213,17 @@ inline constexpr GapKind step_outside_gains{.name = "step-outside-gains",
                                             .severity = Severity::warning,
                                             .text = "work that repeats outside the step's region, which has grown",
                                             .remedy = widen_region};
+inline constexpr GapKind step_threads{
+    .name = "step-threads",
+    .severity = Severity::warning,
+    .text = "what other threads did during a step",
+    .remedy =
+        "An older kstat did not count it, nor does a region that is entered too often to keep up with them. Record "
+        "the run again, or name a region further out."};
+inline constexpr GapKind step_lengths{.name = "step-lengths",
+                                      .severity = Severity::note,
+                                      .text = "the steps that only the longer run has",
+                                      .remedy = "To compare all steps, give both runs the same number."};
 inline constexpr GapKind step_limit{
     .name = "step-limit",
     .severity = Severity::warning,

@@ -5,6 +5,7 @@
 #include "classify/captures.hpp"
 #include "classify/demangle.hpp"
 #include "classify/type_text.hpp"
+#include "model/names/line_numbers.hpp"
 #include "model/names/spelling.hpp"
 #include "profile/ids.hpp"
 
@@ -71,7 +72,7 @@ Id symbol_key(const std::string& symbol) {
 
 }  // namespace
 
-Identity identity_of(const KernelRow& row) {
+Identity identity_of(const KernelRow& row, std::string_view label) {
   static const Site nothing_known;
   const Site& site = row.site != nullptr ? *row.site : nothing_known;
   Identity identity;
@@ -82,7 +83,7 @@ Identity identity_of(const KernelRow& row) {
   }
   if (site.linkage.route == Route::foreign && !site.linkage.symbol.empty())
     keys.symbol = symbol_key(site.linkage.symbol);
-  if (row.has_own_label) keys.label = Hasher().add(*row.kernel->label).id();
+  if (row.has_own_label) keys.label = Hasher().add(label).id();
   const ParsedTypes written = written_types(row);
   if (written.functor.empty()) return identity;
 
@@ -121,6 +122,8 @@ Identity identity_of(const KernelRow& row) {
   }
   keys.written_function = key_of(written_functor, written_tag, {.spaces = false}).id();
   if (keys.label != 0) keys.label_and_function = Hasher().add(keys.label).add(keys.function).id();
+  if (const LinedLabel lined = split_lines(label); !lined.lines.empty())
+    keys.lineless_label_and_function = Hasher().add(lined.rest).add(keys.function).id();
 
   if (identity.is_lambda) {
     Hasher call;

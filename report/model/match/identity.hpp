@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -16,7 +17,8 @@ struct Identity {
     Id build_and_site = 0;
     Id symbol = 0;  // Of a kernel outside Kokkos. Unlike its type, this tells overloads apart.
     Id label_and_function = 0;
-    Id label = 0;  // Only one that the author wrote.
+    Id label = 0;                        // Only one that the author wrote.
+    Id lineless_label_and_function = 0;  // Only if the label has a line number.
     Id type_and_file = 0;
     Id type = 0;     // In full, with the work tag, the pattern, the policy and the hint.
     Id written = 0;  // The same, as the compiler spelled it. It is all that a stripped file or format 1 has.
@@ -47,6 +49,7 @@ struct Identity {
   std::tuple<std::vector<std::uint64_t>, std::uint64_t, std::uint64_t> order;  // Rises through a function's source.
 };
 
-Identity identity_of(const KernelRow& row);
+// `label` stands for the row's own, if it has one.
+Identity identity_of(const KernelRow& row, std::string_view label);
 
 }  // namespace kstat

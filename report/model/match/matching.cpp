@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "model/match/pairing.hpp"
+#include "model/names/line_numbers.hpp"
 #include "profile/ids.hpp"
 
 namespace kstat {
@@ -41,6 +42,7 @@ struct Round {
 constexpr std::array rounds{
     Round{.key = &Keys::label_and_function, .by_label = true, .names_functor = true},
     Round{.key = &Keys::label, .by_label = true, .allows_guess = true},
+    Round{.key = &Keys::lineless_label_and_function, .by_label = true, .allows_guess = true},
     Round{.key = &Keys::build_and_site},
     Round{.key = &Keys::symbol},
     Round{.key = &Keys::type_and_file},
@@ -67,13 +69,24 @@ struct AlikeKernels {
   Candidates after;
 };
 
-std::vector<Candidate> candidates_of(const Side& side, const Side& other) {
+std::string_view own_label(const KernelRow& row) { return row.has_own_label ? *row.kernel->label : std::string_view(); }
+
+std::set<std::string_view> own_labels(const Side& side) {
+  std::set<std::string_view> labels;
+  for (const KernelRow& row : side.rows) labels.insert(own_label(row));
+  return labels;
+}
+
+std::vector<Candidate> candidates_of(const Side& side, const Side& other,
+                                     const std::map<std::string_view, std::string_view>& moved = {}) {
   std::set<std::string_view> programs;
   for (const KernelRow& row : other.rows) programs.insert(row.program);
   std::vector<Candidate> candidates;
   candidates.reserve(side.rows.size());
   for (const KernelRow& row : side.rows) {
-    candidates.push_back({identity_of(row), programs.count(row.program) != 0 ? Hasher().add(row.program).id() : 0});
+    const auto now = moved.find(own_label(row));
+    candidates.push_back({identity_of(row, now != moved.end() ? now->second : own_label(row)),
+                          programs.count(row.program) != 0 ? Hasher().add(row.program).id() : 0});
   }
   return candidates;
 }
@@ -129,7 +142,9 @@ bool is_slower(const Candidate& a, const Candidate& b) {
 class Matcher {
  public:
   Matcher(const Side& before, const Side& after, Sources sources)
-      : before_(candidates_of(before, after)), after_(candidates_of(after, before)), sources_(sources) {}
+      : before_(candidates_of(before, after, moved_labels(own_labels(before), own_labels(after)))),
+        after_(candidates_of(after, before)),
+        sources_(sources) {}
 
   std::vector<Match> match(Splits* splits) && {
     // A scan files a library's kernels under that library, and a run under the program that loaded it.
