@@ -13,9 +13,14 @@ class Inserter {
  public:
   Inserter(Database& database, const char* table, const char* keys) : database_(database), table_(table), keys_(keys) {}
 
+  // Promises that this many rows come next. Most then go in several at a time, which halves SQLite's work.
+  void expect(std::size_t rows) { rows_in_batches_ = rows - rows % batch_size; }
+
   template <class T, class Fields, class... Keys>
   void with_fields(const T& row, Fields fields, const Keys&... keys) {
-    if (!statement_) {
+    const bool is_in_batch = rows_in_batches_ != 0;
+    std::optional<Statement>& statement = is_in_batch ? for_batch_ : for_row_;
+    if (!statement) {
       std::string columns = keys_;
       std::string values = "?";
       for (std::size_t i = 1; i < sizeof...(Keys); ++i) values += ", ?";
@@ -23,11 +28,14 @@ class Inserter {
         columns.append(", ").append(column);
         values += ", ?";
       });
-      statement_.emplace(database_, "INSERT INTO " + table_ + " (" + columns + ") VALUES (" + values + ")");
+      std::string sql = "INSERT INTO " + table_ + " (" + columns + ") VALUES (" + values + ")";
+      for (std::size_t i = 1; is_in_batch && i < batch_size; ++i) sql += ", (" + values + ")";
+      statement.emplace(database_, sql);
     }
-    (statement_->add(keys), ...);
-    fields(row, [&](const char* /*column*/, const auto& field) { statement_->add(field); });
-    statement_->run();
+    (statement->add(keys), ...);
+    fields(row, [&](const char* /*column*/, const auto& field) { statement->add(field); });
+    if (is_in_batch) --rows_in_batches_;
+    if (rows_in_batches_ % batch_size == 0) statement->run();
   }
 
   template <class... Keys>
@@ -37,10 +45,14 @@ class Inserter {
   }
 
  private:
+  static constexpr std::size_t batch_size = 16;
+
   Database& database_;
   std::string table_;
   const char* keys_;
-  std::optional<Statement> statement_;
+  std::optional<Statement> for_row_;
+  std::optional<Statement> for_batch_;
+  std::size_t rows_in_batches_ = 0;
 };
 
 // In the order of SQLite's keys, which fills each page in turn.
@@ -76,12 +88,14 @@ void write_runs(const Profile& profile, Database& database) {
     for (std::size_t i = 0; i < run.regions.size(); ++i) {
       regions.with_fields(run.regions[i], schema::region_fields, number, i, or_null(run.regions[i].parent));
     }
+    counts.expect(run.counts.size());
     for (const Count& count : run.counts) {
       const auto launches = run.is_scan() ? std::nullopt : std::optional(count.launches);
       counts.with_fields(count, schema::count_fields, number, Bits{count.kernel}, or_null(count.region), launches);
     }
     for (const auto& [name, value] : run.notes) notes(number, name, value);
     for (std::size_t i = 0; i < run.event_names.size(); ++i) event_names(number, i, Verbatim{run.event_names[i]});
+    events.expect(run.events.size());
     for (const Event& event : run.events) events.with_fields(event, schema::event_fields, number);
     for (std::size_t i = 0; i < run.operations.size(); ++i) {
       operations.with_fields(run.operations[i], schema::operation_fields, number, i, or_null(run.operations[i].region));

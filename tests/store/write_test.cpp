@@ -22,6 +22,24 @@ TEST_CASE("any profile reads back as it was written") {
   }
 }
 
+TEST_CASE("any number of counts and events reads back, in each of several runs") {
+  const Scratch scratch;
+  Sample sample;
+  sample.launch("a", host_site(8), 1);
+  const Run first = sample.run();
+  for (std::uint64_t rows = 0; rows < 70; ++rows) {
+    Run& run = sample.profile.runs[100 + rows] = first;
+    run.counts.clear();
+    for (std::uint64_t i = 0; i < rows; ++i) {
+      run.counts.push_back({first.counts.at(0).kernel, no_region, i + 1, i % 3 == 0 ? std::optional(i) : std::nullopt});
+      run.events.push_back({EventKind::kernel, false, false, 0, first.counts.at(0).kernel, i, rows, std::nullopt});
+    }
+  }
+  const Profile back = round_trip(sample.profile);
+  CHECK(spelled(back) == spelled(sample.profile));
+  CHECK(sql("app.db", "SELECT count(*), sum(start_ns), sum(duration_ns) FROM events") == "2415|54740|111895\n");
+}
+
 TEST_CASE("a label is stored whole, and an empty one stays apart from none") {
   const Scratch scratch;
   for (const std::string& label : {std::string(), std::string("a\0b", 3), std::string(600'000, '<'), std::string("007"),
