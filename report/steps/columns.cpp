@@ -10,6 +10,7 @@
 #include "model/columns/kernel_columns.hpp"
 #include "profile/ids.hpp"
 #include "render/units.hpp"
+#include "steps/instances.hpp"
 #include "steps/phrases.hpp"
 
 namespace kstat {
@@ -76,7 +77,7 @@ std::vector<std::string> cells_of(L line, const Step& step, bool shows_instances
       line.nanoseconds ? mean_duration(*line.nanoseconds * shown / count.mean) : "",
       line.bytes ? mean_text(*line.bytes * shown / count.mean) : "",
       range_text(line.iterations),
-      shows_instances ? fmt::to_string(fmt::join(line.instances, ",")) : "",
+      shows_instances ? fmt::to_string(fmt::join(instance_numbers(line.instances), ",")) : "",
       line.row != nullptr ? mechanism_text(line.row->placement) : "",
       std::string(word(line.origin)),
       std::string(word(line.on_gpu)),
@@ -105,7 +106,7 @@ TextTable step_table(const Step& step, std::size_t top) {
                    {"NAME"}});
   std::set<std::uint32_t> instances;
   for (L line : step.lines) {
-    if (line.kind == OperationKind::launch) instances.insert(line.instances.begin(), line.instances.end());
+    if (line.kind == OperationKind::launch) instances.merge(instance_numbers(line.instances));
   }
   std::vector<StepLine> lines = step.lines;
   std::stable_partition(lines.begin(), lines.end(), [](L line) { return !line.count.is_rare(); });
@@ -143,7 +144,8 @@ std::vector<Column<StepLine>> step_line_columns() {
        {"min_iterations", [](L line) { return bound(line.iterations, &CountRange::least); }},
        {"mean_iterations", [](L line) { return line.iterations ? Value(line.mean_iterations) : Value(); }},
        {"max_iterations", [](L line) { return bound(line.iterations, &CountRange::most); }},
-       {"instances", [](L line) { return Value::unless_empty(fmt::to_string(fmt::join(line.instances, " "))); }},
+       {"instances",
+        [](L line) { return Value::unless_empty(fmt::to_string(fmt::join(instance_numbers(line.instances), " "))); }},
        {"idle_per_step", [](L line) { return line.kind == OperationKind::fence ? Value(line.idle) : Value(); }},
        {"on_gpu", [](L line) { return word_value(line.on_gpu); }},
        {"in_set_up", [](L line) { return Value(line.in_set_up); }},

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "steps/instances.hpp"
+
 namespace kstat {
 namespace {
 
@@ -60,7 +62,7 @@ class RankStep {
       if (line.row != nullptr && line.row->placement.mechanism == Mechanism::constant)
         constant_instances.insert(line.instances.begin(), line.instances.end());
     }
-    step.constant_instances = constant_instances.size();
+    step.constant_instances = most_on_one_gpu(constant_instances);
     return step;
   }
 

@@ -73,6 +73,13 @@ TEST_CASE_FIXTURE(Scratch, "constant-memory kernels on several instances are fou
   CHECK(findings_of_step("work a 600 999 cuda1; work b 24 999 cuda2; fence f cuda0").empty());
 }
 
+TEST_CASE_FIXTURE(Scratch, "each GPU has its own constant memory, and instances keep Kokkos's numbers") {
+  CHECK(findings_of_step("work a 600 999 cuda1@3; work b 600 999 cuda2@3; fence f cuda0") ==
+        "shared-constant-memory \n");
+  CHECK(findings_of_step("work a 600 999 cuda1@3; work a 600 999 cuda2@0; fence f cuda0").empty());
+  CHECK(per_step({}, "instances") == "launch a: 1 2\nfence f: \n");
+}
+
 TEST_CASE_FIXTURE(Scratch, "a functor of many Views is found") {
   write_file("app.cpp", R"(#include <Kokkos_Core.hpp>
 template <int Count>
