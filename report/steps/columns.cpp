@@ -114,7 +114,8 @@ TextTable step_table(const Step& step, std::size_t top) {
     const auto end = std::find_if(first, lines.end(), [&](L line) {
       return line.kind != first->kind || line.count.is_rare() != first->count.is_rare();
     });
-    for (std::size_t shown = 0; first != end && shown < top; ++shown)
+    const std::size_t most = first->count.is_rare() ? top / 4 + 1 : top;
+    for (std::size_t shown = 0; first != end && shown < most; ++shown)
       table.add(cells_of(*first++, step, instances.size() > 1));
     if (first == end) continue;
     double rest = 0;

@@ -30,16 +30,17 @@ TEST_CASE_FIXTURE(Scratch, "a step has the work of every thread, and is picked f
   CHECK(contains(steps_text(), "the region \"step\", which kstat picked. 8 steps"));
   CHECK(contains(steps_text(), "Each step has 6 launches, 1 fence, 0 copies and 0 allocations."));
   CHECK(per_step() == "launch a: 6\nfence f: 1\n");
-  CHECK_FALSE(contains(steps_text(), "Not checked"));
+  CHECK(severity_of_gap({"steps", "app.db"}, "step-outside").empty());
 }
 
 TEST_CASE_FIXTURE(Scratch, "a worker's bytes are those of the steps, and its work between steps is named") {
   record(
       "threads 1 { allocate Host x 9000 };"
       "repeat 9 { push step; threads 1 { launch a; allocate Host x 8 }; pop; threads 1 { launch a } }");
-  CHECK(per_step() == "launch a: 1\nallocation x: 1\n");
-  CHECK(per_step({}, "bytes_per_step") == "launch a: \nallocation x: 8\n");
-  CHECK(contains(steps_text(), "outside the region: on average per step, 1 launch."));
+  const Words region{"--region", "step"};
+  CHECK(per_step(region) == "launch a: 1\nallocation x: 1\n");
+  CHECK(per_step(region, "bytes_per_step") == "launch a: \nallocation x: 8\n");
+  CHECK(contains(steps_text(region), "outside the region: on average per step, 1 launch."));
 }
 
 TEST_CASE_FIXTURE(Scratch, "entries that overlap each have their own work, and share that of other threads") {
