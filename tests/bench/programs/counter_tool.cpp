@@ -1,5 +1,5 @@
 // The least that a Kokkos tool can do and still time a kernel: it reads the cycle counter twice, and asks for no
-// fences.
+// fences. With DOUBLED it reads the counter four times, which is the least that two such tools can do.
 #include <chrono>
 #include <cstdint>
 
@@ -15,10 +15,22 @@ std::uint64_t now() {
 
 volatile std::uint64_t last_time;
 
+void read_for_second_tool() {
+#ifdef DOUBLED
+  last_time = now();
+#endif
+}
+
 }  // namespace
 
 extern "C" {
 void kokkosp_request_tool_settings(std::uint32_t /*count*/, bool* fence) { *fence = false; }
-void kokkosp_begin_parallel_for(const char* /*label*/, std::uint32_t /*device*/, std::uint64_t* id) { *id = now(); }
-void kokkosp_end_parallel_for(std::uint64_t id) { last_time = now() - id; }
+void kokkosp_begin_parallel_for(const char* /*label*/, std::uint32_t /*device*/, std::uint64_t* id) {
+  *id = now();
+  read_for_second_tool();
+}
+void kokkosp_end_parallel_for(std::uint64_t id) {
+  read_for_second_tool();
+  last_time = now() - id;
+}
 }
