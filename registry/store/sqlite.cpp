@@ -17,6 +17,8 @@ std::string uri(const std::filesystem::path& path, Database::Mode mode) {
 
 void require_sqlite() { sqlite(); }
 
+void stop_sqlite_memory_statistics() { sqlite().config(SQLITE_CONFIG_MEMSTATUS, 0); }
+
 Database::Database(const std::filesystem::path& path, Mode mode) : handle_(nullptr, sqlite().close) {
   sqlite3* opened = nullptr;
   const int access = mode == Mode::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;

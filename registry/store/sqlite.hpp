@@ -24,6 +24,10 @@ struct SqliteLibrary;
 // Throws Error unless SQLite can be loaded.
 void require_sqlite();
 
+// Stops SQLite counting its memory, for which every thread takes one lock at each allocation. It holds for the whole
+// process, so it is not for the library. It does nothing once a database has been opened.
+void stop_sqlite_memory_statistics();
+
 // Takes no file lock and makes no journal, in either mode.
 class Database {
  public:

@@ -8,7 +8,7 @@ namespace kstat {
 
 // clang-format off
 #define KSTAT_SQLITE_FUNCTIONS(X) \
-  X(open_v2) X(close) X(exec) X(errmsg) X(system_errno) X(limit) X(progress_handler) \
+  X(config) X(open_v2) X(close) X(exec) X(errmsg) X(system_errno) X(limit) X(progress_handler) \
   X(prepare_v2) X(step) X(reset) X(finalize) X(bind_int64) X(bind_null) X(bind_text64) \
   X(column_name) X(column_value) X(value_type) X(value_int64) X(value_text) X(value_bytes)
 // clang-format on

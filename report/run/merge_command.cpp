@@ -9,6 +9,7 @@
 #include "read/load/input_gaps.hpp"
 #include "render/units.hpp"
 #include "store/output.hpp"
+#include "store/sqlite.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -17,6 +18,7 @@ namespace {
 
 int merge_files(const Inputs& inputs, const std::string& path) {
   if (path.empty() || path == "-") throw Error("merge needs a file to write: -o OUT; see kstat merge --help");
+  stop_sqlite_memory_statistics();
   // Made first, so that a place that cannot be written is found before the long part.
   Output output(std::filesystem::absolute(path), this_process(), std::nullopt, notify);
   Profile profile = inputs.load().profile;
