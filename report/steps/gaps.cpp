@@ -33,14 +33,17 @@ void add_uncounted(Gaps& gaps, const Step& step) {
 
 void add_outside_work(Gaps& gaps, const GapKind& kind, const Step& step) {
   const std::string work = list_by_kind(step, [](const KindTotal& total, OperationKind operation) {
-    const double mean = total.between < 1 ? total.between : std::round(total.between);
+    const double mean = total.between.count < 1 ? total.between.count : std::round(total.between.count);
     return mean != 0 ? render::counted_mean(mean, word(operation)) : "";
   });
   if (work.empty()) return;
-  gaps.add({.kind = &kind,
-            .count = 1,
-            .details = {fmt::format("Not counted, since they happen outside the region{}: on average per step, {}.",
-                                    step.lacks_threads ? " or on other threads" : "", work)}});
+  const bool has_set_up = std::any_of(step.totals.begin(), step.totals.end(),
+                                      [](const KindTotal& total) { return total.between.has_set_up; });
+  gaps.add(
+      {.kind = &kind,
+       .count = 1,
+       .details = {fmt::format("Not counted, since they happen outside the region{}: on average per step, {}{}.",
+                               step.lacks_threads ? " or on other threads" : "", has_set_up ? "at most " : "", work)}});
 }
 
 void add_lengths(Gaps& gaps, const StepChange& change) {
@@ -55,11 +58,14 @@ void add_lengths(Gaps& gaps, const StepChange& change) {
                                     render::counted(change.after.steps.most, "step"), how)}});
 }
 
-// Those counts are estimates, which a set-up of the same names can raise a little.
+// Those counts are estimates, which a set-up of the same names can raise a little. If the runs differ in length, so may
+// any that is not steady, and a mesh that changes makes none of them steady.
 bool gains_outside(const StepChange& change) {
-  return std::any_of(operation_kinds.begin(), operation_kinds.end(), [&](OperationKind kind) {
-    const double before = change.before.total(kind).between;
-    return change.compares(kind) && change.after.total(kind).between > before + (before == 0 ? 0 : 0.5);
+  return !change.steps_compared && std::any_of(operation_kinds.begin(), operation_kinds.end(), [&](OperationKind kind) {
+    const double before = change.before.total(kind).between.count;
+    const Between& after = change.after.total(kind).between;
+    return change.compares(kind) &&
+           (change.is_as_long() ? after.count : after.steady) > before + (before == 0 ? 0 : 0.5);
   });
 }
 

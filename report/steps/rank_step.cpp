@@ -50,7 +50,8 @@ class RankStep {
                        std::any_of(shares_.shares.begin(), shares_.shares.end(), is_of_others);
     for (const OperationKind kind : operation_kinds) {
       step.totals.of(kind) = total_of(kind, bundles);
-      step.totals.of(kind).between = ratio(shares_.between.of(kind), steps_ + (step.has_set_up ? 1 : 0));
+      step.totals.of(kind).between =
+          shares_.between.of(kind).over(static_cast<double>(steps_ + (step.has_set_up ? 1 : 0)));
     }
     std::set<std::uint32_t> constant_instances;
     for (LineShares& bundle : bundles) {

@@ -113,7 +113,11 @@ class RegionSteps {
     const std::uint64_t entries = result_.time.steps;
     const bool is_within = item.period.first_ns >= loop_.first_ns && item.period.last_ns <= loop_.last_ns;
     if (entries <= 2 || (!is_within && item.count <= 2 * one.in_steps / entries)) return;
-    if (item.count >= entries - 1 || recurs_in(loop_, item)) result_.between.of(item.kind) += item.count;
+    if (item.count < entries - 1 && !recurs_in(loop_, item)) return;
+    const bool has_set_up = item.period.first_ns < loop_.first_ns;
+    const bool is_steady = !has_set_up && (item.count % entries == 0 || item.count % (entries - 1) == 0);
+    const auto count = static_cast<double>(item.count);
+    result_.between.of(item.kind).add({count, is_steady ? count : 0, has_set_up});
   }
 
   // Returns how much of the item fell in steps. What is inside another thread's step counts in that step alone.

@@ -46,14 +46,24 @@ struct StepTime {
   void add(const StepTime& other);
 };
 
+// What recurs outside the step's region while its loop runs. Only totals are known, so this is an estimate.
+struct Between {
+  double count = 0;
+  double steady = 0;        // The part that comes to the same number after every step.
+  bool has_set_up = false;  // Some of its names occur before the loop too, and those events are in `count`.
+
+  void add(const Between& more) { *this = {count + more.count, steady + more.steady, has_set_up || more.has_set_up}; }
+  Between over(double steps) const { return {count / steps, steady / steps, has_set_up}; }
+};
+
 struct Shares {
   std::vector<Stretch> stretches;  // The set-up is the first.
   std::vector<Share> shares;
   StepTime time;
-  ByKind<std::uint64_t> between = {};  // What recurs outside the step's region while its loop runs.
-  bool has_first_entry = false;        // Whether the set-up is the region's first entry.
-  bool counts_threads = true;          // The library counted what other threads did during the steps.
-  bool lacks_threads = false;          // It did not, and they may have done something.
+  ByKind<Between> between = {};
+  bool has_first_entry = false;  // Whether the set-up is the region's first entry.
+  bool counts_threads = true;    // The library counted what other threads did during the steps.
+  bool lacks_threads = false;    // It did not, and they may have done something.
 
   std::uint64_t steps() const;
 };

@@ -60,7 +60,7 @@ void add(Step& sum, const Step& more) {
     add(total.count, more.total(kind).count);
     total.of_kokkos += more.total(kind).of_kokkos;
     total.bytes += more.total(kind).bytes;
-    total.between += more.total(kind).between;
+    total.between.add(more.total(kind).between);
     total.in_set_up += more.total(kind).in_set_up;
   }
 }
@@ -80,8 +80,8 @@ class Ranks {
   Step mean() && {
     const auto ranks = static_cast<double>(sum_.ranks);
     for (KindTotal& total : sum_.totals) {
-      for (double* value : {&total.count.mean, &total.of_kokkos, &total.bytes, &total.in_set_up, &total.between})
-        *value /= ranks;
+      for (double* value : {&total.count.mean, &total.of_kokkos, &total.bytes, &total.in_set_up}) *value /= ranks;
+      total.between = total.between.over(ranks);
       if (total.count.usual) *total.count.usual /= ranks;
     }
     for (auto& [key, found] : lines_) {

@@ -38,7 +38,7 @@ struct KindTotal {
   double of_kokkos = 0;
   double bytes = 0;
   double in_set_up = 0;
-  double between = 0;  // Outside the step's region, for each step. An estimate.
+  Between between = {};  // For each step.
 };
 
 // It points into its side.

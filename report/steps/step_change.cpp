@@ -107,11 +107,10 @@ bool has_higher_range(const PerStep& count, const PerStep& other) {
 }  // namespace
 
 StepChange::StepChange(Step old_step, Step new_step) : before(std::move(old_step)), after(std::move(new_step)) {
-  const bool is_as_long = before.steps.least == after.steps.least && before.steps.most == after.steps.most;
   const CommonSteps common(before, after);
   for (const OperationKind kind : operation_kinds) {
     KindChange& total = totals.of(kind) = {before.total(kind).count, after.total(kind).count};
-    if (is_as_long || (!total.before.varies && !total.after.varies)) continue;
+    if (is_as_long() || (!total.before.varies && !total.after.varies)) continue;
     const PairedCounts counts = common.paired(total.before.by_step, total.after.by_step);
     if (!counts.after.empty()) total = {count_in(counts.before, before), count_in(counts.after, after)};
   }
@@ -122,10 +121,10 @@ StepChange::StepChange(Step old_step, Step new_step) : before(std::move(old_step
     // Work that a run does so many times falls on other steps if the run's length differs, and so does the work of a
     // thread that the step does not wait for.
     const bool may_shift =
-        (pair.before.varies || pair.after.varies) && (!is_as_long || pair.before.has_others || pair.after.has_others);
+        (pair.before.varies || pair.after.varies) && (!is_as_long() || pair.before.has_others || pair.after.has_others);
     if (may_shift) totals.of(pair.line->kind).has_sure_range = false;
     if (may_shift && pair.before.in_run == pair.after.in_run) continue;
-    if (may_shift && !is_as_long) {
+    if (may_shift && !is_as_long()) {
       const PairedCounts counts = common.paired(pair.before.by_step, pair.after.by_step);
       steps_compared = std::min(counts.after.steps(), steps_compared.value_or(UINT64_MAX));
       change = counts.after.empty() ? change_of_means(pair, std::min(before.steps.least, after.steps.least))

@@ -35,6 +35,7 @@ struct StepChange {
   // The fewest steps over which a count was compared, if that was not all. Zero if a run did not list its steps.
   std::optional<std::uint64_t> steps_compared;
 
+  bool is_as_long() const { return before.steps.least == after.steps.least && before.steps.most == after.steps.most; }
   bool compares(OperationKind kind) const { return before.total(kind).is_counted && after.total(kind).is_counted; }
   bool gains(OperationKind kind) const;
   bool loses(OperationKind kind) const;

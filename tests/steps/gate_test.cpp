@@ -83,6 +83,12 @@ TEST_CASE_FIXTURE(Scratch, "work outside the region is named, and fails --strict
   CHECK(contains(gate().out, "Not checked: work that repeats outside the step's region, which has grown."));
   CHECK(gate().status == 0);
   CHECK(gate({"--strict"}).status == 1);
+  record_as("longer.db", "repeat 21 { " + loop(1) + "; allocate Host x 8 }");
+  CHECK(run(kstat({"check", "longer.db", "--baseline", "old.db", "--steps", "step", "--strict"})).status == 1);
+  for (const int steps : {4, 30})
+    record_as(std::to_string(steps) + ".db",
+              "repeat 50 { fence g }; repeat " + std::to_string(steps) + " { " + loop(1) + "; fence g }");
+  CHECK(run(kstat({"check", "4.db", "--baseline", "30.db", "--steps", "step", "--strict"})).status == 0);
   CHECK(contains(must(kstat({"check", "new.db", "--baseline", "new.db", "--steps", "step", "--strict"})).out,
                  "Not checked: work that repeats outside the step's region."));
 }

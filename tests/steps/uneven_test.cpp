@@ -18,7 +18,7 @@ std::string repeated(std::uint64_t times, const std::string& events) {
 // last, and a restart file three times in each run.
 std::string adaptive_run(unsigned seed, unsigned steps, const std::string& in_each_task = "") {
   std::mt19937 random(seed);
-  std::string events;
+  std::string events = "repeat 30 { launch remesh 24 };";
   std::uint64_t blocks = 4;
   for (unsigned step = 1; step <= steps; ++step) {
     const std::uint64_t before = std::exchange(blocks, random() % 3 == 0 ? 2 + random() % (4 + step) : blocks);
@@ -26,7 +26,7 @@ std::string adaptive_run(unsigned seed, unsigned steps, const std::string& in_ea
     events += "threads 1 { " + repeated(blocks, "launch flux 24; fence f") + in_each_task + " };";
     if (step % 7 == 0 || step == steps) events += "copy Host h Cuda u 8;";
     if (step % (steps / 3) == 0 && step / (steps / 3) <= 3) events += "allocate Host restart 8;";
-    events += "pop;";
+    events += "pop;" + repeated(blocks > before ? 5 * blocks : 0, "launch remesh 24");
   }
   return events + "repeat 1 { }";
 }
