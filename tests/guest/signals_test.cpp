@@ -107,7 +107,8 @@ TEST_CASE("exit or fork from a signal handler that interrupts malloc ends the jo
 }
 
 TEST_CASE("exit from a signal handler that interrupts the library ends the job, with every launch saved") {
-  check_wall_limit(job("wall_limit_in_tool"), {}, 30);
+  check_wall_limit(job("wall_limit_in_launch"), {}, 40);
+  check_wall_limit(job("wall_limit_in_tool"), {}, 20);
   check_wall_limit(job("wall_limit_in_tool"), {"KSTAT_MODE=full", "KSTAT_POINTERS=1"}, 30);
 }
 

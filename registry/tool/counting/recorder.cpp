@@ -1,5 +1,8 @@
 #include "tool/counting/recorder.hpp"
 
+#include <algorithm>
+#include <tuple>
+
 namespace kstat::tool {
 
 Recorder::Recorder(const Clock& clock, std::uint32_t number)
@@ -82,11 +85,29 @@ std::vector<OpenLaunch> Recorder::open_launches() const {
   return launches;
 }
 
+// A slot keeps its last launch's sequence number.
 std::uint64_t Recorder::launches() const {
-  std::uint64_t sum = 0;
-  for (const LaunchCounter* counter = kernels_.newest(); counter != nullptr; counter = counter->older)
-    sum += counter->count.get();
-  return sum + open_launches().size();
+  std::uint64_t greatest = 0;
+  for (const Slot& slot : slots_) greatest = std::max(greatest, slot.state.load());
+  return greatest / sequence_step;
+}
+
+// Its slot is free, but its counter has had no launch since it began.
+std::optional<OpenLaunch> Recorder::ending_launch() const {
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    const Slot& slot = slots_[i];
+    const std::uint64_t state = slot.state.load();
+    if (state < sequence_step || (state ^ i) % slots_.size() != free) continue;
+    const LaunchCounter* const marked = slot.counter.get();
+    const OpenLaunch launch{slot.label.get(), marked != nullptr ? marked->site : nullptr, slot.region.get(),
+                            std::nullopt, marked};
+    for (const LaunchCounter* counter = kernels_.newest(); counter != nullptr; counter = counter->older) {
+      const bool is_own = std::tie(counter->label, counter->site, counter->region) ==
+                          std::tie(launch.label, launch.site, launch.region);
+      if (is_own && counter->last.get() < slot.start.get() && slot.state.load() == state) return launch;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace kstat::tool

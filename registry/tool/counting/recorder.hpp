@@ -92,7 +92,10 @@ class alignas(64) Recorder {
   // These may be called from any thread.
   bool end_from_elsewhere(std::uint64_t id) noexcept;
   std::vector<OpenLaunch> open_launches() const;
+  // How many have begun. The counters and `open_launches` lack one of them while it goes from its slot to its counter.
   std::uint64_t launches() const;
+  // That one, for a thread that a signal has stopped there.
+  std::optional<OpenLaunch> ending_launch() const;
   std::uint64_t skipped() const noexcept { return skipped_.get(); }
   bool gave_up_on_launches() const noexcept { return gave_up_.get(); }
   const KernelTable& kernels() const noexcept { return kernels_; }

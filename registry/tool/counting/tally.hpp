@@ -68,8 +68,8 @@ struct Activity {
 
   // The signature comes last, so a thread that sees it change also sees the count.
   void count(Tally& tally, Ticks now) noexcept {
-    tally.last.set(now);
     tally.count.add(1);
+    tally.last.set(now);  // After the count: see Recorder::ending_launch.
     signature.add(tally.key);
   }
   void time(Tally& tally, Ticks ticks) noexcept {

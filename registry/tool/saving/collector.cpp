@@ -88,11 +88,17 @@ void Collector::add_kernels(const Recorder& recorder) {
     std::uint64_t untimed;
     Ticks ticks;
   };
+  const std::uint64_t begun = recorder.launches();
+  std::uint64_t counted = 0;
   std::vector<Sum> sums;
   for (const LaunchCounter* counter = recorder.kernels().newest(); counter != nullptr; counter = counter->older) {
     sums.push_back({counter, counter->count.get(), counter->untimed.get(), counter->ticks.get()});
+    counted += sums.back().launches;
   }
-  for (OpenLaunch& launch : recorder.open_launches()) {
+  std::vector<OpenLaunch> open = recorder.open_launches();
+  if (const auto ending = counted + open.size() < begun ? recorder.ending_launch() : std::nullopt)
+    open.push_back(*ending);
+  for (OpenLaunch& launch : open) {
     // A marked launch is added to its counter's sum, which already has its iterations.
     const auto own =
         std::find_if(sums.begin(), sums.end(), [&](const Sum& sum) { return sum.counter == launch.counter; });

@@ -100,6 +100,18 @@ int wall_limit_in_tool() {
   return until_wall_limit(exit_with_7, step);
 }
 
+// Most of its time goes to the begin and the end of a launch.
+int wall_limit_in_launch() {
+  start_counting();
+  return until_wall_limit(exit_with_7, [] {
+    std::uint64_t id = 0;
+    static const std::string label = "pack";
+    Kokkos::Tools::beginParallelFor(label, 0, &id);
+    *ran = *ran + 1;
+    Kokkos::Tools::endParallelFor(id);
+  });
+}
+
 // One kernel that never ends, and makes no system call.
 int long_kernel() {
   Kokkos::initialize();
@@ -252,6 +264,7 @@ int main(int argc, char** argv) {
                                                {"wall_limit_fork", wall_limit<fork_and_exit>},
                                                {"wall_limit_with_thread", wall_limit_with_thread},
                                                {"wall_limit_in_tool", wall_limit_in_tool},
+                                               {"wall_limit_in_launch", wall_limit_in_launch},
                                                {"long_kernel", long_kernel},
                                                {"early_data", early_data},
                                                {"early_worker", early_worker},
