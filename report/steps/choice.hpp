@@ -13,6 +13,7 @@ struct StepChoice {
   bool was_picked = false;        // By kstat.
   bool keeps_early_work = false;  // Otherwise what only the first few steps do is set-up.
   bool ignores_other_threads = false;
+  bool ignores_hidden_transfers = false;
 
   bool is_region() const { return kernel.empty(); }
 };

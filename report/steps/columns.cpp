@@ -163,14 +163,16 @@ std::vector<Column<OperationKind>> step_total_columns(const Step& step) {
     };
   };
   using K = const KindTotal&;
-  return joined<OperationKind>({{"kind", [](OperationKind kind) { return word_value(kind); }},
-                                {"per_step", of_total([](K total) { return total.count.mean; })},
-                                {"kokkos_per_step", of_total([](K total) { return total.of_kokkos; })},
-                                {"bytes_per_step", of_total([](K total) { return total.bytes; }, OperationKind::copy)},
-                                {"in_set_up", of_total([](K total) { return total.in_set_up; })}},
-                               spread_columns<OperationKind>([&step](OperationKind kind) {
-                                 return step.total(kind).is_counted ? &step.total(kind).count : nullptr;
-                               }));
+  const auto bytes = of_total([](K total) { return total.bytes; }, OperationKind::copy);
+  return joined<OperationKind>(
+      {{"kind", [](OperationKind kind) { return word_value(kind); }},
+       {"per_step", of_total([](K total) { return total.count.mean; })},
+       {"kokkos_per_step", of_total([](K total) { return total.of_kokkos; })},
+       {"bytes_per_step",
+        [&step, bytes](OperationKind kind) { return step.total(kind).lacks_bytes ? Value() : bytes(kind); }},
+       {"in_set_up", of_total([](K total) { return total.in_set_up; })}},
+      spread_columns<OperationKind>(
+          [&step](OperationKind kind) { return step.total(kind).is_counted ? &step.total(kind).count : nullptr; }));
 }
 
 std::vector<Column<const Step*>> step_columns() {

@@ -31,6 +31,44 @@ void add_uncounted(Gaps& gaps, const Step& step) {
   }
 }
 
+void add_transfer_gap(Gaps& gaps, const GapKind& kind, const char* why) {
+  gaps.add({.kind = &kind, .count = 1, .details = {why}});
+}
+
+constexpr const char* unclear_syncs =
+    "Some DualView syncs were not counted: a host build gave need_sync another answer than a GPU build might, or one "
+    "space stood for both sides. Call sync_host or sync_device, with no need_sync before it.";
+
+void add_unseen_transfers(Gaps& gaps, const Step& step) {
+  const TransferSight& sight = step.sight;
+  if (!step.total(OperationKind::copy).is_counted) return;
+  const auto is_unhooked = [](const StepLine& line) {
+    return line.row != nullptr && !line.iterations && !line.row->is_kokkos_own();
+  };
+  if (sight.source != TransferSight::Source::hook ||
+      (sight.has_dual_views && std::any_of(step.lines.begin(), step.lines.end(), is_unhooked))) {
+    add_transfer_gap(
+        gaps, sight.has_dual_views ? gap::step_transfers : gap::step_possible_transfers,
+        "Only this kstat's hook shows every DualView::sync and create_mirror_view_and_copy of a host run.");
+  }
+  if (!sight.has_unclear_syncs) return;
+  add_transfer_gap(gaps, gaps.count(gap::step_transfers) != 0 ? gap::step_transfers : gap::step_possible_transfers,
+                   unclear_syncs);
+}
+
+void add_uncompared_transfers(Gaps& gaps, const StepChange& change) {
+  const TransferSight& before = change.before.sight;
+  if (!change.compares(OperationKind::copy)) return;
+  if (change.before.ignored_transfers || change.after.ignored_transfers) {
+    add_transfer_gap(gaps, gap::step_transfers,
+                     "The copies of DualView::sync and create_mirror_view_and_copy were not compared, since one run "
+                     "could not show them all. Record both with this kstat and its hook.");
+  } else if (change.after.sight.has_unclear_syncs && !before.has_unclear_syncs &&
+             before.source == TransferSight::Source::hook) {
+    add_transfer_gap(gaps, gap::step_transfers, unclear_syncs);
+  }
+}
+
 void add_outside_work(Gaps& gaps, const GapKind& kind, const Step& step) {
   const std::string work = list_by_kind(step, [](const KindTotal& total, OperationKind operation) {
     const double mean = total.between.count < 1 ? total.between.count : std::round(total.between.count);
@@ -74,6 +112,7 @@ bool gains_outside(const StepChange& change) {
 Gaps gaps_of(const Step& step) {
   Gaps gaps;
   add_uncounted(gaps, step);
+  add_unseen_transfers(gaps, step);
   add_blindness(gaps, step.time, step.choice);
   add_outside_work(gaps, gap::step_outside, step);
   if (step.lacks_threads) gaps.add(gap::step_threads);
@@ -89,6 +128,8 @@ Gaps gaps_of(const StepChange& change) {
   if (gaps.count(gap::step_launches_only) != 0) gaps.remove(gap::step_fences);
   if (change.before.lacks_threads && !change.after.lacks_threads) gaps.add(gap::step_threads);
   add_lengths(gaps, change);
+  add_uncompared_transfers(gaps, change);
+  if (gaps.count(gap::step_transfers) != 0) gaps.remove(gap::step_possible_transfers);
   if (change.after.ranks_without <= change.before.ranks_without) gaps.remove(gap::step_ranks);
   if (gains_outside(change)) {
     gaps.remove(gap::step_outside);

@@ -258,6 +258,8 @@ class RankStep {
     line.idle += ratio(one.when_idle, one.count) * ratio(share.count, steps_);
     line.on_gpu = std::max(line.on_gpu, on_gpu(one));
     line.is_transfer = is_transfer(one);
+    line.is_hidden = is_hidden_transfer(one);
+    line.lacks_bytes = line.lacks_bytes || (line.is_hidden && !one.bytes);
   }
 
   const Run& run_;

@@ -72,14 +72,15 @@ Step chosen_step(const Side& side, const StepChoice& choice) {
   throw Error(side.name + ": no region " + quoted(choice.region) + "; " + regions_to_try(side.profile, choice.region));
 }
 
-// What one run could not count of other threads is left out of both, so that it is no gain.
+// What one run could not count of other threads, or of hidden transfers, is left out of both, so that it is no gain.
 std::unique_ptr<StepChange> change_between(const Side& before, Step old_step, const Side& after, Step new_step) {
   const bool counts_threads = old_step.counts_threads && new_step.counts_threads;
+  const bool see_alike = old_step.sight.source == new_step.sight.source;
   for (const auto& [side, step] : {std::pair(&before, &old_step), std::pair(&after, &new_step)}) {
-    if (counts_threads || !step->has_threads) continue;
     StepChoice choice = step->choice;
-    choice.ignores_other_threads = true;
-    *step = chosen_step(*side, choice);
+    choice.ignores_other_threads = !counts_threads && step->has_threads;
+    choice.ignores_hidden_transfers = !see_alike;
+    if (choice.ignores_other_threads || choice.ignores_hidden_transfers) *step = chosen_step(*side, choice);
   }
   return std::make_unique<StepChange>(std::move(old_step), std::move(new_step));
 }

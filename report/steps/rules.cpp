@@ -103,7 +103,8 @@ std::string which_steps(It it) {
 
 std::string bytes_of_line(It it) {
   const StepWeight weight = of_line(it);
-  return counted_mean(weight.bytes.value_or(0), "byte") + " in " + counted_mean(weight.count, word(it.line.kind));
+  const std::string count = counted_mean(weight.count, word(it.line.kind));
+  return weight.bytes ? counted_mean(*weight.bytes, "byte") + " in " + count : count + " of unknown size";
 }
 
 // Another thread's launch, a graph or a loop that is a kernel only on a GPU could give it something to wait for.
@@ -135,7 +136,8 @@ const std::vector<StepRule<LineInStep>>& line_rules() {
              return it.line.is_transfer
                         ? fmt::format("{} copies it from {} to {}: {}.", which_steps(it), it.line.source_space,
                                       it.line.space, bytes_of_line(it))
-                        : fmt::format("One side is a mirror, so on a GPU {} would copy it between host and device: {}.",
+                        : fmt::format("{} on a GPU {} would copy it between host and device: {}.",
+                                      it.line.is_hidden ? "That is free here, but" : "One side is a mirror, so",
                                       folded(which_steps(it)), bytes_of_line(it));
            },
        .remedy = "Keep the data on the device, or copy it only in the steps that need it on the host.",

@@ -77,7 +77,7 @@ Verdict verdict_of(const Step& step) {
         const double bytes =
             sum_of_lines(step, kind, [&](L line) { return in_step(line.count, line.bytes.value_or(0)); });
         return counted_mean(is_usual ? *total.count.usual : total.count.mean, word(kind)) +
-               (bytes != 0 ? " (" + counted_mean(bytes, "byte") + ')' : "");
+               (bytes != 0 && !total.lacks_bytes ? " (" + counted_mean(bytes, "byte") + ')' : "");
       }));
   say(lines, "Of those, Kokkos adds ", list_by_kind(step, [&](K /*total*/, OperationKind kind) {
         const double added = sum_of_lines(step, kind, [&](L line) {

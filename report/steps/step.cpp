@@ -39,6 +39,7 @@ void add(StepLine& sum, const StepLine& more) {
   if (more.instances.size() > sum.instances.size()) sum.instances = more.instances;
   sum.on_gpu = std::max(sum.on_gpu, more.on_gpu);
   sum.is_transfer = sum.is_transfer || more.is_transfer;
+  sum.lacks_bytes = sum.lacks_bytes || more.lacks_bytes;
   sum.has_others = sum.has_others || more.has_others;
   sum.in_run += more.in_run;
 }
@@ -87,6 +88,10 @@ class Ranks {
     for (auto& [key, found] : lines_) {
       auto& [line, ranks_with_it] = found;
       if (ranks_with_it < sum_.ranks) add(line.count, {0, CountRange{}});
+      if (line.lacks_bytes) {
+        line.bytes.reset();
+        sum_.totals.of(line.kind).lacks_bytes = true;
+      }
       for (double* value : {&line.count.mean, &line.idle, &line.in_set_up}) *value /= ranks;
       for (std::optional<double>* value : {&line.bytes, &line.nanoseconds, &line.count.usual}) {
         if (*value) **value /= ranks;
@@ -109,6 +114,18 @@ class Ranks {
   std::map<StepLine::Key, std::pair<StepLine, std::uint64_t>> lines_;
 };
 
+// Returns whether a step had any.
+bool remove_hidden_transfers(Shares& shares, const Run& run) {
+  const auto is_kept = [&](const Share& share) {
+    return share.kind != OperationKind::copy || !is_hidden_transfer(run.operations[share.item]);
+  };
+  const auto hidden = std::stable_partition(shares.shares.begin(), shares.shares.end(), is_kept);
+  const bool had_any = std::any_of(hidden, shares.shares.end(), [](const Share& share) { return share.stretch != 0; });
+  shares.shares.erase(hidden, shares.shares.end());
+  for (Stretch& stretch : shares.stretches) stretch.has_totals = stretch.has_totals && !had_any;
+  return had_any;
+}
+
 }  // namespace
 
 std::optional<Step> step_in(const Side& side, const StepChoice& choice) {
@@ -122,9 +139,11 @@ std::optional<Step> step_in(const Side& side, const StepChoice& choice) {
   Ranks ranks;
   std::uint64_t with = 0;
   std::uint64_t without = 0;
+  bool ignored_transfers = false;
   for (const auto& [id, run] : side.profile.runs) {
     if (run.is_scan()) continue;
-    const Shares shares = shares_of(run, choice);
+    Shares shares = shares_of(run, choice);
+    if (choice.ignores_hidden_transfers && remove_hidden_transfers(shares, run)) ignored_transfers = true;
     ++(shares.steps() != 0 ? with : without);
     if (shares.steps() != 0) ranks.add_rank(rank_step(run, shares, rows[run.program], choice));
   }
@@ -133,6 +152,8 @@ std::optional<Step> step_in(const Side& side, const StepChoice& choice) {
   step.choice = choice;
   step.ranks_without = without;
   step.is_on_host = is_on_host;
+  if (is_on_host) step.sight = transfer_sight(side.profile);
+  step.ignored_transfers = ignored_transfers;
   step.has_graphs = side.profile.has_graphs();
   for (StepLine& line : step.lines) line.on_gpu = is_on_host ? line.on_gpu : OnGpu::same;
   return step;

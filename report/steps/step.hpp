@@ -3,6 +3,7 @@
 
 #include "steps/origin.hpp"
 #include "steps/shares.hpp"
+#include "steps/transfer_sight.hpp"
 
 namespace kstat {
 
@@ -25,6 +26,8 @@ struct StepLine {
   std::set<std::uint32_t> instances = {};  // Of the rank that has most.
   OnGpu on_gpu = OnGpu::same;
   bool is_transfer = false;  // Between host and device, in this run.
+  bool is_hidden = false;    // A copy that only a GPU build makes.
+  bool lacks_bytes = false;  // Some copy's size is not known.
   bool has_others = false;   // Some are of another thread than the one that opened the region.
   std::uint64_t in_run = 0;  // With those of the set-up, and those that other threads did between steps.
 
@@ -37,6 +40,7 @@ struct KindTotal {
   PerStep count;
   double of_kokkos = 0;
   double bytes = 0;
+  bool lacks_bytes = false;
   double in_set_up = 0;
   Between between = {};  // For each step.
 };
@@ -55,6 +59,8 @@ struct Step {
   StepTime time;
   std::uint64_t longest_run = 0;         // Of launches with no fence between them.
   std::uint64_t constant_instances = 0;  // The most on which one rank launched through constant memory.
+  TransferSight sight;
+  bool ignored_transfers = false;  // It had hidden ones, which the choice leaves out.
   bool is_on_host = true;
   bool has_graphs = false;
   bool lacks_regions = false;  // Some were past the library's limit.

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "expected.hpp"
+#include "harness/gaps.hpp"
 
 namespace kstat::test {
 namespace {
@@ -82,6 +83,16 @@ TEST_CASE_TEMPLATE("a host run counts the transfers that a GPU build would make"
   CHECK(run(kstat(step_check("hooked-dual", "hooked-dual"))).status == 0);
   // Without the hook, only the fence that Kokkos makes in its place shows a mirror.
   CHECK(run(kstat(step_check("bare-mirror", "bare-plain"))).status == (version_in(out) >= 30500 ? 1 : 0));
+  CHECK(copies_of_step("bare-mirror.db", "step") ==
+        (version_in(out) >= 30500 ? "a View → create_mirror_view_and_copy: 1, , transfer\n" : ""));
+
+  CHECK(severity_of_gap(step_check("hooked-dual", "hooked-dual"), "step-transfers").empty());
+  CHECK(severity_of_gap(step_check("hooked-asked", "hooked-asked"), "step-possible-transfers") == "note");
+  for (const auto& [name, baseline] : {std::pair{"bare-dual", "bare-plain"}, {"hooked-asked", "hooked-plain"}}) {
+    INFO(name, " against ", baseline);
+    CHECK(run(kstat(step_check(name, baseline))).status == 0);
+    CHECK(severity_of_gap(step_check(name, baseline), "step-transfers") == "warning");
+  }
 }
 
 TEST_CASE_TEMPLATE("a DualView is watched through a precompiled header, and a separate preprocessor", Compiler, Gcc,

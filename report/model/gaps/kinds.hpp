@@ -193,6 +193,11 @@ inline constexpr GapKind step_launches_only{
 inline constexpr GapKind step_fences{.name = "step-fences",
                                      .severity = Severity::warning,
                                      .text = "a step's fences, which Kokkos reports only from 3.5"};
+inline constexpr GapKind step_transfers{
+    .name = "step-transfers", .severity = Severity::warning, .text = "the transfers that a host build leaves out"};
+inline constexpr GapKind step_possible_transfers{.name = "step-possible-transfers",
+                                                 .severity = Severity::note,
+                                                 .text = "any further transfers that a host build leaves out"};
 inline constexpr GapKind step_graphs{
     .name = "step-graphs",
     .severity = Severity::warning,
