@@ -34,9 +34,9 @@ TEST_CASE_FIXTURE(Scratch, "files of several jobs are pointed out") {
   };
   save_rank(0, 100, "a.db");
   save_rank(1, 109, "b.db");
-  CHECK_FALSE(contains(report({}), "more than one job"));
+  CHECK_FALSE(contains(report({}), "job"));
   save_rank(2, 50, "c.db");
-  CHECK(contains(report({}), "Some ranks ended before others began"));
+  CHECK(contains(report({}), "come from several"));
   save_rank(0, 101, "d.db");
   CHECK(contains(report({}), "A rank has several runs"));
 }

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "model/rows/usage.hpp"
+#include "profile/job_notes.hpp"
 #include "render/units.hpp"
 
 namespace kstat {
@@ -55,24 +56,12 @@ bool is_picked_at_run_time(const KernelRow& row) {
          row.site->kokkos_version >= 50200U;
 }
 
-// The ranks of one job are each there once, and all run at some one moment, as far as their hosts' clocks agree.
-void add_several_jobs(const Profile& profile, std::vector<std::string>& lines) {
-  constexpr std::uint64_t clock_error_ns = 2'000'000'000;
+void add_repeated_ranks(const Profile& profile, std::vector<std::string>& lines) {
   std::set<std::pair<std::string_view, std::uint32_t>> ranks;
-  bool repeats = false;
-  std::uint64_t last_start = 0;
-  std::uint64_t first_end = INT64_MAX;
   for (const auto& [id, run] : profile.runs) {
-    if (!run.rank) continue;
-    repeats = !ranks.emplace(run.program, *run.rank).second || repeats;
-    last_start = std::max(last_start, run.start_ns.value_or(0));
-    if (run.ending == Ending::running || !run.start_ns || !run.duration_ns) continue;
-    first_end = std::min(first_end, *run.start_ns + *run.duration_ns);
-  }
-  if (repeats) {
+    if (!run.rank || run.note_value(note::forked_from) != 0 || ranks.emplace(run.program, *run.rank).second) continue;
     lines.emplace_back("A rank has several runs, so these files are from more than one job. All are added up.");
-  } else if (last_start > first_end + clock_error_ns) {
-    lines.emplace_back("Some ranks ended before others began, so these files may be from more than one job.");
+    return;
   }
 }
 
@@ -176,7 +165,7 @@ std::optional<Version> unknown_kokkos(const Profile& profile) {
 std::vector<std::string> run_notices(const Profile& profile) {
   std::vector<std::string> lines;
   add_run_notices(profile, lines);
-  add_several_jobs(profile, lines);
+  add_repeated_ranks(profile, lines);
   return lines;
 }
 
