@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 
 kstat_add_part(tool EXCEPT callbacks.cpp entry_points.cpp events.cpp launch_callbacks.cpp lifecycle.cpp optional_callbacks.cpp
-  twin_exceptions.cpp)
+  own_runtime.cpp)
 target_link_libraries(kstat_tool PUBLIC kstat_bridge kstat_classify kstat_store Threads::Threads PRIVATE fmt::fmt-header-only)
 
 add_library(kstat_library SHARED callbacks.cpp entry_points.cpp events.cpp launch_callbacks.cpp lifecycle.cpp optional_callbacks.cpp)
@@ -26,7 +26,8 @@ target_link_options(kstat_library PRIVATE
 include(CheckLinkerFlag)
 check_linker_flag(CXX -static-libstdc++ KSTAT_HAS_STATIC_LIBSTDCXX)
 if(KSTAT_HAS_STATIC_LIBSTDCXX AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  target_link_options(kstat_library PRIVATE -static-libstdc++ LINKER:--wrap=__cxa_get_globals,--wrap=__cxa_get_globals_fast)
-  target_sources(kstat_library PRIVATE twin_exceptions.cpp)
+  target_link_options(kstat_library PRIVATE -static-libstdc++
+    LINKER:--wrap=__cxa_atexit,--wrap=__cxa_get_globals,--wrap=__cxa_get_globals_fast)
+  target_sources(kstat_library PRIVATE own_runtime.cpp)
   target_compile_definitions(kstat_tool PRIVATE KSTAT_OWN_RUNTIME)
 endif()

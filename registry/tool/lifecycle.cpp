@@ -89,7 +89,7 @@ void tell_bridges_of_pause() {
 
 // exit frees memory. So if a signal came during malloc, a program with threads of its own can hang before the
 // library's destructor saves.
-void before_exit_frees() {
+void before_exit_frees(int /*status*/, void* /*data*/) {
   if (is_in_signal_handler()) finish_session(Ending::exited);
 }
 
@@ -116,7 +116,7 @@ Session* make_session() {
   if (first->observers() != nullptr) state::bits |= state::relayed;
   if (!first->settings().regions.empty()) state::bits |= state::selective;
   if (first->pointers() != nullptr) state::bits |= state::pointing;
-  static_cast<void>(std::atexit(before_exit_frees));
+  static_cast<void>(on_exit(before_exit_frees, nullptr));
   return first.release();
 }
 

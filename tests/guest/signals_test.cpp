@@ -102,6 +102,7 @@ TEST_CASE("exit or fork from a signal handler that interrupts malloc ends the jo
     check_wall_limit(job(name), {}, 15);
     check_wall_limit(job(name), no_threads(), 10);
     check_wall_limit(job(name), {"KSTAT_FLUSH=0.001"}, 5);
+    check_wall_limit(job(name), {"KSTAT_MODE=full"}, 20);
     check_wall_limit(under_kstat(job(name)), {}, 2);
   }
 }
