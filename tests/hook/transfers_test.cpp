@@ -51,6 +51,7 @@ void check_hooked_cases(const std::string& database, int version) {
       {"upload", "table" + mirror + ": 1, 20, transfer\n"},
       {"host view", "table" + mirror + ", side unknown: 1, 20, may transfer\n"},
       {"empty", ""},
+      {"unmanaged", "a View" + mirror + ": 1, 8, transfer\n"},
       {"ranked", "ranked" + mirror + ": 1, 24, transfer\n"}};
   if (version >= 30700)
     expected["later"] = "grid" + mirror + ": 1, 120, transfer\noffset" + mirror + ": 1, 20, transfer\n";
@@ -106,12 +107,12 @@ void sync(Kokkos::DualView<int*> view) { view.modify_host(), view.sync_device();
 )");
   const auto compile = [](const Words& arguments) { must(with_kokkos(Compiler::command, arguments + Words{"-c"})); };
   compile(hook_flags() + Words{"-E", "app.cpp", "-o", "app.ii"});
-  compile({"-w", "-fsyntax-only", "app.ii"});
+  compile({"-w", "app.ii"});
   write_file("all.hpp", "#include \"" + hook_flags().back() + "\"\n#include <vector>\n");
   compile({"-x", "c++-header", "all.hpp", "-o", "all.hpp.gch"});
-  compile(Words{"-Werror", "-Winvalid-pch", "-include", "all.hpp"} + hook_flags() + Words{"-fsyntax-only", "app.cpp"});
+  compile(Words{"-Werror", "-Winvalid-pch", "-include", "all.hpp"} + hook_flags() + Words{"app.cpp"});
   // With no -include of the hook, Clang cannot watch it, and must still compile it.
-  compile({"-Werror", "-include", "all.hpp", "-DUNWATCHED", "-fsyntax-only", "app.cpp"});
+  compile({"-Werror", "-include", "all.hpp", "-DUNWATCHED", "app.cpp"});
 }
 
 }  // namespace

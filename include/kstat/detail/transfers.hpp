@@ -20,12 +20,13 @@ KSTAT_DETAIL_HIDDEN inline void tell(TransferEvent event) {
   if (transfer_receiver() != nullptr) transfer_receiver()(event, "", 0);
 }
 
-// A specialised View, such as Sacado's, holds more than its value type shows.
+// A specialised View, such as Sacado's, holds more than its value type shows. An unmanaged one may outlive its label.
 template <class Copied>
 __attribute__((noinline)) KSTAT_DETAIL_HIDDEN void tell_of(TransferEvent event, const Copied& view) {
   const bool is_plain = is_void_v<typename Copied::traits::specialize>;
   const uint64_t bytes = view.size() * sizeof(typename Copied::value_type);
-  transfer_receiver()(event, view.label().c_str(), is_plain ? bytes : ~uint64_t{0});
+  const bool has_label = !Copied::traits::memory_traits::is_unmanaged && bytes != 0;
+  transfer_receiver()(event, has_label ? view.label().c_str() : "", is_plain || bytes == 0 ? bytes : ~uint64_t{0});
 }
 
 // In a host build the device's spaces are the host's. Programs mostly name the host by its memory space and the device

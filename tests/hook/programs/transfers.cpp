@@ -88,6 +88,8 @@ int main(int argc, char** argv) {
   step("upload", [&] { Kokkos::create_mirror_view_and_copy(Device(), table, std::string("named")); });
   step("host view", [&] { create_mirror_view_and_copy(Host(), table); });
   step("empty", [&] { create_mirror_view_and_copy(Host(), Kokkos::View<int*>()); });
+  const Kokkos::View<int*, Kokkos::MemoryTraits<Kokkos::Unmanaged>> stale = Kokkos::View<int*>("freed", 2);
+  step("unmanaged", [&] { create_mirror_view_and_copy(Host(), stale); });
   Kokkos::DynRankView<int> ranked("ranked", 2, 3);
   step("ranked", [&] { create_mirror_view_and_copy(Host(), ranked); });
 #if KOKKOS_VERSION >= 30700
