@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <cstdint>
+#include <initializer_list>
 
 namespace kstat::tool {
 
