@@ -48,6 +48,21 @@ TEST_CASE_FIXTURE(Scratch, "a run is whole with the files of all its workers, an
   check_strict_gap(checking(files), "incomplete-run");
 }
 
+TEST_CASE_FIXTURE(Scratch, "a run is incomplete without a worker that exec started, until a later run replaces it") {
+  Child parent(driver("init; launch a 24; touch ready; await stop; finalize"), recording());
+  wait_until([] { return fs::exists("ready"); });
+  run_script("init; launch b 24; finalize");
+  write_file("stop", "");
+  REQUIRE(parent.wait().status == 0);
+  check_strict_gap(checking({"app.db"}), "incomplete-run");
+  check_no_gap(checking({"."}), "incomplete-run");
+  must(kstat({"merge", "app.db", "-o", "merged"}));
+  check_strict_gap(checking({"merged"}), "incomplete-run");
+  check_no_gap(checking({"merged", "."}), "incomplete-run");
+  run_script("init; launch a 24; finalize");
+  check_no_gap(checking({"app.db"}), "incomplete-run");
+}
+
 TEST_CASE_FIXTURE(Scratch, "a worker has snapshots of its own") {
   const Child child(driver("init; fork { launch a; launch a; await stop }"),
                     recording({"KSTAT_DB=%p.db", "KSTAT_FLUSH=0.01"}));

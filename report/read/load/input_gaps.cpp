@@ -146,6 +146,21 @@ std::vector<std::string> missing_workers(const Profile& profile) {
                       counted(missing, "worker"), process_names(parents))};
 }
 
+std::vector<std::string> missing_peers(const Profile& profile) {
+  std::set<std::uint64_t> present;
+  for (const auto& [id, run] : profile.runs) present.insert(note_of_id(id));
+  const std::string_view prefix = note::unread_peer;
+  std::vector<std::string> files;
+  for (const auto& [id, run] : profile.runs) {
+    for (const auto& [key, value] : run.notes) {
+      if (starts_with(key, prefix) && present.count(value) == 0) files.push_back(valid_utf8(key.substr(prefix.size())));
+    }
+  }
+  if (files.empty()) return {};
+  return {fmt::format("Incomplete: no data from {} that began during the run with the same KSTAT_DB: {}.",
+                      counted(files.size(), "process"), render::some_names(files))};
+}
+
 std::vector<std::string> launches_left_out(const Profile& profile) {
   std::vector<std::string> lines;
   const auto say = [&](const char* name, const char* noun, const char* rest) {
@@ -201,7 +216,8 @@ std::vector<std::string> missing_ranks(const Profile& profile) {
 Gaps gaps_of_runs(const std::string& name, const Profile& profile) {
   Gaps gaps;
   std::vector<std::string> causes;
-  for (const auto find : {lost_processes, early_exits, missing_ranks, missing_workers, launches_left_out})
+  for (const auto find :
+       {lost_processes, early_exits, missing_ranks, missing_workers, missing_peers, launches_left_out})
     append(causes, find(profile));
   if (!causes.empty()) gaps.add({.kind = &gap::incomplete_run, .names = {name}, .details = causes});
   for (const std::string& program : programs_of_mixed_jobs(profile)) gaps.add(gap::mixed_jobs, program);

@@ -11,6 +11,7 @@
 #include "read/load/binary_facts.hpp"
 #include "read/load/functor_size_file.hpp"
 #include "read/load/input_gaps.hpp"
+#include "read/load/peers.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -63,6 +64,7 @@ class Loader {
         [&](const fs::path& file, std::future<Profile> contents) { repeated += add(file, std::move(contents)); });
     if (profile_.runs.empty()) throw Error("none of the files could be read");
     profile_.runs.begin()->second.notes.merge(notes_);
+    note_unread_peers(profile_, single_runs_);
     if (repeated != 0) {
       request_.notify(
           fmt::format("{} run{} given more than once, and counted once", repeated, repeated == 1 ? "" : "s"));
@@ -122,7 +124,10 @@ class Loader {
   std::size_t add(const fs::path& file, std::future<Profile> contents) {
     std::size_t repeated = 0;
     try {
-      repeated = merge(profile_, contents.get());
+      Profile more = contents.get();
+      const std::optional<Id> only = more.runs.size() == 1 ? std::optional(more.runs.begin()->first) : std::nullopt;
+      repeated = merge(profile_, std::move(more));
+      if (only) single_runs_.emplace_back(file, *only);
     } catch (const Error& error) {
       const std::string fault = error.what();
       const char* const nor = ends_with(fault, "not an SQLite database") ? ", nor a binary" : "";
@@ -136,6 +141,7 @@ class Loader {
   const Request& request_;
   std::vector<std::string> binaries_;
   std::vector<fs::path> files_;  // Databases and tables.
+  std::vector<std::pair<fs::path, Id>> single_runs_;
   std::map<std::string, std::uint64_t> notes_;
   Profile profile_;
 };
