@@ -14,7 +14,7 @@ void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top
   for (const OperationKind kind : operation_kinds) {
     if (!change.compares(kind)) continue;
     if (change.gains(kind)) verdict.tone = render::Tone::warning;
-    if (change.gains(kind) || change.loses(kind)) {
+    if (change.gains(kind) || change.loses(kind) || (kind == OperationKind::copy && change.gains_guesses())) {
       const auto [before, after] = change_texts(change, kind);
       changed.push_back(fmt::format("{} in place of {}", after, before));
     } else {

@@ -67,6 +67,10 @@ void add_uncompared_transfers(Gaps& gaps, const StepChange& change) {
              before.source == TransferSight::Source::hook) {
     add_transfer_gap(gaps, gap::step_transfers, unclear_syncs);
   }
+  if (!change.gains_guesses()) return;
+  add_transfer_gap(gaps, gap::step_transfers,
+                   "A step has more DualView syncs that may transfer. In a host build a space does not show the side: "
+                   "call modify_host or modify_device, and sync_host or sync_device.");
 }
 
 void add_outside_work(Gaps& gaps, const GapKind& kind, const Step& step) {

@@ -36,13 +36,18 @@ OnGpu on_gpu(const Operation& operation) {
   if (operation.kind != OperationKind::copy)
     return origin_of(operation) == Author::kokkos ? OnGpu::differs : OnGpu::same;
   if (is_hidden_transfer(operation))
-    return operation.name == hidden_transfer::unclear_mirror ? OnGpu::maybe_transfer : OnGpu::transfer;
+    return operation.name == hidden_transfer::unclear_mirror || is_guessed_sync(operation) ? OnGpu::maybe_transfer
+                                                                                           : OnGpu::transfer;
   const bool is_of_mirror = is_mirror(operation.name) != is_mirror(operation.source_name);
   return !is_fill(operation) && (operation.is_in_place || is_of_mirror) ? OnGpu::transfer : OnGpu::same;
 }
 
 bool is_hidden_transfer(const Operation& operation) {
   return operation.kind == OperationKind::copy && operation.is_in_place && hidden_transfer::is_name(operation.name);
+}
+
+bool is_guessed_sync(const Operation& operation) {
+  return is_hidden_transfer(operation) && operation.name == hidden_transfer::sync;
 }
 
 bool is_transfer(const Operation& operation) {

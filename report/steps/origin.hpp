@@ -20,6 +20,9 @@ OnGpu on_gpu(const Operation& operation);
 // Whether it is a copy that only a GPU build makes.
 bool is_hidden_transfer(const Operation& operation);
 
+// A DualView's sync whose side a host build's types do not show. A GPU build may find nothing to copy.
+bool is_guessed_sync(const Operation& operation);
+
 // Whether a copy goes from the host's memory to a device's, or back.
 bool is_transfer(const Operation& operation);
 

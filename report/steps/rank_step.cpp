@@ -259,6 +259,7 @@ class RankStep {
     line.on_gpu = std::max(line.on_gpu, on_gpu(one));
     line.is_transfer = is_transfer(one);
     line.is_hidden = is_hidden_transfer(one);
+    line.is_guess = is_guessed_sync(one);
     line.lacks_bytes = line.lacks_bytes || (line.is_hidden && !one.bytes);
   }
 

@@ -27,6 +27,7 @@ struct StepLine {
   OnGpu on_gpu = OnGpu::same;
   bool is_transfer = false;  // Between host and device, in this run.
   bool is_hidden = false;    // A copy that only a GPU build makes.
+  bool is_guess = false;     // It may be one that no build makes.
   bool lacks_bytes = false;  // Some copy's size is not known.
   bool has_others = false;   // Some are of another thread than the one that opened the region.
   std::uint64_t in_run = 0;  // With those of the set-up, and those that other threads did between steps.

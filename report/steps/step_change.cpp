@@ -122,7 +122,7 @@ StepChange::StepChange(Step old_step, Step new_step) : before(std::move(old_step
     // thread that the step does not wait for.
     const bool may_shift =
         (pair.before.varies || pair.after.varies) && (!is_as_long() || pair.before.has_others || pair.after.has_others);
-    if (may_shift) totals.of(pair.line->kind).has_sure_range = false;
+    if (may_shift || pair.line->is_guess) totals.of(pair.line->kind).has_sure_range = false;
     if (may_shift && pair.before.in_run == pair.after.in_run) continue;
     if (may_shift && !is_as_long()) {
       const PairedCounts counts = common.paired(pair.before.by_step, pair.after.by_step);
@@ -148,7 +148,7 @@ bool StepChange::rises(OperationKind kind, double sign) const {
   double net = 0;
   double slack = 0;
   for (const LineChange& change : lines) {
-    if (change.line->kind != kind) continue;
+    if (change.line->kind != kind || change.line->is_guess) continue;
     net += sign * change.gain();
     slack += sign * change.gain() < 0 ? change.slack : 0;
   }
@@ -156,6 +156,11 @@ bool StepChange::rises(OperationKind kind, double sign) const {
 }
 
 bool StepChange::gains(OperationKind kind) const { return compares(kind) && rises(kind, 1); }
+
+bool StepChange::gains_guesses() const {
+  return std::any_of(lines.begin(), lines.end(),
+                     [](const LineChange& one) { return one.line->is_guess && one.gain() > 0; });
+}
 
 bool StepChange::loses(OperationKind kind) const { return compares(kind) && rises(kind, -1); }
 

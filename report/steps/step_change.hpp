@@ -39,6 +39,8 @@ struct StepChange {
   bool compares(OperationKind kind) const { return before.total(kind).is_counted && after.total(kind).is_counted; }
   bool gains(OperationKind kind) const;
   bool loses(OperationKind kind) const;
+  // Those two leave out the lines that are guesses.
+  bool gains_guesses() const;
 
  private:
   bool rises(OperationKind kind, double sign) const;

@@ -37,7 +37,7 @@ void check_hooked_cases(const std::string& database, int version) {
       {"plain", ""},
       {"dual", "heat → DualView::sync_host: 1, 8000, transfer\n"},
       {"both ways", "heat → DualView::sync_device: 1, 8000, transfer\nheat → DualView::sync_host: 1, 8000, transfer\n"},
-      {"by space", "heat → DualView::sync: 2, 16000, transfer\n"},
+      {"by space", "heat → DualView::sync: 2, 16000, may transfer\n"},
       {"same side", ""},
       {"same space", ""},
       {"part", "heat → DualView::sync_host: 1, 80, transfer\n"},
@@ -79,6 +79,7 @@ TEST_CASE_TEMPLATE("a host run counts the transfers that a GPU build would make"
     record_case("hooked", name);
     record_case("bare", name);
   }
+  record_case("hooked", "by space");
   CHECK(run(kstat(step_check("hooked-dual", "hooked-plain"))).status == 1);
   CHECK(run(kstat(step_check("hooked-mirror", "hooked-plain"))).status == 1);
   CHECK(run(kstat(step_check("hooked-dual", "hooked-dual"))).status == 0);
@@ -89,7 +90,8 @@ TEST_CASE_TEMPLATE("a host run counts the transfers that a GPU build would make"
 
   CHECK(severity_of_gap(step_check("hooked-dual", "hooked-dual"), "step-transfers").empty());
   CHECK(severity_of_gap(step_check("hooked-asked", "hooked-asked"), "step-possible-transfers") == "note");
-  for (const auto& [name, baseline] : {std::pair{"bare-dual", "bare-plain"}, {"hooked-asked", "hooked-plain"}}) {
+  for (const auto& [name, baseline] :
+       {std::pair{"bare-dual", "bare-plain"}, {"hooked-asked", "hooked-plain"}, {"hooked-by space", "hooked-plain"}}) {
     INFO(name, " against ", baseline);
     CHECK(run(kstat(step_check(name, baseline))).status == 0);
     CHECK(severity_of_gap(step_check(name, baseline), "step-transfers") == "warning");
