@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
 namespace kstat::tool::limits {
 
@@ -18,7 +19,11 @@ inline constexpr std::size_t operation_bytes = 16UL << 20U;
 // For the counts of a region's single entries: how deep it may lie, and pairs of a counter and a region around it.
 inline constexpr std::size_t followed_depth = 16;
 inline constexpr std::size_t followed_counters = 262'144;
-inline constexpr std::size_t followed_of_others = 65'536;  // The same pairs, for other threads' counters.
+// The same pairs for other threads' counters, at each depth: of the first thread, and of all the rest together. And how
+// many counters the rest may watch.
+inline constexpr std::int64_t first_threads_pairs = 65'536;
+inline constexpr std::int64_t later_threads_pairs = 16'384;
+inline constexpr std::int64_t watched_counters = 524'288;
 // How often a count may differ from the entry before while the entries are still listed: one count, and all.
 inline constexpr std::size_t changes_of_count = 256;
 inline constexpr std::size_t changes = 524'288;

@@ -11,6 +11,7 @@ namespace kstat {
 void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top) {
   std::vector<std::string> changed;
   std::vector<std::string> same;
+  bool is_same = true;
   for (const OperationKind kind : operation_kinds) {
     if (!change.compares(kind)) continue;
     if (change.gains(kind)) verdict.tone = render::Tone::warning;
@@ -19,12 +20,13 @@ void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top
       changed.push_back(fmt::format("{} in place of {}", after, before));
     } else {
       same.push_back(per_step_text(change.totals.of(kind).after, kind));
+      is_same = is_same && same.back() == per_step_text(change.totals.of(kind).before, kind);
     }
   }
   std::vector<std::string>& lines = verdict.lines;
-  lines.push_back(fmt::format("A step ({}) {}has {}{}.", step_name(change.after.choice),
-                              changed.empty() ? "still " : "", fmt::join(changed.empty() ? same : changed, ", "),
-                              change.after.choice.is_region() ? "" : ", by an estimate"));
+  lines.push_back(fmt::format(
+      "A step ({}) {}has {}{}.", step_name(change.after.choice), changed.empty() && is_same ? "still " : "",
+      fmt::join(changed.empty() ? same : changed, ", "), change.after.choice.is_region() ? "" : ", by an estimate"));
   for (std::size_t i = 0; i < std::min(top, change.lines.size()); ++i) {
     const auto& [line, before, after, slack] = change.lines[i];
     lines.push_back(fmt::format("  {} {} {}{}: {} → {}", after > before ? '+' : '-', word(line->kind),

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "model/names/line_numbers.hpp"
 #include "model/rows/glob.hpp"
 #include "support/text.hpp"
 
@@ -181,21 +180,6 @@ const KernelRow* recurring_kernel(const Run& run, const std::vector<KernelRow>& 
                            [](const KernelRow* a, const KernelRow* b) { return a->name < b->name; });
 }
 
-// A name with a line number in it names the region that has moved there, or nearest to there.
-std::string_view nearest_by_line(const Run& run, std::string_view name) {
-  const LinedLabel wanted = split_lines(name);
-  if (wanted.lines.empty()) return name;
-  std::optional<std::tuple<bool, std::uint64_t, std::string_view>> best;
-  for (const Region& region : run.regions) {
-    const LinedLabel own = split_lines(region.name);
-    if (own.rest != wanted.rest || own.lines.empty() || region.kind != RegionKind::region) continue;
-    const auto [low, high] = std::minmax(own.lines.front(), wanted.lines.front());
-    const std::tuple<bool, std::uint64_t, std::string_view> rank{region.name != name, high - low, region.name};
-    best = std::min(best.value_or(rank), rank);
-  }
-  return best ? std::get<2>(*best) : name;
-}
-
 const Run* busiest_run(const Profile& profile) {
   const Run* best = nullptr;
   std::uint64_t most = 0;
@@ -220,7 +204,6 @@ std::string without_numbers(std::string_view name) {
 }
 
 std::vector<RegionIndex> steps_around(const Run& run, std::string_view pattern) {
-  pattern = nearest_by_line(run, pattern);
   const auto is_exact = [&](const Region& region) { return region.name == pattern; };
   const bool has_exact = std::any_of(run.regions.begin(), run.regions.end(), is_exact);
   const bool is_path = !has_exact && pattern.find(" / ") != std::string_view::npos;

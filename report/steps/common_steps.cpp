@@ -24,6 +24,12 @@ CommonSteps::CommonSteps(const Step& before, const Step& after) {
   if (!has_left_out && !spans_.empty() && spans_.back().steps > 1) --spans_.back().steps;
 }
 
+std::uint64_t CommonSteps::size() const {
+  std::uint64_t steps = 0;
+  for (const Span& span : spans_) steps += span.steps;
+  return steps;
+}
+
 PairedCounts CommonSteps::paired(const EntryCounts& before, const EntryCounts& after) const {
   PairedCounts pair;
   for (const Span& span : spans_) {

@@ -16,6 +16,7 @@ class CommonSteps {
   // It leaves out the last step of the shorter run, which may do what only a last step does.
   CommonSteps(const Step& before, const Step& after);
 
+  std::uint64_t size() const;
   // For as many of these steps as both runs listed, which may be none. Each streak is as long as its partner.
   PairedCounts paired(const EntryCounts& before, const EntryCounts& after) const;
 

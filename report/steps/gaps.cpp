@@ -91,8 +91,8 @@ void add_outside_work(Gaps& gaps, const GapKind& kind, const Step& step) {
 void add_lengths(Gaps& gaps, const StepChange& change) {
   if (!change.steps_compared) return;
   const std::string how = *change.steps_compared != 0
-                              ? "over the first " + render::counted(*change.steps_compared, "step")
-                              : "only by their means and ranges, since a run has no list of its steps";
+                              ? "over as few as " + render::counted(*change.steps_compared, "step") + " from the start"
+                              : "only by their ranges, since a run has no list of its steps";
   gaps.add({.kind = &gap::step_lengths,
             .count = 1,
             .details = {fmt::format("The runs have {} and {}, so counts that differ between steps were compared {}.",

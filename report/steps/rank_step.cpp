@@ -44,7 +44,7 @@ class RankStep {
     step.lacks_threads = shares_.lacks_threads;
     step.time = run_.counts_operations() ? shares_.time : StepTime{};
     step.has_set_up = shares_.has_first_entry;
-    step.lacks_regions = run_.notes.count(note::regions_past_limit) != 0;
+    step.lacks_regions = shares_.lacks_steps || run_.notes.count(note::regions_past_limit) != 0;
     const auto is_of_others = [](const Share& share) { return share.is_of_others; };
     step.has_threads = run_.notes.count(note::working_threads) != 0 ||
                        std::any_of(shares_.shares.begin(), shares_.shares.end(), is_of_others);
@@ -53,6 +53,10 @@ class RankStep {
       step.totals.of(kind).between =
           shares_.between.of(kind).over(static_cast<double>(steps_ + (step.has_set_up ? 1 : 0)));
     }
+    for (std::size_t i = 0; i < run_.counts.size(); ++i)
+      add_to_run(step, {OperationKind::launch, i}, run_.counts[i].launches);
+    for (std::size_t i = 0; i < run_.operations.size(); ++i)
+      add_to_run(step, {run_.operations[i].kind, i}, run_.operations[i].count);
     std::set<std::uint32_t> constant_instances;
     for (LineShares& bundle : bundles) {
       const StepLine& line = step.lines.emplace_back(line_of(bundle, step));
@@ -78,6 +82,12 @@ class RankStep {
     const Operation& one = run_.operations[share.item];
     const std::string name = one.kind == OperationKind::copy ? one.source_name + " → " + one.name : one.name;
     return {one.kind, origin_of(one), name, one.space, one.source_space};
+  }
+
+  void add_to_run(Step& step, const Share& item, std::uint64_t count) const {
+    if (count == 0) return;
+    StepLine line = blank_line(item);
+    step.in_run[{line.kind, line.origin, std::move(line.name)}] += count;
   }
 
   std::vector<LineShares> bundled(const Names& numbered) const {
@@ -169,11 +179,16 @@ class RankStep {
                             return share->is_brief || share->stretch == 0;
                           });
     rate.varies = rate.range ? !rate.range->is_even() : is_brief || count % steps_ != 0;
+    // The heaviest step bounds how many steps have any.
+    const std::uint64_t most =
+        std::clamp<std::uint64_t>(rate.range ? rate.range->most : 1, 1, std::max<std::uint64_t>(count, 1));
+    const bool is_in_few = is_brief || 2 * (count - most + 1) <= steps_;
+    const bool is_in_most = rate.range && 2 * (count / most) > steps_;
     if (!rate.varies) {
       rate.usual = mean;
-    } else if (!listed.empty()) {
+    } else if (!listed.empty() && (listed.median() != 0 || !is_in_most)) {
       rate.usual = static_cast<double>(listed.median());
-    } else if (!is_brief && 2 * count > steps_) {
+    } else if (!is_in_few) {
       rate.usual.reset();
     }
     return rate;
@@ -213,15 +228,12 @@ class RankStep {
     StepLine line = std::move(bundle.line);
     if (!bundle.is_set_up) line.count = rate_of(bundle.shares);
     bool has_iterations = true;
-    std::set<std::size_t> items;
+    line.has_others = shares_.has_several_openers;
     for (const Share* share : bundle.shares) {
-      const bool is_launch = share->kind == OperationKind::launch;
-      if (items.insert(share->item).second)
-        line.in_run += is_launch ? run_.counts[share->item].launches : run_.operations[share->item].count;
       line.has_others = line.has_others || share->is_of_others;
       if (bundle.is_set_up || share->stretch == 0) {
         line.in_set_up += static_cast<double>(share->count);
-      } else if (is_launch) {
+      } else if (share->kind == OperationKind::launch) {
         add_launches(line, *share, ratio(share->count, bundle.in_steps));
         has_iterations = has_iterations && run_.counts[share->item].iterations;
       } else {

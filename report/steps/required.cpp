@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/names/line_numbers.hpp"
 #include "model/rows/kernel_choice.hpp"
 #include "render/text_table.hpp"
 #include "render/units.hpp"
@@ -72,6 +73,38 @@ Step chosen_step(const Side& side, const StepChoice& choice) {
   throw Error(side.name + ": no region " + quoted(choice.region) + "; " + regions_to_try(side.profile, choice.region));
 }
 
+std::set<std::string_view> region_names(const Profile& profile) {
+  std::set<std::string_view> names;
+  for (const auto& [id, run] : profile.runs) {
+    for (const Region& region : run.regions) names.insert(region.name);
+  }
+  return names;
+}
+
+// The name itself, unless it is missing and just one has its words around another line number.
+std::string_view with_own_line(std::string_view name, const std::set<std::string_view>& names) {
+  if (names.count(name) != 0) return name;
+  const std::string rest = split_lines(name).rest;
+  const auto is_alike = [&](std::string_view other) { return rest != name && split_lines(other).rest == rest; };
+  return std::count_if(names.begin(), names.end(), is_alike) == 1 ? *std::find_if(names.begin(), names.end(), is_alike)
+                                                                  : name;
+}
+
+// What a region's name or path from `own` is called in `other`, where its line may have moved.
+std::string region_in(const Side& other, std::string_view path, const Side& own) {
+  const std::set<std::string_view> names = region_names(other.profile);
+  const std::map<std::string_view, std::string_view> moved = moved_labels(region_names(own.profile), names);
+  constexpr std::string_view slash = " / ";
+  std::string found;
+  for (std::size_t at = 0; at <= path.size();) {
+    const std::string_view name = path.substr(at, path.find(slash, at) - at);
+    const auto now = moved.find(name);
+    found.append(at != 0 ? slash : "").append(now != moved.end() ? now->second : with_own_line(name, names));
+    at += name.size() + slash.size();
+  }
+  return found;
+}
+
 // What one run could not count of other threads, or of hidden transfers, is left out of both, so that it is no gain.
 std::unique_ptr<StepChange> change_between(const Side& before, Step old_step, const Side& after, Step new_step) {
   const bool counts_threads = old_step.counts_threads && new_step.counts_threads;
@@ -103,15 +136,21 @@ std::unique_ptr<StepChange> required_change(const Side& before, const Side& afte
   if (region.empty()) throw Error("--steps: the region's name is empty");
   require_run(before);
   require_run(after);
-  StepChoice choice{region};
-  choice.keeps_early_work = true;
-  return change_between(before, chosen_step(before, choice), after, chosen_step(after, choice));
+  const auto step_of = [](const Side& side, const std::string& name) {
+    return chosen_step(side, {.region = name, .keeps_early_work = true});
+  };
+  const std::string old_region = has_region(before.profile, region) ? region : region_in(before, region, after);
+  Step old_step = step_of(before, old_region);
+  return change_between(before, std::move(old_step), after, step_of(after, region_in(after, old_region, before)));
 }
 
 std::unique_ptr<StepChange> picked_change(const Side& before, const Side& after) {
   std::optional<StepChoice> choice = pick_step(after.profile, after.rows);
-  if (choice) choice->keeps_early_work = true;
-  std::optional<Step> old_step = choice ? step_in(before, carried_over(*choice, before.rows)) : std::nullopt;
+  if (!choice) return nullptr;
+  choice->keeps_early_work = true;
+  StepChoice old_choice = carried_over(*choice, before.rows);
+  old_choice.region = region_in(before, choice->region, after);
+  std::optional<Step> old_step = step_in(before, old_choice);
   std::optional<Step> new_step = old_step ? step_in(after, *choice) : std::nullopt;
   return new_step ? change_between(before, std::move(*old_step), after, std::move(*new_step)) : nullptr;
 }

@@ -50,15 +50,20 @@ std::string usual_step_start(const Step& step, bool differs) {
   return (!differs ? "Each step has " : has_usual(step) ? "The usual step has " : "The average step has ") + about;
 }
 
+// Names that take turns, such as two buffers, are each rare, but together they are part of the usual step.
 void say_rare(Lines& lines, const Step& step) {
   EntryCounts all;
-  for (const StepLine& line : step.lines) {
-    if (line.count.is_rare()) all.add(line.count.by_step);
-  }
-  const std::string work = list_by_kind(step, [&](const KindTotal& /*total*/, OperationKind kind) {
-    const double mean =
-        sum_of_lines(step, kind, [](const StepLine& line) { return line.count.is_rare() ? line.count.mean : 0; });
-    return mean != 0 ? counted_mean(mean * static_cast<double>(step.steps.most), word(kind)) : "";
+  const std::string work = list_by_kind(step, [&](const KindTotal& /*total*/, OperationKind kind) -> std::string {
+    EntryCounts by_step;
+    double mean = 0;
+    for (const StepLine& line : step.lines) {
+      if (line.kind != kind || !line.count.is_rare()) continue;
+      by_step.add(line.count.by_step);
+      mean += line.count.mean;
+    }
+    if (mean == 0 || (by_step.known() != 0 && Streaks{by_step.streaks()}.median() != 0 && step.ranks == 1)) return "";
+    all.add(by_step);
+    return counted_mean(mean * static_cast<double>(step.steps.most), word(kind));
   });
   if (work.empty()) return;
   const std::string steps = steps_with_text(all, step);

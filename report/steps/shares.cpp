@@ -51,8 +51,17 @@ class RegionSteps {
  public:
   RegionSteps(const Run& run, const StepChoice& choice) : run_(run), around_(steps_around(run, choice.region)) {
     result_.stretches.emplace_back();
+    // Where only some regions could count other threads, the rest would seem to be empty steps.
+    const bool has_others = std::any_of(run.unevenness.begin(), run.unevenness.end(), [&](const Unevenness& one) {
+      return one.is_of_others() && around_[one.region] == one.region && run.regions[one.region].lacks_threads == false;
+    });
     for (RegionIndex i = 0; i < around_.size(); ++i) {
-      if (around_[i] == i) add_region(i);
+      if (around_[i] != i) continue;
+      if (has_others && run.regions[i].lacks_threads == true) {
+        result_.lacks_steps = true;
+      } else {
+        add_region(i);
+      }
     }
     // A region that was entered once has that entry as its step, and no set-up.
     if (first_ != no_region && result_.steps() != 0) {
@@ -92,7 +101,9 @@ class RegionSteps {
         add(item, stretch_of_.at(step) + 1, item.count);
       }
     });
-    for (const Outside& one : outside) add_outside(one);
+    for (const Outside& one : outside) {
+      if (!result_.lacks_steps) add_outside(one);
+    }
     if (result_.has_first_entry) leave_out_time_of(run_.regions[first_]);
     return std::move(result_);
   }
@@ -152,6 +163,7 @@ class RegionSteps {
     const std::uint64_t first = region.later_entries ? region.first_entries : 0;
     if (first + later == 0) return;
     if (first_ == no_region && first != 0) first_ = index;
+    result_.has_several_openers = result_.has_several_openers || first > 1;
     stretch_of_[index] = result_.stretches.size();
     result_.stretches.push_back({first_ == index ? 0 : first, true});
     const bool lacks_threads = region.lacks_threads.value_or(run_.notes.count(note::working_threads) != 0);

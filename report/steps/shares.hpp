@@ -61,9 +61,11 @@ struct Shares {
   std::vector<Share> shares;
   StepTime time;
   ByKind<Between> between = {};
-  bool has_first_entry = false;  // Whether the set-up is the region's first entry.
-  bool counts_threads = true;    // The library counted what other threads did during the steps.
-  bool lacks_threads = false;    // It did not, and they may have done something.
+  bool has_first_entry = false;      // Whether the set-up is the region's first entry.
+  bool has_several_openers = false;  // Of a region. Chance may then decide which entries are set-up.
+  bool lacks_steps = false;          // Some were past the library's limit.
+  bool counts_threads = true;        // The library counted what other threads did during the steps.
+  bool lacks_threads = false;        // It did not, and they may have done something.
 
   std::uint64_t steps() const;
 };

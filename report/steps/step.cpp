@@ -41,7 +41,6 @@ void add(StepLine& sum, const StepLine& more) {
   sum.is_transfer = sum.is_transfer || more.is_transfer;
   sum.lacks_bytes = sum.lacks_bytes || more.lacks_bytes;
   sum.has_others = sum.has_others || more.has_others;
-  sum.in_run += more.in_run;
 }
 
 void add(Step& sum, const Step& more) {
@@ -53,6 +52,7 @@ void add(Step& sum, const Step& more) {
   sum.lacks_threads = sum.lacks_threads || more.lacks_threads;
   sum.lacks_regions = sum.lacks_regions || more.lacks_regions;
   sum.time.add(more.time);
+  for (const auto& [name, count] : more.in_run) sum.in_run[name] += count;
   sum.longest_run = std::max(sum.longest_run, more.longest_run);
   sum.constant_instances = std::max(sum.constant_instances, more.constant_instances);
   for (const OperationKind kind : operation_kinds) {

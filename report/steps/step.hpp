@@ -29,12 +29,13 @@ struct StepLine {
   bool is_hidden = false;    // A copy that only a GPU build makes.
   bool is_guess = false;     // It may be one that no build makes.
   bool lacks_bytes = false;  // Some copy's size is not known.
-  bool has_others = false;   // Some are of another thread than the one that opened the region.
-  std::uint64_t in_run = 0;  // With those of the set-up, and those that other threads did between steps.
+  bool has_others = false;   // Some are of another thread than the one that opened the region, or several opened it.
 
   using Key = std::tuple<OperationKind, Author, std::string, std::string, std::string, const KernelRow*>;
   Key key() const { return {kind, origin, name, space, source_space, row}; }
 };
+
+using LineName = std::tuple<OperationKind, Author, std::string>;
 
 struct KindTotal {
   bool is_counted = true;  // Every run recorded this kind.
@@ -54,8 +55,9 @@ struct Step {
   CountRange steps;                      // Of one rank, without the set-up.
   std::vector<std::uint64_t> stretches;  // The first rank's steps, by stretch.
   bool has_set_up = false;
-  std::vector<StepLine> lines;   // By kind, the application's first, then the most frequent.
-  std::vector<StepLine> set_up;  // What no steady step has.
+  std::vector<StepLine> lines;               // By kind, the application's first, then the most frequent.
+  std::vector<StepLine> set_up;              // What no steady step has.
+  std::map<LineName, std::uint64_t> in_run;  // Over all ranks, whether in a step or not.
   ByKind<KindTotal> totals = {};
   StepTime time;
   std::uint64_t longest_run = 0;         // Of launches with no fence between them.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/names/line_numbers.hpp"
 #include "steps/common_steps.hpp"
+#include "steps/paired_names.hpp"
 
 namespace kstat {
 namespace {
@@ -12,60 +12,6 @@ namespace {
 constexpr double rounding = 1e-9;
 
 double spread_of(CountRange range) { return static_cast<double>(range.most - range.least); }
-
-// The lines of one name in one run.
-struct NameTotal {
-  double mean = 0;
-  bool varies = false;
-  std::optional<double> spread = 0.0;  // Between the fewest and the most in a step.
-  EntryCounts by_step;
-  std::uint64_t in_run = 0;
-  bool has_others = false;
-
-  void add(const StepLine& line) {
-    const PerStep& count = line.count;
-    mean += count.mean;
-    varies = varies || count.varies;
-    if (count.varies) spread = spread && count.range ? std::optional(*spread + spread_of(*count.range)) : std::nullopt;
-    by_step.add(count.by_step);
-    in_run += line.in_run;
-    has_others = has_others || line.has_others;
-  }
-};
-
-struct BeforeAndAfter {
-  const StepLine* line;
-  NameTotal before = {};
-  NameTotal after = {};
-};
-
-std::set<std::string_view> names_in(const Step& step) {
-  std::set<std::string_view> names;
-  for (const StepLine& line : step.lines) names.insert(line.name);
-  return names;
-}
-
-// A name is the same after its line has moved, and where only one run had enough of its kind to show it with a `*`.
-std::vector<BeforeAndAfter> paired_lines(const Step& before, const Step& after) {
-  const std::set<std::string_view> old_names = names_in(before);
-  const std::set<std::string_view> new_names = names_in(after);
-  const std::map<std::string_view, std::string_view> moved = moved_labels(old_names, new_names);
-  std::vector<BeforeAndAfter> all;
-  std::map<std::tuple<OperationKind, Author, std::string>, std::size_t> index;
-  const auto pair_of = [&](const StepLine& line, std::string_view name) -> BeforeAndAfter& {
-    const std::string plain = without_numbers(name);
-    const bool is_numbered = old_names.count(plain) != 0 || new_names.count(plain) != 0;
-    const auto [entry, is_new] =
-        index.try_emplace({line.kind, line.origin, is_numbered ? plain : std::string(name)}, all.size());
-    return is_new ? all.emplace_back(BeforeAndAfter{&line}) : all[entry->second];
-  };
-  for (const StepLine& line : after.lines) pair_of(line, line.name).after.add(line);
-  for (const StepLine& line : before.lines) {
-    const auto now = moved.find(line.name);
-    pair_of(line, now != moved.end() ? now->second : line.name).before.add(line);
-  }
-  return all;
-}
 
 PerStep count_in(const Streaks& streaks, const Step& step) {
   const CountRange range = streaks.range();
@@ -76,27 +22,51 @@ PerStep count_in(const Streaks& streaks, const Step& step) {
           .usual = static_cast<double>(streaks.median()) / ranks};
 }
 
-// Output in every tenth step may fall once more in one run, so a count may differ by what one step can have more than
-// another. One that is higher in every step, or lower in every step, has no such excuse.
-LineChange change_in(const PairedCounts& counts, const StepLine& line, const Step& before, const Step& after) {
-  LineChange change{&line, count_in(counts.before, before).mean, count_in(counts.after, after).mean};
-  const auto old_ranks = static_cast<double>(before.ranks);
-  const auto new_ranks = static_cast<double>(after.ranks);
-  const auto moves_with_mean = [&](const EntryCounts::Streak& a, const EntryCounts::Streak& b) {
-    return (static_cast<double>(b.count) / new_ranks - static_cast<double>(a.count) / old_ranks) * change.gain() > 0;
-  };
-  if (std::equal(counts.before.begin(), counts.before.end(), counts.after.begin(), moves_with_mean)) return change;
-  change.slack = std::max(spread_of(counts.before.range()) / old_ranks, spread_of(counts.after.range()) / new_ranks) /
-                 static_cast<double>(counts.after.steps());
-  return change;
+// One run's count of a name, where the other run has another length.
+struct Course {
+  const NameTotal& total;
+  const Step& step;
+  const Streaks& common;  // In the steps that both runs list.
+
+  double ranks() const { return static_cast<double>(step.ranks); }
+  double mean() const { return common.empty() ? total.mean : count_in(common, step).mean; }
+  // What one step can have more than another, for each step that is compared. With no list, that is any mean's reach.
+  double slack() const {
+    if (!common.empty()) return spread_of(common.range()) / ranks() / static_cast<double>(common.steps());
+    return total.range ? spread_of(*total.range) : std::ceil(total.mean) / static_cast<double>(step.steps.least);
+  }
+  double lightest() const {
+    const Streaks listed{total.by_step.streaks(0, step.steps.least)};
+    if (!listed.empty()) return static_cast<double>(listed.range().least) / ranks();
+    return static_cast<double>(total.range.value_or(CountRange{}).least);
+  }
+  // What the whole run has beyond `steady` in each step.
+  double excess(double steady) const { return total.in_run / ranks() - steady * static_cast<double>(step.steps.most); }
+};
+
+// Whether `a` is higher than `b` by more than their lengths explain. One program has the same counts in the steps that
+// two runs share, except that output may come a fixed number of times in each run, or once more in one of them.
+bool is_surely_higher(const Course& a, const Course& b) {
+  const double steady = std::min(a.lightest(), b.lightest());
+  const double more_excess = a.excess(steady) - b.excess(steady);
+  if (std::abs(more_excess) < 0.5 / std::max(a.ranks(), b.ranks()) || a.mean() <= b.mean() + rounding) return false;
+  std::uint64_t higher_steps = 0;
+  for (std::size_t i = 0; i < a.common.size(); ++i) {
+    if (static_cast<double>(a.common[i].count) / a.ranks() > static_cast<double>(b.common[i].count) / b.ranks())
+      higher_steps += a.common[i].entries;
+  }
+  if (2 * higher_steps > a.common.steps() + 1 || (higher_steps != 0 && higher_steps == a.common.steps())) return true;
+  if (a.common.empty() && a.total.range && b.total.range)
+    return a.total.range->least > b.total.range->least && a.total.range->most > b.total.range->most;
+  const bool may_be_closer_together = a.step.steps.most < b.step.steps.most && more_excess < 0;
+  return !may_be_closer_together && a.mean() > b.mean() + b.slack() + rounding;
 }
 
-// With no list of steps, the longer run may have more of its heaviest steps, and so any mean within its range.
-LineChange change_of_means(const BeforeAndAfter& pair, std::uint64_t fewest_steps) {
-  const auto slack = [&](const NameTotal& total) {
-    return total.spread.value_or(std::ceil(total.mean) / static_cast<double>(fewest_steps));
-  };
-  return {pair.line, pair.before.mean, pair.after.mean, std::max(slack(pair.before), slack(pair.after))};
+// A name that is gone always counts, since another may have taken its place.
+std::optional<LineChange> change_of(const StepLine& line, const Course& before, const Course& after) {
+  const bool is_gone = after.total.in_run == 0 && before.mean() != 0;
+  if (!is_gone && !is_surely_higher(after, before) && !is_surely_higher(before, after)) return std::nullopt;
+  return LineChange{&line, before.mean(), after.mean(), std::max(before.slack(), after.slack())};
 }
 
 bool has_higher_range(const PerStep& count, const PerStep& other) {
@@ -115,23 +85,27 @@ StepChange::StepChange(Step old_step, Step new_step) : before(std::move(old_step
     if (!counts.after.empty()) total = {count_in(counts.before, before), count_in(counts.after, after)};
   }
 
-  for (const BeforeAndAfter& pair : paired_lines(before, after)) {
-    if (!compares(pair.line->kind)) continue;
-    LineChange change{pair.line, pair.before.mean, pair.after.mean};
-    // Work that a run does so many times falls on other steps if the run's length differs, and so does the work of a
-    // thread that the step does not wait for.
+  for (const auto& [line, old_total, new_total] : paired_names(before, after)) {
+    if (!compares(line->kind)) continue;
+    // Such work falls on other steps if the run's length differs, or if a thread does it that the step does not wait
+    // for.
     const bool may_shift =
-        (pair.before.varies || pair.after.varies) && (!is_as_long() || pair.before.has_others || pair.after.has_others);
-    if (may_shift || pair.line->is_guess) totals.of(pair.line->kind).has_sure_range = false;
-    if (may_shift && pair.before.in_run == pair.after.in_run) continue;
+        (old_total.varies || new_total.varies) && (!is_as_long() || old_total.has_others || new_total.has_others);
+    if (may_shift || line->is_guess || after.ranks > 1) totals.of(line->kind).has_sure_range = false;
     if (may_shift && !is_as_long()) {
-      const PairedCounts counts = common.paired(pair.before.by_step, pair.after.by_step);
+      const PairedCounts counts = common.paired(old_total.by_step, new_total.by_step);
       steps_compared = std::min(counts.after.steps(), steps_compared.value_or(UINT64_MAX));
-      change = counts.after.empty() ? change_of_means(pair, std::min(before.steps.least, after.steps.least))
-                                    : change_in(counts, *pair.line, before, after);
+      std::optional<LineChange> change =
+          change_of(*line, {old_total, before, counts.before}, {new_total, after, counts.after});
+      if (!change && old_total.range && new_total.range && counts.after.steps() < common.size())
+        change = change_of(*line, {old_total, before, {}}, {new_total, after, {}});
+      if (change) lines.push_back(*change);
+      continue;
     }
-    const bool is_in_both = change.before != 0 && change.after != 0;
-    if (std::abs(change.gain()) > (is_in_both ? change.slack : 0) + rounding) lines.push_back(change);
+    const LineChange change{line, old_total.mean, new_total.mean};
+    const double more_in_run =
+        new_total.in_run / static_cast<double>(after.ranks) - old_total.in_run / static_cast<double>(before.ranks);
+    if (std::abs(change.gain()) > rounding && (!may_shift || change.gain() * more_in_run > 0)) lines.push_back(change);
   }
   const auto order = [](const LineChange& one) {
     return std::tuple(-one.gain(), one.line->kind, one.line->origin, std::string_view(one.line->name));

@@ -9,7 +9,7 @@ struct LineChange {
   const StepLine* line;  // The new one, if there is one.
   double before = 0;
   double after = 0;
-  double slack = 0;  // How much of the difference the runs' lengths could explain.
+  double slack = 0;  // How far the runs' lengths could move the difference.
 
   double gain() const { return after - before; }
 };

@@ -68,6 +68,21 @@ TEST_CASE_FIXTURE(Scratch, "a region that cannot follow other threads says so, a
   CHECK(severity_of_gap({"steps", "app.db", "--region", "inner"}, "step-threads") == "warning");
 }
 
+TEST_CASE_FIXTURE(Scratch, "a pool's regions follow each other only so far, and the step around them is whole") {
+  const Recording saved = record(
+      "repeat 2 { push step; threads 16 { repeat 60 { push task_#; repeat 20 { launch k_# 24 }; sleep 1; pop } }; pop "
+      "}");
+  CHECK(contains(steps_text({"--region", "step"}), "Each step has 19,200 launches"));
+  CHECK(saved.run().unevenness.size() < 16'384 + 2'000);
+}
+
+TEST_CASE_FIXTURE(Scratch, "past the limit on other threads' counters, outer regions and earlier steps are whole") {
+  record("push all; repeat 700 { push step_#; threads 1 { repeat 100 { launch k_# 24 } }; pop }; pop");
+  CHECK(contains(steps_text({"--region", "all"}), "Each step has 70,000 launches"));
+  CHECK(contains(steps_text({"--region", "step_*"}), "Each step has 100 launches"));
+  CHECK(severity_of_gap({"steps", "app.db", "--region", "step_*"}, "step-limit") == "warning");
+}
+
 TEST_CASE_FIXTURE(Scratch, "a worker that the step does not wait for is no gain, wherever its work falls") {
   const std::string write = "threads 1 { copy Host h Cuda u 8 };";
   const auto step = [](const std::string& more) { return "push step; launch a 24;" + more + "pop;"; };

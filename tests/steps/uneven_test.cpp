@@ -25,7 +25,7 @@ std::string adaptive_run(unsigned seed, unsigned steps, const std::string& in_ea
     events += "push step;" + repeated(blocks > before ? blocks - before : 0, "allocate Host block 8; fence f");
     events += "threads 1 { " + repeated(blocks, "launch flux 24; fence f") + in_each_task + " };";
     if (step % 7 == 0 || step == steps) events += "copy Host h Cuda u 8;";
-    if (step % (steps / 3) == 0 && step / (steps / 3) <= 3) events += "allocate Host restart 8;";
+    if (step % (steps / 3) == 0 && step / (steps / 3) <= 3) events += "allocate Host restart 8; fence f;";
     events += "pop;" + repeated(blocks > before ? 5 * blocks : 0, "launch remesh 24");
   }
   return events + "repeat 1 { }";
@@ -49,6 +49,85 @@ TEST_CASE("runs of an adaptive mesh pass against each other at any length, and o
       for (const char* baseline : {"short.db", "long.db"}) CHECK(status_against(worse, baseline) == 1);
     }
   }
+}
+
+std::string step_with(const std::string& more = "") { return "push step; launch a 24; fence f;" + more + "pop;"; }
+
+TEST_CASE_FIXTURE(Scratch, "the same work on other steps is no gain") {
+  const std::string output = step_with("copy Host h Cuda u 8; fence f;");
+  const std::string lazy = step_with("threads 1 { allocate Host scratch 8 };");
+  std::string before;
+  std::string after;
+  SUBCASE("output five times in each run, under a name that every step has") {
+    before = repeated(5, repeated(19, step_with()) + output);
+    after = repeated(5, repeated(3, step_with()) + output);
+  }
+  SUBCASE("a last step that is the only one") {
+    before = repeated(99, step_with()) + output;
+    after = step_with() + output;
+  }
+  SUBCASE("a worker's first task, in the set-up or after it") {
+    before = lazy + repeated(9, step_with());
+    after = step_with() + lazy + repeated(8, step_with());
+  }
+  SUBCASE("steps that hop between threads") {
+    before = step_with() + step_with() + "threads 1 { " + output + repeated(2, step_with()) + " };" + step_with();
+    after = step_with() + "threads 1 { " + step_with() + output + repeated(2, step_with()) + " };" + step_with();
+  }
+  record_as("old.db", before + "launch end 24");
+  record_as("new.db", after + "launch end 24");
+  CHECK(status_against("new.db", "old.db") == 0);
+  CHECK(status_against("old.db", "new.db") == 0);
+}
+
+TEST_CASE_FIXTURE(Scratch, "ranks that share out the same work otherwise are no gain") {
+  for (const int launches : {3, 4, 5})
+    record_as(std::to_string(launches) + ".db",
+              repeated(5, step_with(repeated(launches, "launch b 24"))) + "launch end 24");
+  record_as("also-4.db", repeated(5, step_with(repeated(4, "launch b 24"))) + "launch end 24");
+  must(kstat({"merge", "4.db", "also-4.db", "-o", "old.db"}));
+  must(kstat({"merge", "3.db", "5.db", "-o", "new.db"}));
+  CHECK(gate().status == 0);
+}
+
+TEST_CASE_FIXTURE(Scratch, "neither a heavy step nor a missing list hides a gain between runs of different lengths") {
+  const auto fences = [](int count) { return step_with(repeated(count, "fence f")); };
+  std::string before = repeated(12, step_with()) + fences(800) + repeated(12, step_with());
+  std::string after;
+  SUBCASE("in the other steps") { after = repeated(12, fences(19)) + fences(800) + repeated(11, fences(19)); }
+  SUBCASE("in the heavy step") { after = repeated(12, step_with()) + fences(8000) + repeated(11, step_with()); }
+  SUBCASE("after another count has ended its list") {
+    const std::string start = repeated(150, step_with() + fences(1));
+    before = start + repeated(2001, step_with());
+    after = start + repeated(2000, step_with("allocate Host x 8;"));
+  }
+  SUBCASE("in steps that hop between threads") {
+    before = repeated(9, fences(0) + fences(8) + "threads 1 { " + fences(0) + " };" + "repeat 1 { }");
+    after = repeated(10, fences(3) + fences(11) + "threads 1 { " + fences(3) + " };" + "repeat 1 { }");
+  }
+  record_as("old.db", before + "launch end 24");
+  record_as("new.db", after + "launch end 24");
+  CHECK(gate().status == 1);
+}
+
+TEST_CASE_FIXTURE(Scratch, "names that take turns are not called rare work") {
+  record("repeat 7 { repeat 2 { push step; launch a; copy Host h Host u# 8; pop } }");
+  CHECK(contains(steps_text(), "The usual step has 1 launch, 0 fences, 1 copy"));
+  CHECK_FALSE(contains(steps_text(), "Rare work"));
+}
+
+TEST_CASE_FIXTURE(Scratch, "a region that has moved is told from its neighbour, and no other stands in for one") {
+  for (const auto& [database, line] : {std::pair("old.db", 90), {"new.db", 97}}) {
+    record_as(database, "push x; repeat 5 { push m.cpp::" + std::to_string(line) +
+                            "::Run; repeat 3 { launch a 24 }; pop;" + "push m.cpp::" + std::to_string(line + 10) +
+                            "::Run; launch b 24; pop }; pop");
+  }
+  for (const char* region : {"m.cpp::100::Run", "m.cpp::107::Run", "x / m.cpp::100::Run"}) {
+    const Result result = must(kstat({"check", "new.db", "--baseline", "old.db", "--steps", region}));
+    CHECK(contains(result.out, "m.cpp::107::Run\") still has 1 launch"));
+  }
+  CHECK(run(kstat({"check", "new.db", "--baseline", "old.db", "--steps", "m.cpp::101::Run"})).status == 2);
+  CHECK(run(kstat({"steps", "new.db", "--region", "m.cpp::100::Run"})).status == 2);
 }
 
 TEST_CASE_FIXTURE(Scratch, "lengths may differ where the step has several regions") {

@@ -38,15 +38,16 @@ void EntryHistory::settle(Series& series, std::uint64_t count, std::uint64_t rep
   series.latest.set(latest);
 }
 
-void EntryHistory::list_change(Series& series, HistoryBudget& budget) noexcept {
-  if (first_unlisted_.get() != unknown_amount) return;
-  if (budget.changes == 0 || series.change_count++ == limits::changes_of_count) return first_unlisted_.set(entries());
+void EntryHistory::list_change(Series& series, HistoryBudget& budget) const noexcept {
+  if (series.first_unlisted.get() != unknown_amount) return;
+  if (budget.changes == 0 || series.change_count++ == limits::changes_of_count)
+    return series.first_unlisted.set(entries());
   try {
     void* const memory = budget.memory.allocate(sizeof(Change), alignof(Change));
     series.changes.add(*new (memory) Change{.entry = entries(), .count = series.latest.get()});
     --budget.changes;
   } catch (const std::bad_alloc&) {
-    first_unlisted_.set(entries());
+    series.first_unlisted.set(entries());
   }
 }
 
@@ -54,19 +55,20 @@ void EntryHistory::count_of_others(Tally& tally, std::uint64_t count, std::uint6
   tally.amounts.add_total(amount);
   tally.count.add(count);
   signature_at_entry_ -= tally.key * count;
-  balance_ += reads_per_event * static_cast<std::int64_t>(count);
+}
+
+// A counter that has changed takes several reads, so an event pays for twice as many as on its own thread.
+void EntryHistory::earn(std::uint64_t events, std::size_t sharers) noexcept {
+  balance_ += 2 * reads_per_event * static_cast<std::int64_t>(events) / static_cast<std::int64_t>(sharers);
 }
 
 // So a region that is entered too often gives up, and a time step around it does not.
-void EntryHistory::pay_for_others(Ticks spent, HistoryBudget& budget) noexcept {
+void EntryHistory::pay_for_others(Ticks spent, std::atomic<std::int64_t>& spare_reads) noexcept {
   balance_ += static_cast<std::int64_t>(spent / ticks_per_read);
-  if (balance_ >= 0) return;
-  budget.reads_of_others += std::exchange(balance_, 0);
-  if (budget.reads_of_others < 0) give_up_on_others();
+  if (balance_ < 0 && (spare_reads += std::exchange(balance_, 0)) < 0) give_up_on_others();
 }
 
 void EntryHistory::leave(const Activity& activity, Ticks spent, HistoryBudget& budget) noexcept {
-  pay_for_others(spent, budget);
   const std::uint64_t signature = activity.signature.get() - signature_at_entry_;
   if (signature == 0 && activity.unwanted.get() != unwanted_at_entry_) return paused_.add(spent);
   if (!is_whole() || (entries() != 0 && signature == latest_signature_)) return entries_.add(1);
@@ -82,7 +84,7 @@ void EntryHistory::leave(const Activity& activity, Ticks spent, HistoryBudget& b
     const Tally& tally = *series.tally;
     const std::uint64_t count = tally.count.get();
     const std::uint64_t before = series.latest.get();
-    budget.own_reads += reads_per_event * static_cast<std::int64_t>(count - series.settled.get());
+    budget.reads += reads_per_event * static_cast<std::int64_t>(count - series.settled.get());
     settle(series, count, repeats);
     if (entries() == 0) series.bytes_in_first.set(tally.total_amount(count));
     if (entries() != 0 && series.latest.get() != before) list_change(series, budget);
@@ -92,10 +94,10 @@ void EntryHistory::leave(const Activity& activity, Ticks spent, HistoryBudget& b
   latest_signature_ = signature;
   entries_.add(1);
   entries_settled_.set(entries());
-  budget.own_reads -= size_;
-  if (budget.own_reads >= 0) return;
+  budget.reads -= size_;
+  if (budget.reads >= 0) return;
   give_up();
-  budget.own_reads = 0;
+  budget.reads = 0;
 }
 
 Unevenness EntryHistory::so_far(const Series& series) const noexcept {
@@ -121,7 +123,7 @@ Unevenness EntryHistory::so_far(const Series& series) const noexcept {
 
 EntryCounts EntryHistory::listed(const Series& series) const {
   EntryCounts counts;
-  const std::uint64_t known = std::max<std::uint64_t>(std::min(entries(), first_unlisted_.get()), 1) - 1;
+  const std::uint64_t known = std::max<std::uint64_t>(std::min(entries(), series.first_unlisted.get()), 1) - 1;
   std::uint64_t end = known;
   for (const Change* change = series.changes.newest(); change != nullptr; change = change->older) {
     counts.add(change->entry - 1, end, change->count);

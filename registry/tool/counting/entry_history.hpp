@@ -16,9 +16,7 @@ namespace kstat::tool {
 // What the histories of one thread may still spend.
 struct HistoryBudget {
   std::pmr::monotonic_buffer_resource memory;
-  // Reads of counters, beyond those that the events themselves pay for.
-  std::int64_t own_reads = 1 << 22;
-  std::int64_t reads_of_others = 1 << 22;
+  std::int64_t reads = 1 << 22;  // Of counters, beyond those that the events themselves pay for.
   std::size_t changes = limits::changes;
 };
 
@@ -45,6 +43,7 @@ class EntryHistory {
     Counter last_entry;  // The last entry before that one whose count was not zero.
     SharedList<Change> changes;
     std::size_t change_count = 0;
+    Counter first_unlisted{unknown_amount};  // The first entry with a change that was not kept.
   };
 
   void follow(const Tally& tally, const Tally& subject, HistoryBudget& budget);
@@ -64,7 +63,10 @@ class EntryHistory {
     timed_at_entry_ -= timed;
     unwanted_at_entry_ -= unwanted;
   }
-  // For the reads that it took to learn of that work.
+  // Learning of that work takes reads, which its events and the entry's time pay for. What they do not pay for comes
+  // out of `spare_reads`, and past those this gives up on other threads.
+  void earn(std::uint64_t events, std::size_t sharers) noexcept;
+  void pay_for_others(Ticks spent, std::atomic<std::int64_t>& spare_reads) noexcept;
   void charge(std::size_t reads) noexcept { balance_ -= static_cast<std::int64_t>(reads); }
   void give_up_on_others() noexcept { counts_others_.set(false); }
 
@@ -84,8 +86,7 @@ class EntryHistory {
 
  private:
   void settle(Series& series, std::uint64_t count, std::uint64_t repeats) const noexcept;
-  void list_change(Series& series, HistoryBudget& budget) noexcept;
-  void pay_for_others(Ticks spent, HistoryBudget& budget) noexcept;
+  void list_change(Series& series, HistoryBudget& budget) const noexcept;
 
   SharedList<Series> series_;
   std::int64_t size_ = 0;
@@ -98,8 +99,7 @@ class EntryHistory {
   Ticks timed_at_entry_ = 0;
   Shared<bool> is_whole_{true};
   Shared<bool> counts_others_{true};
-  Counter first_unlisted_{unknown_amount};  // The first entry with a change that was not kept.
-  std::int64_t balance_ = 0;                // The reads of other threads' counters that its entries have paid for.
+  std::int64_t balance_ = 0;  // The reads of other threads' counters that its entries have paid for.
   std::uint64_t signature_at_entry_ = 0;
   std::uint64_t unwanted_at_entry_ = 0;
   std::uint64_t latest_signature_ = 0;

@@ -1,6 +1,7 @@
 #include "tool/counting/other_threads.hpp"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 namespace kstat::tool {
@@ -13,10 +14,13 @@ std::uint64_t increase_of(std::uint64_t& seen, std::uint64_t now) { return now -
 
 // Adds the nodes of a list that came after `seen`. If that throws, it has added none.
 template <class Node, class Seen>
-void add_newer(const Node* newest, const Node*& seen, std::vector<Seen>& all) {
-  std::size_t size = all.size();
-  for (const Node* node = newest; node != seen; node = node->older) ++size;
-  if (size > all.capacity()) all.reserve(2 * size);
+void add_newer(const Node* newest, const Node*& seen, std::vector<Seen>& all, Allowance& allowance) {
+  if (newest == seen) return;
+  std::int64_t more = 0;
+  for (const Node* node = newest; node != seen; node = node->older) ++more;
+  if ((allowance.watched -= more) < 0) throw std::bad_alloc();
+  const std::size_t size = all.size() + static_cast<std::size_t>(more);
+  if (size > all.capacity()) all.reserve(size + size / 2);
   for (const Node* node = newest; node != seen; node = node->older) all.push_back({node});
   seen = newest;
 }
@@ -26,12 +30,12 @@ void add_newer(const Node* newest, const Node*& seen, std::vector<Seen>& all) {
 void OtherThreads::join(ThreadList& threads, ThreadWork& own) noexcept {
   list_ = &threads;
   own_ = &own;
-  while (!threads.compare_exchange_weak(own.older, &own)) {
+  while (!threads.newest.compare_exchange_weak(own.older, &own)) {
   }
 }
 
 void OtherThreads::read_tallies(SeenThread& thread) {
-  add_newer(thread.work->tallies.newest(), thread.newest, thread.tallies);
+  add_newer(thread.work->tallies.newest(), thread.newest, thread.tallies, allowance());
   for (SeenTally& seen : thread.tallies) {
     const Tally& tally = *seen.source->tally;
     const std::uint64_t count = tally.count.get();
@@ -47,7 +51,7 @@ void OtherThreads::read_tallies(SeenThread& thread) {
 const OtherThreads::News& OtherThreads::news() {
   news_.increases.clear();
   news_ = {.increases = std::move(news_.increases)};
-  add_newer(list_->load(), newest_, threads_);
+  add_newer(list_->newest.load(), newest_, threads_, allowance());
   for (SeenThread& thread : threads_) {
     if (thread.work == own_) continue;
     const Activity& activity = thread.work->activity;

@@ -1,10 +1,12 @@
 // How one thread learns what the others have counted. They do nothing for it, and never wait for it.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <vector>
 
 #include "tool/counting/tally.hpp"
+#include "tool/limits.hpp"
 
 namespace kstat::tool {
 
@@ -24,8 +26,24 @@ struct ThreadWork {
   const ThreadWork* older = nullptr;
 };
 
-// The newest of a process's threads.
-using ThreadList = std::atomic<const ThreadWork*>;
+// What some threads may still spend on following others.
+struct Allowance {
+  Allowance(std::int64_t pairs_at_each_depth, std::int64_t counters) : watched(counters) {
+    for (std::atomic<std::int64_t>& left : pairs) left = pairs_at_each_depth;
+  }
+
+  std::array<std::atomic<std::int64_t>, limits::followed_depth> pairs{};  // So inner regions leave room for outer ones.
+  std::atomic<std::int64_t> watched;
+  std::atomic<std::int64_t> reads{1 << 22};  // Beyond those that a region's entries pay for.
+};
+
+// If each thread of a pool followed every other, the cost would grow with the square of their number. So only the
+// first thread, which started Kokkos and mostly runs the time loop, has an allowance of its own.
+struct ThreadList {
+  std::atomic<const ThreadWork*> newest{nullptr};
+  Allowance of_first{limits::first_threads_pairs, INT64_MAX};
+  Allowance of_rest{limits::later_threads_pairs, limits::watched_counters};
+};
 
 class OtherThreads {
  public:
@@ -43,11 +61,16 @@ class OtherThreads {
 
   void join(ThreadList& threads, ThreadWork& own) noexcept;
   bool exist() const noexcept {
-    return list_ != nullptr && (own_->older != nullptr || list_->load(std::memory_order_relaxed) != own_);
+    return list_ != nullptr && (own_->older != nullptr || list_->newest.load(std::memory_order_relaxed) != own_);
   }
 
-  // What they have done since the last call. It reads the counters of only those whose signature has changed.
+  // What they have done since the last call. It reads the counters of only those whose signature has changed. It
+  // throws bad_alloc past the allowance too.
   const News& news();
+
+  // These two need `join`. The threads that share an allowance also share what an event pays for.
+  Allowance& allowance() const noexcept { return own_->older == nullptr ? list_->of_first : list_->of_rest; }
+  std::size_t sharers() const noexcept { return own_->older == nullptr ? 1 : threads_.size() - 1; }
 
  private:
   struct SeenTally {
@@ -66,7 +89,7 @@ class OtherThreads {
 
   void read_tallies(SeenThread& thread);
 
-  const ThreadList* list_ = nullptr;
+  ThreadList* list_ = nullptr;
   const ThreadWork* own_ = nullptr;
   const ThreadWork* newest_ = nullptr;
   std::vector<SeenThread> threads_;

@@ -33,7 +33,7 @@ class RecorderPool {
  private:
   std::atomic<Pooled*> newest_{nullptr};
   std::atomic<std::uint32_t> size_{0};
-  ThreadList threads_{nullptr};
+  ThreadList threads_;
 };
 
 }  // namespace kstat::tool

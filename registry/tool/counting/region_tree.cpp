@@ -71,6 +71,8 @@ void RegionTree::pop(Ticks now) noexcept {
     current_->ticks.add(between(since, now));
     current_->last_closed.set(now);
     if (others_.exist()) catch_up(*current_);
+    if (others_.exist() && counts_others(*current_))
+      current_->history->pay_for_others(between(since, now), others_.allowance().reads);
     if (current_->history != nullptr) current_->history->leave(own_.activity, between(since, now), budget_);
     current_ = current_->parent;
   }
@@ -90,7 +92,12 @@ void RegionTree::catch_up(const RegionNode& edge) noexcept {
     edge.history->charge(news.reads);
     for_each_open([&](const RegionNode& node) {
       node.history->add_of_others(news.timed, news.unwanted);
-      for (const OtherThreads::Increase& increase : news.increases) lend(node, increase);
+      std::uint64_t events = 0;
+      for (auto next = news.increases.begin(); next != news.increases.end() && counts_others(node); ++next) {
+        lend(node, *next);
+        events += next->count;
+      }
+      node.history->earn(events, others_.sharers());
       edge.history->charge(news.increases.size());
     });
   } catch (const std::bad_alloc&) {
@@ -105,7 +112,7 @@ void RegionTree::lend(const RegionNode& region, const OtherThreads::Increase& in
   const Id key = Hasher().add(region.path).add(source.identity).id();
   auto found = of_others_.find(key);
   if (found == of_others_.end()) {
-    if (of_others_.size() >= limits::followed_of_others) return region.history->give_up_on_others();
+    if (--others_.allowance().pairs[region.depth] < 0) return region.history->give_up_on_others();
     Tally* tally = nullptr;
     if (!any_around(source.region, [&](const RegionNode& theirs) { return theirs.name == region.name; })) {
       tally = make_in<Tally>(budget_.memory);

@@ -223,11 +223,11 @@ inline constexpr GapKind step_threads{
     .severity = Severity::warning,
     .text = "what other threads did during a step",
     .remedy =
-        "An older kstat did not count it, nor does a region that is entered too often to keep up with them. Record "
-        "the run again, or name a region further out."};
+        "An older kstat did not count it. Nor does a region past the library's limits, such as a task that a pool's "
+        "threads enter very often. Record the run again, or name a region further out."};
 inline constexpr GapKind step_lengths{.name = "step-lengths",
                                       .severity = Severity::note,
-                                      .text = "the steps that only the longer run has",
+                                      .text = "the later steps, since the runs differ in length",
                                       .remedy = "To compare all steps, give both runs the same number."};
 inline constexpr GapKind step_limit{
     .name = "step-limit",
