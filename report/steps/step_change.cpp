@@ -51,15 +51,19 @@ bool is_surely_higher(const Course& a, const Course& b) {
   const double more_excess = a.excess(steady) - b.excess(steady);
   if (std::abs(more_excess) < 0.5 / std::max(a.ranks(), b.ranks()) || a.mean() <= b.mean() + rounding) return false;
   std::uint64_t higher_steps = 0;
+  bool is_ever_lower = false;
   for (std::size_t i = 0; i < a.common.size(); ++i) {
-    if (static_cast<double>(a.common[i].count) / a.ranks() > static_cast<double>(b.common[i].count) / b.ranks())
-      higher_steps += a.common[i].entries;
+    const double more =
+        static_cast<double>(a.common[i].count) / a.ranks() - static_cast<double>(b.common[i].count) / b.ranks();
+    higher_steps += more > 0 ? a.common[i].entries : 0;
+    is_ever_lower = is_ever_lower || more < 0;
   }
   if (2 * higher_steps > a.common.steps() + 1 || (higher_steps != 0 && higher_steps == a.common.steps())) return true;
   if (a.common.empty() && a.total.range && b.total.range)
     return a.total.range->least > b.total.range->least && a.total.range->most > b.total.range->most;
   const bool may_be_closer_together = a.step.steps.most < b.step.steps.most && more_excess < 0;
-  return !may_be_closer_together && a.mean() > b.mean() + b.slack() + rounding;
+  return !may_be_closer_together &&
+         ((higher_steps > 1 && !is_ever_lower) || a.mean() > b.mean() + b.slack() + rounding);
 }
 
 // A name that is gone always counts, since another may have taken its place.

@@ -46,7 +46,8 @@ TEST_CASE("runs of an adaptive mesh pass against each other at any length, and o
     CHECK(status_against("short.db", "long.db") == 0);
     CHECK(status_against("long.db", "short.db") == 0);
     for (const char* worse : {"short-worse.db", "long-worse.db"}) {
-      for (const char* baseline : {"short.db", "long.db"}) CHECK(status_against(worse, baseline) == 1);
+      for (const char* baseline : {"short.db", "long.db"})
+        CHECK_MESSAGE(status_against(worse, baseline) == 1, std::string(worse), " against ", std::string(baseline));
     }
   }
 }
@@ -111,7 +112,7 @@ TEST_CASE_FIXTURE(Scratch, "neither a heavy step nor a missing list hides a gain
 }
 
 TEST_CASE_FIXTURE(Scratch, "names that take turns are not called rare work") {
-  record("repeat 7 { repeat 2 { push step; launch a; copy Host h Host u# 8; pop } }");
+  record("push step; pop; repeat 7 { repeat 2 { push step; launch a; copy Host h Host u# 8; pop } }");
   CHECK(contains(steps_text(), "The usual step has 1 launch, 0 fences, 1 copy"));
   CHECK_FALSE(contains(steps_text(), "Rare work"));
 }
