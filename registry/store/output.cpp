@@ -124,20 +124,24 @@ void retire_higher_ranks(std::string_view pattern, const Process& process, std::
   const fs::path own = output_path(pattern, process);
   Process higher = process;
   higher.has_peers = true;
+  const Notify say_nothing = [](const std::string&) {};
+  // A job of one rank saves under the plain name, and so does not replace rank 0's file.
+  const std::uint32_t first = output_path(pattern, higher) == own ? *process.ranks_in_job : 0;
   std::uint32_t count = 0;
   try {
+    if (Output(output_path(pattern, higher), process, start_ns, say_nothing).belongs_to_peer()) return;
     for (;; ++count) {
-      higher.rank = *process.ranks_in_job + count;
+      higher.rank = first + count;
       const fs::path path = output_path(pattern, higher);
       if (path == own || !looks_like_profile(path)) break;
-      if (!Output(path, process, start_ns, [](const std::string&) {}).retire_earlier()) break;
+      if (!Output(path, process, start_ns, say_nothing).retire_earlier()) break;
     }
   } catch (const Error& error) {
     notify(error.what());
   }
   if (count == 0) return;
-  higher.rank = process.ranks_in_job;
-  notify("an earlier job had " + std::to_string(count) + " more rank" + (count == 1 ? "" : "s") + ", from " +
+  higher.rank = first;
+  notify("an earlier job left " + std::to_string(count) + " more file" + (count == 1 ? "" : "s") + ", from " +
          output_path(pattern, higher).string() + " on; kept each file with a number after its name");
 }
 

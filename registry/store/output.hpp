@@ -28,6 +28,9 @@ class Output {
   // if there is none.
   bool retire_earlier();
 
+  // Whether the file there is of a process that was running when this one started, or later.
+  bool belongs_to_peer() const;
+
   const std::filesystem::path& path() const { return path_; }
 
  private:
@@ -35,7 +38,6 @@ class Output {
   using Identity = std::tuple<std::uint64_t, std::uint64_t, std::int64_t, std::int64_t, std::int64_t>;
   static std::optional<Identity> identity_of(const std::filesystem::path& path);
 
-  bool belongs_to_peer() const;
   void claim_name(const std::filesystem::path& written);
   void move_aside();
 
@@ -47,6 +49,7 @@ class Output {
 };
 
 // On the first rank of a job whose size is known, moves aside the files of the further ranks that an earlier job had.
+// It leaves those of a job that is still running.
 void retire_higher_ranks(std::string_view pattern, const Process& process, std::uint64_t start_ns,
                          const Notify& notify);
 

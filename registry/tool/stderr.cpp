@@ -83,12 +83,12 @@ bool program_prints_there() {
   return stderr->_mode != 0 && ferror_unlocked(stderr) == 0 && lseek(STDERR_FILENO, 0, SEEK_CUR) > 0;
 }
 
-// As after `2>log` or `2>>log`, if the program has printed nothing.
+// As after `2>log`, if the program has printed nothing. A file that is not empty may hold its data from an earlier run.
 bool is_unused_log() {
   struct stat status {};
   const int flags = fcntl(STDERR_FILENO, F_GETFL);
   return fstat(STDERR_FILENO, &status) == 0 && (flags & O_ACCMODE) == O_WRONLY &&
-         lseek(STDERR_FILENO, 0, SEEK_CUR) == 0 && (status.st_size == 0 || (flags & O_APPEND) != 0);
+         lseek(STDERR_FILENO, 0, SEEK_CUR) == 0 && status.st_size == 0;
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ std::string step_name(const StepChoice& choice) {
 }
 
 std::string per_step_text(const PerStep& count, OperationKind kind) {
-  const std::string text =
+  std::string text =
       render::counted_mean(count.usual_or_mean(), word(kind)) + (count.varies && !count.usual ? " on average" : "");
   if (!count.range || count.range->is_even()) return text;
   return fmt::format("{} ({} to {})", text, render::grouped(count.range->least), render::grouped(count.range->most));

@@ -72,20 +72,20 @@ void say_rare(Lines& lines, const Step& step) {
 
 Verdict verdict_of(const Step& step) {
   using K = const KindTotal&;
-  using L = const StepLine&;
   Verdict verdict{step.time.is_blind() ? Tone::warning : Tone::plain, {}};
   Lines& lines = verdict.lines;
   const bool is_usual = has_usual(step);
   const auto in_step = [&](const PerStep& count, double mean) { return is_usual ? count.in_usual_step(mean) : mean; };
-  const bool varies = std::any_of(step.lines.begin(), step.lines.end(), [](L line) { return line.count.varies; });
+  const bool varies =
+      std::any_of(step.lines.begin(), step.lines.end(), [](const StepLine& line) { return line.count.varies; });
   say(lines, usual_step_start(step, varies), list_by_kind(step, [&](K total, OperationKind kind) {
         const double bytes =
-            sum_of_lines(step, kind, [&](L line) { return in_step(line.count, line.bytes.value_or(0)); });
+            sum_of_lines(step, kind, [&](const StepLine& line) { return in_step(line.count, line.bytes.value_or(0)); });
         return counted_mean(is_usual ? *total.count.usual : total.count.mean, word(kind)) +
                (bytes != 0 && !total.lacks_bytes ? " (" + counted_mean(bytes, "byte") + ')' : "");
       }));
   say(lines, "Of those, Kokkos adds ", list_by_kind(step, [&](K /*total*/, OperationKind kind) {
-        const double added = sum_of_lines(step, kind, [&](L line) {
+        const double added = sum_of_lines(step, kind, [&](const StepLine& line) {
           return line.origin == Author::kokkos ? in_step(line.count, line.count.mean) : 0;
         });
         return added != 0 ? counted_mean(added, word(kind)) : "";

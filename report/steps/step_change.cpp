@@ -73,6 +73,25 @@ std::optional<LineChange> change_of(const StepLine& line, const Course& before, 
   return LineChange{&line, before.mean(), after.mean(), std::max(before.slack(), after.slack())};
 }
 
+// Past the end of a list, only the ranges are known.
+std::optional<LineChange> change_in(const PairedCounts& counts, bool is_whole, const PairedName& name,
+                                    const Step& before, const Step& after) {
+  const std::optional<LineChange> change =
+      change_of(*name.line, {name.before, before, counts.before}, {name.after, after, counts.after});
+  if (change || is_whole || !name.before.range || !name.after.range) return change;
+  return change_of(*name.line, {name.before, before, {}}, {name.after, after, {}});
+}
+
+// For runs of one length, or a count that is the same in each step.
+std::optional<LineChange> change_of_mean(const PairedName& name, bool may_shift, const Step& before,
+                                         const Step& after) {
+  const LineChange change{name.line, name.before.mean, name.after.mean};
+  const double more_in_run =
+      name.after.in_run / static_cast<double>(after.ranks) - name.before.in_run / static_cast<double>(before.ranks);
+  if (std::abs(change.gain()) <= rounding || (may_shift && change.gain() * more_in_run <= 0)) return std::nullopt;
+  return change;
+}
+
 bool has_higher_range(const PerStep& count, const PerStep& other) {
   return count.range && other.range &&
          (count.range->least > other.range->least || count.range->most > other.range->most);
@@ -89,27 +108,22 @@ StepChange::StepChange(Step old_step, Step new_step) : before(std::move(old_step
     if (!counts.after.empty()) total = {count_in(counts.before, before), count_in(counts.after, after)};
   }
 
-  for (const auto& [line, old_total, new_total] : paired_names(before, after)) {
-    if (!compares(line->kind)) continue;
+  for (const PairedName& name : paired_names(before, after)) {
+    if (!compares(name.line->kind)) continue;
     // Such work falls on other steps if the run's length differs, or if a thread does it that the step does not wait
     // for.
     const bool may_shift =
-        (old_total.varies || new_total.varies) && (!is_as_long() || old_total.has_others || new_total.has_others);
-    if (may_shift || line->is_guess || after.ranks > 1) totals.of(line->kind).has_sure_range = false;
+        (name.before.varies || name.after.varies) && (!is_as_long() || name.before.has_others || name.after.has_others);
+    if (may_shift || name.line->is_guess || after.ranks > 1) totals.of(name.line->kind).has_sure_range = false;
+    std::optional<LineChange> change;
     if (may_shift && !is_as_long()) {
-      const PairedCounts counts = common.paired(old_total.by_step, new_total.by_step);
+      const PairedCounts counts = common.paired(name.before.by_step, name.after.by_step);
       steps_compared = std::min(counts.after.steps(), steps_compared.value_or(UINT64_MAX));
-      std::optional<LineChange> change =
-          change_of(*line, {old_total, before, counts.before}, {new_total, after, counts.after});
-      if (!change && old_total.range && new_total.range && counts.after.steps() < common.size())
-        change = change_of(*line, {old_total, before, {}}, {new_total, after, {}});
-      if (change) lines.push_back(*change);
-      continue;
+      change = change_in(counts, counts.after.steps() == common.size(), name, before, after);
+    } else {
+      change = change_of_mean(name, may_shift, before, after);
     }
-    const LineChange change{line, old_total.mean, new_total.mean};
-    const double more_in_run =
-        new_total.in_run / static_cast<double>(after.ranks) - old_total.in_run / static_cast<double>(before.ranks);
-    if (std::abs(change.gain()) > rounding && (!may_shift || change.gain() * more_in_run > 0)) lines.push_back(change);
+    if (change) lines.push_back(*change);
   }
   const auto order = [](const LineChange& one) {
     return std::tuple(-one.gain(), one.line->kind, one.line->origin, std::string_view(one.line->name));

@@ -96,6 +96,25 @@ TEST_CASE_FIXTURE(Scratch, "a smaller job moves aside the files of an earlier jo
   check_strict_gap(checking({".", "app.rank2.db.1", "app.rank3.db.1"}), "mixed-jobs");
 }
 
+TEST_CASE_FIXTURE(Scratch, "a job of one rank moves aside all the files of an earlier job") {
+  run_ranks(2, {"PMI_RANK", "PMI_SIZE=2"});
+  run_ranks(1, {"PMI_RANK", "PMI_SIZE=1"});
+  CHECK(files_in() == Words{"app.db", "app.rank0.db.1", "app.rank1.db.1"});
+}
+
+TEST_CASE_FIXTURE(Scratch, "a finished rank of a job that is still running stays in place") {
+  run_ranks(3, {"PMI_RANK", "PMI_SIZE=3"});
+  must({"sqlite3", "app.rank0.db", "UPDATE runs SET ending = 'running', host = 'elsewhere'"});
+  run_ranks(2, {"PMI_RANK", "PMI_SIZE=2"});
+  CHECK(fs::exists("app.rank2.db"));
+}
+
+TEST_CASE_FIXTURE(Scratch, "jobs of one rank each may share a folder") {
+  for (const std::string step : {"0", "1"})
+    run_ranks(1, {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS=1", "SLURM_JOB_ID=5", "SLURM_STEP_ID=" + step, "KSTAT_DB=./"});
+  must(kstat(checking({".", "--strict"})));
+}
+
 TEST_CASE_FIXTURE(Scratch, "ranks of an earlier job that stay in place fail --strict") {
   SUBCASE("the launcher names the job, and gives no size") {
     run_ranks(3, {"PMIX_RANK", "PMIX_NAMESPACE=first"});
@@ -108,6 +127,10 @@ TEST_CASE_FIXTURE(Scratch, "ranks of an earlier job that stay in place fail --st
   SUBCASE("a rank of the later job saved nothing") {
     run_ranks(2, {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS=2", "SLURM_JOB_ID=5", "SLURM_STEP_ID=0"});
     run_ranks(1, {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS=2", "SLURM_JOB_ID=5", "SLURM_STEP_ID=1"});
+  }
+  SUBCASE("the later run has no launcher") {
+    run_ranks(2, {"PMI_RANK", "PMI_SIZE=2"});
+    run_script("init; launch a 24; finalize");
   }
   SUBCASE("only their times tell") {
     for (const std::uint32_t rank : {0U, 1U}) {

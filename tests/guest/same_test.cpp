@@ -65,7 +65,7 @@ TEST_CASE_FIXTURE(Scratch, "a file that takes the place of stderr during the run
 }
 
 TEST_CASE_FIXTURE(Scratch, "a stderr that the shell sends to a file or a pipe gets each message once") {
-  for (const char* line : {R"("$@" 2>log; :)", R"(exec "$@" 2>log)", R"(echo >log; "$@" 2>>log)", R"("$@" >log 2>&1)",
+  for (const char* line : {R"("$@" 2>log; :)", R"(exec "$@" 2>log)", R"(: >log; "$@" 2>>log)", R"("$@" >log 2>&1)",
                            R"("$@" 2>&1 >/dev/null | cat >log)", R"({ echo >&2; "$@"; :; } 2>log)"}) {
     for (const char* name : {"late_descriptor", "prints"}) {
       must(Words{"sh", "-c", line, "sh"} + job(name), recording({"KSTAT_FENCE=bad", "KSTAT_DB=%p.db"}));
@@ -73,6 +73,15 @@ TEST_CASE_FIXTURE(Scratch, "a stderr that the shell sends to a file or a pipe ge
       const auto is_message = [](const std::string& one) { return contains(one, "kstat: KSTAT_FENCE=bad"); };
       CHECK_MESSAGE(std::count_if(lines.begin(), lines.end(), is_message) == 1, line, " with ", name);
     }
+  }
+}
+
+// Nothing tells this from a data file that the program opened to append to, with its stderr closed.
+TEST_CASE_FIXTURE(Scratch, "a file with earlier contents gets messages only if the program prints there") {
+  for (const std::string name : {"late_descriptor", "prints"}) {
+    must(Words{"sh", "-c", R"(echo 42 >file; exec "$@" 2>>file)", "sh"} + job(name),
+         recording({"KSTAT_FENCE=bad", "KSTAT_DB=%p.db"}));
+    CHECK(contains(read_file("file"), "kstat:") == (name == "prints"));
   }
 }
 

@@ -45,6 +45,7 @@ void check_hooked_cases(const std::string& database, int version) {
       {"new each time", ""},
       {"derived", "spare → DualView::sync_host: 1, 80, transfer\n"},
       {"reallocated", ""},
+      {"named space", "named → DualView::sync: 1, 8, may transfer\n"},
       {"scalar", "pair → DualView::sync_device: 1, 8, transfer\n"},
       {"mirror", "heat" + mirror + ": 1, 8000, transfer\n"},
       {"constant", "heat" + mirror + ": 1, 8000, transfer\ngrid" + mirror + ": 1, 120, transfer\n"},

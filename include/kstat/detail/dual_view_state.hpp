@@ -6,6 +6,12 @@
 
 namespace kstat::detail {
 
+// Such a DualView may have both its sides in the host's memory in a GPU build too.
+template <class>
+inline constexpr bool names_memory_space = false;
+template <template <class, class...> class Kind, class T, class... P>
+inline constexpr bool names_memory_space<const Kind<T, P...>*> = (is_memory_space<P> || ...);
+
 class DualViewState {
  public:
   // A side is `host` or `device`, with `guessed` added if only the kind of space that named it says so.
@@ -20,8 +26,9 @@ class DualViewState {
 
   // `flags` are Kokkos's, which a DualView shares with its copies and subviews. Before them comes their allocation's
   // label, padded with zeros. The state is a byte of that padding, so it lasts exactly as long as they do.
-  explicit DualViewState(unsigned* flags)
-      : byte_(flags != nullptr && transfer_receiver() != nullptr ? reinterpret_cast<uint8_t*>(flags) - 2 : nullptr) {}
+  explicit DualViewState(unsigned* flags, bool may_have_one_side = false)
+      : byte_(flags != nullptr && transfer_receiver() != nullptr ? reinterpret_cast<uint8_t*>(flags) - 2 : nullptr),
+        may_have_one_side_(may_have_one_side) {}
 
   void modify(uint8_t side) const {
     if (byte_ != nullptr) __atomic_store_n(byte_, side, __ATOMIC_RELAXED);
@@ -36,7 +43,7 @@ class DualViewState {
     const bool is_guess = ((modified | side) & guessed) != 0;
     if (is_other(modified, side)) {
       const TransferEvent named = side == host ? TransferEvent::sync_host : TransferEvent::sync_device;
-      detail::tell_of(is_guess ? TransferEvent::sync : named, view);
+      detail::tell_of(is_guess || may_have_one_side_ ? TransferEvent::sync : named, view);
       clear();
     } else if (is_guess) {
       tell(TransferEvent::unclear_sync);
@@ -57,6 +64,7 @@ class DualViewState {
   uint8_t get() const { return byte_ != nullptr ? __atomic_load_n(byte_, __ATOMIC_RELAXED) : uint8_t{0}; }
 
   uint8_t* byte_;
+  bool may_have_one_side_;
 };
 
 // Stands for one of Kokkos's flags, to see it being reset: by a sync that copies, realloc or clear_sync_state.

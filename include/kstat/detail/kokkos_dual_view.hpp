@@ -69,7 +69,9 @@ KSTAT_DETAIL_EACH_RENAMED(KSTAT_DETAIL_PUSH)
 #define KSTAT_DETAIL_WRAPPERS \
   kstat_wrappers() {} \
   using KstatState = ::kstat::detail::DualViewState; \
-  KstatState kstat_state() const { return KstatState(modified_flags.data()); } \
+  KstatState kstat_state() const { \
+    return KstatState(modified_flags.data(), ::kstat::detail::names_memory_space<decltype(this)>); \
+  } \
   template <class KstatSide> \
   static auto kstat_side() { return KstatState::side_of<KstatSide>(get_device_side<KstatSide>()); } \
   KSTAT_DETAIL_WRAP_SIDE(host) \

@@ -118,12 +118,19 @@ bool ran_apart(const std::vector<const Run*>& runs) {
 std::vector<std::string> programs_of_mixed_jobs(const Profile& profile) {
   std::map<std::string, std::vector<const Run*>> by_program;
   for (const auto& [id, run] : profile.runs) {
-    if (run.rank && run.note_value(note::whole_command) == 0) by_program[run.program].push_back(&run);
+    const bool is_own_job =
+        run.rank || (run.first_format >= 3U && !run.is_scan() && run.note_value(note::forked_from) == 0);
+    if (is_own_job && run.note_value(note::whole_command) == 0) by_program[run.program].push_back(&run);
   }
   std::vector<std::string> programs;
   for (const auto& [program, runs] : by_program) {
+    // Jobs of one process each are an ensemble or a test suite, and none leaves another's ranks behind.
+    const auto has_peers = [](const Run* run) { return run->rank > 0U || job_key(*run).second > 1; };
+    if (std::none_of(runs.begin(), runs.end(), has_peers)) continue;
     const JobKey key = job_key(*runs.front());
-    const auto is_of_other_job = [&](const Run* run) { return run->first_format >= 3U && job_key(*run) != key; };
+    const auto is_of_other_job = [&](const Run* run) {
+      return !run->rank || (run->first_format >= 3U && job_key(*run) != key);
+    };
     const bool differ = std::any_of(runs.begin(), runs.end(), is_of_other_job);
     if (differ || (key.first == 0 && ran_apart(runs))) programs.push_back(valid_utf8(program));
   }

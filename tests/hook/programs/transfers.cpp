@@ -75,6 +75,8 @@ int main(int argc, char** argv) {
   step("reallocated", [&] { spare.modify_device(), spare.realloc(spare.extent(0) + 1), spare.sync_host(); });
   std::size_t size = 100;
   step("resized", [&] { spare.resize(size = 300 - size), spare.modify_device(), spare.sync_host(); });
+  Kokkos::DualView<int*, Host> named("named", 2);
+  step("named space", [&] { named.modify_host(), named.sync_device(); });
   Kokkos::DualView<Pair> pair("pair");
   step("scalar", [&] { pair.modify_host(), pair.sync_device(); });
 
