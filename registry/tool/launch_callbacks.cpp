@@ -90,9 +90,19 @@ __attribute__((noinline)) void mark_on_slow_path(std::uint64_t id, const void* r
   mark_in_general(id, record, events::info_of_record(record), iterations, functor);
 }
 
+__attribute__((noinline)) void give_turn_if_due() {
+  const Session* const session = current_session();
+  if (session != nullptr && session->clock().now() > next_turn) session->keeper().take_turn();
+}
+
+__attribute__((always_inline)) inline void offer_turn() {
+  if (next_turn.load(std::memory_order_relaxed) != no_turn) give_turn_if_due();
+}
+
 __attribute__((noinline)) void end_in_general(End callback, std::uint64_t id) {
   if (is_ours()) events::end(id);
   forward_for(&Chain::launches, id, true, callback);
+  offer_turn();
 }
 
 __attribute__((noinline)) void end_chained(Recorder& mine, End callback, std::uint64_t id) {
@@ -118,7 +128,7 @@ __attribute__((always_inline)) inline void begin(const char* label, LaunchKind k
 
 __attribute__((always_inline)) inline void end(End callback, std::uint64_t id) {
   if (Recorder* const mine = quick_recorder(); mine != nullptr && mine->end_again(id)) return;
-  if (is_paused_launch(id)) return;
+  if (is_paused_launch(id)) return offer_turn();
   Recorder* const chained = recorder_if(state::chained);
   if (chained != nullptr) {
     end_chained(*chained, callback, id);

@@ -17,6 +17,11 @@ ino_t inode_of(const File& file) {
   return fstat(file.descriptor(), &status) == 0 && S_ISSOCK(status.st_mode) ? status.st_ino : 0;
 }
 
+int events_of(const File& file) {
+  pollfd waiting{file.descriptor(), POLLIN, 0};
+  return poll(&waiting, 1, 0) > 0 ? waiting.revents : 0;
+}
+
 }  // namespace
 
 struct Listener::State {
@@ -52,17 +57,19 @@ struct Listener::State {
       if (forget_if_closed()) {
         open();
       } else {
-        answer_one(lock);
+        answer_one(1000, lock);
       }
     }
     forget_if_closed();
     socket = File();
   }
 
-  void answer_one(Lock& lock) const {
+  void answer_one(int patience_ms, Lock& lock) const {
     const File client(accept4(socket.descriptor(), nullptr, nullptr, SOCK_CLOEXEC));
     // With no descriptor to spare, the client stays in the queue. Then this only sleeps.
-    if (!wait_for(client, client ? 1000 : 100, lock) || !client) return;
+    if (!wait_for(client, client ? patience_ms : patience_ms / 10, lock) || !client) return;
+    // A client that gave up has told its user that the request failed.
+    if ((events_of(client) & POLLHUP) != 0) return;
     const std::string request = receive_packet(client, 0);
     const bool is_owner = peer_of(client).uid == geteuid();
     send_packet(client, is_owner ? answer(request) : reply_failed + std::string("only its owner may steer it"));
@@ -73,9 +80,19 @@ Listener::Listener(std::recursive_mutex& working, std::function<std::string(cons
     : working_(working), state_(std::make_shared<State>()) {
   state_->answer = std::move(answer);
   state_->open();
+}
+
+// The program waits meanwhile, so this takes no more clients than the socket's queue holds, and gives each little time.
+void Listener::answer_waiting() {
+  State::Lock lock(working_);
+  if (state_->forget_if_closed()) state_->open();
+  for (int i = 0; i < 9 && events_of(state_->socket) != 0; ++i) state_->answer_one(2, lock);
+}
+
+void Listener::start_thread() {
   if (!state_->socket) return;
   const AllSignalsBlocked blocked;
-  thread_ = std::thread([state = state_, &working] {
+  thread_ = std::thread([state = state_, &working = working_] {
     pthread_setname_np(pthread_self(), "kstat-control");
     State::Lock lock(working);
     try {
@@ -89,7 +106,10 @@ Listener::Listener(std::recursive_mutex& working, std::function<std::string(cons
 // A connection wakes the thread, though perhaps not if the program has reused the socket's descriptor. The thread is
 // joined where it can be, since a detached one may call the program's `free` as it ends.
 Listener::~Listener() {
-  if (!thread_.joinable()) return;
+  if (!thread_.joinable()) {
+    state_->forget_if_closed();
+    return;
+  }
   state_->is_stopping = true;
   State::Lock lock(working_);
   const bool is_woken = peer_of(connect_for_control(getpid())).pid == getpid();

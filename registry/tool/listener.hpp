@@ -8,7 +8,7 @@
 
 namespace kstat::tool {
 
-// A thread that answers `kstat ctl`, for this process's own user alone. It blocks all signals.
+// Answers `kstat ctl`, for this process's own user alone.
 class Listener {
  public:
   // `answer` takes a request and returns the reply. The thread holds `working` except while it waits. If there can be
@@ -18,6 +18,11 @@ class Listener {
   Listener& operator=(const Listener&) = delete;
   // It waits for the thread, unless that is out of reach, as when the program has entered another namespace.
   ~Listener();
+
+  // The thread blocks all signals.
+  void start_thread();
+  // Until there is a thread, this answers the requests that have come. The caller holds `working`.
+  void answer_waiting();
 
  private:
   struct State;

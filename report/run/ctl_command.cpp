@@ -18,6 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int patience_ms = 120'000;
+constexpr const char* no_answer =
+    "it did not answer; it may be stopped, or be one that answers only when a launch ends, as before glibc 2.34";
 
 struct CtlOptions {
   std::string pid;
@@ -52,13 +54,14 @@ std::vector<pid_t> family_of(pid_t root) {
 std::string ask(pid_t pid, const std::string& request) {
   for (bool is_first = true;; is_first = false) {
     const File socket = connect_for_control(pid);
+    if (!socket && errno == EAGAIN) return reply_failed + std::string(no_answer);  // Its queue is full.
     // Any process could have taken the name.
     if (!socket || peer_of(socket).pid != pid)
       return is_first ? "" : reply_failed + std::string("it has stopped listening");
     send_packet(socket, request);
     std::string reply = receive_packet(socket, patience_ms);
     if (!reply.empty()) return reply;
-    if (!is_first) return reply_failed + std::string("it did not answer; it may be stopped");
+    if (!is_first) return reply_failed + std::string(no_answer);
     usleep(100'000);
   }
 }

@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "jobs.hpp"
+#include "support/control.hpp"
 
 namespace kstat::test {
 namespace {
@@ -111,6 +112,58 @@ TEST_CASE("exit from a signal handler that interrupts the library ends the job, 
   check_wall_limit(job("wall_limit_in_launch"), {}, 40);
   check_wall_limit(job("wall_limit_in_tool"), {}, 20);
   check_wall_limit(job("wall_limit_in_tool"), {"KSTAT_MODE=full", "KSTAT_POINTERS=1"}, 30);
+}
+
+std::string without_twin() { return "LD_PRELOAD=" + build_c("no_namespaces.c", "full.so", {"-shared", "-fPIC"}); }
+
+TEST_CASE_FIXTURE(Scratch, "with no twin, exit or fork from a signal handler ends the job, with every launch saved") {
+  const std::string no_twin = without_twin();
+  for (const char* name : {"wall_limit", "wall_limit_fork", "wall_limit_in_launch"})
+    check_wall_limit(job(name), {no_twin}, 20);
+  CHECK(run(job("crash"), recording({no_twin})).status == 7);
+  CHECK(Recording("app.db").launches() == 3);
+}
+
+TEST_CASE_FIXTURE(Scratch, "with no twin, a job has snapshots and answers ctl, and has threads only after its own") {
+  const std::string no_twin = without_twin();
+  for (const bool is_asked : {false, true}) {
+    const Scratch scratch;
+    const Child child(job("endless"), recording({no_twin, is_asked ? "KSTAT_FLUSH=0" : "KSTAT_FLUSH=0.02"}));
+    const std::string pid = std::to_string(child.pid());
+    const auto threads = [&] { return files_in("/proc/" + pid + "/task").size(); };
+    const auto launches = [&] {
+      if (is_asked) must(kstat({"ctl", pid, "flush"}));
+      return Recording("app.db").launches();
+    };
+    const auto steer = [&] {
+      must(kstat({"ctl", pid, "pause"}));
+      must(kstat({"ctl", pid, "flush"}));
+      const auto paused_at = Recording("app.db").launches();
+      must(kstat({"ctl", pid, "resume"}));
+      wait_until([&] { return launches() > paused_at + 1; });
+    };
+    wait_until([] { return std::filesystem::exists("app.db"); });
+    steer();
+    CHECK(threads() == 1);
+    write_file("thread", "");
+    wait_until([&] { return threads() == 4; });
+    steer();
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "a request is dropped if its client has given up") {
+  const Child child(job("endless"), recording({without_twin(), "KSTAT_FLUSH=0"}));
+  const Words flush = kstat({"ctl", std::to_string(child.pid()), "flush"});
+  wait_until([] { return std::filesystem::exists("app.db"); });
+  kill(child.pid(), SIGSTOP);
+  wait_until([&] { return contains(read_file("/proc/" + std::to_string(child.pid()) + "/status"), "(stopped)"); });
+  while (const File socket = connect_for_control(child.pid())) send_packet(socket, "pause");
+  CHECK(contains(run(flush).err, "it did not answer"));
+  kill(child.pid(), SIGCONT);
+  wait_until([&] { return run(flush).status == 0; });
+  const auto so_far = Recording("app.db").launches();
+  must(flush);
+  CHECK(Recording("app.db").launches() > so_far);
 }
 
 TEST_CASE("a job with threads of its own saves every launch before its exit can hang") {

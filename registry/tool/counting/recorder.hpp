@@ -18,6 +18,10 @@ struct OpenLaunch {
   const LaunchCounter* counter;  // Null unless it has been marked.
 };
 
+// When the end of a launch must next give the keeper a turn, for want of threads of its own.
+inline constexpr Ticks no_turn = ~Ticks{0};
+inline std::atomic<Ticks> next_turn{no_turn};
+
 // All that one thread records. Only that thread calls the members that change it, with no lock.
 //
 // A launch waits in a slot from its begin to its end. Its ID is a sequence number, the recorder's number and the slot's
@@ -58,7 +62,9 @@ class alignas(64) Recorder {
     Slot& slot = slot_of(id);
     LaunchCounter* const counter = slot.counter.get();
     if (slot.state.load(std::memory_order_relaxed) != id || counter == nullptr) return false;
-    close(id, *counter, Clock::fast_now());
+    const Ticks now = Clock::fast_now();
+    if (__builtin_expect(now > next_turn.load(std::memory_order_relaxed), 0)) return false;
+    close(id, *counter, now);
     return true;
   }
 

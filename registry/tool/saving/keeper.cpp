@@ -1,5 +1,7 @@
 #include "tool/saving/keeper.hpp"
 
+#include <sys/stat.h>
+
 #include <clocale>
 #include <mutex>
 #include <set>
@@ -8,6 +10,7 @@
 #include "support/control.hpp"
 #include "tool/listener.hpp"
 #include "tool/saving/copy_of_process.hpp"
+#include "tool/saving/fresh_heap.hpp"
 #include "tool/saving/saver.hpp"
 #include "tool/saving/snapshots.hpp"
 #include "tool/saving/twin.hpp"
@@ -21,6 +24,13 @@ namespace {
 // How long the program waits for a save that may never end, or that it can do without.
 constexpr std::chrono::seconds patience(5);
 constexpr std::chrono::hours for_ever(24 * 365 * 100);
+constexpr Ticks between_turns = 50'000'000;  // At most 50 ms.
+
+// The folder has two links, and one for each thread.
+bool has_other_threads() {
+  struct stat tasks {};
+  return stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink > 3;
+}
 
 // For the time that one of the program's threads spends in the keeper.
 struct Visit {
@@ -37,14 +47,33 @@ class FileKeeper final : public Keeper {
   FileKeeper(const Session& session, Pause pause)
       : session_(session), pause_(pause), saver_(session.settings().output, session.process(), session.start_ns()) {
     require_sqlite();
-    start_threads();
+    start();
   }
 
   void stop_threads() noexcept override {
     const Visit visit;
+    end_turns();
     delete listener_.exchange(nullptr);
     const std::lock_guard lock(stopping_);
     delete snapshots_.exchange(nullptr);
+  }
+
+  void take_turn() noexcept override {
+    const Visit visit;
+    const std::lock_guard lock(working_);
+    next_turn = no_turn;
+    if (!takes_turns_) return;
+    if (may_start_threads()) return start_threads();
+    try {
+      if (Listener* const listener = listener_) listener->answer_waiting();
+    } catch (const std::exception& error) {
+      say("cannot answer kstat ctl: ", error.what());
+    }
+    if (std::chrono::steady_clock::now() >= next_snapshot_) {
+      save_snapshot();
+      plan_snapshot();
+    }
+    plan_turn();
   }
 
   void save_first() noexcept override { save_within(patience); }
@@ -56,10 +85,14 @@ class FileKeeper final : public Keeper {
     if (!was_saved_by_copy_) save(ending);
   }
 
-  // Only the twin is sure to need no lock that the interrupted code holds.
+  // Only the twin, or a copy with a fresh heap, is sure to need nothing that the interrupted code holds.
   void finish_from_handler(Ending ending) noexcept override {
     const Visit visit;
-    const auto save_last = [](void* self) { static_cast<FileKeeper*>(self)->save_snapshot(); };
+    const auto save_last = [](void* self) {
+      if (static_cast<FileKeeper*>(self)->shares_heap_) switch_to_fresh_heap();
+      static_cast<FileKeeper*>(self)->save_snapshot();
+    };
+    takes_turns_ = false;
     ending_of_snapshots_ = ending;
     Snapshots* const snapshots = snapshots_;
     if (snapshots == nullptr && !was_saved_by_copy_) was_saved_by_copy_ = run_in_copy(save_last, this, patience);
@@ -78,7 +111,7 @@ class FileKeeper final : public Keeper {
       if (!was_saved_by_copy_.exchange(false) && !had_ended) return;
     }
     stop_threads();
-    start_threads();
+    start();
     flush();
   }
 
@@ -86,19 +119,55 @@ class FileKeeper final : public Keeper {
   void unlock() noexcept override { working_.unlock(); }
 
  private:
+  std::optional<std::chrono::milliseconds> snapshot_setting() const {
+    const std::optional<std::chrono::milliseconds> setting = session_.settings().flush;
+    return setting == std::chrono::milliseconds(0) ? for_ever : setting;
+  }
+
   // A child of fork may start threads only in the twin, whose state at the fork is known.
-  void start_threads() noexcept {
-    const Settings& settings = session_.settings();
-    const bool takes_snapshots = settings.flush != std::chrono::milliseconds(0);
-    if ((!takes_snapshots && !settings.takes_control) || (session_.process().is_fork && !is_twin())) return;
+  bool may_start_threads() const {
+    return is_twin() || (!session_.process().is_fork && (!shares_heap_ || has_other_threads()));
+  }
+
+  void start() noexcept {
+    const bool takes_control = session_.settings().takes_control;
+    if (snapshot_setting() == for_ever && !takes_control) return;
     const std::lock_guard lock(working_);
     try {
-      snapshots_ =
-          new Snapshots(takes_snapshots ? settings.flush : for_ever, session_.run_id(), [this] { save_snapshot(); });
-      if (settings.takes_control) listener_ = new Listener(working_, [this](const auto& text) { return answer(text); });
+      if (takes_control) listener_ = new Listener(working_, [this](const auto& text) { return answer(text); });
     } catch (const std::exception& error) {
+      say("kstat ctl cannot reach this process: ", error.what());
+    }
+    if (may_start_threads()) return start_threads();
+    plan_snapshot();
+    takes_turns_ = true;
+    plan_turn();
+  }
+
+  // The caller holds `working_`.
+  void start_threads() noexcept {
+    try {
+      snapshots_ = new Snapshots(snapshot_setting(), session_.run_id(), [this] { save_snapshot(); });
+      if (Listener* const listener = listener_) listener->start_thread();
+    } catch (const std::exception& error) {
+      delete listener_.exchange(nullptr);
       say("there may be no snapshots, and no kstat ctl: cannot start a thread: ", error.what());
     }
+    takes_turns_ = false;
+  }
+
+  void plan_turn() const noexcept { next_turn = session_.clock().now() + between_turns; }
+
+  void plan_snapshot() noexcept {
+    next_snapshot_ =
+        std::chrono::steady_clock::now() + snapshot_gap(snapshot_setting(), snapshots_planned_++, session_.run_id());
+  }
+
+  // It waits for a turn that another thread is taking.
+  void end_turns() noexcept {
+    if (!takes_turns_) return;
+    const std::lock_guard lock(working_);
+    takes_turns_ = false;
   }
 
   std::string answer(const std::string& request) {
@@ -164,12 +233,16 @@ class FileKeeper final : public Keeper {
 
   const Session& session_;
   Pause pause_;
-  std::recursive_mutex working_;  // Held by whoever saves, allocates or may throw. It guards the next five members.
+  const bool shares_heap_ = !is_twin() && !is_under_checker();  // A checker's malloc locks with threads or without.
+  std::atomic<bool> takes_turns_{false};
+  std::recursive_mutex working_;  // Held by whoever saves, allocates or may throw. It guards the next seven members.
   Saver saver_;
   Ending ending_ = Ending::running;
   std::uint64_t progress_at_end_ = 0;
   std::set<std::string_view> said_limits_;
   bool said_failure_ = false;
+  std::chrono::steady_clock::time_point next_snapshot_;  // Both are only for turns.
+  unsigned snapshots_planned_ = 0;
   std::atomic<Ending> ending_of_snapshots_{Ending::running};
   std::atomic<bool> was_saved_by_copy_{false};  // Another save would take the copy's file for a stranger's.
   std::mutex stopping_;                         // Held while the snapshot thread is ended, and while it is used.

@@ -8,6 +8,9 @@ class Session;
 
 // Keeps a session's file up to date, with one thread for snapshots and one for `kstat ctl`. Its code runs in the
 // library's twin where there is one. So every call is virtual, and no memory changes owner across one.
+//
+// With no twin, a first thread would make the program's malloc lock. So until the program starts one itself, the keeper
+// starts none, and works in turns that it asks for through `next_turn`.
 class Keeper {
  public:
   // Serves `kstat ctl`. It runs on the twin's thread, so it must not call the C library.
@@ -17,6 +20,8 @@ class Keeper {
   static Keeper* make(const Session& session, Pause pause);
 
   virtual void stop_threads() noexcept = 0;
+  // Does what the threads would have done by now.
+  virtual void take_turn() noexcept = 0;
   // Each saves a snapshot. The first waits only a few seconds for a slow disk.
   virtual void save_first() noexcept = 0;
   virtual void flush() noexcept = 0;

@@ -14,6 +14,8 @@ namespace {
 
 bool this_is_twin = false;
 
+bool is_under_valgrind() noexcept { return environment("LD_PRELOAD").find("vgpreload_core") != std::string_view::npos; }
+
 #ifdef KSTAT_OWN_RUNTIME
 
 // The program may free its environment at any time, so the twin has none.
@@ -25,7 +27,7 @@ void become_twin() noexcept {
 // Before 2.34 threads were a library of their own, and a second copy of that would take over the program's threads.
 std::uintptr_t load_twin() noexcept {
   // Valgrind knows only one copy of a file, and would report false errors in the other.
-  if (environment("LD_PRELOAD").find("vgpreload_core") != std::string_view::npos) return 0;
+  if (is_under_valgrind()) return 0;
   const char* const version = gnu_get_libc_version();
   Dl_info libc{};
   Dl_info self{};
@@ -55,6 +57,10 @@ std::uintptr_t load_twin() noexcept { return 0; }
 }  // namespace
 
 bool is_twin() noexcept { return this_is_twin; }
+
+bool is_under_checker() noexcept {
+  return is_under_valgrind() || dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path") != nullptr;
+}
 
 std::uintptr_t twin_offset() noexcept {
   static const std::uintptr_t offset = load_twin();

@@ -13,6 +13,9 @@ namespace kstat::tool {
 // Whether this code is the twin's.
 bool is_twin() noexcept;
 
+// Whether Valgrind or a sanitizer watches the program. Each has a malloc of its own.
+bool is_under_checker() noexcept;
+
 // The distance from this library to its twin, which the first call loads. Zero if there can be none.
 std::uintptr_t twin_offset() noexcept;
 

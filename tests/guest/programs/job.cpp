@@ -124,6 +124,17 @@ int long_kernel() {
   return 0;
 }
 
+// It launches until it is killed. Once there is a file `thread`, it starts one.
+int endless() {
+  Kokkos::initialize();
+  for (bool has_thread = false;; usleep(1000)) {
+    launch("work", 1);
+    if (has_thread || access("thread", F_OK) != 0) continue;
+    std::thread([] { pause(); }).detach();
+    has_thread = true;
+  }
+}
+
 volatile std::sig_atomic_t signals = 0;
 
 int exit_in_flush() {
@@ -266,6 +277,7 @@ int main(int argc, char** argv) {
                                                {"wall_limit_in_tool", wall_limit_in_tool},
                                                {"wall_limit_in_launch", wall_limit_in_launch},
                                                {"long_kernel", long_kernel},
+                                               {"endless", endless},
                                                {"early_data", early_data},
                                                {"early_worker", early_worker},
                                                {"closes_stderr", closes_stderr},
