@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include <atomic>
-#include <thread>
 
 #include "support/control.hpp"
 #include "tool/say.hpp"
@@ -91,9 +90,7 @@ void Listener::answer_waiting() {
 
 void Listener::start_thread() {
   if (!state_->socket) return;
-  const AllSignalsBlocked blocked;
-  thread_ = std::thread([state = state_, &working = working_] {
-    pthread_setname_np(pthread_self(), "kstat-control");
+  thread_ = std::make_unique<OwnThread>("kstat-control", [state = state_, &working = working_] {
     State::Lock lock(working);
     try {
       state->serve(lock);
@@ -103,10 +100,10 @@ void Listener::start_thread() {
   });
 }
 
-// A connection wakes the thread, though perhaps not if the program has reused the socket's descriptor. The thread is
-// joined where it can be, since a detached one may call the program's `free` as it ends.
+// A connection wakes the thread, though perhaps not if the program has reused the socket's descriptor. Then the
+// thread is left as it is.
 Listener::~Listener() {
-  if (!thread_.joinable()) {
+  if (!thread_) {
     state_->forget_if_closed();
     return;
   }
@@ -115,11 +112,7 @@ Listener::~Listener() {
   const bool is_woken = peer_of(connect_for_control(getpid())).pid == getpid();
   const bool will_end = !state_->socket || (is_woken && inode_of(state_->socket) == state_->inode);
   lock.unlock();
-  if (will_end) {
-    thread_.join();
-  } else {
-    thread_.detach();
-  }
+  if (!will_end) static_cast<void>(thread_.release());
 }
 
 }  // namespace kstat::tool

@@ -4,7 +4,8 @@
 #include <memory>
 #include <mutex>
 #include <string>
-#include <thread>
+
+#include "tool/saving/own_thread.hpp"
 
 namespace kstat::tool {
 
@@ -19,7 +20,6 @@ class Listener {
   // It waits for the thread, unless that is out of reach, as when the program has entered another namespace.
   ~Listener();
 
-  // The thread blocks all signals.
   void start_thread();
   // Until there is a thread, this answers the requests that have come. The caller holds `working`.
   void answer_waiting();
@@ -28,7 +28,7 @@ class Listener {
   struct State;
   std::recursive_mutex& working_;
   std::shared_ptr<State> state_;
-  std::thread thread_;
+  std::unique_ptr<OwnThread> thread_;
 };
 
 }  // namespace kstat::tool

@@ -8,7 +8,7 @@
     libboost1.81-dev libicu-dev libtrilinos-kokkos-dev llvm-19-dev)
   test_packages=(clang libclang-rt-dev doctest-dev binutils chromium-headless-shell cmark-gfm gdb libc++-dev libopenmpi-dev
     libtrilinos-kokkos-kernels-dev openmpi-bin ccache environment-modules fish gfortran git groff-base make man-db python3-pandas zsh pkgconf procps sqlite3
-    llvm poppler-utils)
+    llvm poppler-utils libjemalloc2)
   lint_packages=(clang-format shellcheck git python3)
 }
 

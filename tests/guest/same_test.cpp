@@ -49,6 +49,16 @@ TEST_CASE_FIXTURE(Scratch, "each awkward job has the same status, signal, output
   check_same(Words{"sh", "-c", signalled, "sh"} + job("count_signals"));
 }
 
+TEST_CASE_FIXTURE(Scratch, "a program's thread-local data does not disturb the library's threads") {
+  const std::string plugin = build_c("loader.c", "plugin.so", {"-shared", "-fPIC", "-DLOCAL_BYTES=64"});
+  const std::string after_thread = build_c("loader.c", "after_thread", {"-pthread", "-DPLUGIN=\"" + plugin + '"'});
+  const Result result = must({after_thread}, recording({"LD_PRELOAD=libjemalloc.so.2"}));
+  CHECK(result.err.empty());  // The loader would say that it found no jemalloc.
+  CHECK(Recording("app.db").launches() == 1);
+  must({build_c("loader.c", "large", {"-DLOCAL_BYTES=9437184"})}, recording({"KSTAT_DB=large.db"}));
+  CHECK(Recording("large.db").launches() == 1);
+}
+
 TEST_CASE("with stderr closed, kstat's messages go nowhere") {
   // The mode gives the library something to say at the start, and the second database at the first launch.
   const Words closing{"env", "KSTAT_FENCE=bad", "sh", "-c", R"(echo >app.db; "$@" 2>&-; s=$?; rm -f app.db.1; exit $s)",

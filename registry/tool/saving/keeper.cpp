@@ -22,7 +22,7 @@ namespace kstat::tool {
 namespace {
 
 // How long the program waits for a save that may never end, or that it can do without.
-constexpr std::chrono::seconds patience(5);
+constexpr std::chrono::seconds longest_wait(5);
 constexpr std::chrono::hours for_ever(24 * 365 * 100);
 constexpr Ticks between_turns = 50'000'000;  // At most 50 ms.
 
@@ -76,7 +76,7 @@ class FileKeeper final : public Keeper {
     plan_turn();
   }
 
-  void save_first() noexcept override { save_within(patience); }
+  void save_first() noexcept override { save_within(longest_wait); }
   void flush() noexcept override { save_within(for_ever); }
 
   void finish(Ending ending) noexcept override {
@@ -95,8 +95,8 @@ class FileKeeper final : public Keeper {
     takes_turns_ = false;
     ending_of_snapshots_ = ending;
     Snapshots* const snapshots = snapshots_;
-    if (snapshots == nullptr && !was_saved_by_copy_) was_saved_by_copy_ = run_in_copy(save_last, this, patience);
-    if (snapshots != nullptr ? snapshots->save_within(is_twin() ? for_ever : patience) : was_saved_by_copy_.load())
+    if (snapshots == nullptr && !was_saved_by_copy_) was_saved_by_copy_ = run_in_copy(save_last, this, longest_wait);
+    if (snapshots != nullptr ? snapshots->save_within(is_twin() ? for_ever : longest_wait) : was_saved_by_copy_.load())
       return;
     write_line("kstat: could not save from a signal handler; the file holds the last snapshot\n");
   }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "tool/say.hpp"
-
 namespace kstat::tool {
 
 using namespace std::chrono_literals;
@@ -16,20 +14,17 @@ std::chrono::milliseconds snapshot_gap(std::optional<std::chrono::milliseconds> 
 }
 
 Snapshots::Snapshots(std::optional<std::chrono::milliseconds> setting, std::uint64_t stagger,
-                     std::function<void()> save) {
-  const AllSignalsBlocked blocked;
-  thread_ = std::thread([this, setting, stagger, save = std::move(save)] {
-    pthread_setname_np(pthread_self(), "kstat-snapshot");
-    auto last = std::chrono::steady_clock::now();
-    for (unsigned index = 0; wait_until(last + snapshot_gap(setting, index, stagger));) {
-      if (taken_ == answered_) {  // A save that was asked for does not move the schedule.
-        last = std::chrono::steady_clock::now();
-        ++index;
-      }
-      save();
-    }
-  });
-}
+                     std::function<void()> save)
+    : thread_("kstat-snapshot", [this, setting, stagger, save = std::move(save)] {
+        auto last = std::chrono::steady_clock::now();
+        for (unsigned index = 0; wait_until(last + snapshot_gap(setting, index, stagger));) {
+          if (taken_ == answered_) {  // A save that was asked for does not move the schedule.
+            last = std::chrono::steady_clock::now();
+            ++index;
+          }
+          save();
+        }
+      }) {}
 
 Snapshots::~Snapshots() {
   {
@@ -37,7 +32,6 @@ Snapshots::~Snapshots() {
     stop_ = true;
   }
   wake_.notify_all();
-  thread_.join();
 }
 
 bool Snapshots::wait_until(std::chrono::steady_clock::time_point time) {

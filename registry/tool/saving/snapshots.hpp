@@ -5,7 +5,8 @@
 #include <functional>
 #include <mutex>
 #include <optional>
-#include <thread>
+
+#include "tool/saving/own_thread.hpp"
 
 namespace kstat::tool {
 
@@ -34,7 +35,7 @@ class Snapshots {
   unsigned asked_ = 0;  // Calls of `save_within`, those that a save has begun after, and those that it has answered.
   unsigned taken_ = 0;
   unsigned answered_ = 0;
-  std::thread thread_;
+  OwnThread thread_;  // Last, so that it starts after the other members and ends before them.
 };
 
 }  // namespace kstat::tool

@@ -1,10 +1,21 @@
 /* Loads a tool as Kokkos does, launches once, and prints which of its arguments the tool has as callbacks. */
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef LOCAL_BYTES
+static __thread volatile char local[LOCAL_BYTES];
+void* touch(void* unused) { return local[0] = 1, unused; }
+#endif
+
 int main(int argc, char** argv) {
+#ifdef PLUGIN /* A thread uses the thread-local data of this file as a shared library, and ends. */
+  pthread_t thread;
+  if (pthread_create(&thread, NULL, dlsym(dlopen(PLUGIN, RTLD_NOW), "touch"), NULL) || pthread_join(thread, NULL))
+    return 3;
+#endif
   const char* const path = getenv("KOKKOS_TOOLS_LIBS");
   void* const tool = path ? dlopen(path, RTLD_NOW | RTLD_GLOBAL) : NULL;
   char settings[256] = {1};
