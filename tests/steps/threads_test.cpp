@@ -58,9 +58,9 @@ TEST_CASE_FIXTURE(Scratch, "a pause leaves out the steps of workers too") {
 }
 
 TEST_CASE_FIXTURE(Scratch, "a region that cannot follow other threads says so, and the step around it still does") {
-  // Each entry of `inner` reads 20,000 counters to find one launch.
+  // Each entry of `inner` reads 40,000 counters to find one launch.
   record(
-      "threads 1 { repeat 20000 { allocate Host x_# 1 } };"
+      "threads 1 { repeat 40000 { allocate Host x_# 1 } };"
       "repeat 4 { push step; repeat 150 { push inner; launch own; threads 1 { launch a }; pop }; pop }");
   CHECK(per_step({"--region", "step"}) == "launch a: 150\nlaunch own: 150\n");
   CHECK(severity_of_gap({"steps", "app.db", "--region", "step"}, "step-threads").empty());

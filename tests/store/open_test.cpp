@@ -113,7 +113,12 @@ TEST_CASE("rows that contradict each other are damage") {
            {"UPDATE counts SET launches = 'many'", "column launches holds an impossible value"},
            {"UPDATE sites SET policy = 'other one'", "column policy holds an impossible value"},
            {"UPDATE sites SET functor_align = 0", "a site has an impossible size"},
-           {"INSERT INTO regions VALUES (1, 0, 0, 'region', 'its own parent', 1, 1, 0, NULL, NULL, NULL, NULL, NULL)",
+           {"INSERT INTO regions (run, id, kind, name, entries, total_ns, left_open) VALUES (1, 0, 'region', 'r', 1, "
+            "1, 0);"
+            "INSERT INTO unevenness VALUES (1, 0, 'launch', NULL, 0, 0, 0, 0, 0, 0, '1x', NULL)",
+            "the counts of a region's entries are not a list"},
+           {"INSERT INTO regions (run, id, parent, kind, name, entries, total_ns, left_open) "
+            "VALUES (1, 0, 0, 'region', 'its own parent', 1, 1, 0)",
             "a row's region is missing"}}) {
     save_sample("bad.db");
     sql("bad.db", change);

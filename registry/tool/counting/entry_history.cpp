@@ -7,8 +7,8 @@ namespace {
 
 // Reading this many counters takes about as long as recording one event.
 constexpr std::int64_t reads_per_event = 8;
-// One read in this time takes well under a hundredth of it.
-constexpr Ticks ticks_per_read = 4096;
+// One read in this time takes about a hundredth of it.
+constexpr Ticks ticks_per_read = 2048;
 
 }  // namespace
 

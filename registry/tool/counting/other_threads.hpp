@@ -28,13 +28,18 @@ struct ThreadWork {
 
 // What some threads may still spend on following others.
 struct Allowance {
-  Allowance(std::int64_t pairs_at_each_depth, std::int64_t counters) : watched(counters) {
-    for (std::atomic<std::int64_t>& left : pairs) left = pairs_at_each_depth;
+  // Each depth of regions has its own, so that inner ones leave room for a step around them.
+  struct AtDepth {
+    std::atomic<std::int64_t> pairs{0};
+    std::atomic<std::int64_t> reads{1 << 22};  // Beyond those that a region's entries pay for.
+  };
+
+  Allowance(std::int64_t pairs, std::int64_t counters) : watched(counters) {
+    for (AtDepth& left : at_depth) left.pairs = pairs;
   }
 
-  std::array<std::atomic<std::int64_t>, limits::followed_depth> pairs{};  // So inner regions leave room for outer ones.
+  std::array<AtDepth, limits::followed_depth> at_depth;
   std::atomic<std::int64_t> watched;
-  std::atomic<std::int64_t> reads{1 << 22};  // Beyond those that a region's entries pay for.
 };
 
 // If each thread of a pool followed every other, the cost would grow with the square of their number. So only the

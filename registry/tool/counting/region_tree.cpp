@@ -72,7 +72,7 @@ void RegionTree::pop(Ticks now) noexcept {
     current_->last_closed.set(now);
     if (others_.exist()) catch_up(*current_);
     if (others_.exist() && counts_others(*current_))
-      current_->history->pay_for_others(between(since, now), others_.allowance().reads);
+      current_->history->pay_for_others(between(since, now), others_.allowance().at_depth[current_->depth].reads);
     if (current_->history != nullptr) current_->history->leave(own_.activity, between(since, now), budget_);
     current_ = current_->parent;
   }
@@ -112,7 +112,7 @@ void RegionTree::lend(const RegionNode& region, const OtherThreads::Increase& in
   const Id key = Hasher().add(region.path).add(source.identity).id();
   auto found = of_others_.find(key);
   if (found == of_others_.end()) {
-    if (--others_.allowance().pairs[region.depth] < 0) return region.history->give_up_on_others();
+    if (--others_.allowance().at_depth[region.depth].pairs < 0) return region.history->give_up_on_others();
     Tally* tally = nullptr;
     if (!any_around(source.region, [&](const RegionNode& theirs) { return theirs.name == region.name; })) {
       tally = make_in<Tally>(budget_.memory);
