@@ -89,10 +89,15 @@ TEST_CASE_TEMPLATE("a host run counts the transfers that a GPU build would make"
   CHECK(copies_of_step("bare-mirror.db", "step") ==
         (version_in(out) >= 30500 ? "a View → create_mirror_view_and_copy: 1, , transfer\n" : ""));
 
+  // Some versions make fences for such a sync, and those are a gain. Its copies are not.
+  const Words guessed = step_check("hooked-by space", "hooked-plain");
+  CHECK(contains(run(kstat(guessed)).out, "2 copies in place of 0 copies"));
+  CHECK_FALSE(contains(run(kstat(guessed)).out, "and had 0 copies"));
+  CHECK(severity_of_gap(guessed, "step-transfers") == "warning");
+
   CHECK(severity_of_gap(step_check("hooked-dual", "hooked-dual"), "step-transfers").empty());
   CHECK(severity_of_gap(step_check("hooked-asked", "hooked-asked"), "step-possible-transfers") == "note");
-  for (const auto& [name, baseline] :
-       {std::pair{"bare-dual", "bare-plain"}, {"hooked-asked", "hooked-plain"}, {"hooked-by space", "hooked-plain"}}) {
+  for (const auto& [name, baseline] : {std::pair{"bare-dual", "bare-plain"}, {"hooked-asked", "hooked-plain"}}) {
     INFO(name, " against ", baseline);
     CHECK(run(kstat(step_check(name, baseline))).status == 0);
     CHECK(severity_of_gap(step_check(name, baseline), "step-transfers") == "warning");
