@@ -112,7 +112,7 @@ Listener::~Listener() {
   const bool is_woken = peer_of(connect_for_control(getpid())).pid == getpid();
   const bool will_end = !state_->socket || (is_woken && inode_of(state_->socket) == state_->inode);
   lock.unlock();
-  if (!will_end) static_cast<void>(thread_.release());
+  if (!will_end) thread_.release();  // NOLINT(bugprone-unused-return-value)
 }
 
 }  // namespace kstat::tool

@@ -82,7 +82,7 @@ TEST_CASE_FIXTURE(Scratch, "the same work on other steps is no gain") {
 }
 
 TEST_CASE_FIXTURE(Scratch, "ranks that share out the same work otherwise are no gain") {
-  for (const int launches : {3, 4, 5})
+  for (const unsigned launches : {3U, 4U, 5U})
     record_as(std::to_string(launches) + ".db",
               repeated(5, step_with(repeated(launches, "launch b 24"))) + "launch end 24");
   record_as("also-4.db", repeated(5, step_with(repeated(4, "launch b 24"))) + "launch end 24");
@@ -92,7 +92,7 @@ TEST_CASE_FIXTURE(Scratch, "ranks that share out the same work otherwise are no 
 }
 
 TEST_CASE_FIXTURE(Scratch, "neither a heavy step nor a missing list hides a gain between runs of different lengths") {
-  const auto fences = [](int count) { return step_with(repeated(count, "fence f")); };
+  const auto fences = [](unsigned count) { return step_with(repeated(count, "fence f")); };
   std::string before = repeated(12, step_with()) + fences(800) + repeated(12, step_with());
   std::string after;
   SUBCASE("in the other steps") { after = repeated(12, fences(19)) + fences(800) + repeated(11, fences(19)); }
@@ -132,18 +132,18 @@ TEST_CASE_FIXTURE(Scratch, "a region that has moved is told from its neighbour, 
 }
 
 TEST_CASE_FIXTURE(Scratch, "lengths may differ where the step has several regions") {
-  std::string (*round)(int) = nullptr;
+  std::string (*round)(unsigned) = nullptr;
   SUBCASE("in turn") {
-    round = [](int i) {
+    round = [](unsigned i) {
       return "push x; push step;" + repeated(1 + i, "launch a 24") +
              "pop; pop; push y; push step; launch a 24; pop; pop;";
     };
   }
   SUBCASE("each with its number") {
-    round = [](int i) { return "push step_" + std::to_string(i) + ';' + repeated(1 + i, "launch a 24") + "pop;"; };
+    round = [](unsigned i) { return "push step_" + std::to_string(i) + ';' + repeated(1 + i, "launch a 24") + "pop;"; };
   }
   std::string events;
-  for (int i = 0; i < 20; ++i) {
+  for (unsigned i = 0; i < 20; ++i) {
     events += round(i);
     if (i == 7) record_as("old.db", events + "launch end 24");
   }
