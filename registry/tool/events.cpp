@@ -16,7 +16,8 @@ bool is_wanted(const Recorder& mine) {
 
 __thread bool is_in_locking_code = false;
 
-// For work that takes a lock. If a signal handler has interrupted such work on this thread, its own is left out.
+// For work that takes a lock or may allocate, and that a run can do without. If a signal handler has interrupted such
+// work on this thread, its own is left out.
 template <class Action>
 void unless_interrupting(Action action) noexcept {
   if (is_in_locking_code) return;
@@ -210,7 +211,7 @@ void deallocate(const void* data) noexcept {
 }
 
 void push_region(const char* name) noexcept {
-  guarded([&] {
+  unless_interrupting([&] {
     Recorder* const mine = recorder();
     if (mine == nullptr) return;
     mine->operations().forget_open_copies();
@@ -221,7 +222,7 @@ void push_region(const char* name) noexcept {
 
 void pop_region() noexcept {
   pop(EventKind::region);
-  guarded([] {
+  unless_interrupting([] {
     Recorder* const mine = recorder();
     if (mine == nullptr) return;
     mine->operations().forget_open_copies();

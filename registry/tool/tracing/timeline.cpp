@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "tool/say.hpp"
+
 namespace kstat::tool {
 
 Timeline::~Timeline() {
@@ -12,6 +14,8 @@ Timeline::TimedEvent* Timeline::add(Block*& block, std::uint32_t thread, const T
                                     const LaunchCounter* counter, std::uint64_t amount, bool is_first, Ticks now) {
   if (offered_.fetch_add(1, std::memory_order_relaxed) >= limits::events) return nullptr;
   if (block == nullptr || block->size.get() == block->entries.size()) {
+    // A handler that calls exit would run the program's last code on a heap that this call has left half changed.
+    const AllSignalsBlocked blocked;
     block = new Block;
     block->thread = thread;
     while (!newest_.compare_exchange_weak(block->older, block)) {
