@@ -42,9 +42,7 @@ constexpr const char* unclear_syncs =
 void add_unseen_transfers(Gaps& gaps, const Step& step) {
   const TransferSight& sight = step.sight;
   if (!step.total(OperationKind::copy).is_counted) return;
-  const auto is_unhooked = [](const StepLine& line) {
-    return line.row != nullptr && !line.iterations && !line.row->is_kokkos_own();
-  };
+  const auto is_unhooked = [](const StepLine& line) { return line.is_unhooked(); };
   if (sight.source != TransferSight::Source::hook ||
       (sight.has_dual_views && std::any_of(step.lines.begin(), step.lines.end(), is_unhooked))) {
     add_transfer_gap(

@@ -33,6 +33,8 @@ struct StepLine {
 
   using Key = std::tuple<OperationKind, Author, std::string, std::string, std::string, const KernelRow*>;
   Key key() const { return {kind, origin, name, space, source_space, row}; }
+  // A launch of the application's whose iterations are unknown, since only the hook gives them.
+  bool is_unhooked() const { return row != nullptr && !iterations && !row->is_kokkos_own(); }
 };
 
 using LineName = std::tuple<OperationKind, Author, std::string>;

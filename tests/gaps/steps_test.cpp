@@ -14,10 +14,6 @@ void record_events(const std::string& database, const std::string& events, const
   must(driver(init + ';' + events + "; finalize"), with_library(database));
 }
 
-Words check_step(const std::string& input, const std::string& baseline) {
-  return {"check", input, "--baseline", baseline, "--steps", "step"};
-}
-
 TEST_CASE_FIXTURE(Scratch, "step-graphs is a gap of a program that has a graph") {
   write_file("app.cpp", R"(#include <Kokkos_Core.hpp>
 #include <Kokkos_Graph.hpp>

@@ -13,21 +13,17 @@ void record_step(const std::string& database, const std::string& body, bool is_w
   must(driver(init + "; repeat 5 { push step; work a 24 9; " + body + "; pop }; finalize"), with_library(database));
 }
 
-Words step_against(const std::string& input, const std::string& baseline) {
-  return {"check", input, "--baseline", baseline, "--steps", "step"};
-}
-
 TEST_CASE_FIXTURE(Scratch, "a host run that no hook watched has a gap, which is a warning if it has a DualView") {
   record_step("watched.db", "allocate Host DualView::modified_flags 8", true);
   record_step("dual.db", "allocate Host DualView::modified_flags 8", false);
   record_step("plain.db", "fence f", false);
   record_step("gpu.db", "allocate Host DualView::modified_flags 8; begin 0 b 33554433; end 0", false);
-  check_strict_gap(step_against("dual.db", "dual.db"), "step-transfers");
-  check_noted_gap(step_against("plain.db", "plain.db"), "step-possible-transfers");
+  check_strict_gap(check_step("dual.db", "dual.db"), "step-transfers");
+  check_noted_gap(check_step("plain.db", "plain.db"), "step-possible-transfers");
   CHECK(contains(must(kstat({"steps", "dual.db"})).out, "Not checked: the transfers that a host build leaves out"));
   for (const char* name : {"step-transfers", "step-possible-transfers"}) {
-    check_no_gap(step_against("watched.db", "watched.db"), name);
-    CHECK(severity_of_gap(step_against("gpu.db", "gpu.db"), name).empty());
+    check_no_gap(check_step("watched.db", "watched.db"), name);
+    CHECK(severity_of_gap(check_step("gpu.db", "gpu.db"), name).empty());
   }
 }
 
@@ -36,17 +32,17 @@ TEST_CASE_FIXTURE(Scratch, "a transfer that only one run could show is no gain, 
   record_step("seen.db", "copy Host x Host y 8; sync u 80", true);
   record_step("more.db", "copy Host x Host y 8; copy Host x Host z 8; sync u 80", true);
   record_step("none.db", "copy Host x Host y 8", true);
-  check_strict_gap(step_against("seen.db", "blind.db"), "step-transfers");
-  check_no_gap(step_against("none.db", "blind.db"), "step-transfers");
-  CHECK(run(kstat(step_against("more.db", "blind.db"))).status == 1);
-  CHECK(run(kstat(step_against("seen.db", "none.db"))).status == 1);
+  check_strict_gap(check_step("seen.db", "blind.db"), "step-transfers");
+  check_no_gap(check_step("none.db", "blind.db"), "step-transfers");
+  CHECK(run(kstat(check_step("more.db", "blind.db"))).status == 1);
+  CHECK(run(kstat(check_step("seen.db", "none.db"))).status == 1);
 }
 
 TEST_CASE_FIXTURE(Scratch, "a baseline of format 2 could show no hidden transfer") {
   record_step("old.db", "fence f", true);
   must({"sqlite3", "old.db", "UPDATE runs SET first_format = 2"});
   record_step("new.db", "fence f; sync u 80", true);
-  check_strict_gap(step_against("new.db", "old.db"), "step-transfers");
+  check_strict_gap(check_step("new.db", "old.db"), "step-transfers");
 }
 
 TEST_CASE_FIXTURE(Scratch, "a transfer that only its fence shows has no size, and nor has the step's total") {

@@ -7,6 +7,11 @@
 
 namespace kstat::test {
 
+// The command that compares the region `step` of two runs.
+inline Words check_step(const std::string& input, const std::string& baseline) {
+  return {"check", input, "--baseline", baseline, "--steps", "step"};
+}
+
 // The rows of a command's CSV or JSON that have this name. Lint calls the column `rule`.
 inline std::vector<Row> rows_named(const std::vector<Row>& rows, const Words& command, const std::string& name) {
   return rows_with(rows, command.front() == "lint" ? "rule" : "fault", name);

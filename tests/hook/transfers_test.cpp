@@ -24,7 +24,7 @@ std::string copies_of_step(const std::string& database, const std::string& regio
 int version_in(const std::string& out) { return std::stoi(out.substr(out.rfind(' '))); }
 
 Words step_check(const std::string& name, const std::string& baseline) {
-  return {"check", name + ".db", "--baseline", baseline + ".db", "--steps", "step"};
+  return check_step(name + ".db", baseline + ".db");
 }
 
 void record_case(const std::string& executable, const std::string& name) {

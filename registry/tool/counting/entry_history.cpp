@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "tool/counting/make_in.hpp"
+
 namespace kstat::tool {
 namespace {
 
@@ -13,7 +15,7 @@ constexpr Ticks ticks_per_read = 2048;
 }  // namespace
 
 void EntryHistory::follow(const Tally& tally, const Tally& subject, HistoryBudget& budget) {
-  auto* const series = new (budget.memory.allocate(sizeof(Series), alignof(Series))) Series;
+  auto* const series = make_in<Series>(budget.memory);
   series->tally = &tally;
   series->subject = &subject;
   if (entries() > 1) series->least.set(0);
@@ -43,8 +45,9 @@ void EntryHistory::list_change(Series& series, HistoryBudget& budget) const noex
   if (budget.changes == 0 || series.change_count++ == limits::changes_of_count)
     return series.first_unlisted.set(entries());
   try {
-    void* const memory = budget.memory.allocate(sizeof(Change), alignof(Change));
-    series.changes.add(*new (memory) Change{.entry = entries(), .count = series.latest.get()});
+    Change& change = *make_in<Change>(budget.memory);
+    change = {.entry = entries(), .count = series.latest.get()};
+    series.changes.add(change);
     --budget.changes;
   } catch (const std::bad_alloc&) {
     series.first_unlisted.set(entries());

@@ -4,6 +4,7 @@
 
 #include "profile/ids.hpp"
 #include "profile/record.hpp"
+#include "tool/counting/make_in.hpp"
 #include "tool/limits.hpp"
 #include "tool/modules.hpp"
 #include "tool/say.hpp"
@@ -115,7 +116,7 @@ LaunchCounter& KernelTable::find_counter(Label& label, Info info, const RegionNo
     found = counters_.find(key);
   }
   if (found == counters_.end()) {
-    auto* const counter = new (arena_.allocate(sizeof(LaunchCounter), alignof(LaunchCounter))) LaunchCounter;
+    auto* const counter = make_in<LaunchCounter>(arena_);
     std::tie(counter->label, counter->info, counter->region) = key;
     counter->site = site(info);
     const Id kernel = kernel_id(kernel_of(*counter->label, counter->site));

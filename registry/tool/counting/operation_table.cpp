@@ -1,6 +1,7 @@
 #include "tool/counting/operation_table.hpp"
 
 #include "profile/ids.hpp"
+#include "tool/counting/make_in.hpp"
 #include "tool/counting/text_hash.hpp"
 #include "tool/limits.hpp"
 
@@ -49,7 +50,7 @@ OperationCounter& OperationTable::find(const OperationKey& key) {
 }
 
 OperationCounter& OperationTable::add(const OperationKey& key, std::size_t hash) {
-  auto* const counter = new (arena_.allocate(sizeof(OperationCounter), alignof(OperationCounter))) OperationCounter;
+  auto* const counter = make_in<OperationCounter>(arena_);
   OperationKey& what = counter->what = key;
   for (const char** text : {&what.name, &what.space, &what.source_name, &what.source_space}) {
     const std::size_t size = std::strlen(*text) + 1;

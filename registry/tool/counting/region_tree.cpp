@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "profile/ids.hpp"
+#include "tool/counting/make_in.hpp"
 #include "tool/limits.hpp"
 
 namespace kstat::tool {
@@ -12,11 +13,6 @@ template <class Test>
 bool any_around(const RegionNode* node, Test test) noexcept {
   while (node != nullptr && !test(*node)) node = node->parent;
   return node != nullptr;
-}
-
-template <class T>
-T* make_in(std::pmr::memory_resource& memory) {
-  return new (memory.allocate(sizeof(T), alignof(T))) T;
 }
 
 bool counts_others(const RegionNode& node) { return node.history != nullptr && node.history->counts_others(); }
@@ -70,9 +66,11 @@ void RegionTree::pop(Ticks now) noexcept {
     current_->open_since.set(0);
     current_->ticks.add(between(since, now));
     current_->last_closed.set(now);
-    if (others_.exist()) catch_up(*current_);
-    if (others_.exist() && counts_others(*current_))
-      current_->history->pay_for_others(between(since, now), others_.allowance().at_depth[current_->depth].reads);
+    if (others_.exist()) {
+      catch_up(*current_);
+      if (counts_others(*current_))
+        current_->history->pay_for_others(between(since, now), others_.allowance().at_depth[current_->depth].reads);
+    }
     if (current_->history != nullptr) current_->history->leave(own_.activity, between(since, now), budget_);
     current_ = current_->parent;
   }
