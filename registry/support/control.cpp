@@ -24,7 +24,7 @@ File socket_for(pid_t pid, Join join) {
 
 File listen_for_control(pid_t pid) {
   File file = socket_for(pid, bind);
-  return file && listen(file.descriptor(), 8) == 0 ? std::move(file) : File();
+  return file && listen(file.descriptor(), control_backlog) == 0 ? std::move(file) : File();
 }
 
 File connect_for_control(pid_t pid) { return socket_for(pid, connect); }

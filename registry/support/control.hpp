@@ -14,6 +14,9 @@ namespace kstat {
 inline constexpr char reply_done = '+';
 inline constexpr char reply_failed = '-';
 
+// Linux lets one client more than this wait in the socket's queue.
+inline constexpr int control_backlog = 8;
+
 // Each is null on failure, with errno set.
 File listen_for_control(pid_t pid);
 File connect_for_control(pid_t pid);

@@ -85,7 +85,7 @@ Listener::Listener(std::recursive_mutex& working, std::function<std::string(cons
 void Listener::answer_waiting() {
   State::Lock lock(working_);
   if (state_->forget_if_closed()) state_->open();
-  for (int i = 0; i < 9 && events_of(state_->socket) != 0; ++i) state_->answer_one(2, lock);
+  for (int i = 0; i <= control_backlog && events_of(state_->socket) != 0; ++i) state_->answer_one(2, lock);
 }
 
 void Listener::start_thread() {

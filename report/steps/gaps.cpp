@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "model/gaps/kinds.hpp"
 #include "render/units.hpp"
@@ -42,9 +43,9 @@ constexpr const char* unclear_syncs =
 void add_unseen_transfers(Gaps& gaps, const Step& step) {
   const TransferSight& sight = step.sight;
   if (!step.total(OperationKind::copy).is_counted) return;
-  const auto is_unhooked = [](const StepLine& line) { return line.is_unhooked(); };
   if (sight.source != TransferSight::Source::hook ||
-      (sight.has_dual_views && std::any_of(step.lines.begin(), step.lines.end(), is_unhooked))) {
+      (sight.has_dual_views &&
+       std::any_of(step.lines.begin(), step.lines.end(), std::mem_fn(&StepLine::is_unhooked)))) {
     add_transfer_gap(
         gaps, sight.has_dual_views ? gap::step_transfers : gap::step_possible_transfers,
         "Only this kstat's hook shows every DualView::sync and create_mirror_view_and_copy of a host run.");

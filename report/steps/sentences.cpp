@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "model/gaps/sentences.hpp"
 #include "model/summary/heading.hpp"
@@ -151,7 +152,7 @@ Lines step_notices(const Step& step) {
       listed != 0 && listed != step.steps.least,
       "The usual step is the median of the first " + counted(listed, "step") + ", which are all that the run lists.");
   say_if(step.has_threads, "Several threads worked, so no fence is called idle.");
-  say_if(any_line([](const StepLine& line) { return line.is_unhooked(); }),
+  say_if(any_line(std::mem_fn(&StepLine::is_unhooked)),
          "A kernel's iterations are known only if it was compiled with this kstat's hook.");
   say_if(any_line([](const StepLine& line) {
            return line.row != nullptr && line.row->layout == nullptr && !line.row->is_kokkos_own();

@@ -27,7 +27,7 @@ TEST_CASE("a step that gains anything fails, whatever the number of steps") {
     CHECK(contains(gate({"--format", "github"}).out, "::error"));
     CHECK(contains(must(kstat({"diff", "old.db", "new.db"})).out, line));
     CHECK(json_rows({"diff", "old.db", "new.db"}, "steps").size() == 1);
-    CHECK(run(kstat({"check", "old.db", "--baseline", "new.db", "--steps", "step", "--strict"})).status == 0);
+    CHECK(run(kstat(check_step("old.db", "new.db") + Words{"--strict"})).status == 0);
     CHECK(run(kstat({"check", "new.db", "--baseline", "old.db"})).status == 0);
   }
 }
@@ -71,7 +71,7 @@ TEST_CASE_FIXTURE(Scratch, "one program passes against itself, whatever the two 
   }
   for (const char* one : {"12.db", "19.db", "30.db", "47.db"}) {
     for (const char* other : {"12.db", "19.db", "30.db", "47.db"}) {
-      const Result result = run(kstat({"check", one, "--baseline", other, "--steps", "step", "--strict"}));
+      const Result result = run(kstat(check_step(one, other) + Words{"--strict"}));
       CHECK_MESSAGE(result.status == 0, result.out);
     }
   }
@@ -84,12 +84,12 @@ TEST_CASE_FIXTURE(Scratch, "work outside the region is named, and fails --strict
   CHECK(gate().status == 0);
   CHECK(gate({"--strict"}).status == 1);
   record_as("longer.db", "repeat 21 { " + loop(1) + "; allocate Host x 8 }");
-  CHECK(run(kstat({"check", "longer.db", "--baseline", "old.db", "--steps", "step", "--strict"})).status == 1);
+  CHECK(run(kstat(check_step("longer.db", "old.db") + Words{"--strict"})).status == 1);
   for (const int steps : {4, 30})
     record_as(std::to_string(steps) + ".db",
               "repeat 50 { fence g }; repeat " + std::to_string(steps) + " { " + loop(1) + "; fence g }");
-  CHECK(run(kstat({"check", "4.db", "--baseline", "30.db", "--steps", "step", "--strict"})).status == 0);
-  CHECK(contains(must(kstat({"check", "new.db", "--baseline", "new.db", "--steps", "step", "--strict"})).out,
+  CHECK(run(kstat(check_step("4.db", "30.db") + Words{"--strict"})).status == 0);
+  CHECK(contains(must(kstat(check_step("new.db", "new.db") + Words{"--strict"})).out,
                  "Not checked: work that repeats outside the step's region."));
 }
 
@@ -117,7 +117,7 @@ TEST_CASE_FIXTURE(Scratch, "the gate needs no hook, and says that it then checks
   record_as("old.db", "repeat 5 { push step; launch a; pop }");
   record_as("new.db", "repeat 5 { push step; launch a; launch a; pop }");
   CHECK(gate().status == 1);
-  const Result same = run(kstat({"check", "old.db", "--baseline", "old.db", "--steps", "step"}));
+  const Result same = run(kstat(check_step("old.db", "old.db")));
   CHECK(same.status == 0);
   CHECK(contains(same.out, "Not checked: the size of 1 kernel compiled without the hook"));
 }

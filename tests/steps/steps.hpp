@@ -4,6 +4,7 @@
 
 #include "driving/drive.hpp"
 #include "harness/csv.hpp"
+#include "harness/gaps.hpp"
 
 namespace kstat::test {
 
@@ -14,9 +15,7 @@ inline void record_as(const std::string& database, const std::string& events, co
 
 inline std::string steps_text(const Words& options = {}) { return must(kstat(Words{"steps", "app.db"} + options)).out; }
 
-inline Result gate(const Words& options = {}) {
-  return run(kstat(Words{"check", "new.db", "--baseline", "old.db", "--steps", "step"} + options));
-}
+inline Result gate(const Words& options = {}) { return run(kstat(check_step("new.db", "old.db") + options)); }
 
 // As "launch a: 2\n", from the CSV.
 inline std::string per_step(const Words& options = {}, const std::string& column = "per_step") {

@@ -32,7 +32,7 @@ std::string adaptive_run(unsigned seed, unsigned steps, const std::string& in_ea
 }
 
 int status_against(const std::string& input, const std::string& baseline) {
-  return run(kstat({"check", input, "--baseline", baseline, "--steps", "step", "--strict"})).status;
+  return run(kstat(check_step(input, baseline) + Words{"--strict"})).status;
 }
 
 TEST_CASE("runs of an adaptive mesh pass against each other at any length, and one fence more in each step fails") {
