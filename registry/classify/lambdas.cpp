@@ -142,6 +142,11 @@ bool is_nvcc_wrapper_type(std::string_view type) {
 
 bool is_device_only_wrapper_type(std::string_view type) { return starts_with(unqualified(type), device_only_wrapper); }
 
+std::string_view wrapper_that_calls(std::string_view function) {
+  if (!starts_with(function, "__nv_hdl_wrapper_t<") || !ends_with(function, "::do_call")) return {};
+  return function.substr(0, closing_bracket(function, function.find('<')) + 1);
+}
+
 bool is_nvcc_array_type(std::string_view type) { return starts_with(unqualified(type), "__nv_lambda_array_wrapper<"); }
 
 bool mentions_lambda(std::string_view type) {

@@ -39,6 +39,9 @@ std::string without_lambda_folders(std::string_view type);
 bool is_lambda_type(std::string_view type);
 bool is_nvcc_wrapper_type(std::string_view type);
 bool is_device_only_wrapper_type(std::string_view type);
+// On the host, nvcc's wrapper calls its lambda through a pointer to a function of its own. For the demangled name of
+// that function, this is the wrapper's type. Empty for any other.
+std::string_view wrapper_that_calls(std::string_view function);
 // The class in which nvcc's wrapper holds a captured array.
 bool is_nvcc_array_type(std::string_view type);
 

@@ -28,6 +28,10 @@ struct DeviceCode {
   std::optional<std::uint32_t> warps = std::nullopt;
   std::optional<std::uint32_t> most_warps = std::nullopt;
   std::optional<std::uint64_t> code_bytes = std::nullopt;  // The size of the kernel's symbol.
+  // The most threads in a block by its launch bounds, or else by any GPU's limit. Empty before format 3.
+  std::optional<std::uint32_t> bound_threads = std::nullopt;
+  // Of the several device functions that may be launched for it, where `registers` is the most of any.
+  std::optional<std::uint32_t> least_registers = std::nullopt;
 
   // In per cent.
   std::optional<double> occupancy() const {
@@ -36,7 +40,7 @@ struct DeviceCode {
 
   auto fields() const {
     return std::tie(arch, registers, scalar_registers, stack_bytes, shared_bytes, spills, warps, most_warps, reads,
-                    code_bytes);
+                    code_bytes, bound_threads, least_registers);
   }
   bool operator<(const DeviceCode& other) const { return fields() < other.fields(); }
 };

@@ -8,6 +8,8 @@
 #include <tuple>
 #include <vector>
 
+#include "profile/words.hpp"
+
 namespace kstat {
 
 // The type of the member that stands for all of a class's virtual bases.
@@ -32,13 +34,24 @@ struct Member {
   std::optional<bool> is_protected = std::nullopt;
   // Code around it cannot call it by its name: it is an init-capture, or a function or variable has that name.
   std::optional<bool> is_hidden = std::nullopt;
+  // A member function of its class that is for the host alone. It is looked for only where code may have been dropped.
+  std::string host_function = {};
 
   auto fields() const {
     return std::tie(depth, is_base, name, type, offset, size, align, bit_offset, bit_size, size_is_bound, is_public,
-                    pointee_holds, is_protected, is_hidden);
+                    pointee_holds, is_protected, is_hidden, host_function);
   }
   bool operator==(const Member& other) const { return fields() == other.fields(); }
   bool operator<(const Member& other) const { return fields() < other.fields(); }
+};
+
+// What a kernel's source does, by its text. With `assigns` it always writes to a View, and with `updates` it always
+// changes one by the result of a call.
+enum class KernelBody : std::uint8_t { unknown, other, assigns, updates, names_nan, differs_on_host };
+
+template <>
+struct WordsOf<KernelBody> {
+  static constexpr std::array all{"", "other", "assigns", "updates", "names-nan", "differs-on-host"};
 };
 
 struct Layout {
@@ -51,8 +64,9 @@ struct Layout {
   std::map<std::string, std::vector<Member>> elements = {};
   // It stands in for a GPU build's, whose Views may be in other memory spaces. It is never saved.
   bool is_lent_by_host_build = false;
+  KernelBody body = KernelBody::unknown;  // It is looked at only where code may have been dropped.
 
-  auto fields() const { return std::tie(from_debug_info, members, file, line, elements); }
+  auto fields() const { return std::tie(from_debug_info, members, file, line, elements, body); }
   bool operator==(const Layout& other) const { return fields() == other.fields(); }
 };
 

@@ -13,8 +13,10 @@
 #include <vector>
 
 #include "profile/device_code.hpp"
+#include "profile/host_faults.hpp"
 #include "profile/id_map.hpp"
 #include "profile/layout.hpp"
+#include "profile/shape.hpp"
 #include "profile/version.hpp"
 #include "profile/words.hpp"
 
@@ -37,8 +39,10 @@ struct Linkage {
   std::string work_tag;
   std::string source_file;  // The file that was compiled, for a kernel that is local to it.
   Route route = Route::unknown;
+  // Where its code may have been dropped: a host function that the host's copy of it calls, or `view_allocation`.
+  std::string host_call = {};
 
-  auto fields() const { return std::tie(symbol, functor_type, work_tag, source_file, route); }
+  auto fields() const { return std::tie(symbol, functor_type, work_tag, source_file, route, host_call); }
 };
 
 // One instantiation of a dispatch. The fields mean what those of kstat_record do.
@@ -240,6 +244,7 @@ inline constexpr const char* has_graphs = "has_graphs";          // From its bin
 inline constexpr const char* unknown_kokkos = "unknown_kokkos";  // Its value is that version.
 // Of a scan: kernels that host code launches with no record, and whether it is a library that was not named.
 inline constexpr const char* unhooked_kernels = "unhooked_kernels";
+inline constexpr const char* unread_host_code = "unread_host_code";  // GPU binaries whose calls could not be followed.
 inline constexpr const char* followed = "followed";
 inline constexpr const char* missing_library = "missing_library:";  // The library's name comes after it.
 // Of a program that was built with a tuning header. A rule's text comes after the first, and its value is a RuleFate.
@@ -273,6 +278,8 @@ struct Run {
   std::vector<Unevenness> unevenness;
   std::vector<Pointer> pointers;
   std::vector<SourceFile> source_files;
+  std::map<Id, std::vector<Shape>> shapes;  // The largest, by kernel.
+  std::vector<HostAccess> host_accesses;    // From its binaries.
   // The format that it was first saved in, which says what its kstat could see. Empty for format 1.
   std::optional<std::uint32_t> first_format = current_format;
 

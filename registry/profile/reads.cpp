@@ -28,7 +28,7 @@ Reads joined(Reads a, const Reads& b) {
   if (!a.are_known() || !b.are_known()) return a.are_known() ? b : a;
   a.spans.insert(a.spans.end(), b.spans.begin(), b.spans.end());
   return {Reading::done, joined(std::move(a.spans)), std::max(a.copies_to_stack, b.copies_to_stack),
-          std::max(a.writes, b.writes)};
+          std::max(a.writes, b.writes), std::max(a.remains, b.remains)};
 }
 
 }  // namespace kstat

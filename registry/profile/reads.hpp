@@ -25,6 +25,9 @@ enum class Access : std::uint8_t {
 // drop a store to constant memory.
 enum class Writing : std::uint8_t { unknown, no, maybe, yes };
 
+// What PTX shows besides its reads. `little` is a short kernel that neither calls nor traps.
+enum class Remains : std::uint8_t { unknown, little, only_nan, more, some_nan };
+
 // Whether the code was read, or why not.
 enum class Reading : std::uint8_t { unknown, done, no_disassembler, disassembler_failed, not_understood, damaged };
 
@@ -59,6 +62,7 @@ struct Reads {
   std::vector<ReadSpan> spans = {};
   std::optional<bool> copies_to_stack = std::nullopt;  // At least three quarters of the closure.
   Writing writes = Writing::unknown;
+  Remains remains = Remains::unknown;  // It is not saved, since a scan turns it into a site's flags.
 
   bool are_known() const { return reading == Reading::done; }
   // Whether the code may read anything before `end`, such as the functor's.

@@ -14,7 +14,7 @@ CREATE TABLE sites (
   max_threads INTEGER, min_blocks INTEGER, reducer_size INTEGER, exec_space TEXT, backend TEXT, closure_size INTEGER,
   mechanism TEXT, flags INTEGER NOT NULL, kokkos_version INTEGER, compiler TEXT, module TEXT, build_id TEXT,
   record_offset INTEGER, untuned_mechanism TEXT, symbol TEXT, linker_type TEXT, linker_tag TEXT, source_file TEXT,
-  route TEXT, closure_min INTEGER, closure_max INTEGER);
+  route TEXT, closure_min INTEGER, closure_max INTEGER, host_call TEXT);
 CREATE TABLE labels (
   id INTEGER PRIMARY KEY, site INTEGER REFERENCES sites, label TEXT, pattern TEXT, exec_space TEXT);
 CREATE TABLE regions (
@@ -35,29 +35,39 @@ CREATE TABLE events (
   start_ns INTEGER NOT NULL, duration_ns INTEGER NOT NULL, amount INTEGER, is_first INTEGER NOT NULL,
   left_open INTEGER NOT NULL, instance INTEGER);
 CREATE TABLE layouts (
-  site INTEGER PRIMARY KEY REFERENCES sites, file TEXT, line INTEGER, from_debug_info INTEGER NOT NULL);
+  site INTEGER PRIMARY KEY REFERENCES sites, file TEXT, line INTEGER, from_debug_info INTEGER NOT NULL, body TEXT);
 CREATE TABLE members (
   site INTEGER NOT NULL REFERENCES layouts, position INTEGER NOT NULL, depth INTEGER NOT NULL, is_base INTEGER NOT NULL,
   name TEXT, type TEXT, byte_offset INTEGER NOT NULL, size INTEGER NOT NULL, align INTEGER, bit_offset INTEGER,
   bit_size INTEGER, size_is_bound INTEGER NOT NULL, is_public INTEGER,
-  pointee_holds TEXT, is_protected INTEGER, is_hidden INTEGER);
+  pointee_holds TEXT, is_protected INTEGER, is_hidden INTEGER, host_function TEXT);
 CREATE TABLE elements (
   site INTEGER NOT NULL REFERENCES layouts, array_type TEXT NOT NULL, position INTEGER NOT NULL, depth INTEGER NOT NULL,
   is_base INTEGER NOT NULL, name TEXT, type TEXT, byte_offset INTEGER NOT NULL, size INTEGER NOT NULL, align INTEGER,
   bit_offset INTEGER, bit_size INTEGER, size_is_bound INTEGER NOT NULL, is_public INTEGER,
-  pointee_holds TEXT, is_protected INTEGER, is_hidden INTEGER);
+  pointee_holds TEXT, is_protected INTEGER, is_hidden INTEGER, host_function TEXT);
 CREATE TABLE source_files (
   run INTEGER NOT NULL REFERENCES runs, name TEXT NOT NULL, is_hooked INTEGER NOT NULL);
 CREATE TABLE device_code (
   site INTEGER NOT NULL REFERENCES sites, position INTEGER NOT NULL, arch TEXT, registers INTEGER,
   scalar_registers INTEGER, stack_bytes INTEGER, shared_bytes INTEGER, spills INTEGER, closure_on_stack INTEGER,
-  reading TEXT, warps INTEGER, most_warps INTEGER, writes_closure TEXT, code_bytes INTEGER);
+  reading TEXT, warps INTEGER, most_warps INTEGER, writes_closure TEXT, code_bytes INTEGER, bound_threads INTEGER,
+  least_registers INTEGER);
 CREATE TABLE reads (
   site INTEGER NOT NULL REFERENCES sites, device_code INTEGER NOT NULL, byte_offset INTEGER NOT NULL,
   size INTEGER NOT NULL, access TEXT NOT NULL);
 CREATE TABLE pointers (
   run INTEGER NOT NULL REFERENCES runs, kernel INTEGER NOT NULL REFERENCES labels, byte_offset INTEGER NOT NULL,
   kind TEXT NOT NULL, space TEXT);
+CREATE TABLE shapes (
+  run INTEGER NOT NULL REFERENCES runs, kernel INTEGER NOT NULL REFERENCES labels, tile_0 INTEGER, tile_1 INTEGER,
+  tile_2 INTEGER, tile_3 INTEGER, tile_4 INTEGER, tile_5 INTEGER, is_default_tile INTEGER NOT NULL,
+  iterates_right INTEGER NOT NULL, team_size INTEGER, vector_length INTEGER, team_scratch_0 INTEGER NOT NULL,
+  team_scratch_1 INTEGER NOT NULL, thread_scratch_0 INTEGER NOT NULL, thread_scratch_1 INTEGER NOT NULL,
+  names_space INTEGER NOT NULL);
+CREATE TABLE host_accesses (
+  run INTEGER NOT NULL REFERENCES runs, function TEXT, file TEXT, line INTEGER, helper TEXT, space TEXT,
+  runs_on_host TEXT);
 CREATE TABLE operations (
   run INTEGER NOT NULL REFERENCES runs, id INTEGER NOT NULL, region INTEGER, kind TEXT NOT NULL, name TEXT NOT NULL,
   space TEXT, source_name TEXT, source_space TEXT, instance INTEGER, is_nested INTEGER NOT NULL,

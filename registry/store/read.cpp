@@ -57,6 +57,7 @@ class ProfileReader {
     read_runs();
     read_regions();
     read_counts();
+    read_shapes();
     read_notes();
     read_operations();
     if (timelines == Timelines::read) read_events();
@@ -122,6 +123,9 @@ class ProfileReader {
     for (auto rows = rows_of<SourceFile>("source_files", {"run"}, schema::source_file_fields); rows.next();) {
       rows.read_into(read_run(rows.keys()).source_files.emplace_back());
     }
+    for (auto rows = rows_of<HostAccess>("host_accesses", {"run"}, schema::host_access_fields); rows.next();) {
+      rows.read_into(read_run(rows.keys()).host_accesses.emplace_back());
+    }
   }
 
   void read_regions() {
@@ -151,6 +155,15 @@ class ProfileReader {
       run.counts.push_back(count);
     }
     for (auto& [id, run] : profile_.runs) run.counts.shrink_to_fit();
+  }
+
+  void read_shapes() {
+    for (auto rows = rows_of<Shape>("shapes", {"run", "kernel"}, schema::shape_fields); rows.next();) {
+      Run& run = read_run(rows.keys());
+      const Id kernel = read_id(rows.keys());
+      require(profile_.kernels.contains(kernel), "a shape's kernel is missing");
+      rows.read_into(run.shapes[kernel].emplace_back());
+    }
   }
 
   void read_notes() {

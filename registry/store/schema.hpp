@@ -70,6 +70,7 @@ inline constexpr auto site_fields = [](auto& site, auto use) {
   use("route", site.linkage.route);
   use("closure_min", site.closure_min);
   use("closure_max", site.closure_max);
+  use("host_call", site.linkage.host_call);
 };
 
 inline constexpr auto kernel_fields = [](auto& kernel, auto use) {
@@ -125,6 +126,7 @@ inline constexpr auto layout_fields = [](auto& layout, auto use) {
   use("file", layout.file);
   use("line", layout.line);
   use("from_debug_info", layout.from_debug_info);
+  use("body", layout.body);
 };
 
 inline constexpr auto member_fields = [](auto& member, auto use) {
@@ -142,6 +144,7 @@ inline constexpr auto member_fields = [](auto& member, auto use) {
   use("pointee_holds", member.pointee_holds);
   use("is_protected", member.is_protected);
   use("is_hidden", member.is_hidden);
+  use("host_function", member.host_function);
 };
 
 inline constexpr auto source_file_fields = [](auto& file, auto use) {
@@ -162,6 +165,8 @@ inline constexpr auto device_code_fields = [](auto& code, auto use) {
   use("most_warps", code.most_warps);
   use("writes_closure", code.reads.writes);
   use("code_bytes", code.code_bytes);
+  use("bound_threads", code.bound_threads);
+  use("least_registers", code.least_registers);
 };
 
 inline constexpr auto read_fields = [](auto& span, auto use) {
@@ -175,6 +180,29 @@ inline constexpr auto pointer_fields = [](auto& pointer, auto use) {
   use("byte_offset", pointer.offset);
   use("kind", pointer.kind);
   use("space", pointer.space);
+};
+
+inline constexpr auto shape_fields = [](auto& shape, auto use) {
+  constexpr std::array tile{"tile_0", "tile_1", "tile_2", "tile_3", "tile_4", "tile_5"};
+  for (std::size_t i = 0; i < tile.size(); ++i) use(tile.at(i), ZeroIfNull{shape.tile[i]});
+  use("is_default_tile", shape.is_default_tile);
+  use("iterates_right", shape.iterates_right);
+  use("team_size", ZeroIfNull{shape.team_size});
+  use("vector_length", ZeroIfNull{shape.vector_length});
+  use("team_scratch_0", shape.team_scratch[0]);
+  use("team_scratch_1", shape.team_scratch[1]);
+  use("thread_scratch_0", shape.thread_scratch[0]);
+  use("thread_scratch_1", shape.thread_scratch[1]);
+  use("names_space", shape.names_space);
+};
+
+inline constexpr auto host_access_fields = [](auto& access, auto use) {
+  use("function", access.function);
+  use("file", access.source.file);
+  use("line", access.source.line);
+  use("helper", access.helper);
+  use("space", access.space);
+  use("runs_on_host", access.runs);
 };
 
 inline constexpr auto operation_fields = [](auto& operation, auto use) {

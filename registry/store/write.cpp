@@ -82,6 +82,8 @@ void write_runs(const Profile& profile, Database& database) {
   Inserter unevenness(database, "unevenness", "run");
   Inserter pointers(database, "pointers", "run");
   Inserter files(database, "source_files", "run");
+  Inserter shapes(database, "shapes", "run, kernel");
+  Inserter accesses(database, "host_accesses", "run");
   std::size_t number = 0;
   for (const auto& [id, run] : profile.runs) {
     runs.with_fields(run, schema::run_fields, ++number, Bits{id});
@@ -103,6 +105,10 @@ void write_runs(const Profile& profile, Database& database) {
     for (const Unevenness& one : run.unevenness) unevenness.with_fields(one, schema::unevenness_fields, number);
     for (const Pointer& pointer : run.pointers) pointers.with_fields(pointer, schema::pointer_fields, number);
     for (const SourceFile& file : run.source_files) files.with_fields(file, schema::source_file_fields, number);
+    for (const auto& [kernel, largest] : run.shapes) {
+      for (const Shape& shape : largest) shapes.with_fields(shape, schema::shape_fields, number, Bits{kernel});
+    }
+    for (const HostAccess& access : run.host_accesses) accesses.with_fields(access, schema::host_access_fields, number);
   }
 }
 

@@ -158,6 +158,10 @@ void kokkosp_mark_kernel_static_info(std::uint64_t id, const void* info) {
 void kstat_mark_functor(std::uint64_t id, const void* record, std::uint64_t iterations, const void* functor) {
   if (!mark_again(quick_recorder(), id, record, iterations)) mark_on_slow_path(id, record, iterations, functor);
 }
+void kstat_mark_shape(const void* record, const Shape* shape) noexcept {
+  Recorder* const mine = existing_recorder();
+  if (mine != nullptr && shape != nullptr) events::guarded([&] { mine->add_shape(record, *shape); });
+}
 // Binaries that have the first release's hook call this. That hook gives zero iterations for any policy but a range.
 void kstat_mark_record(std::uint64_t id, const void* record, std::uint64_t iterations) {
   const auto* const known = static_cast<const kstat_record*>(events::info_of_record(record).record);

@@ -39,7 +39,7 @@ TextTable table_of(const Side& side, const std::vector<CheckFinding>& findings, 
     table.add({grouped(row.site != nullptr ? row.site->functor_size : std::nullopt), closure_text(row.placement),
                mechanism_text(row.placement), finding.message, std::string(finding.demand.criterion), names[i]},
               finding.fails ? Tone::warning : Tone::plain);
-    if (source_of(finding) != nullptr) table.add_line("  at " + source_text(finding));
+    if (source_of(finding).line) table.add_line("  at " + source_text(finding));
     if (finding.demand.change == nullptr) continue;
     if (const std::string_view old_name = finding.guessed_match(); !old_name.empty() && old_name != row.name)
       table.add_line(fmt::format("  may have been {}", old_name));

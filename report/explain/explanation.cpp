@@ -185,6 +185,7 @@ std::vector<std::string> explanation_sentences(const KernelRow& row) {
   lines.insert(lines.begin(), mechanism_sentence(row.placement));
   lines.push_back(release_sentence(row));
   lines.push_back(resources_sentence(row));
+  lines.push_back(shape_sentence(row));
   for (std::string& line : reads_sentences(row)) lines.push_back(std::move(line));
   if (row.placement.mechanism != Mechanism::host) lines.push_back(views_sentence(row));
   lines.erase(std::remove(lines.begin(), lines.end(), ""), lines.end());

@@ -35,12 +35,13 @@ render::Annotation annotation_of(const Finding& finding, const fs::path& root) {
   render::Annotation annotation{std::string(finding.rule),
                                 std::string(word(finding.fails ? Severity::error : finding.severity)),
                                 remedy.empty() ? message : message + ' ' + remedy, remedy};
-  if (row == nullptr) return annotation;
-  const Layout* const source = source_of(finding);
-  const std::string binary =
-      row->site != nullptr && !row->site->module.path.empty() ? row->site->module.path : std::string(row->program);
-  annotation.file = in_repository(source != nullptr ? source->file : binary, root);
-  if (source != nullptr) annotation.line = source->line;
+  if (const auto [file, line] = source_of(finding); line) {
+    annotation.file = in_repository(file, root);
+    annotation.line = line;
+  } else if (row != nullptr) {
+    const bool has_module = row->site != nullptr && !row->site->module.path.empty();
+    annotation.file = in_repository(has_module ? row->site->module.path : std::string(row->program), root);
+  }
   return annotation;
 }
 

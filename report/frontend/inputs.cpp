@@ -44,7 +44,7 @@ Option Inputs::target_option() {
 }
 
 Option Inputs::arch_option() {
-  return {"--arch", "NAME", "Use only the device code for this architecture, as sm_90 or gfx90a", &arch};
+  return {"--arch", "NAME", "The GPU, as sm_90 or gfx90a: only its device code, or for a host run its limits", &arch};
 }
 
 Option Inputs::all_kernels_option() {

@@ -25,12 +25,12 @@ int run_lint(const LintArguments& arguments) {
   const RulesChoice rules = load::load_rules(how.rules);
   const auto build = arguments.inputs.build(rules, ExtraFacts::from_binaries);
   const Side& side = build->side();
-  if (side.rows.empty()) {
+  LintResult result = lint(side.profile, side.rows, options);
+  if (side.rows.empty() && result.findings.empty() && result.excepted == 0) {
     throw Error(side.name +
                 ": no kernel in it, so nothing can be checked; build with -g $(kstat flags), or give "
                 "--all-kernels for those outside Kokkos");
   }
-  LintResult result = lint(side.profile, side.rows, options);
   result.gaps.add(side.gaps);
   if (!arguments.baseline.empty()) {
     const auto baseline = arguments.inputs.with_paths(arguments.baseline).build(rules, ExtraFacts::from_binaries);
@@ -62,8 +62,9 @@ Command lint_command() {
   const auto own = std::make_shared<LintArguments>();
   Presentation& how = own->how;
   return {"lint",
-          "Find captures that would fault on a GPU; status 1 if one is an error",
-          {"kstat lint build-cuda/app", "kstat lint app.db --target build-cuda/app --exceptions exceptions.csv",
+          "Find what would not launch or would fault on a GPU; status 1 if one is an error",
+          {"kstat lint build-cuda/app", "kstat lint app.db --arch sm_80",
+           "kstat lint app.db --target build-cuda/app --exceptions exceptions.csv",
            "kstat lint ./app --baseline main.db --format github"},
           own->inputs.options(
               {{"--baseline", "OLD", "Report only findings that are new since this database or binary", &own->baseline},

@@ -3,11 +3,16 @@
 #include <algorithm>
 #include <map>
 
+#include "classify/type_text.hpp"
+#include "lint/dropped_code.hpp"
+#include "lint/host_views.hpp"
+#include "lint/refusals.hpp"
 #include "lint/rules.hpp"
 #include "model/gaps/kinds.hpp"
 #include "model/names/arrays.hpp"
 #include "model/rows/glob.hpp"
 #include "model/rows/usage.hpp"
+#include "support/word_list.hpp"
 
 namespace kstat {
 namespace {
@@ -49,12 +54,24 @@ class Linter {
       gaps.add(gap::later_pointers);
     if (result_.findings.size() != before && row.code != nullptr && !row.code->reads.are_known())
       gaps.add({.kind = &gap::unread_code, .count = 1, .names = {why_unread(*row.code)}});
+    // A finding about a member already says why the code is gone.
+    const auto explains = [](const Suspect& one) { return one.touch == Touch::dropped || one.touch == Touch::aborts; };
+    if (std::none_of(suspects.members.begin(), suspects.members.end(), explains))
+      add(dropped_code_rule, dropped_code(row, gaps), {{{.row = &row}, row.name}});
+    add(cannot_launch_rule, refused_launch(row, gaps), {{{.row = &row}, row.name}});
+  }
+
+  void add_host_code(const Profile& profile) {
+    for (const auto& [access, fault] : views_on_host(profile, result_.gaps))
+      add(view_on_host_rule, fault, {{{.source = access->source}, access->function}});
   }
 
   LintResult result() && {
     for (std::size_t i = 0; i < used_.size(); ++i) {
       const Exception& line = options_.exceptions[i];
-      const bool is_for_gpu_build = line.rule == "host-view" && result_.gaps.count(gap::host_build) != 0;
+      const bool is_for_gpu_build =
+          is_listed_in(line.rule, "host-view cannot-launch device-view-on-host dropped-code") &&
+          result_.gaps.count(gap::host_build) != 0;
       if (used_[i] || is_for_gpu_build) continue;
       result_.gaps.add(
           gap::unused_exception,
@@ -72,25 +89,34 @@ class Linter {
  private:
   // `finding` says what the subject is, and each rule that fits fills in the rest.
   template <class Subject>
-  void apply(const std::vector<LintRule<Subject>>& rules, const Subject& subject, LintFinding finding) {
+  void apply(const std::vector<LintRule<Subject>>& rules, const Subject& subject, const LintFinding& finding) {
     for (const LintRule<Subject>& rule : rules) {
       if (!rule.test(subject)) continue;
-      finding.rule = rule.name;
-      finding.severity = rule.is_certain != nullptr && rule.is_certain(subject) ? Severity::error : Severity::warning;
-      finding.fails = fails_at(finding.severity, options_.strict);
-      finding.message = rule.message(subject);
-      finding.remedy = rule.remedy;
-      if (is_excepted(finding)) {
-        ++result_.excepted;
-      } else {
-        result_.findings.push_back(finding);
-      }
+      const bool is_sure = rule.is_certain != nullptr && rule.is_certain(subject);
+      add({rule.name, rule.remedy}, Fault{is_sure, rule.message(subject)}, finding);
+    }
+  }
+
+  void add(const FaultRule& rule, const std::optional<Fault>& fault, LintFinding finding) {
+    if (!fault) return;
+    finding.rule = rule.name;
+    finding.severity = fault->is_sure ? Severity::error : Severity::warning;
+    finding.fails = fails_at(finding.severity, options_.strict);
+    finding.message = fault->message;
+    finding.remedy = rule.remedy;
+    if (is_excepted(finding)) {
+      ++result_.excepted;
+    } else {
+      result_.findings.push_back(std::move(finding));
     }
   }
 
   bool is_excepted(const LintFinding& finding) {
     if (used_.empty()) return false;
-    const std::vector<std::string> names = names_of(*finding.row);
+    const std::vector<std::string> names =
+        finding.row != nullptr
+            ? names_of(*finding.row)
+            : std::vector{finding.name, source_text(finding), std::string(without_folder(finding.source.file))};
     bool is_silenced = false;
     for (std::size_t i = 0; i < used_.size(); ++i) {
       const Exception& line = options_.exceptions[i];
@@ -124,14 +150,17 @@ bool LintResult::passes() const {
 LintResult lint(const Profile& profile, const std::vector<KernelRow>& rows, const LintOptions& options) {
   Linter linter(profile, options);
   for (const KernelRow& row : rows) linter.add(row);
+  linter.add_host_code(profile);
   return std::move(linter).result();
 }
 
 void keep_new_findings(LintResult& result, const LintResult& before, const std::vector<KernelChange>& changes) {
   using Key = std::tuple<const KernelRow*, std::string_view, std::optional<std::string>>;
   std::map<Key, std::pair<Severity, bool>> known;
-  for (const LintFinding& old : before.findings) known.try_emplace({old.row, old.rule, old.member}, gravity(old));
-  std::multimap<const KernelRow*, const KernelRow*> partners;
+  // A finding in host code goes by its function.
+  const auto subject = [](const LintFinding& one) { return one.row != nullptr ? one.member : one.name; };
+  for (const LintFinding& old : before.findings) known.try_emplace({old.row, old.rule, subject(old)}, gravity(old));
+  std::multimap<const KernelRow*, const KernelRow*> partners{{nullptr, nullptr}};
   for (const KernelChange& change : changes) {
     if (change.before != nullptr && change.after != nullptr && !change.guessed)
       partners.emplace(change.after, change.before);
@@ -139,7 +168,7 @@ void keep_new_findings(LintResult& result, const LintResult& before, const std::
   const auto is_old = [&](const LintFinding& finding) {
     const auto [first, last] = partners.equal_range(finding.row);
     return std::any_of(first, last, [&](const auto& partner) {
-      const auto old = known.find({partner.second, finding.rule, finding.member});
+      const auto old = known.find({partner.second, finding.rule, subject(finding)});
       return old != known.end() && old->second <= gravity(finding);
     });
   };

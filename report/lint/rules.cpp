@@ -193,7 +193,7 @@ const std::vector<LintRule<KernelRow>>& kernel_rules() {
 }
 
 std::vector<std::string_view> lint_rule_names() {
-  std::vector<std::string_view> names;
+  std::vector<std::string_view> names{cannot_launch_rule.name, view_on_host_rule.name, dropped_code_rule.name};
   for (const auto& rule : member_rules()) names.push_back(rule.name);
   for (const auto& rule : kernel_rules()) names.push_back(rule.name);
   return names;

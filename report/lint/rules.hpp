@@ -19,7 +19,26 @@ const std::vector<LintRule<Suspect>>& member_rules();
 // For kernels that have a site.
 const std::vector<LintRule<KernelRow>>& kernel_rules();
 
-// Those of both, in the order in which findings are listed.
+// Each of these has a file of its own that finds its faults.
+struct FaultRule {
+  std::string_view name;
+  std::string_view remedy;
+};
+inline constexpr FaultRule cannot_launch_rule{
+    .name = "cannot-launch",
+    .remedy =
+        "Ask for no more than that. LaunchBounds<N> makes the compiler fit the registers to N threads, and "
+        "level 1 has room for large scratch."};
+inline constexpr FaultRule view_on_host_rule{
+    .name = "device-view-on-host",
+    .remedy =
+        "Index a copy from Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view), or do the work in a "
+        "kernel on the GPU."};
+inline constexpr FaultRule dropped_code_rule{
+    .name = "dropped-code",
+    .remedy = "Mark each function that a kernel calls with KOKKOS_FUNCTION, and allocate Views before the launch."};
+
+// Those of all, in the order in which findings are listed.
 std::vector<std::string_view> lint_rule_names();
 
 }  // namespace kstat

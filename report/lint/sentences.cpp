@@ -23,8 +23,8 @@ constexpr std::size_t errors_in_report = 3;
 TextTable table_of(const std::vector<LintFinding>& findings, std::size_t top) {
   TextTable table({{"SEVERITY", left}, {"RULE", left}, {"SOURCE", left}, {"KERNEL"}});
   for (std::size_t i = 0; i < std::min(top, findings.size()); ++i) {
-    const Finding& one = findings[i];
-    table.add({std::string(word(one.severity)), std::string(one.rule), source_text(one), one.row->name},
+    const LintFinding& one = findings[i];
+    table.add({std::string(word(one.severity)), std::string(one.rule), source_text(one), one.name},
               one.severity == Severity::error ? Tone::warning : Tone::plain);
     // A terminal cuts a long line, so each sentence has its own.
     const std::string& text = one.message;
@@ -69,9 +69,9 @@ Page lint_page(const Side& side, const LintResult& result, std::size_t top) {
   return page;
 }
 
-std::string finding_line(const Finding& finding) {
+std::string finding_line(const LintFinding& finding) {
   const std::string source = source_text(finding);
-  return fmt::format("{} {} in {}{}: {}", word(finding.severity), finding.rule, render::elided(finding.row->name, 80),
+  return fmt::format("{} {} in {}{}: {}", word(finding.severity), finding.rule, render::elided(finding.name, 80),
                      source.empty() ? "" : " at " + source, finding.message);
 }
 
@@ -80,7 +80,7 @@ std::vector<std::string> lint_summary(const LintResult& result) {
   const std::size_t errors = result.count(Severity::error);
   if (errors != 0)
     lines.push_back(counted(errors, "error") +
-                    " would make a kernel fail on a GPU. kstat lint says what to write instead.");
+                    " would make the program fail on a GPU. kstat lint says what to write instead.");
   for (std::size_t i = 0; i < std::min(errors, errors_in_report); ++i)
     lines.push_back("  " + finding_line(result.findings[i]));
   std::set<const KernelRow*> in_doubt;
@@ -105,7 +105,7 @@ void write_findings(std::ostream& out, const Profile& profile, const KernelRow& 
   const LintResult result = lint(profile, rows, options);
   for (const LintFinding& one : result.findings) {
     const bool is_said = one.rule == "closure-on-stack" || (one.rule == "host-container" && !one.fails);
-    if (is_said || one.is_harmless) continue;
+    if (is_said || one.is_harmless || one.row == nullptr) continue;
     const std::string line = fmt::format("{} {}: {} {}", word(one.severity), one.rule, one.message, one.remedy);
     out << styled(line, Tone::warning, terminal) << '\n';
   }

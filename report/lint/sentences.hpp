@@ -10,7 +10,7 @@ namespace kstat {
 Page lint_page(const Side& side, const LintResult& result, std::size_t top);
 
 // One line, as "error captures-this in fill at tank.cpp:7: The lambda holds …".
-std::string finding_line(const Finding& finding);
+std::string finding_line(const LintFinding& finding);
 
 // What a report says before all else. Nothing where no finding can do harm.
 std::vector<std::string> lint_summary(const LintResult& result);

@@ -15,7 +15,7 @@ struct Annotation {
   std::string message;
   std::string help;
   std::string file = {};  // Relative to the repository if it lies there. Empty for a remark on the whole run.
-  std::optional<std::uint32_t> line = std::nullopt;
+  std::optional<std::uint64_t> line = std::nullopt;
 };
 
 // SARIF 2.1.0. An annotation with no file becomes a notification, since code scanning refuses a result with no file.

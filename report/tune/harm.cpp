@@ -79,7 +79,7 @@ Harm harm_to_block(const Site& site, const std::vector<DeviceCode>& before, cons
   if (!registers_limit_block(site)) return Harm::none;
   const Blocks now = largest_blocks(after);
   const Blocks earlier = largest_blocks(before);
-  if (has_smaller_block(now, earlier)) return Harm::smaller_block;
+  if (has_smaller_block(site, now, earlier)) return Harm::smaller_block;
   return earlier.empty() || earlier.size() != now.size() ? Harm::unknown_block : Harm::none;
 }
 

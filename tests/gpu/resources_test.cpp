@@ -5,12 +5,12 @@
 
 #include <map>
 
+#include "classify/gpus.hpp"
 #include "harness/csv.hpp"
 #include "harness/files.hpp"
 #include "harness/toolchain.hpp"
 #include "read/device/fat_binary.hpp"
 #include "read/device/kernels.hpp"
-#include "read/device/occupancy.hpp"
 #include "vendor_tools.hpp"
 
 namespace kstat::test {
@@ -100,7 +100,7 @@ int main() {
     DeviceCode code;
     code.arch = cells[0];
     code.registers = static_cast<std::uint32_t>(std::stoul(cells[1]));
-    device::add_occupancy(code);
+    add_occupancy(code);
     REQUIRE_MESSAGE(code.warps == std::min<std::uint64_t>(std::stoul(cells[2]), code.most_warps.value()), line);
   }
 }
@@ -109,7 +109,7 @@ DeviceCode with_occupancy(const std::string& arch, std::uint64_t registers, std:
   DeviceCode code;
   code.arch = arch;
   code.registers = static_cast<std::uint32_t>(registers);
-  device::add_occupancy(code, wave_size);
+  add_occupancy(code, wave_size);
   return code;
 }
 

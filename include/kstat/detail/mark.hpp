@@ -4,6 +4,7 @@
 
 #include "describe.hpp"
 #include "kokkos_config.hpp"
+#include "kokkos_shapes.hpp"
 #include "lookup.h"
 #include "transfers.hpp"
 
@@ -79,20 +80,24 @@ void hand_over(uint64_t kernel_id, const kstat_record& record, const Policy& /*p
 }  // namespace kstat::detail
 
 // Returns what Kokkos's call of the tool does. If that has changed the ID, a tool is listening and gets the record.
-// A guard object would be shorter, but GCC takes half as long again over a hook with one.
+// A guard object would be shorter, but GCC takes half as long again over a hook with one. `P` is the policy's type.
 #define KSTAT_DETAIL_RETURN_MARKED(record, policy, functor, id, ...) \
   const kstat_u64 id_before = (id);                                  \
   (id) = KSTAT_RECORD_FOLLOWS;                                       \
   if constexpr (::kstat::detail::is_void_v<decltype(__VA_ARGS__)>) { \
     __VA_ARGS__;                                                     \
-    KSTAT_DETAIL_HAND_OVER(record, policy, functor, id);             \
+    KSTAT_DETAIL_HAND_OVER(record, policy, functor, id)              \
   } else {                                                           \
     auto response = __VA_ARGS__;                                     \
-    KSTAT_DETAIL_HAND_OVER(record, policy, functor, id);             \
+    KSTAT_DETAIL_HAND_OVER(record, policy, functor, id)              \
     return response;                                                 \
   }
-#define KSTAT_DETAIL_HAND_OVER(record, policy, functor, id) \
-  (id) == KSTAT_RECORD_FOLLOWS ? void((id) = id_before)     \
-                               : ::kstat::detail::hand_over(id, record, policy, __builtin_addressof(functor), 0)
+#define KSTAT_DETAIL_HAND_OVER(record, policy, functor, id)                          \
+  if ((id) == KSTAT_RECORD_FOLLOWS) {                                                \
+    (id) = id_before;                                                                \
+  } else {                                                                           \
+    ::kstat::detail::hand_over(id, record, policy, __builtin_addressof(functor), 0); \
+    KSTAT_DETAIL_SEND_SHAPE(P, record, policy, functor)                              \
+  }
 
 #endif

@@ -11,6 +11,8 @@
 #include "profile/profile.hpp"
 #include "tool/counting/device.hpp"
 #include "tool/counting/hash_index.hpp"
+#include "tool/counting/largest_shapes.hpp"
+#include "tool/counting/make_in.hpp"
 #include "tool/counting/region_tree.hpp"
 #include "tool/counting/text_hash.hpp"
 
@@ -77,7 +79,8 @@ struct LaunchCounter : LaunchContext, Tally {
   const Label* label = nullptr;
   const SiteEntry* site = nullptr;  // Null without static info.
   const LaunchCounter* older = nullptr;
-  Topic* topic = nullptr;  // Only with a timeline or bridges.
+  Topic* topic = nullptr;         // Only with a timeline or bridges.
+  Shared<LargestShapes*> shapes;  // Null until a launch has had a tile or a team.
 };
 
 // What the database holds of these launches.
@@ -119,6 +122,11 @@ class KernelTable {
   }
 
   LaunchCounter& find_counter(Label& label, Info info, const RegionNode* region);
+
+  void add_shape(LaunchCounter& counter, const Shape& shape) {
+    if (counter.shapes.get() == nullptr) counter.shapes.set(make_in<LargestShapes>(arena_));
+    counter.shapes.get()->add(shape);
+  }
 
   // The devices that this thread has launched on, up to the limit.
   const std::vector<Device>& devices() const noexcept { return devices_; }

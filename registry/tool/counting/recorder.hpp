@@ -68,6 +68,13 @@ class alignas(64) Recorder {
     return true;
   }
 
+  // For the launch that began last, if that is open and has this record. It takes no ID, since the hook has only that
+  // of the tool in front.
+  void add_shape(const void* record, const Shape& shape) {
+    LaunchCounter* const counter = is_open(last_id_) ? slot_of(last_id_).counter.get() : nullptr;
+    if (counter != nullptr && counter->info.record == record) kernels_.add_shape(*counter, shape);
+  }
+
   bool has_begun_any() const noexcept { return last_id_ >= sequence_step; }
   bool is_open(std::uint64_t id) const noexcept { return slot_of(id).state.load() == id; }
   // Null unless it is open, and has been marked.

@@ -70,6 +70,8 @@ std::uint32_t Collector::add_launches(const OpenLaunch& where, std::uint64_t lau
       where.counter != nullptr ? where.counter->amounts.of(launches) : std::nullopt;
   add_amounts(count.iterations, iterations, is_new);
   if (where.counter != nullptr) count.period.add(period_of(where.counter->first, where.counter->last.get()));
+  if (const LargestShapes* const shapes = where.counter != nullptr ? where.counter->shapes.get() : nullptr)
+    shapes->add_to(run_.shapes[id]);
   note(note::untimed_launches, untimed);
   if (where.label->is_overflow) note(note::launches_past_limit, launches);
   return entry->second;

@@ -5,6 +5,7 @@
 
 #include "model/columns/cells.hpp"
 #include "model/columns/resources.hpp"
+#include "model/rows/launch_shapes.hpp"
 #include "model/rows/usage.hpp"
 #include "profile/ids.hpp"
 #include "render/units.hpp"
@@ -211,6 +212,17 @@ std::vector<KernelColumn> make_table() {
        .place = 80,
        .heading = {"TUNED FROM", left},
        .text = [](Row row) { return std::string(word(row.placement.untuned)); }},
+      {.name = "max_block", .value = [](Row row) { return Value(max_block(row.shown_code())); }},
+      {.name = "block_threads", .value = [](Row row) { return Value(block_threads(row)); }},
+      {.name = "scratch_bytes", .value = [](Row row) { return Value(scratch_bytes(row)); }},
+      {.name = "run_occupancy",
+       .value =
+           [](Row row) {
+             const std::optional<Occupancy> found = run_occupancy(row);
+             return Value(found ? std::optional(found->percent) : std::nullopt);
+           }},
+      {.name = "occupancy_limit",
+       .value = [](Row row) { return word_value(run_occupancy(row).value_or(Occupancy{}).limit); }},
   };
 }
 

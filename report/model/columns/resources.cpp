@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "model/rows/launch_shapes.hpp"
 #include "render/units.hpp"
 
 namespace kstat {
@@ -35,6 +36,25 @@ std::string resources_sentence(const KernelRow& row) {
   if (!code.registers || !code.stack_bytes)
     text += " The other figures depend on calls that cannot be resolved in this file.";
   return text;
+}
+
+std::string shape_sentence(const KernelRow& row) {
+  if (!has_gpu_shape(row)) return {};
+  const char* const noun = row.site->policy == Policy::team ? "team" : "tile";
+  std::vector<std::string> parts;
+  if (const auto most = max_block(row.shown_code()))
+    parts.push_back(fmt::format("A block can have {}.", render::counted(*most, "thread")));
+  if (const auto threads = block_threads(row))
+    parts.push_back(fmt::format("Its largest {} has {}.", noun, render::counted(*threads, "thread")));
+  if (const auto bytes = scratch_bytes(row); bytes > 0U)
+    parts.push_back(fmt::format("A team asks for {} of level-0 scratch.", render::counted(*bytes, "byte")));
+  if (const std::optional<Occupancy> found = run_occupancy(row)) {
+    constexpr std::array causes{"", "", ", limited by its registers", ", limited by its scratch",
+                                ", limited by the size of its block"};
+    parts.push_back(fmt::format("As launched, its occupancy is at most {}{}.", render::percent(found->percent),
+                                causes.at(static_cast<std::size_t>(found->limit))));
+  }
+  return fmt::format("{}", fmt::join(parts, " "));
 }
 
 }  // namespace kstat

@@ -13,4 +13,7 @@ std::string stack_text(const KernelRow& row);  // With a mark if registers spill
 std::string occupancy_text(const KernelRow& row);
 std::string resources_sentence(const KernelRow& row);
 
+// Its tile or team, and the occupancy that this gives. Empty if it has neither, or nothing is known of them.
+std::string shape_sentence(const KernelRow& row);
+
 }  // namespace kstat

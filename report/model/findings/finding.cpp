@@ -1,16 +1,20 @@
 #include "model/findings/finding.hpp"
 
-#include "model/rows/naming.hpp"
+#include "classify/type_text.hpp"
 #include "profile/ids.hpp"
 
 namespace kstat {
 
-const Layout* source_of(const Finding& finding) {
-  const KernelRow* const row = finding.row;
-  return row != nullptr && row->layout != nullptr && row->layout->line ? row->layout : nullptr;
+SourceLine source_of(const Finding& finding) {
+  const Layout* const layout = finding.row != nullptr ? finding.row->layout : nullptr;
+  const SourceLine source = layout != nullptr ? SourceLine{layout->file, layout->line} : finding.source;
+  return source.line ? source : SourceLine{};
 }
 
-std::string source_text(const Finding& finding) { return finding.row != nullptr ? short_source(*finding.row) : ""; }
+std::string source_text(const Finding& finding) {
+  const auto [file, line] = source_of(finding);
+  return line ? std::string(without_folder(file)) + ':' + std::to_string(*line) : "";
+}
 
 std::vector<render::Column<MemberFinding>> member_finding_columns() {
   using render::Value;
@@ -23,8 +27,8 @@ std::vector<render::Column<MemberFinding>> member_finding_columns() {
           {"name", [](F one) { return Value::unless_empty(one.name); }},
           {"label", of_row([](const KernelRow& row) { return Value(row.kernel->label); })},
           {"member", [](F one) { return Value(one.member); }},
-          {"file", [](F one) { return source_of(one) != nullptr ? Value(source_of(one)->file) : Value(); }},
-          {"line", [](F one) { return source_of(one) != nullptr ? Value(source_of(one)->line) : Value(); }},
+          {"file", [](F one) { return Value::unless_empty(source_of(one).file); }},
+          {"line", [](F one) { return Value(source_of(one).line); }},
           {"message", [](F one) { return Value((one.is_gap ? "Not checked: " : "") + one.message); }},
           {"remedy", [](F one) { return Value::unless_empty(one.remedy); }},
           {"type", [](F one) { return Value(one.type); }},

@@ -17,6 +17,7 @@ struct Finding {
   std::string_view remedy = {};
   const KernelRow* row = nullptr;  // Null if it is about no one kernel.
   bool is_gap = false;             // It stands for a gap in a list of findings.
+  SourceLine source = {};          // Of a finding that has no row.
 };
 
 // `Kind` is Finding, or a type that adds to it.
@@ -35,8 +36,8 @@ std::vector<Kind> as_findings(const Gaps& gaps, bool strict) {
   return findings;
 }
 
-// The layout that has the line of its kernel. Null if that is not known.
-const Layout* source_of(const Finding& finding);
+// Its own line, or its kernel's. With no line there is no file.
+SourceLine source_of(const Finding& finding);
 
 // As "tank.cpp:7", or empty.
 std::string source_text(const Finding& finding);

@@ -182,6 +182,41 @@ inline constexpr GapKind host_build{
     .remedy =
         "A host build gives only warnings. It cannot tell HostSpace from the default memory space, so it misses host "
         "Views. Lint a GPU build, or name one with --target."};
+inline constexpr GapKind unseen_shapes{
+    .name = "unseen-shapes",
+    .severity = Severity::note,
+    .noun = "kernel",
+    .text = "the tile or team of {counted}",
+    .remedy =
+        "Only a run shows those. A host run shows tiles and scratch, but no vector length and seldom a team's size."};
+inline constexpr GapKind unknown_gpu{.name = "unknown-gpu",
+                                     .severity = Severity::note,
+                                     .noun = "kernel",
+                                     .text = "one GPU's limits on the launches of {counted}",
+                                     .remedy = "Name the GPU with --arch, or a build for it with --target."};
+inline constexpr GapKind unread_host_code{
+    .name = "unread-host-code",
+    .severity = Severity::note,
+    .text = "all host code that may index a device View",
+    .remedy = "kstat follows the calls of x86-64 code that has its symbols and was compiled with -g."};
+inline constexpr GapKind unseen_callers{
+    .name = "unseen-callers",
+    .severity = Severity::note,
+    .noun = "function",
+    .text = "whether the host runs {counted} with an access to a device View ({names})",
+    .remedy = "Only its source tells host code from a KOKKOS_FUNCTION. Compile with -g, and lint where the source is."};
+inline constexpr GapKind no_ptx{.name = "no-ptx",
+                                .severity = Severity::note,
+                                .noun = "kernel",
+                                .text = "whether nvcc dropped code from {counted} with no PTX",
+                                .remedy = "Keep the PTX in the binary, as -arch=sm_90 does."};
+inline constexpr GapKind empty_code{
+    .name = "empty-code",
+    .severity = Severity::note,
+    .noun = "kernel",
+    .text = "why the device code of {counted} does nothing",
+    .remedy =
+        "Only its source tells an empty kernel from dropped code. Compile with -g, and lint where the source is."};
 
 // Of a time step.
 

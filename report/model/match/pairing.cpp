@@ -25,27 +25,27 @@ bool all_of(const Identities& before, const Identities& after, Holds holds) {
 std::pair<Shapes, Shapes> shapes_of(const Identities& before, const Identities& after) {
   const bool by_functor = all_of(
       before, after, [](const Identity* one) { return one->row->site != nullptr && one->row->site->functor_size; });
-  const auto shape_of = [&](const Identity* one) {
+  const auto outline_of = [&](const Identity* one) {
     const KernelRow& row = *one->row;
-    Shape shape;
+    Outline outline;
     Hasher facts;
-    if (row.site == nullptr) return shape;
+    if (row.site == nullptr) return outline;
     if (by_functor) {
-      shape.size = *row.site->functor_size;
+      outline.size = *row.site->functor_size;
     } else if (row.site->mechanism == Mechanism::argument) {
-      shape.size = row.site->closure_size.value_or(0);
+      outline.size = row.site->closure_size.value_or(0);
     }
     facts.add(word(row.site->hint)).add(word(row.site->policy)).add(row.site->rank.value_or(0));
-    shape.facts = facts.add(word(row.placement.mechanism)).id();
-    shape.members = one->sized_members;
+    outline.facts = facts.add(word(row.placement.mechanism)).id();
+    outline.members = one->sized_members;
     const DeviceCode& code = row.resources();
-    shape.resources = Hasher().add(code.registers.value_or(0)).add(code.stack_bytes.value_or(0)).id();
-    return shape;
+    outline.resources = Hasher().add(code.registers.value_or(0)).add(code.stack_bytes.value_or(0)).id();
+    return outline;
   };
-  std::pair<Shapes, Shapes> shapes;
-  std::transform(before.begin(), before.end(), std::back_inserter(shapes.first), shape_of);
-  std::transform(after.begin(), after.end(), std::back_inserter(shapes.second), shape_of);
-  return shapes;
+  std::pair<Shapes, Shapes> outlines;
+  std::transform(before.begin(), before.end(), std::back_inserter(outlines.first), outline_of);
+  std::transform(after.begin(), after.end(), std::back_inserter(outlines.second), outline_of);
+  return outlines;
 }
 
 bool members_may_agree(const Identity& a, const Identity& b) {
@@ -101,10 +101,10 @@ bool is_from_nvcc(const Identity& one) { return mentions_nvcc_wrapper(one.row->s
 double shared_members(const Identity& a, const Identity& b) { return share_in_common(a.member_names, b.member_names); }
 
 IndexPairs pair_the_unchanged(const Identities& before, const Identities& after) {
-  const auto shapes = shapes_of(before, after);
-  IndexPairs pairs = pair_sequences(shapes.first, shapes.second);
+  const auto outlines = shapes_of(before, after);
+  IndexPairs pairs = pair_sequences(outlines.first, outlines.second);
   const auto differs = [&](const auto& pair) {
-    return !same_shape(shapes.first[pair.first], shapes.second[pair.second]);
+    return !same_shape(outlines.first[pair.first], outlines.second[pair.second]);
   };
   pairs.erase(std::remove_if(pairs.begin(), pairs.end(), differs), pairs.end());
   return pairs;
@@ -196,8 +196,8 @@ const Identity* with_fewer_arguments(const Identities& before, const Identity& o
 }
 
 IndexPairs guess_pairs(const Identities& before, const Identities& after) {
-  const auto shapes = shapes_of(before, after);
-  return pair_sequences(shapes.first, shapes.second);
+  const auto outlines = shapes_of(before, after);
+  return pair_sequences(outlines.first, outlines.second);
 }
 
 }  // namespace kstat

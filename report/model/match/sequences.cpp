@@ -16,8 +16,8 @@ constexpr std::size_t unpaired = std::numeric_limits<std::size_t>::max();
 constexpr std::size_t band = 64;
 constexpr double outside_band = -9;  // Below any score.
 
-// From 1 for the same shape down to a little above 0. Shared names weigh most, since a size can agree by chance.
-double likeness(const Shape& a, const Shape& b) {
+// From 1 for the same outline down to a little above 0. Shared names weigh most, since a size can agree by chance.
+double likeness(const Outline& a, const Outline& b) {
   if (same_shape(a, b)) return a.resources == b.resources ? 1 : 0.99;
   const auto [small, large] = std::minmax(a.size, b.size);
   const double sizes = static_cast<double>(small + 1) / static_cast<double>(large + 1);
@@ -25,16 +25,16 @@ double likeness(const Shape& a, const Shape& b) {
   return 0.05 + 0.6 * members + 0.15 * sizes + (a.facts == b.facts ? 0.05 : 0);
 }
 
-std::uint64_t fingerprint(const Shape& shape, bool with_members) {
+std::uint64_t fingerprint(const Outline& outline, bool with_members) {
   Hasher hasher;
-  hasher.add(shape.size).add(shape.facts);
+  hasher.add(outline.size).add(outline.facts);
   if (!with_members) return hasher.id();
-  for (const std::uint64_t member : shape.members) hasher.add(member);
+  for (const std::uint64_t member : outline.members) hasher.add(member);
   return hasher.id();
 }
 
-bool knows_members(const Shapes& shapes) {
-  return std::any_of(shapes.begin(), shapes.end(), [](const Shape& shape) { return !shape.members.empty(); });
+bool knows_members(const Shapes& outlines) {
+  return std::any_of(outlines.begin(), outlines.end(), [](const Outline& outline) { return !outline.members.empty(); });
 }
 
 // Needleman and Wunsch's alignment, within a band around the diagonal. Neither list is empty.
@@ -83,7 +83,7 @@ class Pairer {
     for (const auto& [i, j] : pairs_in_order(before_, rows, after_, columns)) pair(i, j);
   }
 
-  // Equal shapes are paired first: that one kernel moved is likelier than that two changed.
+  // Equal outlines are paired first: that one kernel moved is likelier than that two changed.
   void pair_the_moved() {
     const bool with_members = knows_members(before_) && knows_members(after_);
     std::unordered_map<std::uint64_t, Indexes> waiting;
@@ -150,7 +150,7 @@ double share_in_common(const std::vector<std::uint64_t>& a, const std::vector<st
   return shared / static_cast<double>(std::max({a.size(), b.size(), std::size_t{1}}));
 }
 
-bool same_shape(const Shape& a, const Shape& b) {
+bool same_shape(const Outline& a, const Outline& b) {
   return a.size == b.size && a.facts == b.facts && (a.members.empty() || b.members.empty() || a.members == b.members);
 }
 

@@ -81,6 +81,7 @@ void add_scans(Profile& profile, Profile& target) {
     scan.kokkos_version = run.kokkos_version;
     scan.first_format = run.first_format;
     if (run.is_scan()) scan.notes = run.notes, scan.source_files = run.source_files;
+    scan.host_accesses = run.host_accesses;
     scan.notes[note::target] = 1;
     for (const Count& count : run.counts) {
       Kernel kernel = target.kernels.at(count.kernel);

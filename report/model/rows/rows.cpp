@@ -26,6 +26,7 @@ std::string_view identity(const Module& module) { return module.build_id.empty()
 void take_code(KernelRow& row, const Profile& profile, std::string_view arch, RulesChoice choice) {
   row.code = nullptr;
   row.compiled = {};
+  row.named_arch = arch;
   const std::vector<DeviceCode>& all = device_code_of(profile, row.kernel->site);
   if (all.empty()) return;
   CodeRange range{all.data(), all.data() + all.size()};
@@ -58,6 +59,10 @@ class RowMaker {
       const std::optional<bool> fenced = row.site != nullptr && row.site->is_outside_kokkos() ? false : run.fenced;
       row.fenced = is_new || row.fenced == fenced ? fenced : std::nullopt;
       row.totals.add({count.launches, count.total_ns});
+    }
+    for (const auto& [kernel, shapes] : run.shapes) {
+      if (!index.contains(kernel)) continue;
+      for (const Shape& shape : shapes) keep_largest(rows_[index.at(kernel)].shapes, shape);
     }
   }
 

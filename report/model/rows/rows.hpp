@@ -42,6 +42,8 @@ struct KernelRow {
   // The architectures whose registers and stack count. There are none under another vendor's rules, though `code` still
   // says what the kernel reads.
   CodeRange compiled;
+  std::string_view named_arch;         // The GPU that the user named.
+  std::vector<Shape> shapes;           // The largest of its launches.
   std::optional<Version> run_version;  // Of Kokkos, for a site that does not state its own.
   std::string name;                    // For people.
   std::string long_name;               // What `name` was abbreviated from. Empty if it was not.
@@ -84,8 +86,8 @@ std::vector<KernelRow> kernel_rows(const Profile& profile, RulesChoice choice);
 // For each architecture, the newest first. None if it was not read.
 const std::vector<DeviceCode>& device_code_of(const Profile& profile, std::optional<Id> site);
 
-// Gives each row its device code for `arch` alone, or all of it if that is empty. Returns the architectures that there
-// are.
+// Gives each row its device code for `arch` alone, or all of it if that is empty. The rows point into `arch`. Returns
+// the architectures that there are.
 std::set<std::string> choose_architecture(std::vector<KernelRow>& rows, const Profile& profile, std::string_view arch,
                                           RulesChoice choice);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "classify/shapes.hpp"
 #include "classify/type_name.hpp"
 #include "classify/type_text.hpp"
 #include "profile/ids.hpp"
@@ -12,26 +13,28 @@
 namespace kstat {
 
 bool registers_limit_block(const Site& site) {
-  return site.backend != Backend::hip && (site.policy == Policy::mdrange || site.policy == Policy::team) &&
-         site.max_threads.value_or(0) == 0;
+  return site.backend != Backend::hip && has_shape(site) && site.max_threads.value_or(0) == 0;
 }
 
 Blocks largest_blocks(const std::vector<DeviceCode>& code) {
-  constexpr std::uint64_t warp_size = 32;
-  constexpr std::uint64_t most_threads = 1024;
   Blocks blocks;
   for (const DeviceCode& one : code) {
     if (is_ptx(one.arch)) continue;
-    if (!one.warps) return {};
-    blocks[one.arch] = std::min(*one.warps * warp_size, most_threads);
+    const Gpu* const gpu = find_gpu(one.arch);
+    if (gpu == nullptr || !one.registers) return {};
+    blocks[one.arch] = block_by_registers(*gpu, *one.registers);
   }
   return blocks;
 }
 
-bool has_smaller_block(const Blocks& now, const Blocks& earlier) {
+bool has_smaller_block(const Site& site, const Blocks& now, const Blocks& earlier) {
   return std::any_of(now.begin(), now.end(), [&](const auto& block) {
     const auto before = earlier.find(block.first);
-    return before != earlier.end() && block.second < before->second;
+    const Gpu* const gpu = find_gpu(block.first);
+    if (before == earlier.end() || gpu == nullptr) return false;
+    const std::uint64_t four_warps = std::uint64_t{4} * gpu->warp_size;  // Registers allow no finer steps.
+    const std::uint64_t launched = usable_threads(site.pattern, before->second / four_warps * four_warps);
+    return block.second < std::min(launched, largest_launch({site, site.kokkos_version, *gpu}));
   });
 }
 

@@ -20,8 +20,8 @@ bool registers_limit_block(const Site& site);
 // Empty unless it is known for all the machine code.
 Blocks largest_blocks(const std::vector<DeviceCode>& code);
 
-// On any architecture that both have.
-bool has_smaller_block(const Blocks& now, const Blocks& earlier);
+// Whether lint's cannot-launch would now refuse a tile or team that fitted earlier, on any architecture that both have.
+bool has_smaller_block(const Site& site, const Blocks& now, const Blocks& earlier);
 
 // A hash of its functor's and work tag's names. It leaves out the lambdas' numbers, which an edit nearby changes. Empty
 // where no device symbol gave the names, since compilers spell them in other ways.

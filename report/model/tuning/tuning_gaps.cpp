@@ -89,7 +89,7 @@ void add_bad_moves(const Side& side, const Notes& notes, Gaps& gaps) {
     Namesakes* const namesakes = namesakes_of(*row.site, rules);
     if (namesakes == nullptr) continue;
     namesakes->moved.emplace(lambda_numbers(parse_type(row.site->linkage.functor_type)), row.name);
-    if (registers_limit_block(*row.site) && has_smaller_block(largest_blocks(code), namesakes->blocks)) {
+    if (registers_limit_block(*row.site) && has_smaller_block(*row.site, largest_blocks(code), namesakes->blocks)) {
       gaps.add(gap::tuned_smaller_block, row.name);
     }
   }

@@ -41,6 +41,18 @@ std::vector<std::uint64_t> CallLiterals::at_end_of(std::string_view code) {
   return literals;
 }
 
+// Capstone does not know the newest instructions, and what follows one of those is given the benefit of the doubt.
+bool CallLiterals::ends_with_reference(std::string_view code) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(code.data());
+  std::size_t left = code.size();
+  unsigned last = X86_INS_INVALID;
+  for (std::uint64_t address = 0;
+       instruction_ != nullptr && cs_disasm_iter(handle_, &bytes, &left, &address, instruction_);)
+    last = instruction_->id;
+  return left >= longest_instruction ||
+         (left == 0 && (last == X86_INS_CALL || last == X86_INS_JMP || last == X86_INS_LEA));
+}
+
 // Returns whether the last instruction is a call that ends with the code.
 bool CallLiterals::decode(std::string_view code, std::vector<std::uint64_t>& literals) {
   std::array<std::uint64_t, argument_registers.size()> values{};

@@ -28,6 +28,7 @@ Run& add_run(const fs::path& path, Contents contents, Profile& profile) {
   run.program = path.filename();
   run.executable = {path, contents.build_id};
   if (contents.unknown_kokkos) run.notes[note::unknown_kokkos] = *contents.unknown_kokkos;
+  if (contents.has_unread_host_code) run.notes[note::unread_host_code] = 1;
   Hasher run_id;
   run_id.add(word(run.ending)).add(identity(path, contents));
   for (FoundKernel& found : contents.kernels) {
@@ -50,6 +51,7 @@ Run& add_run(const fs::path& path, Contents contents, Profile& profile) {
 void Catalog::add(const fs::path& path, Contents contents, bool was_followed) {
   source_files_.insert(contents.source_files.begin(), contents.source_files.end());
   unhooked_functors_.insert(contents.unhooked_functors.begin(), contents.unhooked_functors.end());
+  host_accesses_.merge(contents.host_accesses);
   if (contents.is_linked) {
     tunings_.push_back(contents.tunings);
   } else {
@@ -61,6 +63,7 @@ void Catalog::add(const fs::path& path, Contents contents, bool was_followed) {
   ScannedFile& entry = entries_[known->second];
   if (entry.path == path) {
     std::move(contents.kernels.begin(), contents.kernels.end(), std::back_inserter(entry.contents.kernels));
+    entry.contents.has_unread_host_code = entry.contents.has_unread_host_code || contents.has_unread_host_code;
     if (contents.unknown_kokkos) entry.contents.unknown_kokkos = contents.unknown_kokkos;
   } else if (completeness(contents) > completeness(entry.contents)) {
     entry = {path, std::move(contents), entry.was_followed && was_followed};
@@ -100,6 +103,7 @@ void Catalog::add_coverage(Run& run) const {
     run.source_files.assign(source_files_.begin(), source_files_.end());
   }
   if (!unhooked_functors_.empty()) run.notes[note::unhooked_kernels] = unhooked_functors_.size();
+  run.host_accesses.assign(host_accesses_.begin(), host_accesses_.end());
   for (const Tunings& tunings : tunings_) note_tunings(tunings, run);
   for (const std::string& name : missing_libraries_) run.notes[note::missing_library + name] = 1;
 }

@@ -35,6 +35,7 @@ class Catalog {
   std::map<Id, std::size_t> by_identity_;
   std::set<SourceFile> source_files_;
   std::set<Id> unhooked_functors_;
+  std::set<HostAccess> host_accesses_;
   std::set<std::string> missing_libraries_;
   std::vector<Tunings> tunings_{1};  // Of all objects, and then of each linked file.
 };

@@ -3,6 +3,7 @@
 #include <kstat/record.h>
 
 #include "read/binary/foreign_kernels.hpp"
+#include "read/binary/host_faults.hpp"
 #include "read/binary/host_symbols.hpp"
 #include "read/binary/launches.hpp"
 #include "read/binary/records.hpp"
@@ -21,6 +22,7 @@ Contents read_contents(const Input& input) {
   contents.source_files = source_files_of(elf);
   add_records(elf, input, contents);
   add_launches(elf, input, contents);
+  add_host_faults(elf, input, contents);
   add_tunings(elf, contents);
   contents.unhooked_functors = unhooked_functors(elf, contents);
   if (input.wants_all_kernels) add_foreign_kernels(elf, input, contents);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -43,6 +44,9 @@ struct Contents {
   std::vector<Id> unhooked_functors;  // Of host code, which has no launch symbols to list them by.
   std::optional<Version> unknown_kokkos;
   Tunings tunings;
+  std::set<HostAccess> host_accesses;
+  bool has_unread_host_code =
+      false;  // It has GPU kernels, and lacks the symbols or debug info that `host_accesses` needs.
   std::vector<std::string> notices;
 };
 

@@ -198,6 +198,8 @@ bool add_device_code(const ElfFile& elf, const Input& input, Entries& entries) {
 
 void take_worst(DeviceCode& code, const DeviceCode& other) {
   code.registers = std::max(code.registers, other.registers);
+  code.least_registers = std::min(code.least_registers, other.least_registers);
+  code.bound_threads = std::max(code.bound_threads, other.bound_threads);  // Kokkos takes one that allows the block.
   code.stack_bytes = std::max(code.stack_bytes, other.stack_bytes);
   code.spills = std::max(code.spills, other.spills);
   if (code.warps && other.warps) code.warps = std::min(code.warps, other.warps);

@@ -35,14 +35,14 @@ HostCode::HostCode(const ElfFile& elf, const std::function<bool(std::string_view
     if (is_chosen(symbol.name)) chosen_.emplace(*address, &symbol);
     const Section& section = elf.sections[symbol.section];
     const std::optional<std::string_view> bytes = slice(section.bytes, *address - elf_.place_of(section), symbol.size);
-    if (section.is_code && bytes && !bytes->empty()) functions_.push_back({*address, *bytes});
+    if (section.is_code && bytes && !bytes->empty()) functions_.push_back({*address, *bytes, &symbol});
   }
   std::sort(functions_.begin(), functions_.end(), [](const auto& a, const auto& b) { return a.start < b.start; });
   for (const Section& section : elf.sections) add_relocations(section, is_chosen);
   for (const Section& section : elf.sections) {
     if (starts_with(section.name, ".plt")) add_linkage_table(section);
   }
-  for (const auto& [address, symbol] : chosen_) low_bits_[address % low_bits_.size()] = true;
+  for (const auto& [address, symbol] : chosen_) low_bits_[address % low_values] = true;
 }
 
 bool HostCode::is_code(CodeAddress address) const {

@@ -1,7 +1,6 @@
 // Where x86-64 code in a file refers to chosen symbols, whether it is linked or not.
 #pragma once
 
-#include <bitset>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -19,6 +18,7 @@ using CodeAddress = std::uint64_t;
 struct HostFunction {
   CodeAddress start = 0;
   std::string_view bytes;
+  const Symbol* symbol = nullptr;
 };
 
 struct Reference {
@@ -36,21 +36,25 @@ class HostCode {
   std::vector<Reference> references_in(const HostFunction& function) const;
   // Empty if the file does not define it.
   HostFunction function_of(const Symbol& symbol) const;
+  // By their starts. A function with several names comes once for each.
+  const std::vector<HostFunction>& functions() const { return functions_; }
 
  private:
+  static constexpr std::size_t low_values = std::size_t{1} << 22U;
+
   std::optional<CodeAddress> address_of(const Symbol& symbol) const;
   bool is_code(CodeAddress address) const;
   // A quick test before the look-up. False means that no chosen symbol is at this address.
-  bool may_be_chosen(CodeAddress address) const { return low_bits_[address % low_bits_.size()]; }
+  bool may_be_chosen(CodeAddress address) const { return low_bits_[address % low_values]; }
   HostFunction function_at(CodeAddress address) const;
   void add_relocations(const Section& table, const std::function<bool(std::string_view name)>& is_chosen);
   void add_linkage_table(const Section& table);
 
   const ElfFile& elf_;
-  std::vector<HostFunction> functions_;                    // By their starts.
+  std::vector<HostFunction> functions_;
   std::deque<Symbol> imported_;                            // As relocations name them.
   std::unordered_map<CodeAddress, const Symbol*> chosen_;  // With their entries in the GOT and the PLT.
-  std::bitset<(1U << 18U)> low_bits_;
+  std::vector<bool> low_bits_ = std::vector<bool>(low_values);
   std::map<CodeAddress, const Symbol*> relocated_;  // In an object, by the operand's address.
 };
 

@@ -15,7 +15,7 @@ namespace {
 void take_facts(FoundKernel& record, const FoundKernel& launch) {
   record.site.linkage.symbol = launch.site.linkage.symbol;
   record.device_code = launch.device_code;
-  record.site.flags |= launch.site.flags & (site_flag::access_fault | site_flag::no_access_fault);
+  record.site.flags |= launch.site.flags & site_flag::all;
   record.site.mechanism = launch.site.mechanism;
   if (!record.site.closure_size) record.site.closure_size = launch.site.closure_size;
 }

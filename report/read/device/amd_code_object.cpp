@@ -9,9 +9,9 @@
 #include <unordered_map>
 #include <utility>
 
+#include "classify/gpus.hpp"
 #include "classify/type_text.hpp"
 #include "profile/limits.hpp"
-#include "read/device/occupancy.hpp"
 #include "read/device/reads/amd_reads.hpp"
 #include "read/elf/bytes.hpp"
 #include "read/elf/relocations.hpp"
@@ -35,7 +35,8 @@ class NoteReader : public nlohmann::json_sax<nlohmann::json> {
     if (is_at_first_argument(".size")) first_argument_size_ = number;
     const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(number, UINT32_MAX));
     if (is_at_argument(".size") || is_at_argument(".offset")) argument_end_ += count;
-    if (is_at_kernel(".vgpr_count")) code_.registers = count;
+    if (is_at_kernel(".vgpr_count")) code_.registers = code_.least_registers = count;
+    if (is_at_kernel(".max_flat_workgroup_size")) code_.bound_threads = std::min(count, most_block_threads);
     if (is_at_kernel(".sgpr_count")) code_.scalar_registers = count;
     if (is_at_kernel(".private_segment_fixed_size")) code_.stack_bytes = count;
     if (is_at_kernel(".group_segment_fixed_size")) code_.shared_bytes = count;

@@ -7,7 +7,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "read/device/occupancy.hpp"
+#include "classify/gpus.hpp"
 #include "read/device/reads/sass_reads.hpp"
 #include "read/elf/bytes.hpp"
 
@@ -17,6 +17,7 @@ namespace {
 using binary::read_at;
 
 // The kinds of attribute, with cuobjdump's names for them.
+constexpr std::uint8_t max_threads = 0x05;
 constexpr std::uint8_t param_cbank = 0x0a;
 constexpr std::uint8_t frame_size = 0x11;
 constexpr std::uint8_t min_stack_size = 0x12;
@@ -58,6 +59,7 @@ struct CubinFunction {
   bool is_kernel = false;
   bool is_defined = false;
   std::uint64_t code_bytes = 0;
+  std::uint32_t bound_threads = most_block_threads;
   std::optional<std::uint64_t> parameter_bytes;
   std::optional<std::uint16_t> parameters_at;  // In bank 0.
   std::uint16_t first_parameter_at = 0;        // From there, which is more than zero only for a wide alignment.
@@ -86,7 +88,8 @@ class Cubin {
       const binary::Section* const shared = section(".nv.shared." + std::string(function.name));
       DeviceCode code;
       code.arch = arch;
-      code.registers = usage.registers;
+      code.registers = code.least_registers = usage.registers;
+      code.bound_threads = function.bound_threads;
       code.stack_bytes = usage.stack;
       code.spills = usage.stack == 0U && !usage.spills ? false : usage.spills;
       code.shared_bytes = shared != nullptr ? shared->size : 0;
@@ -156,6 +159,8 @@ class Cubin {
     for_each_attribute(bytes, [&](std::uint8_t kind, std::uint16_t value, std::string_view content) {
       const std::optional<std::uint32_t> first = read_at<std::uint32_t>(content, 0);
       if (kind == cbank_param_size && value != 0) function.parameter_bytes = value;
+      // Launch bounds give a block's first dimension, and one for each of the others.
+      if (kind == max_threads && first > 0U) function.bound_threads = std::min(*first, most_block_threads);
       if (kind == param_cbank) function.parameters_at = read_at<std::uint16_t>(content, 4);
       if ((kind == kparam_info || kind == kparam_info_v2) && read_at<std::uint16_t>(content, 4) == 0) {
         function.first_parameter_at = read_at<std::uint16_t>(content, 6).value_or(0);

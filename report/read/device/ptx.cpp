@@ -8,6 +8,7 @@
 
 #include "classify/type_text.hpp"
 #include "profile/limits.hpp"
+#include "read/device/ptx_remains.hpp"
 #include "read/device/reads/ptx_reads.hpp"
 #include "read/elf/bytes.hpp"
 #include "support/npos.hpp"
@@ -97,6 +98,7 @@ std::vector<DeviceKernel> kernels_in_ptx(std::string_view text, std::string_view
     kernel.code.arch = arch;
     if (const Mechanism mechanism = request.mechanism_of(kernel.name); mechanism != Mechanism::unknown) {
       kernel.code.reads = reader.reads(text, closure_of(mechanism, kernel.argument_size));
+      kernel.code.reads.remains = remains_of(text.substr(end));
     }
     if (!kernel.name.empty()) kernels.push_back(std::move(kernel));
     text.remove_prefix(end);

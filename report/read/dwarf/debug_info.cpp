@@ -32,7 +32,7 @@ void for_each_function_at(const std::filesystem::path& binary, const std::vector
     }
     for (std::optional<Die> unit; !wanted.empty() && (unit = info.units.next());) {
       visit_functions(*unit, 0, namespaces, [&](const Die& function) {
-        for (const std::uint64_t address : function.code_starts()) {
+        for (const auto& [address, end] : function.code_ranges()) {
           if (const auto found = wanted.extract(address)) visit(found.mapped(), function, info);
         }
       });

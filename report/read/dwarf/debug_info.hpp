@@ -17,7 +17,8 @@ struct DebugInfo {
   Definitions definitions{units, scopes};
   Types types{definitions};
   TypeNames names{scopes};
-  Members members{types, names, scopes};
+  SourceFiles sources;
+  Members members{types, names, scopes, sources};
 };
 
 enum class Namespaces { all, of_kokkos };

@@ -55,13 +55,14 @@ std::optional<Die> Die::type() const {
   return stated && stated->has(DW_AT_signature) ? stated->reference(DW_AT_signature) : stated;
 }
 
-std::vector<std::uint64_t> Die::code_starts() const {
-  std::vector<std::uint64_t> starts;
+std::vector<std::pair<std::uint64_t, std::uint64_t>> Die::code_ranges() const {
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> ranges;
   Dwarf_Addr base = 0;
   Dwarf_Addr start = 0;
   Dwarf_Addr end = 0;
-  for (std::ptrdiff_t next = 0; (next = dwarf_ranges(&die_, next, &base, &start, &end)) > 0;) starts.push_back(start);
-  return starts;
+  for (std::ptrdiff_t next = 0; (next = dwarf_ranges(&die_, next, &base, &start, &end)) > 0;)
+    ranges.emplace_back(start, end);
+  return ranges;
 }
 
 Die Die::unit() const {
@@ -77,9 +78,18 @@ std::uint64_t Die::address_size() const {
   return size;
 }
 
+SourceLine Die::line_at(std::uint64_t address) const {
+  Dwarf_Line* const row = dwarf_getsrc_die(&die_, address);
+  Dwarf_Files* files = nullptr;
+  std::size_t index = 0;
+  int line = 0;
+  if (row == nullptr || dwarf_line_file(row, &files, &index) != 0 || dwarf_lineno(row, &line) != 0 || line <= 0)
+    return {};
+  return {file_named_by(index), static_cast<std::uint64_t>(line)};
+}
+
 // dwarf_decl_file of elfutils 0.188 takes file 0 for none, but in DWARF 5 it is the unit's own.
-std::string Die::file() const {
-  const std::optional<std::uint64_t> index = number(DW_AT_decl_file);
+std::string Die::file_named_by(std::optional<std::uint64_t> index) const {
   Dwarf_Files* files = nullptr;
   std::size_t count = 0;
   const Die root = unit();

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "profile/host_faults.hpp"
 #include "support/error.hpp"
 
 namespace kstat::dwarf {
@@ -44,12 +45,17 @@ class Die {
 
   // Empty for void. It follows a stub to its type unit.
   std::optional<Die> type() const;
-  // Of each stretch of a function's code.
-  std::vector<std::uint64_t> code_starts() const;
+  // The start and the end of each stretch of its code.
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> code_ranges() const;
+  bool holds_code_at(std::uint64_t address) const { return dwarf_haspc(&die_, address) > 0; }
   Die unit() const;
   std::uint64_t address_size() const;
   // The source file that declares it, or nothing.
-  std::string file() const;
+  std::string file() const { return file_named_by(number(DW_AT_decl_file)); }
+  // Of an inlined function: where it is called.
+  SourceLine call_line() const { return {file_named_by(number(DW_AT_call_file)), number(DW_AT_call_line)}; }
+  // Of a unit.
+  SourceLine line_at(std::uint64_t address) const;
 
   // Its children. Both throw Damage.
   class Iterator;
@@ -57,6 +63,8 @@ class Die {
   static std::nullopt_t end() { return std::nullopt; }
 
  private:
+  std::string file_named_by(std::optional<std::uint64_t> index) const;
+
   mutable Dwarf_Die die_;  // libdw caches in it.
 };
 

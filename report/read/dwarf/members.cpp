@@ -6,6 +6,9 @@
 #include "classify/captures.hpp"
 #include "classify/type_name.hpp"
 #include "classify/type_text.hpp"
+#include "profile/site_flags.hpp"
+#include "read/dwarf/kernel_bodies.hpp"
+#include "read/dwarf/markings.hpp"
 
 namespace kstat::dwarf {
 namespace {
@@ -50,6 +53,15 @@ bool is_callable(const Die& type) {
     if (entry.tag() == DW_TAG_subprogram && entry.name().rfind("operator()", 0) == 0) return true;
   }
   return false;
+}
+
+SourceLine only_call_operator(const Die& type) {
+  std::vector<SourceLine> found;
+  for (const Die entry : type) {
+    if (entry.tag() == DW_TAG_subprogram && starts_with(entry.name(), "operator()"))
+      found.push_back(headings_of(entry).front());
+  }
+  return found.size() == 1 ? found.front() : SourceLine{};
 }
 
 // Whether `type` is the last template argument of the function that the lambda named `lambda` is in.
@@ -132,9 +144,15 @@ std::optional<Layout> Members::layout_of(const Die& functor, const Site& site) {
     return layout;
   }
   begin_layout();
+  wants_source_ = site.has_flag(site_flag::signs_of_dropping);
   append(*type, whole, 0, layout.members);
   take_elements(layout);
-  if (const std::optional<Die> source = as_written(*type, site.linkage.functor_type)) locate(*source, layout);
+  if (const std::optional<Die> source = as_written(*type, site.linkage.functor_type)) {
+    locate(*source, layout);
+    if (!wants_source_) return layout;
+    const SourceLine start = is_lambda(*source) ? SourceLine{layout.file, layout.line} : only_call_operator(*source);
+    if (start.line) layout.body = body_in(sources_.tokens_of(start.file), *start.line, layout);
+  }
   return layout;
 }
 
@@ -171,6 +189,7 @@ void Members::begin_layout() {
   elements_.clear();
   seen_arrays_.clear();
   nesting_ = 0;
+  wants_source_ = false;
 }
 
 void Members::take_elements(Layout& layout) {
@@ -339,6 +358,8 @@ void Members::append_one(TypedMember found, std::uint32_t depth, std::vector<Mem
   Member& member = found.member;
   member.depth = depth;
   member.pointee_holds = pointees_.host_container_behind(found.type);
+  if (const auto type = wants_source_ && !is_library_type(member.type) ? types_.definition(found.type) : std::nullopt)
+    member.host_function = is_nvcc_wrapper(*type) ? "" : plain_member_function(*type, sources_);
   members.push_back(member);
   if (member.size != 0 && depth + 1 < deepest_member) add_element(member, found.type, depth + 1);
   const bool is_open = member.size != 0 && (member.is_base || !is_library_type(member.type));

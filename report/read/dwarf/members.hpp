@@ -6,6 +6,7 @@
 #include "profile/profile.hpp"
 #include "read/dwarf/declared_names.hpp"
 #include "read/dwarf/pointees.hpp"
+#include "read/dwarf/source_tokens.hpp"
 #include "read/dwarf/type_names.hpp"
 #include "read/dwarf/types.hpp"
 
@@ -13,7 +14,8 @@ namespace kstat::dwarf {
 
 class Members {
  public:
-  Members(Types& types, TypeNames& names, Scopes& scopes) : types_(types), names_(names), scopes_(scopes) {}
+  Members(Types& types, TypeNames& names, Scopes& scopes, SourceFiles& sources)
+      : types_(types), names_(names), scopes_(scopes), sources_(sources) {}
 
   // Every member lies inside the site's functor. Arrays stay closed, as do members whose class is Kokkos's or the
   // standard library's. Empty if the class is only declared. Throws Damage.
@@ -43,11 +45,13 @@ class Members {
   Types& types_;
   TypeNames& names_;
   Scopes& scopes_;
+  SourceFiles& sources_;
   Pointees pointees_{types_, names_};
   // Of the functor that is being read. An element is empty if two types share its array's name.
   std::map<std::string, std::vector<Member>> elements_;
   std::set<std::pair<std::string, const void*>> seen_arrays_;
   std::uint32_t nesting_ = 0;
+  bool wants_source_ = false;  // Its device code may have been dropped.
 };
 
 }  // namespace kstat::dwarf

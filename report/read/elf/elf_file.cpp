@@ -137,8 +137,8 @@ class ElfReader {
       if (section >= SHN_LORESERVE) {
         section = section == SHN_XINDEX ? large_index : std::numeric_limits<std::size_t>::max();
       }
-      file_.symbols.push_back(
-          {name, symbol.st_value, symbol.st_size, section, is_local, is_file, is_local ? source_file : ""});
+      file_.symbols.push_back({name, symbol.st_value, symbol.st_size, section, is_local, is_file,
+                               is_local ? source_file : "", GELF_ST_BIND(symbol.st_info) == STB_WEAK});
     }
   }
 

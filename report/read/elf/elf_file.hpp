@@ -33,6 +33,7 @@ struct Symbol {
   bool is_local = false;
   bool is_file = false;          // It names the source file of the local symbols after it.
   std::string_view source_file;  // Of a local symbol, if that is stated.
+  bool is_weak = false;          // As inline functions and templates are.
 };
 
 struct Note {

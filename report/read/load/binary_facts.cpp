@@ -19,7 +19,13 @@ void add_linkages(Profile& profile, const Module& module, device::Deadline deadl
   binary::Contents contents =
       binary::read_contents({file.bytes(), module.path, false, device::disassembler_in_path(deadline)});
   if (contents.build_id != module.build_id) return;
-  if (!profile.runs.empty()) binary::note_tunings(contents.tunings, profile.runs.begin()->second);
+  if (!profile.runs.empty()) {
+    Run& run = profile.runs.begin()->second;
+    binary::note_tunings(contents.tunings, run);
+    contents.host_accesses.insert(run.host_accesses.begin(), run.host_accesses.end());
+    run.host_accesses.assign(contents.host_accesses.begin(), contents.host_accesses.end());
+    if (contents.has_unread_host_code) run.notes[note::unread_host_code] = 1;
+  }
   for (binary::FoundKernel& found : contents.kernels) {
     if (!profile.sites.contains(found.site_id)) continue;
     Site& site = profile.sites.at(found.site_id);

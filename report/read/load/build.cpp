@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "classify/gpus.hpp"
 #include "model/match/target.hpp"
 #include "read/load/input_gaps.hpp"
 #include "support/error.hpp"
@@ -42,6 +43,13 @@ void Build::choose(const std::string& arch) {
   arch_ = folded(arch);
   const std::set<std::string> all = choose_architecture(side_.rows, profile_, arch_, rules_);
   if (all.count(arch_) != 0) return;
+  const auto is_run = [](const auto& run) { return !run.second.is_scan(); };
+  const auto is_for_gpu = [](const auto& site) { return site.second.backend > Backend::host; };
+  if (std::any_of(profile_.runs.begin(), profile_.runs.end(), is_run) &&
+      std::none_of(profile_.sites.begin(), profile_.sites.end(), is_for_gpu)) {
+    if (find_gpu(arch_) != nullptr) return;
+    throw Error(fmt::format("--arch {}: not a GPU that kstat knows; name one such as sm_80, sm_90 or gfx90a", arch));
+  }
   throw Error(fmt::format(
       "--arch {}: {} has {}", arch, side_.name,
       all.empty() ? "no compiled device code" : fmt::format("device code only for {}", fmt::join(all, ", "))));

@@ -27,7 +27,7 @@ class Build {
   // What was asked for, with the target's backend where none was.
   RulesChoice rules() const { return rules_; }
 
-  // Throws an Error that lists the architectures that it has, unless `arch` is one.
+  // Throws an Error that lists the architectures that it has, unless `arch` is one. A host run takes any known GPU.
   void choose(const std::string& arch);
 
   // After layouts or device code were added to the profile. The rows keep their names and their order.

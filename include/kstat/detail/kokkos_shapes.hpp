@@ -1,0 +1,99 @@
+// Tells the library of a launch's tile or team. A policy that lacks a member that this asks for tells nothing.
+#ifndef KSTAT_DETAIL_KOKKOS_SHAPES_HPP
+#define KSTAT_DETAIL_KOKKOS_SHAPES_HPP
+
+#include "asked_shape.hpp"
+#include "kokkos_facts.hpp"
+#include "lookup.h"
+
+namespace kstat::detail {
+
+using ShapeReceiver = void(const void* record, const AskedShape* shape);
+
+KSTAT_DETAIL_HIDDEN inline ShapeReceiver* shape_receiver() {
+  static auto* const found = reinterpret_cast<ShapeReceiver*>(kstat_detail_look_up("kstat_mark_shape"));
+  return found;
+}
+
+template <class P>
+using DefaultSpace = enable_if_t<P::execution_space_is_defaulted>;
+template <class P>
+using TileMembers = void_t<decltype(declval<const P&>().m_tile[0] + declval<const P&>().m_tune_tile_size),
+                           decltype(P::inner_direction == P::iteration_pattern::inner_direction),
+                           enable_if_t<P::rank <= AskedShape::most_ranks>>;
+template <class P>
+using TeamMembers = decltype(declval<const P&>().scratch_size(0, 0) + declval<const P&>().impl_auto_team_size() +
+                             declval<const P&>().impl_auto_vector_length() + declval<const P&>().impl_vector_length());
+
+// A host's default is 2 in each dimension but the innermost, which it takes whole.
+template <class P>
+__attribute__((noinline)) KSTAT_DETAIL_HIDDEN void send_tile(const kstat_record& record, const P& policy) noexcept {
+  constexpr int right = 2;  // Kokkos::Iterate::Right
+  constexpr int innermost = static_cast<int>(P::inner_direction) == right ? P::rank - 1 : 0;
+  if (shape_receiver() == nullptr) return;
+  AskedShape shape{};
+  shape.is_default_tile = policy.m_tune_tile_size;
+  shape.iterates_right = static_cast<int>(P::iteration_pattern::inner_direction) == right;
+  shape.names_space = !has<DefaultSpace, P>;
+  for (int i = 0; i < static_cast<int>(P::rank); ++i) {
+    const auto length = policy.m_upper[i] - policy.m_lower[i];
+    if (length <= 0) return;  // Kokkos launches nothing.
+    const bool is_hosts_default = kokkos_backend == KSTAT_BACKEND_HOST && policy.m_tune_tile_size &&
+                                  policy.m_tile[i] == (i == innermost ? length : 2);
+    shape.tile[i] = is_hosts_default ? 0 : static_cast<uint64_t>(policy.m_tile[i]);
+  }
+  shape_receiver()(&record, &shape);
+}
+
+// Serial keeps no team size, no host keeps a vector length, and Serial counts a thread's scratch as its team's.
+template <class P>
+__attribute__((noinline)) KSTAT_DETAIL_HIDDEN void send_team(const kstat_record& record, const P& policy,
+                                                             uint64_t functors_scratch) noexcept {
+  constexpr bool is_serial = policy_facts<P>.exec_space.has_at(0, "Serial");
+  if (shape_receiver() == nullptr) return;
+  AskedShape shape{};
+  if (!is_serial && !policy.impl_auto_team_size()) shape.team_size = static_cast<uint64_t>(policy.team_size());
+  if (kokkos_backend != KSTAT_BACKEND_HOST && !policy.impl_auto_vector_length())
+    shape.vector_length = static_cast<uint64_t>(policy.impl_vector_length());
+  for (int level = 0; level < 2; ++level) {
+    shape.team_scratch[level] = static_cast<uint64_t>(policy.scratch_size(level, 0));
+    shape.thread_scratch[level] = static_cast<uint64_t>(policy.scratch_size(level, 1)) - shape.team_scratch[level];
+  }
+  shape.team_scratch[0] += functors_scratch;
+  shape.names_space = !has<DefaultSpace, P>;
+  shape_receiver()(&record, &shape);
+}
+
+template <class F>
+using TeamShmemSize = decltype(uint64_t(declval<const F&>().team_shmem_size(1)));
+template <class F>
+using ShmemSize = decltype(uint64_t(declval<const F&>().shmem_size(1)));
+template <class F>
+using PairedFunctor = decltype(declval<const F&>().get_functor(), declval<const F&>().get_reducer());
+
+// A functor may ask for level-0 scratch itself. Kokkos makes the same call next.
+template <class F>
+uint64_t scratch_of_functor([[maybe_unused]] const F& functor, [[maybe_unused]] int team_size) {
+  if constexpr (has<TeamShmemSize, F>) {
+    return static_cast<uint64_t>(functor.team_shmem_size(team_size > 0 ? team_size : 1));
+  } else if constexpr (has<ShmemSize, F>) {
+    return static_cast<uint64_t>(functor.shmem_size(team_size > 0 ? team_size : 1));
+  } else if constexpr (has<PairedFunctor, F>) {
+    return detail::scratch_of_functor(functor.get_functor(), team_size);
+  } else {
+    return 0;
+  }
+}
+
+}  // namespace kstat::detail
+
+// A macro, so that a kernel with a range instantiates nothing more.
+#define KSTAT_DETAIL_SEND_SHAPE(Policy, record, policy, functor)                                          \
+  if constexpr (::kstat::detail::has<::kstat::detail::TileMembers, Policy>) {                             \
+    ::kstat::detail::send_tile<Policy>(record, policy);                                                   \
+  } else if constexpr (::kstat::detail::has<::kstat::detail::TeamMembers, Policy>) {                      \
+    ::kstat::detail::send_team<Policy>(record, policy,                                                    \
+                                       ::kstat::detail::scratch_of_functor(functor, policy.team_size())); \
+  }
+
+#endif

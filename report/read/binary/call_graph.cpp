@@ -1,0 +1,95 @@
+#include "read/binary/call_graph.hpp"
+
+#include <algorithm>
+
+#include "classify/demangle.hpp"
+#include "classify/type_text.hpp"
+#include "support/npos.hpp"
+#include "support/word_list.hpp"
+
+namespace kstat::binary {
+namespace {
+
+// `before` ends where the operand begins. An OpenMP region is run by a function that is given its address.
+bool is_call(std::string_view before, const Symbol& callee) {
+  if (ends_with(before, "\xE8") || ends_with(before, "\xE9")) return true;
+  if (ends_with(before, "\xFF\x15") || ends_with(before, "\xFF\x25")) return true;
+  const bool loads_address = before.size() > 1 && before[before.size() - 2] == '\x8D';
+  return loads_address && callee.is_local && callee.name.find("omp_", callee.name.find('.')) != npos;
+}
+
+}  // namespace
+
+CallGraph::CallGraph(const ElfFile& elf) : code_(elf, [](std::string_view /*name*/) { return true; }) {
+  const HostFunction* previous = nullptr;
+  for (const HostFunction& function : code_.functions()) {
+    if (previous != nullptr && function.start < previous->start + previous->bytes.size()) continue;
+    previous = &function;
+    for (const auto& [operand, symbol] : code_.references_in(function)) {
+      if (!is_call(function.bytes.substr(0, operand - function.start), *symbol)) continue;
+      if (symbol->section != 0 && symbol->section < elf.sections.size())
+        callees_.emplace_back(elf.place_of(*symbol), calls_.size());
+      calls_.push_back({&function, operand, symbol});
+    }
+  }
+  std::sort(callees_.begin(), callees_.end());
+}
+
+bool CallGraph::is_real(const Call& call) {
+  return decoder_.ends_with_reference(call.caller->bytes.substr(0, call.operand + 4 - call.caller->start));
+}
+
+std::vector<Call> CallGraph::calls_to(const HostFunction& function) const {
+  CodeAddress start = function.start;
+  const std::string_view name = function.symbol->name;
+  if (const std::size_t cold = name.find(".cold"); cold != npos) {
+    for (const HostFunction& whole : code_.functions()) {
+      const Symbol& symbol = *whole.symbol;
+      if (symbol.name == name.substr(0, cold) &&
+          (!symbol.is_local || symbol.source_file == function.symbol->source_file))
+        start = whole.start;
+    }
+  }
+  std::vector<Call> found;
+  for (auto one = std::lower_bound(callees_.begin(), callees_.end(), std::pair(start, std::size_t{0}));
+       one != callees_.end() && one->first == start; ++one)
+    found.push_back(calls_[one->second]);
+  return found;
+}
+
+std::vector<Call> CallGraph::calls_in(const HostFunction& function) const {
+  const auto before = [&](CodeAddress end) {
+    return std::partition_point(calls_.begin(), calls_.end(),
+                                [&](const Call& call) { return call.caller->start < end; });
+  };
+  return {before(function.start), before(function.start + 1)};
+}
+
+std::string function_name(std::string_view symbol) {
+  const std::string mangled(symbol.substr(0, symbol.find('.', 1)));
+  const std::string whole = starts_with(mangled, "_Z") ? demangled(mangled).value_or(mangled) : mangled;
+  std::size_t start = 0;
+  std::size_t end = whole.size();
+  for (std::size_t at = 0; at < whole.size(); ++at) {
+    const std::string_view seen = std::string_view(whole).substr(start, at - start);
+    if (ends_with(seen, "operator")) {
+      end = whole.find('(', at + 1);
+      if (whole.find(")::", end) == npos || whole[at] != '(') break;
+      ++at;
+    } else if (whole[at] == ' ' && end == whole.size()) {
+      start = at + 1;  // A template's result comes first.
+    } else if (is_opening_bracket(whole[at])) {
+      const std::size_t close = closing_bracket(whole, at);
+      if (close == npos) break;
+      if (whole[at] == '(' && !seen.empty() && !ends_with(seen, "::")) end = at;
+      at = close;
+    }
+  }
+  return whole.substr(start, end - start);
+}
+
+bool is_library_function(std::string_view name) {
+  return starts_with(name, "__") || is_listed_in(name.substr(0, name.find("::")), "Kokkos std desul kstat");
+}
+
+}  // namespace kstat::binary

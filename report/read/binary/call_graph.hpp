@@ -1,0 +1,43 @@
+// Which function of a file's x86-64 code calls which. A call through a pointer is not seen.
+#pragma once
+
+#include <map>
+
+#include "read/binary/call_literals.hpp"
+#include "read/binary/host_code.hpp"
+
+namespace kstat::binary {
+
+struct Call {
+  const HostFunction* caller;
+  CodeAddress operand;  // It lies inside the instruction.
+  const Symbol* callee;
+};
+
+class CallGraph {
+ public:
+  explicit CallGraph(const ElfFile& elf);
+
+  const HostCode& code() const { return code_; }
+  // The calls come from a search of the bytes, so a few are none. `is_real` decodes the caller to tell.
+  const std::vector<Call>& calls() const { return calls_; }
+  bool is_real(const Call& call);
+
+  // For a part that the compiler split off as cold, those of its function.
+  std::vector<Call> calls_to(const HostFunction& function) const;
+  std::vector<Call> calls_in(const HostFunction& function) const;
+
+ private:
+  HostCode code_;
+  CallLiterals decoder_;
+  std::vector<Call> calls_;                                   // By their operands.
+  std::vector<std::pair<CodeAddress, std::size_t>> callees_;  // Each call's target and place, sorted.
+};
+
+// As `Tank::fill<int>`, with no result and no parameters. The symbol itself if it is not mangled.
+std::string function_name(std::string_view symbol);
+
+// Whether a function of this name is Kokkos's, the standard library's or the compiler's.
+bool is_library_function(std::string_view name);
+
+}  // namespace kstat::binary

@@ -1,0 +1,27 @@
+// Whether a function is for the host alone. No compiler's debug info says so, so the source has to.
+#pragma once
+
+#include "profile/host_faults.hpp"
+#include "read/dwarf/die.hpp"
+#include "read/dwarf/source_tokens.hpp"
+
+namespace kstat::dwarf {
+
+// A `plain` function's heading has nothing that could be a macro such as KOKKOS_FUNCTION, and no `constexpr`. Any other
+// is `marked`, and may be device code.
+enum class Marking : std::uint8_t { plain, unknown, marked };
+
+// For the heading that has this name on this line. A constructor has no result, so there any word is a mark.
+Marking marking_in(const SourceTokens& tokens, std::uint64_t line, std::string_view name, bool has_result);
+
+// Where a function is defined, and where it is first declared. `function` is no instance of an inlined one.
+std::vector<SourceLine> headings_of(const Die& function);
+
+// `owner` is the name of its class, if it has one.
+Marking marking_of(const Die& function, std::string_view owner, SourceFiles& sources);
+
+// The member functions of a class that are plain: the name of the only one, as `Curve::at`, or else `Curve::…`. Empty
+// if there is none.
+std::string plain_member_function(const Die& type, SourceFiles& sources);
+
+}  // namespace kstat::dwarf
