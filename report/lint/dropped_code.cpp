@@ -58,7 +58,11 @@ std::optional<Fault> dropped_code(const KernelRow& row, Gaps& gaps) {
   if (body == KernelBody::names_nan) return std::nullopt;
   if (site.has_flag(site_flag::stores_only_nan))
     return fault(has_cause || body == KernelBody::updates, "Its device code stores nothing but NaN.");
-  return has_cause ? std::optional(fault(false, "Its device code makes a NaN.")) : std::nullopt;
+  if (!has_cause) return std::nullopt;
+  // A reduction or a team has stores of Kokkos's own, so there the NaN is not all that is left.
+  if (row.resources().reads.touch_before(site.functor_size.value_or(ReadSpan::to_the_end)))
+    return fault(false, "Its device code makes a NaN.");
+  return fault(true, "Its device code makes a NaN, and reads none of the functor.");
 }
 
 }  // namespace kstat

@@ -22,7 +22,7 @@ bool all_of(const Identities& before, const Identities& after, Holds holds) {
 }
 
 // Only what every one of them knows can be compared.
-std::pair<Shapes, Shapes> shapes_of(const Identities& before, const Identities& after) {
+std::pair<Outlines, Outlines> outlines_of(const Identities& before, const Identities& after) {
   const bool by_functor = all_of(
       before, after, [](const Identity* one) { return one->row->site != nullptr && one->row->site->functor_size; });
   const auto outline_of = [&](const Identity* one) {
@@ -42,7 +42,7 @@ std::pair<Shapes, Shapes> shapes_of(const Identities& before, const Identities& 
     outline.resources = Hasher().add(code.registers.value_or(0)).add(code.stack_bytes.value_or(0)).id();
     return outline;
   };
-  std::pair<Shapes, Shapes> outlines;
+  std::pair<Outlines, Outlines> outlines;
   std::transform(before.begin(), before.end(), std::back_inserter(outlines.first), outline_of);
   std::transform(after.begin(), after.end(), std::back_inserter(outlines.second), outline_of);
   return outlines;
@@ -101,10 +101,10 @@ bool is_from_nvcc(const Identity& one) { return mentions_nvcc_wrapper(one.row->s
 double shared_members(const Identity& a, const Identity& b) { return share_in_common(a.member_names, b.member_names); }
 
 IndexPairs pair_the_unchanged(const Identities& before, const Identities& after) {
-  const auto outlines = shapes_of(before, after);
+  const auto outlines = outlines_of(before, after);
   IndexPairs pairs = pair_sequences(outlines.first, outlines.second);
   const auto differs = [&](const auto& pair) {
-    return !same_shape(outlines.first[pair.first], outlines.second[pair.second]);
+    return !same_outline(outlines.first[pair.first], outlines.second[pair.second]);
   };
   pairs.erase(std::remove_if(pairs.begin(), pairs.end(), differs), pairs.end());
   return pairs;
@@ -196,7 +196,7 @@ const Identity* with_fewer_arguments(const Identities& before, const Identity& o
 }
 
 IndexPairs guess_pairs(const Identities& before, const Identities& after) {
-  const auto outlines = shapes_of(before, after);
+  const auto outlines = outlines_of(before, after);
   return pair_sequences(outlines.first, outlines.second);
 }
 

@@ -18,7 +18,7 @@ constexpr double outside_band = -9;  // Below any score.
 
 // From 1 for the same outline down to a little above 0. Shared names weigh most, since a size can agree by chance.
 double likeness(const Outline& a, const Outline& b) {
-  if (same_shape(a, b)) return a.resources == b.resources ? 1 : 0.99;
+  if (same_outline(a, b)) return a.resources == b.resources ? 1 : 0.99;
   const auto [small, large] = std::minmax(a.size, b.size);
   const double sizes = static_cast<double>(small + 1) / static_cast<double>(large + 1);
   const double members = a.members.empty() || b.members.empty() ? 0.5 : share_in_common(a.members, b.members);
@@ -33,12 +33,12 @@ std::uint64_t fingerprint(const Outline& outline, bool with_members) {
   return hasher.id();
 }
 
-bool knows_members(const Shapes& outlines) {
+bool knows_members(const Outlines& outlines) {
   return std::any_of(outlines.begin(), outlines.end(), [](const Outline& outline) { return !outline.members.empty(); });
 }
 
 // Needleman and Wunsch's alignment, within a band around the diagonal. Neither list is empty.
-IndexPairs pairs_in_order(const Shapes& before, const Indexes& rows, const Shapes& after, const Indexes& columns) {
+IndexPairs pairs_in_order(const Outlines& before, const Indexes& rows, const Outlines& after, const Indexes& columns) {
   enum class Choice : std::uint8_t { skip_row, skip_column, pair };
   const std::size_t n = rows.size();
   const std::size_t m = columns.size();
@@ -73,7 +73,7 @@ IndexPairs pairs_in_order(const Shapes& before, const Indexes& rows, const Shape
 
 class Pairer {
  public:
-  Pairer(const Shapes& before, const Shapes& after)
+  Pairer(const Outlines& before, const Outlines& after)
       : before_(before), after_(after), forward_(before.size(), unpaired), backward_(after.size(), unpaired) {}
 
   void pair_the_rest_in_order() {
@@ -121,7 +121,7 @@ class Pairer {
   }
 
   bool is_settled(std::size_t i, std::size_t j) const {
-    return i != unpaired && j != unpaired && same_shape(before_[i], after_[j]);
+    return i != unpaired && j != unpaired && same_outline(before_[i], after_[j]);
   }
 
   void pair(std::size_t i, std::size_t j) {
@@ -131,8 +131,8 @@ class Pairer {
     backward_[j] = i;
   }
 
-  const Shapes& before_;
-  const Shapes& after_;
+  const Outlines& before_;
+  const Outlines& after_;
   Indexes forward_;
   Indexes backward_;
 };
@@ -150,11 +150,11 @@ double share_in_common(const std::vector<std::uint64_t>& a, const std::vector<st
   return shared / static_cast<double>(std::max({a.size(), b.size(), std::size_t{1}}));
 }
 
-bool same_shape(const Outline& a, const Outline& b) {
+bool same_outline(const Outline& a, const Outline& b) {
   return a.size == b.size && a.facts == b.facts && (a.members.empty() || b.members.empty() || a.members == b.members);
 }
 
-IndexPairs pair_sequences(const Shapes& before, const Shapes& after) {
+IndexPairs pair_sequences(const Outlines& before, const Outlines& after) {
   if (before.size() == 1 && after.size() == 1) return {{0, 0}};
   Pairer pairer(before, after);
   pairer.pair_the_rest_in_order();

@@ -19,13 +19,13 @@ struct Outline {
 double share_in_common(const std::vector<std::uint64_t>& a, const std::vector<std::uint64_t>& b);
 
 // Members count only where both know theirs.
-bool same_shape(const Outline& a, const Outline& b);
+bool same_outline(const Outline& a, const Outline& b);
 
-using Shapes = std::vector<Outline>;
+using Outlines = std::vector<Outline>;
 using IndexPairs = std::vector<std::pair<std::size_t, std::size_t>>;
 
 // Gives each of the shorter list a partner. Those of one outline are paired wherever they stand, and the rest by their
 // order and likeness. Time and memory are linear in the lengths.
-IndexPairs pair_sequences(const Shapes& before, const Shapes& after);
+IndexPairs pair_sequences(const Outlines& before, const Outlines& after);
 
 }  // namespace kstat

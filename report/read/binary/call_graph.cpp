@@ -1,6 +1,7 @@
 #include "read/binary/call_graph.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "classify/demangle.hpp"
 #include "classify/type_text.hpp"
@@ -10,29 +11,26 @@
 namespace kstat::binary {
 namespace {
 
-// `before` ends where the operand begins. An OpenMP region is run by a function that is given its address.
-bool is_call(std::string_view before, const Symbol& callee) {
-  if (ends_with(before, "\xE8") || ends_with(before, "\xE9")) return true;
-  if (ends_with(before, "\xFF\x15") || ends_with(before, "\xFF\x25")) return true;
-  const bool loads_address = before.size() > 1 && before[before.size() - 2] == '\x8D';
-  return loads_address && callee.is_local && callee.name.find("omp_", callee.name.find('.')) != npos;
+// An OpenMP region is run by a function that is given its address.
+bool is_parallel_region(const Symbol& symbol) {
+  return symbol.is_local && symbol.name.find("omp_", symbol.name.find('.')) != npos;
 }
 
 }  // namespace
 
 CallGraph::CallGraph(const ElfFile& elf) : code_(elf, [](std::string_view /*name*/) { return true; }) {
+  const std::vector<HostFunction>& functions = code_.functions();
+  const bool has_regions = std::any_of(functions.begin(), functions.end(),
+                                       [](const HostFunction& one) { return is_parallel_region(*one.symbol); });
   const HostFunction* previous = nullptr;
-  for (const HostFunction& function : code_.functions()) {
+  for (const HostFunction& function : functions) {
     if (previous != nullptr && function.start < previous->start + previous->bytes.size()) continue;
     previous = &function;
-    for (const auto& [operand, symbol] : code_.references_in(function)) {
-      if (!is_call(function.bytes.substr(0, operand - function.start), *symbol)) continue;
-      if (symbol->section != 0 && symbol->section < elf.sections.size())
-        callees_.emplace_back(elf.place_of(*symbol), calls_.size());
+    for (const auto& [operand, symbol] : code_.calls_in(function, has_regions ? is_parallel_region : nullptr)) {
+      earlier_call_.push_back(std::exchange(last_call_.try_emplace(symbol, npos).first->second, calls_.size()));
       calls_.push_back({&function, operand, symbol});
     }
   }
-  std::sort(callees_.begin(), callees_.end());
 }
 
 bool CallGraph::is_real(const Call& call) {
@@ -51,9 +49,9 @@ std::vector<Call> CallGraph::calls_to(const HostFunction& function) const {
     }
   }
   std::vector<Call> found;
-  for (auto one = std::lower_bound(callees_.begin(), callees_.end(), std::pair(start, std::size_t{0}));
-       one != callees_.end() && one->first == start; ++one)
-    found.push_back(calls_[one->second]);
+  const auto last = last_call_.find(code_.symbol_at(start));
+  for (std::size_t at = last != last_call_.end() ? last->second : npos; at != npos; at = earlier_call_[at])
+    found.push_back(calls_[at]);
   return found;
 }
 

@@ -1,7 +1,7 @@
 // Which function of a file's x86-64 code calls which. A call through a pointer is not seen.
 #pragma once
 
-#include <map>
+#include <unordered_map>
 
 #include "read/binary/call_literals.hpp"
 #include "read/binary/host_code.hpp"
@@ -30,8 +30,10 @@ class CallGraph {
  private:
   HostCode code_;
   CallLiterals decoder_;
-  std::vector<Call> calls_;                                   // By their operands.
-  std::vector<std::pair<CodeAddress, std::size_t>> callees_;  // Each call's target and place, sorted.
+  std::vector<Call> calls_;  // By their callers.
+  // The calls of one function form a list, by their places in `calls_`.
+  std::unordered_map<const Symbol*, std::size_t> last_call_;
+  std::vector<std::size_t> earlier_call_;
 };
 
 // As `Tank::fill<int>`, with no result and no parameters. The symbol itself if it is not mangled.

@@ -29,7 +29,8 @@ std::string refused_space(std::string_view name) {
   for (const std::string_view check : {"MemoryAccessViolation<", "verify_space<"}) {
     const std::vector<std::string_view> arguments = arguments_of(name, check);
     if (arguments.size() < 2 || arguments.back() != "false") continue;
-    const std::string_view space = arguments.front().substr(0, arguments.front().find('<'));
+    std::string_view space = arguments[check == "verify_space<" ? arguments.size() - 2 : 0];
+    space = space.substr(0, space.find('<'));
     return std::string(space.substr(space.rfind(':') + 1));
   }
   return {};
@@ -83,7 +84,7 @@ class AccessFollower {
 
   // The symbol's name is the fuller one for a library's function, and there is no other without debug info.
   std::vector<Frame> frames_at(const Call& call) {
-    std::vector<Frame> frames = frames_.at(call.operand);
+    std::vector<Frame> frames = frames_.at(call.operand, call.caller->symbol->name);
     std::string name = function_name(call.caller->symbol->name);
     if (frames.empty()) {
       const bool is_called = name.find("operator()") != npos || mentions_lambda(name);

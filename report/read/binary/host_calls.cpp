@@ -15,8 +15,9 @@ namespace {
 
 // Every View that allocates makes one of these records, and nothing else does.
 bool allocates_view(std::string_view function) {
-  const std::string owner = "Kokkos::Impl::SharedAllocationRecord<";
-  return starts_with(function, owner) && function.find(">::SharedAllocationRecord") != npos;
+  return starts_with(function, "Kokkos::Impl::") &&
+         (function.find(">::SharedAllocationRecord") != npos ||
+          function.find(">::HostInaccessibleSharedAllocationRecord") != npos);
 }
 
 // The nearest to `start`, which is the host's copy of a kernel.
@@ -32,7 +33,7 @@ std::string host_call_from(const HostFunction& start, CallGraph& graph, dwarf::F
       seen.insert(callee.start);
       waiting.push_back(callee);
       const std::vector<dwarf::Frame> own =
-          is_library_function(name) ? std::vector<dwarf::Frame>() : frames.at(callee.start);
+          is_library_function(name) ? std::vector<dwarf::Frame>() : frames.at(callee.start, callee.symbol->name);
       if (!own.empty() && own.back().marking == dwarf::Marking::plain) return short_type(own.back().name);
     }
   }
@@ -42,19 +43,18 @@ std::string host_call_from(const HostFunction& start, CallGraph& graph, dwarf::F
 }  // namespace
 
 // Code that was compiled for several architectures has one source, so the first with PTX stands for all.
-bool mark_signs_of_dropping(FoundKernel& kernel) {
+void mark_signs_of_dropping(FoundKernel& kernel) {
   Site& site = kernel.site;
   const auto code = std::find_if(kernel.device_code.begin(), kernel.device_code.end(),
                                  [](const DeviceCode& one) { return one.reads.remains != Remains::unknown; });
-  if (code == kernel.device_code.end() || !code->reads.are_known() || author_of(Kernel{}, &site) == Author::kokkos)
-    return false;
+  if (code == kernel.device_code.end() || !code->reads.are_known() || code->reads.remains == Remains::more) return;
+  if (author_of(Kernel{}, &site) == Author::kokkos) return;
   const Reads& reads = code->reads;
   const bool is_emptied = reads.remains == Remains::little && site.has_trait(KSTAT_TRAIT_EMPTY) != true &&
                           !reads.touch_before(site.functor_size.value_or(ReadSpan::to_the_end));
   if (is_emptied) site.flags |= site_flag::reads_nothing;
   if (reads.remains == Remains::some_nan) site.flags |= site_flag::makes_nan;
   if (reads.remains == Remains::only_nan) site.flags |= site_flag::stores_only_nan;
-  return site.has_flag(site_flag::signs_of_dropping);
 }
 
 // A loop helper's lambda calls the application's through a pointer, so each wrapper in a kernel's type is looked at.

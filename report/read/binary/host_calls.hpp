@@ -8,8 +8,8 @@
 
 namespace kstat::binary {
 
-// Sets the site's flags from what is left of its device code. Returns whether it set any.
-bool mark_signs_of_dropping(FoundKernel& kernel);
+// Sets the site's flags from what is left of its device code.
+void mark_signs_of_dropping(FoundKernel& kernel);
 
 // For the kernels that have such a sign.
 void add_host_calls(CallGraph& graph, dwarf::Frames& frames, std::vector<FoundKernel>& kernels);

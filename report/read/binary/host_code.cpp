@@ -15,10 +15,12 @@ namespace {
 
 constexpr std::uint64_t operand_bytes = 4;
 
-// The byte before an operand: of `call`, of `call *(%rip)`, and of `jmp`.
+// The byte before an operand: of `call` and `jmp`, and of each through `*(%rip)`. `lea` has one more byte between.
 constexpr char call = '\xE8';
 constexpr char call_through = '\x15';
 constexpr char jump = '\xE9';
+constexpr char jump_through = '\x25';
+constexpr char load_address = '\x8D';
 
 // Where the operand at `at` points. Zero if the operand is zero, as it is until a linker fills it in.
 CodeAddress relative_target(std::string_view bytes, CodeAddress start, std::size_t at) {
@@ -141,8 +143,36 @@ std::vector<Reference> HostCode::references_in(const HostFunction& function) con
     if (!is_relative && !is_absolute) continue;
     const CodeAddress target =
         is_relative ? relative_target(bytes, function.start, at) : read_at<std::uint32_t>(bytes, at).value_or(0);
-    const auto symbol = may_be_chosen(target) ? chosen_.find(target) : chosen_.end();
-    if (symbol != chosen_.end()) found.push_back({function.start + at, symbol->second});
+    if (const Symbol* const symbol = symbol_at(target)) found.push_back({function.start + at, symbol});
+  }
+  return found;
+}
+
+const Symbol* HostCode::symbol_at(CodeAddress address) const {
+  const auto symbol = may_be_chosen(address) ? chosen_.find(address) : chosen_.end();
+  return symbol != chosen_.end() ? symbol->second : nullptr;
+}
+
+// A search for each opcode is several times as fast as a look at each byte.
+std::vector<Reference> HostCode::calls_in(const HostFunction& function, bool (*is_run)(const Symbol&)) const {
+  std::vector<Reference> found;
+  const std::string_view bytes = function.bytes;
+  const auto target_at = [&](std::size_t at) {
+    const auto relocated = relocated_.find(function.start + at);
+    return relocated != relocated_.end() ? relocated->second : symbol_at(relative_target(bytes, function.start, at));
+  };
+  for (const char opcode : {call, jump, call_through, jump_through}) {
+    for (std::size_t at = 0; (at = bytes.find(opcode, at)) != npos;) {
+      const bool is_whole = opcode == call || opcode == jump || (at > 0 && bytes[at - 1] == '\xFF');
+      ++at;
+      if (const Symbol* const symbol = is_whole ? target_at(at) : nullptr)
+        found.push_back({function.start + at, symbol});
+    }
+  }
+  for (std::size_t at = 0; is_run != nullptr && (at = bytes.find(load_address, at)) != npos; ++at) {
+    const bool is_relative = (read_at<std::uint8_t>(bytes, at + 1).value_or(0) & 0xC7U) == 0x05;
+    const Symbol* const symbol = is_relative ? target_at(at + 2) : nullptr;
+    if (symbol != nullptr && is_run(*symbol)) found.push_back({function.start + at + 2, symbol});
   }
   return found;
 }

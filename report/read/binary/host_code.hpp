@@ -34,6 +34,11 @@ class HostCode {
   std::vector<HostFunction> callers(const std::function<bool(std::string_view name)>& test) const;
   // It searches the bytes without decoding instructions, so now and then a result is no real reference.
   std::vector<Reference> references_in(const HostFunction& function) const;
+  // The same for its calls and jumps alone, and for the addresses that it loads of symbols that pass `is_run`, if that
+  // is not null.
+  std::vector<Reference> calls_in(const HostFunction& function, bool (*is_run)(const Symbol&)) const;
+  // The one that references to this address name. Null if none is chosen there.
+  const Symbol* symbol_at(CodeAddress address) const;
   // Empty if the file does not define it.
   HostFunction function_of(const Symbol& symbol) const;
   // By their starts. A function with several names comes once for each.

@@ -12,26 +12,31 @@
 
 namespace kstat::binary {
 
-void add_host_faults(const ElfFile& elf, const Input& input, Contents& contents) {
-  bool has_signs = false;
-  for (FoundKernel& kernel : contents.kernels) has_signs = mark_signs_of_dropping(kernel) || has_signs;
-  const auto is_of_gpu_build = [](const FoundKernel& kernel) { return kernel.site.backend > Backend::host; };
-  const bool has_gpu_kernels = std::any_of(contents.kernels.begin(), contents.kernels.end(), is_of_gpu_build);
-  const bool has_checks = std::any_of(elf.symbols.begin(), elf.symbols.end(),
-                                      [](const Symbol& symbol) { return is_failed_view_check(symbol.name); });
-  const bool uses_kokkos_for_gpu =
-      !contents.source_files.empty() && std::any_of(elf.sections.begin(), elf.sections.end(), is_device_code);
-  if (!has_gpu_kernels && !has_checks && !uses_kokkos_for_gpu) return;
-  contents.has_unread_host_code = has_gpu_kernels;
-  if (elf.machine != EM_X86_64 || elf.is_stripped) return;
+HostFaults::HostFaults(const ElfFile& elf, const Input& input, bool uses_kokkos) : elf_(elf), input_(input) {
+  const bool is_readable = uses_kokkos && elf.machine == EM_X86_64 && !elf.is_stripped;
+  const bool is_for_gpu = is_readable && std::any_of(elf.sections.begin(), elf.sections.end(), is_device_code);
+  const auto read = [&elf, is_readable, is_for_gpu] {
+    // A file of a GPU build need have no device code.
+    const auto is_check = [](const Symbol& symbol) { return is_failed_view_check(symbol.name); };
+    const bool is_wanted = is_for_gpu || (is_readable && std::any_of(elf.symbols.begin(), elf.symbols.end(), is_check));
+    return is_wanted ? std::make_unique<CallGraph>(elf) : nullptr;
+  };
+  graph_ = std::async(std::launch::deferred | (is_for_gpu ? std::launch::async : std::launch::deferred), read);
+}
 
-  const File copy = input.file.empty() && elf.section(".debug_info") != nullptr ? in_memory_file(input.bytes) : File();
-  dwarf::Frames frames(copy ? path_of_descriptor(copy.descriptor()) : input.file.string());
+void HostFaults::add_to(Contents& contents) && {
+  for (FoundKernel& kernel : contents.kernels) {
+    mark_signs_of_dropping(kernel);
+    contents.has_unread_host_code = contents.has_unread_host_code || kernel.site.backend > Backend::host;
+  }
+  const std::unique_ptr<CallGraph> graph = graph_.get();
+  if (!graph) return;
+  const bool is_member = input_.file.empty() && elf_.section(".debug_info") != nullptr;
+  const File copy = is_member ? in_memory_file(input_.bytes) : File();
+  dwarf::Frames frames(copy ? path_of_descriptor(copy.descriptor()) : input_.file.string());
   if (frames.has_debug_info()) contents.has_unread_host_code = false;
-  if (!frames.has_debug_info() && !has_checks && !has_signs) return;
-  CallGraph graph(elf);
-  contents.host_accesses = host_accesses(graph, frames, contents.kernels);
-  add_host_calls(graph, frames, contents.kernels);
+  contents.host_accesses = host_accesses(*graph, frames, contents.kernels);
+  add_host_calls(*graph, frames, contents.kernels);
 }
 
 }  // namespace kstat::binary

@@ -14,6 +14,12 @@ std::string_view Die::name() const {
   return text != nullptr ? text : "";
 }
 
+std::string_view Die::linkage_name() const {
+  Dwarf_Attribute found;
+  const char* const text = dwarf_formstring(dwarf_attr_integrate(&die_, DW_AT_linkage_name, &found));
+  return text != nullptr ? text : name();
+}
+
 std::optional<std::uint64_t> Die::number(unsigned attribute) const {
   Dwarf_Attribute found;
   Dwarf_Word value = 0;

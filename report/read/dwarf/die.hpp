@@ -34,6 +34,7 @@ class Die {
   int tag() const { return dwarf_tag(&die_); }
   bool is_class() const;
   std::string_view name() const;
+  std::string_view linkage_name() const;  // Its own or its declaration's, or else its name.
   bool has(unsigned attribute) const { return dwarf_hasattr(&die_, attribute) != 0; }
 
   // Each is empty if the attribute is missing, or has another form.

@@ -1,6 +1,7 @@
 #include "read/dwarf/frames.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace kstat::dwarf {
 namespace {
@@ -26,14 +27,14 @@ std::vector<Die> entries_at(const Stretches& stretches, std::uint64_t address) {
 }
 
 // GCC describes a lambda's code inside its class, and so inside its function.
-template <class Stretches>
-void add_functions(const Die& scope, int depth, bool with_nested, Stretches& stretches) {
+template <class Visit>
+void for_each_function(const Die& scope, int depth, bool with_nested, const Visit& visit) {
   for (const Die entry : scope) {
     const int tag = entry.tag();
-    if (tag == DW_TAG_subprogram) add_stretches(entry, stretches);
+    if (tag == DW_TAG_subprogram) visit(entry);
     const bool may_nest = tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || entry.is_class();
     if (depth < deepest && (tag == DW_TAG_namespace || (with_nested && may_nest)))
-      add_functions(entry, depth + 1, with_nested, stretches);
+      for_each_function(entry, depth + 1, with_nested, visit);
   }
 }
 
@@ -71,9 +72,10 @@ Frames::Frames(const std::filesystem::path& binary) {
 std::optional<Die> Frames::function_at(const Die& unit, std::uint64_t address) {
   const auto [entry, is_new] = functions_.try_emplace(unit.key());
   UnitFunctions& known = entry->second;
-  if (is_new) add_functions(unit, 0, false, known.stretches);
+  const auto add = [&](const Die& function) { add_stretches(function, known.stretches); };
+  if (is_new) for_each_function(unit, 0, false, add);
   if (entries_at(known.stretches, address).empty() && !std::exchange(known.has_nested, true))
-    add_functions(unit, 0, true, known.stretches);
+    for_each_function(unit, 0, true, add);
   const std::vector<Die> found = entries_at(known.stretches, address);
   return found.empty() ? std::nullopt : std::optional(found.front());
 }
@@ -86,6 +88,17 @@ std::vector<Die> Frames::chain_at(std::uint64_t address) {
   }
   std::reverse(chain.begin(), chain.end());
   return chain;
+}
+
+// Where two functions come to the same code, GCC gives the second its lines, but no addresses.
+std::vector<Die> Frames::folded_function(std::uint64_t address, std::string_view symbol) {
+  std::vector<Die> found;
+  for (const Die& unit : entries_at(units_, address)) {
+    for_each_function(unit, 0, false, [&](const Die& function) {
+      if (!function.has(DW_AT_declaration) && function.linkage_name() == symbol) found = {function};
+    });
+  }
+  return found;
 }
 
 const std::string& Frames::name_of(const Die& function) { return info_->names.of(as_defined(function)); }
@@ -101,12 +114,13 @@ std::vector<std::string> Frames::names_at(std::uint64_t place) {
   }
 }
 
-std::vector<Frame> Frames::at(std::uint64_t place) {
+std::vector<Frame> Frames::at(std::uint64_t place, std::string_view symbol) {
   std::vector<Frame> frames;
   if (!info_) return frames;
   try {
     const std::uint64_t address = described().address_of(place);
-    const std::vector<Die> chain = chain_at(address);
+    std::vector<Die> chain = chain_at(address);
+    if (chain.empty()) chain = folded_function(address, symbol);
     for (std::size_t i = 0; i < chain.size(); ++i) {
       Frame& frame = frames.emplace_back(Frame{name_of(chain[i])});
       frame.source = i == 0 ? chain[i].unit().line_at(address) : chain[i - 1].call_line();

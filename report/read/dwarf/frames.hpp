@@ -23,7 +23,7 @@ class Frames {
   bool has_debug_info() const { return info_.has_value(); }
   // Each gives the innermost first. The names alone need no line table and no source.
   std::vector<std::string> names_at(std::uint64_t place);
-  std::vector<Frame> at(std::uint64_t place);
+  std::vector<Frame> at(std::uint64_t place, std::string_view symbol);
 
  private:
   // Stretches of code by their starts, each with its end.
@@ -35,6 +35,7 @@ class Frames {
 
   std::vector<Die> chain_at(std::uint64_t address);
   std::optional<Die> function_at(const Die& unit, std::uint64_t address);
+  std::vector<Die> folded_function(std::uint64_t address, std::string_view symbol);
   const std::string& name_of(const Die& function);
   const DebugFile& described() const { return separate_ ? *separate_ : *file_; }
 

@@ -79,7 +79,7 @@ KernelBody body_in(const SourceTokens& tokens, std::uint64_t line, const Layout&
   if (open == end || open->text != "{" || after == end) return KernelBody::unknown;
   for (auto rest = after; rest != end && (rest == after || rest->line == line); ++rest) {
     const auto another = find_kernel(rest, end);
-    if (another != end && (another->line == line || after->text == ",")) return KernelBody::unknown;
+    if (another != end && (another->line == line || (rest == after && after->text == ","))) return KernelBody::unknown;
   }
   const auto mentions = [&](auto test) {
     return std::any_of(open, after, [&](const SourceToken& token) { return test(token.text); });
