@@ -10,17 +10,10 @@
 #include "harness/printing.hpp"
 #include "harness/toolchain.hpp"
 #include "vendor_tools.hpp"
+#include "verdicts.hpp"
 
 namespace kstat::test {
 namespace {
-
-std::vector<Row> findings(const Words& arguments) {
-  return parse_csv(run(kstat_with_disassemblers(Words{"lint", "--format", "csv"} + arguments)).out);
-}
-
-Words debug_flags(const std::string& toolchain) {
-  return contains(toolchain, "hip") ? Words{"-w", "-g", "-fstandalone-debug"} : Words{"-w", "-g"};
-}
 
 TEST_CASE_FIXTURE(Scratch,
                   "with device code, a faulty kernel is an error, an idle mirror is not, and a twin is nothing") {
@@ -46,37 +39,8 @@ TEST_CASE_FIXTURE(Scratch,
     CHECK(bad.size() == 6 * 4);
     CHECK(run(kstat_with_disassemblers({"lint", "gpu.o"})).status == 1);
     const Words report = lines_of(must(kstat_with_disassemblers({"report", "gpu.o"})).out);
-    CHECK(contains(report.at(2), "errors would make a kernel fail"));
+    CHECK(contains(report.at(2), "errors would make the program fail"));
   }
-}
-
-// As "12 error host-view h".
-Words verdicts_of(const Words& arguments) {
-  std::set<std::string> all;
-  for (const Row& row : findings(arguments)) {
-    if (row.at("rule") == "closure-on-stack" || row.at("line").empty()) continue;
-    const std::string member = row.at("member").empty() ? "" : ' ' + row.at("member");
-    all.insert(row.at("line") + ' ' + row.at("severity") + ' ' + row.at("rule") + member);
-  }
-  return {all.begin(), all.end()};
-}
-
-// The same, from the comments of the source.
-Words verdicts_in(const std::string& source, const std::string& toolchain) {
-  std::set<std::string> all;
-  int number = 0;
-  for (const std::string& line : lines_of(read_file(source))) {
-    ++number;
-    const std::size_t start = line.find("  // ");
-    if (start == std::string::npos) continue;
-    std::string comment = line.substr(start + 4);
-    if (const std::size_t colon = comment.find(':'); colon != std::string::npos) {
-      if (contains(toolchain, split(comment.substr(0, colon), ' ').back())) continue;
-      comment.erase(0, colon + 1);
-    }
-    for (const std::string& one : split(comment, ',')) all.insert(std::to_string(number) + one);
-  }
-  return {all.begin(), all.end()};
 }
 
 TEST_CASE_FIXTURE(Scratch, "each kernel that fails on a GPU gets an error, and none that works does") {

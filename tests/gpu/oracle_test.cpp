@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 
+#include "calculator.hpp"
 #include "harness/files.hpp"
 #include "harness/toolchain.hpp"
 #include "vendor_tools.hpp"
@@ -75,6 +76,22 @@ void check_resources(const Row& row, const std::string& report, bool is_cuda) {
   CHECK(std::stoul(row.at("shared_bytes")) == after(text, is_cuda ? "SHARED:" : "; LDSByteSize:"));
 }
 
+// The launch bounds are those in the kernel's name.
+void check_largest_blocks(const std::string& object) {
+  const std::vector<Row> rows = exported({object});
+  std::vector<Question> questions;
+  questions.reserve(rows.size());
+  for (const Row& row : rows)
+    questions.push_back({"sm_90", static_cast<std::uint32_t>(std::stoul(row.at("registers")))});
+  const std::vector<Answer> answers = calculated(questions);
+  REQUIRE(answers.size() > 208);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::uint64_t bound = std::stoul('0' + rows[i].at("launch_bounds"));
+    CHECK(std::stoul(rows[i].at("max_block")) ==
+          std::min<std::uint64_t>(answers[i].largest_block, bound != 0 ? bound : 1024));
+  }
+}
+
 // With no hook and no debug info, kstat finds each size in the host code. A stripped object gives only a range.
 void check_unhooked(const std::string& toolchain, const Oracle& oracle) {
   INFO(toolchain, " without the hook");
@@ -107,6 +124,7 @@ TEST_CASE_FIXTURE(Scratch, "GPU builds are exact, and estimates from host builds
     std::set<std::string> mechanisms;
     for (const auto& entry : oracle) mechanisms.insert(entry.second.mechanism);
     CHECK(mechanisms.size() == 3);
+    if (toolchain != "hip-5.2") check_largest_blocks(toolchain + ".o");
     if (toolchain != "cuda-5.2") check_unhooked(toolchain, oracle);  // Most of that one's closures are arguments.
   }
   CHECK(contains(must(kstat({"scan", "cuda-5.2.o"})).out, "Kokkos picks one at run time"));

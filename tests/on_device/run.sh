@@ -72,6 +72,24 @@ search() {
 }
 search_is_refused() { ! search && grep -q 'does nothing in this build' search.log; }
 
+# Lint names the largest size that fits. That size has to launch, and where lint is sure, one more must not.
+# Usage: limits_hold [LINT'S OPTIONS…], which are only given where there is no GPU to refuse anything.
+limits_hold() {
+  local label asked finding fits size status=0
+  kstat run -o limits.db -- ../programs/limits >limits.out || return 1
+  kstat lint limits.db "$@" --format csv --raw >limits.csv || true
+  while read -r label asked; do
+    finding=$(grep "^cannot-launch,[a-z]*,$label," limits.csv || true)
+    fits=$(sed -n 's/.* at most \([0-9,]*\) on .*/\1/p' <<<"$finding" | tr -d ,)
+    ../programs/limits "$label" "${fits:-$asked}" || { echo "$label: ${fits:-$asked} should launch"; status=1; }
+    [[ $# == 0 && $finding == cannot-launch,error,* ]] || continue
+    for size in $((fits + 1)) "$asked"; do
+      ! ../programs/limits "$label" "$size" 2>/dev/null || { echo "$label: $size should be refused"; status=1; }
+    done
+  done <limits.out
+  [[ $status == 0 ]] && grep -q ^cannot-launch,error limits.csv
+}
+
 builds=(untuned argument constant global)
 ../programs/checks-plain >plain.out || { echo "A program without kstat fails here. Is there a device, and its runtime?" >&2; exit 1; }
 comm -12 <(said expected plain.out) <(said result plain.out) >right
@@ -91,10 +109,16 @@ verdict "Fenced time" "$((${fenced:-0} / 1000000)) ms, of the $((${own:-0} / 100
 if [[ $space == Cuda || $space == HIP ]]; then
   verdict "Mechanisms" "As each tuning says" mechanisms_are_forced
   verdict "Registers" "Equal to the runtime's, for $(said registers untuned.out | wc -l) kernels in each build" agrees registers
+  verdict "Launch limits" "Each case that lint refuses fails, and the largest size that it names launches" limits_hold
   verdict "Measured search" "It ran; see below" search
 else
   verdict "Mechanisms" "Not tunable on $space, and the report says so" says_idle
   table+=("| Registers | Not checked: kstat reads none on $space |")
+  if [[ $space == Serial || $space == OpenMP ]]; then
+    verdict "Launch limits" "Not checked on a GPU: the sizes that lint names for sm_80 ran on $space" limits_hold --arch sm_80
+  else
+    table+=("| Launch limits | Not checked: kstat knows none of $space |")
+  fi
   verdict "Measured search" "Refused, with that reason" search_is_refused
 fi
 sweep() { ../programs/launch_sweep costs.csv && kstat report untuned.db --costs costs.csv >/dev/null; }

@@ -69,6 +69,8 @@ std::vector<DeviceCode> random_device_code(Dice& dice) {
             dice.maybe(dice.below(2) == 0),
             {dice.any<Reading>(), {}, dice.maybe(dice.below(2) == 0), dice.any<Writing>()}};
     code.code_bytes = dice.maybe(dice.large());
+    code.bound_threads = dice.maybe(dice.below(1025));
+    code.least_registers = dice.maybe(dice.below(256));
     code.warps = dice.maybe(dice.below(49));
     code.most_warps = dice.maybe(48U);
     for (std::uint32_t left = dice.below(3); left > 0; --left) {
@@ -118,13 +120,26 @@ Unevenness random_unevenness(Dice& dice, const Run& run) {
           dice.maybe(dice.large())};
 }
 
+Shape random_shape(Dice& dice) {
+  return {{dice.large(), dice.below(3), dice.below(3), dice.below(3), dice.below(3), dice.below(3)},
+          dice.below(2),
+          dice.below(2),
+          dice.below(99),
+          dice.below(33),
+          {dice.large(), dice.large()},
+          {dice.below(9), dice.below(9)},
+          dice.below(2)};
+}
+
 Layout random_layout(Dice& dice) {
   Layout layout{dice.text(), dice.maybe(dice.below(999)), {}, dice.below(2) == 0};
   for (std::uint32_t left = dice.below(4), depth = 0; left > 0; --left, depth = dice.below(depth + 2)) {
     layout.members.push_back({depth, dice.below(2) == 0, dice.text(), dice.text(), dice.below(32), dice.below(32),
                               dice.maybe<std::uint64_t>(8), dice.maybe(dice.below(8)), dice.maybe(dice.below(64)),
                               false, dice.maybe(dice.below(2) == 0)});
+    layout.members.back().host_function = dice.text();
   }
+  layout.body = dice.any<KernelBody>();
   if (!layout.members.empty() && dice.below(2) == 0) layout.elements["T[2]"] = layout.members;
   return layout;
 }
@@ -143,8 +158,8 @@ Id add_kernel(Profile& profile, Dice& dice, bool is_scanned, Dice& this_file) {
     if (is_new) site->second.module = module_for(this_file);
     if (is_new && this_file.below(2) == 0) profile.layouts[*kernel.site] = random_layout(this_file);
     if (is_new && this_file.below(2) == 0) {
-      site->second.linkage = {this_file.text(), this_file.text(), this_file.text(), this_file.text(),
-                              this_file.any<Route>()};
+      site->second.linkage = {this_file.text(), this_file.text(),       this_file.text(),
+                              this_file.text(), this_file.any<Route>(), this_file.text()};
       site->second.closure_min = Dice(*kernel.site).maybe<std::uint64_t>(512);
       site->second.closure_max =
           site->second.closure_min ? Dice(*kernel.site + 1).maybe<std::uint64_t>(640) : std::nullopt;
@@ -201,7 +216,11 @@ void add_run(Profile& profile, Id id, Dice& this_file) {
   for (const auto& [key, count] : counts) run.counts.push_back(count);
   for (const Count& count : run.counts) {
     if (is_scan) run.source_files.push_back({dice.text(), dice.below(2) == 0});
+    if (dice.below(4) == 0)
+      run.host_accesses.push_back(
+          {dice.text(), {dice.text(), dice.maybe(dice.large())}, dice.text(), dice.text(), dice.any<OnHost>()});
     if (is_scan || dice.below(2) == 0) continue;
+    run.shapes[count.kernel].push_back(random_shape(dice));
     run.operations.push_back(random_operation(dice, count));
     if (count.region != no_region) run.unevenness.push_back(random_unevenness(dice, run));
     run.pointers.push_back({count.kernel, dice.below(99), static_cast<PointerKind>(1 + dice.below(4)), dice.text()});
@@ -232,9 +251,10 @@ void line(std::ostream& out, const T&... values) {
 
 void spell_binary_facts(std::ostringstream& out, const Profile& profile) {
   for (const auto& [id, layout] : profile.layouts) {
-    line(out, "layout", id, layout.file, layout.line, layout.from_debug_info);
+    line(out, "layout", id, layout.file, layout.line, layout.from_debug_info, layout.body);
     for (const Member& m : layout.members) {
-      line(out, m.depth, m.is_base, m.name, m.type, m.offset, m.size, m.align, m.bit_offset, m.bit_size, m.is_public);
+      line(out, m.depth, m.is_base, m.name, m.type, m.offset, m.size, m.align, m.bit_offset, m.bit_size, m.is_public,
+           m.host_function);
     }
     for (const auto& [type, element] : layout.elements) {
       for (const Member& m : element) line(out, type, m.depth, m.name, m.type, m.offset, m.size, m.align);
@@ -243,7 +263,8 @@ void spell_binary_facts(std::ostringstream& out, const Profile& profile) {
   for (const auto& [id, all] : profile.device_code) {
     for (const DeviceCode& c : all) {
       line(out, "code", id, c.arch, c.registers, c.scalar_registers, c.stack_bytes, c.shared_bytes, c.spills,
-           c.reads.copies_to_stack, c.reads.reading, c.warps, c.most_warps, c.reads.writes, c.code_bytes);
+           c.reads.copies_to_stack, c.reads.reading, c.warps, c.most_warps, c.reads.writes, c.code_bytes,
+           c.bound_threads, c.least_registers);
       for (const ReadSpan& r : c.reads.spans) line(out, r.offset, r.size, r.access);
     }
   }
@@ -265,7 +286,7 @@ std::string spelled(const Profile& profile) {
          s.rank, s.index_size, s.work_tag, s.hint, s.max_threads, s.min_blocks, s.reducer_size, s.exec_space, s.backend,
          s.closure_size, s.mechanism, s.flags, s.kokkos_version, s.compiler, s.module.path, s.module.build_id,
          s.record_offset, s.untuned_mechanism, s.linkage.symbol, s.linkage.functor_type, s.linkage.work_tag,
-         s.linkage.source_file, s.linkage.route, s.closure_min, s.closure_max);
+         s.linkage.source_file, s.linkage.route, s.closure_min, s.closure_max, s.linkage.host_call);
   }
   for (const auto& [id, k] : std::map<Id, Kernel>(profile.kernels.begin(), profile.kernels.end()))
     line(out, "kernel", id, k.site, k.label, k.pattern, k.exec_space);
@@ -273,6 +294,15 @@ std::string spelled(const Profile& profile) {
     line(out, "run", id, run.ending, run.program, run.executable.path, run.executable.build_id, run.host, run.pid,
          run.rank, run.start_ns, run.duration_ns, run.kokkos_version, run.mode, run.fenced, run.first_format);
     for (const SourceFile& f : run.source_files) line(out, f.name, f.is_hooked);
+    for (const HostAccess& a : run.host_accesses)
+      line(out, a.function, a.source.file, a.source.line, a.helper, a.space, a.runs);
+    for (const auto& [kernel, shapes] : run.shapes) {
+      for (const Shape& s : shapes) {
+        line(out, kernel, s.tile[0], s.tile[1], s.tile[2], s.tile[3], s.tile[4], s.tile[5], s.is_default_tile,
+             s.iterates_right, s.team_size, s.vector_length, s.team_scratch[0], s.team_scratch[1], s.thread_scratch[0],
+             s.thread_scratch[1], s.names_space);
+      }
+    }
     for (const Pointer& p : run.pointers) line(out, p.kernel, p.offset, p.kind, p.space);
     for (const Operation& o : run.operations) {
       line(out, o.kind, o.region, o.name, o.space, o.source_name, o.source_space, o.instance, o.is_nested,

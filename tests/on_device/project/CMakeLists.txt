@@ -16,6 +16,7 @@ function(add_program name source)
 endfunction()
 
 add_program(launch_sweep ../../../examples/launch_sweep/main.cpp)
+add_program(limits ../programs/limits.cpp)
 add_executable(checks-plain ../programs/checks.cpp)
 target_link_libraries(checks-plain PRIVATE Kokkos::kokkos)
 add_program(checks-untuned ../programs/checks.cpp)
