@@ -32,6 +32,8 @@ struct HostAccess {
   std::string helper;  // The function that it calls to do so, if it does not do so itself.
   std::string space;   // The View's, as `CudaSpace`.
   OnHost runs = OnHost::unknown;
+  // The site of the host kernel that it is in, for its line where the access has none. It is never saved.
+  std::optional<std::uint64_t> site = std::nullopt;
 
   auto fields() const { return std::tie(source.file, source.line, function, helper, space, runs); }
   bool operator<(const HostAccess& other) const { return fields() < other.fields(); }

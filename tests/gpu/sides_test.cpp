@@ -47,7 +47,7 @@ TEST_CASE_FIXTURE(Scratch,
   CHECK(findings({"sides.o", "--baseline", "sides.db"}).empty());
   write_file("known.csv", "label,rule\nMesh*,device-view-on-host\n");
   CHECK(findings({"sides.o", "--exceptions", "known.csv"}).size() + 1 == rows.size());
-  CHECK(contains(run(kstat({"lint", "sides.o", "--format", "github"})).out, "sides.cpp,line=30,"));
+  CHECK(contains(run(kstat({"lint", "sides.o", "--format", "github"})).out, "sides.cpp,line=35,"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "whole: the same holds for each Kokkos and level of optimisation, with bounds checks too") {
@@ -90,7 +90,7 @@ double peek(Cells c) { return c(0); }
 }
 
 TEST_CASE_FIXTURE(Scratch, "hipcc refuses a kernel that calls the host or allocates a View") {
-  const Result result = run(with_toolchain("hip-5.2", {"-w", "-fsyntax-only", "-DFOR_ANY_COMPILER", "-c", sides}));
+  const Result result = run(with_toolchain("hip-5.2", {"-w", "-DFOR_ANY_COMPILER", "-c", sides}));
   CHECK(contains(result.err, "reference to __host__ function 'pressure'"));
   CHECK(contains(result.err, "reference to __host__ function 'View"));
 }

@@ -20,7 +20,7 @@ Contents read_contents(const Input& input) {
   contents.unknown_kokkos = read_at<Version>(elf.note("kstat", KSTAT_NOTE_UNKNOWN_KOKKOS).value_or(""), 0);
   contents.is_dynamic = elf.is_dynamic;
   contents.source_files = source_files_of(elf);
-  HostFaults host_faults(elf, input, !contents.source_files.empty());
+  HostFaults host_faults(elf, input);
   add_records(elf, input, contents);
   add_launches(elf, input, contents);
   std::move(host_faults).add_to(contents);

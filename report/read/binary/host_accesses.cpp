@@ -71,6 +71,7 @@ class AccessFollower {
     Call call;
     std::string space;
     std::vector<Frame> users = {};  // The application's functions below that call, the innermost first.
+    std::optional<Id> site = std::nullopt;
   };
 
   std::string space_refused_at(const Call& call) {
@@ -127,12 +128,17 @@ class AccessFollower {
       const auto runs_on_host = [&](const FoundKernel& kernel) {
         return !is_on_gpu(kernel.site) && kernel.site.linkage.functor_type.find(functor) != npos;
       };
-      if (std::none_of(kernels_.begin(), kernels_.end(), runs_on_host)) return true;
+      const auto kernel = std::find_if(kernels_.begin(), kernels_.end(), runs_on_host);
+      if (kernel == kernels_.end()) {
+        trail.users.clear();  // Its only callers are those of other lambdas, which GCC found to have the same code.
+        return false;
+      }
+      trail.site = kernel->site_id;
     } else {
       return false;
     }
     if (trail.users.empty() && author_of(parse_type(functor)) == Author::application)
-      trail.users.push_back({whole_name(parse_type(functor))});
+      trail.users.push_back({std::string(functor)});
     if (!trail.users.empty()) add(trail, OnHost::surely);
     return true;
   }
@@ -143,7 +149,7 @@ class AccessFollower {
     auto shown = outermost;
     while (shown + 1 != trail.users.rend() && shown[1].is_lambda) ++shown;
     const std::string helper = shown + 1 != trail.users.rend() ? shown_name(shown[1].name) : "";
-    found_.insert({shown_name(shown->name), shown->source, helper, trail.space, runs});
+    found_.insert({shown_name(shown->name), shown->source, helper, trail.space, runs, trail.site});
   }
 
   CallGraph& graph_;

@@ -7,13 +7,16 @@
 #include "read/binary/host_accesses.hpp"
 #include "read/binary/host_calls.hpp"
 #include "read/device/fat_binary.hpp"
+#include "read/elf/bytes.hpp"
 #include "read/elf/memory_file.hpp"
 #include "support/file.hpp"
+#include "support/npos.hpp"
 
 namespace kstat::binary {
 
-HostFaults::HostFaults(const ElfFile& elf, const Input& input, bool uses_kokkos) : elf_(elf), input_(input) {
-  const bool is_readable = uses_kokkos && elf.machine == EM_X86_64 && !elf.is_stripped;
+HostFaults::HostFaults(const ElfFile& elf, const Input& input) : elf_(elf), input_(input) {
+  const Section* const names = elf.section(".strtab");
+  const bool is_readable = elf.machine == EM_X86_64 && names != nullptr && search(names->bytes, "6Kokkos") != npos;
   const bool is_for_gpu = is_readable && std::any_of(elf.sections.begin(), elf.sections.end(), is_device_code);
   const auto read = [&elf, is_readable, is_for_gpu] {
     // A file of a GPU build need have no device code.

@@ -12,7 +12,7 @@ namespace kstat::binary {
 class HostFaults {
  public:
   // It reads the calls on another thread, while the caller reads the device code.
-  HostFaults(const ElfFile& elf, const Input& input, bool uses_kokkos);
+  HostFaults(const ElfFile& elf, const Input& input);
 
   // After the kernels.
   void add_to(Contents& contents) &&;

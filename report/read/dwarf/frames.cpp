@@ -134,7 +134,7 @@ std::vector<Frame> Frames::at(std::uint64_t place, std::string_view symbol) {
           std::any_of(path.begin(), path.end() - 1, [](const Die& scope) { return scope.tag() == DW_TAG_subprogram; });
       frame.marking = frame.is_lambda || is_local
                           ? Marking::marked
-                          : marking_of(function, owner && owner->is_class() ? owner->name() : "", info_->sources);
+                          : marking_of(function, owner && owner->is_class() ? owner : std::nullopt, info_->sources);
     }
     return frames;
   } catch (const Error&) {

@@ -40,26 +40,68 @@ int words_before(const SourceTokens& tokens, std::size_t end) {
   return depth != 0 ? 2 : words + (has_built_in ? 1 : 0);
 }
 
+// The token that a heading has for a function of this name.
+std::string_view name_token(std::string_view name) {
+  take_prefix(name, "~");
+  const bool is_operator =
+      starts_with(name, "operator") && !SourceToken{std::string(name.substr(8)) + ' ', 0}.is_word();
+  return is_operator ? "operator" : without_arguments(name);
+}
+
+// The places of the headings with this name from `first` to `end`, but not inside the braces after one.
+std::vector<std::size_t> headings_in(const SourceTokens& tokens, std::size_t first, std::size_t end,
+                                     std::string_view name, bool has_result) {
+  std::vector<std::size_t> found;
+  int depth = 0;
+  for (std::size_t at = first; at < end && at + 1 < tokens.size(); ++at) {
+    if (!found.empty()) depth += tokens[at].text == "{" ? 1 : tokens[at].text == "}" ? -1 : 0;
+    const std::string& next = tokens[at + 1].text;
+    // Before angle brackets, a constructor's name is that of its class.
+    if (depth <= 0 && tokens[at].text == name && (name == "operator" || next == "(" || (next == "<" && has_result)))
+      found.push_back(at);
+  }
+  return found;
+}
+
+// Namesakes cannot be told apart, so a mark on any of them counts.
+Marking marking_at(const SourceTokens& tokens, const std::vector<std::size_t>& headings, bool has_result) {
+  Marking marking = headings.empty() ? Marking::unknown : Marking::plain;
+  const int unmarked = has_result ? 1 : 0;
+  for (const std::size_t at : headings) {
+    const int words = words_before(tokens, at);
+    if (words != unmarked) marking = std::max(marking, words > unmarked ? Marking::marked : Marking::unknown);
+  }
+  return marking;
+}
+
+std::vector<std::size_t> headings_on(const SourceTokens& tokens, std::uint64_t line, std::string_view name,
+                                     bool has_result) {
+  return headings_in(tokens, first_token_from(tokens, line), first_token_from(tokens, line + 1), name_token(name),
+                     has_result);
+}
+
+bool is_outside_class(const SourceTokens& tokens, std::uint64_t line, std::string_view name, bool has_result) {
+  const std::vector<std::size_t> headings = headings_on(tokens, line, name, has_result);
+  return std::any_of(headings.begin(), headings.end(),
+                     [&](std::size_t at) { return at > 0 && tokens[at - 1].text == "::"; });
+}
+
+// Of the declarations in the class that begins on this line. What stands deeper in it is a call.
+Marking marking_in_class(const SourceTokens& tokens, std::uint64_t line, std::string_view name, bool has_result) {
+  std::vector<std::size_t> headings;
+  int depth = 0;
+  for (std::size_t at = first_token_from(tokens, line); line != 0 && at < tokens.size(); ++at) {
+    if (tokens[at].text == "}" && --depth <= 0) break;
+    depth += tokens[at].text == "{" ? 1 : 0;
+    if (depth == 1 && !headings_in(tokens, at, at + 1, name_token(name), has_result).empty()) headings.push_back(at);
+  }
+  return marking_at(tokens, headings, has_result);
+}
+
 }  // namespace
 
 Marking marking_in(const SourceTokens& tokens, std::uint64_t line, std::string_view name, bool has_result) {
-  const bool is_operator =
-      starts_with(name, "operator") && !SourceToken{std::string(name.substr(8)) + ' ', 0}.is_word();
-  take_prefix(name, "~");
-  name = is_operator ? "operator" : without_arguments(name);
-  // Namesakes on one line cannot be told apart, so a mark on any of them counts.
-  std::optional<Marking> found;
-  int depth = 0;
-  for (std::size_t at = first_token_from(tokens, line); at + 1 < tokens.size() && tokens[at].line == line; ++at) {
-    if (found) depth += tokens[at].text == "{" ? 1 : tokens[at].text == "}" ? -1 : 0;
-    if (depth > 0 || tokens[at].text != name || !(is_operator || is_listed_in(tokens[at + 1].text, "( <"))) continue;
-    if (!has_result && tokens[at + 1].text == "<") continue;  // It is the class, as a scope.
-    const int words = words_before(tokens, at);
-    const int unmarked = has_result ? 1 : 0;
-    const Marking one = words == unmarked ? Marking::plain : words > unmarked ? Marking::marked : Marking::unknown;
-    found = std::max(found.value_or(one), one);
-  }
-  return found.value_or(Marking::unknown);
+  return marking_at(tokens, headings_on(tokens, line, name, has_result), has_result);
 }
 
 // A definition that lies apart from its declaration states only what differs.
@@ -73,15 +115,21 @@ std::vector<SourceLine> headings_of(const Die& function) {
   return headings;
 }
 
-Marking marking_of(const Die& function, std::string_view owner, SourceFiles& sources) {
+Marking marking_of(const Die& function, const std::optional<Die>& owner, SourceFiles& sources) {
   if (function.reference(DW_AT_specification).value_or(function).has(DW_AT_artificial)) return Marking::marked;
   const std::string_view name = function.name();
-  const bool has_result =
-      without_arguments(name) != without_arguments(owner) && !starts_with(name, "~") && !starts_with(name, "operator ");
+  const bool has_result = without_arguments(name) != without_arguments(owner ? owner->name() : "") &&
+                          !starts_with(name, "~") && !starts_with(name, "operator ");
   Marking marking = Marking::plain;
-  for (const auto& [file, line] : headings_of(function))
+  const std::vector<SourceLine> headings = headings_of(function);
+  for (const auto& [file, line] : headings)
     marking = std::max(marking, marking_in(sources.tokens_of(file), line.value_or(0), name, has_result));
-  return marking;
+  // For a template's member, GCC gives the line of its definition twice. nvcc takes a mark in the class alone.
+  const SourceLine& declared = headings.back();
+  if (!owner || !is_outside_class(sources.tokens_of(declared.file), declared.line.value_or(0), name, has_result))
+    return marking;
+  const std::uint64_t line = owner->number(DW_AT_decl_line).value_or(0);
+  return std::max(marking, marking_in_class(sources.tokens_of(owner->file()), line, name, has_result));
 }
 
 std::string plain_member_function(const Die& type, SourceFiles& sources) {
@@ -92,7 +140,7 @@ std::string plain_member_function(const Die& type, SourceFiles& sources) {
     if (entry.tag() != DW_TAG_subprogram || without_arguments(name) == owner || starts_with(name, "~") ||
         name == "operator=")
       continue;
-    if (marking_of(entry, owner, sources) == Marking::plain) names.insert(name);
+    if (marking_of(entry, type, sources) == Marking::plain) names.insert(name);
   }
   if (names.empty() || owner.empty()) return {};
   return std::string(owner) + "::" + std::string(names.size() == 1 ? *names.begin() : left_out);

@@ -17,8 +17,8 @@ Marking marking_in(const SourceTokens& tokens, std::uint64_t line, std::string_v
 // Where a function is defined, and where it is first declared. `function` is no instance of an inlined one.
 std::vector<SourceLine> headings_of(const Die& function);
 
-// `owner` is the name of its class, if it has one.
-Marking marking_of(const Die& function, std::string_view owner, SourceFiles& sources);
+// `owner` is its class, if it has one.
+Marking marking_of(const Die& function, const std::optional<Die>& owner, SourceFiles& sources);
 
 // The member functions of a class that are plain: the name of the only one, as `Curve::at`, or else `Curve::…`. Empty
 // if there is none.

@@ -94,6 +94,16 @@ bool add_linkages(Profile& profile, const dwarf::DebugSearch& search, bool tries
   return true;
 }
 
+void add_lines_of_host_kernels(Profile& profile) {
+  for (auto& [id, run] : profile.runs) {
+    for (HostAccess& access : run.host_accesses) {
+      const auto layout =
+          access.site && !access.source.line ? profile.layouts.find(*access.site) : profile.layouts.end();
+      if (layout != profile.layouts.end()) access.source = {layout->second.file, layout->second.line};
+    }
+  }
+}
+
 bool add_layouts(Profile& profile, const dwarf::DebugSearch& search) {
   std::map<std::pair<std::string, std::string>, std::map<Id, const Site*>> by_module;
   for (const auto& [id, site] : profile.sites) {
@@ -111,6 +121,7 @@ bool add_layouts(Profile& profile, const dwarf::DebugSearch& search) {
       continue;  // `kstat explain` gives the reason to whoever wants these members.
     }
   }
+  add_lines_of_host_kernels(profile);
   return true;
 }
 

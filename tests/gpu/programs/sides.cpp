@@ -15,7 +15,12 @@ template <class T> struct Mesh {
   KOKKOS_FUNCTION void operator()(int i) const { cells(i) = first(); }
   T total() const;
 };
-template <class T> T Mesh<T>::first() const { return cells(0); }
+template <class T>
+#ifdef __HIP__
+KOKKOS_FUNCTION T Mesh<T>::first() const { return cells(0); }
+#else
+T Mesh<T>::first() const { return cells(0); }
+#endif
 template <class T> T Mesh<T>::total() const {
   T sum = 0;
   for (int i = 0; i < int(cells.size()); ++i) sum += cells(i);  // error device-view-on-host
@@ -36,8 +41,7 @@ void in_algorithm(Cells c, int* list, int n) {
 }
 void plain_lambda(Cells c, int n) { Kokkos::parallel_for(OnHost(0, n), [=](int i) {
   c(i) = 2; }); }  // error device-view-on-host
-void marked_lambda(Cells c, int n) { Kokkos::parallel_for(OnHost(0, n), KOKKOS_LAMBDA(int i) {
-  c(i) = 3; }); }  // error device-view-on-host
+void marked_lambda(Cells c, int n) { Kokkos::parallel_for(OnHost(0, n), KOKKOS_LAMBDA(int i) { c(i) = 3; }); }  // error device-view-on-host
 
 void idle(Cells c) { Kokkos::parallel_for(4, KOKKOS_LAMBDA(int) { (void)c; }); }
 template <bool On> void switched(Cells c) { Kokkos::parallel_for(4, KOKKOS_LAMBDA(int i) { if (On) c(i) = 1; }); }

@@ -34,6 +34,7 @@ struct Light {
 
 // It keeps `held` doubles alive at once, which takes over 128 registers.
 struct Heavy {
+  using value_type = double;
   Values out;
   int rounds;
 
