@@ -63,7 +63,7 @@ class Linter {
 
   void add_host_code(const Profile& profile) {
     for (const auto& [access, fault] : views_on_host(profile, result_.gaps))
-      add(view_on_host_rule, fault, {{{.source = access->source}, access->function}});
+      add(view_on_host_rule, fault, {{{.source = access->source}, access->function, {}, {}, access->function}});
   }
 
   LintResult result() && {

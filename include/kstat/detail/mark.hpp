@@ -92,12 +92,14 @@ void hand_over(uint64_t kernel_id, const kstat_record& record, const Policy& /*p
     KSTAT_DETAIL_HAND_OVER(record, policy, functor, id)              \
     return response;                                                 \
   }
+// It names the record only once: Clang 21 crashes on a second use of a `used` variable in code that it never emits.
 #define KSTAT_DETAIL_HAND_OVER(record, policy, functor, id)                          \
   if ((id) == KSTAT_RECORD_FOLLOWS) {                                                \
     (id) = id_before;                                                                \
   } else {                                                                           \
-    ::kstat::detail::hand_over(id, record, policy, __builtin_addressof(functor), 0); \
-    KSTAT_DETAIL_SEND_SHAPE(P, record, policy, functor)                              \
+    const kstat_record& marked = record;                                             \
+    ::kstat::detail::hand_over(id, marked, policy, __builtin_addressof(functor), 0); \
+    KSTAT_DETAIL_SEND_SHAPE(P, marked, policy, functor)                              \
   }
 
 #endif

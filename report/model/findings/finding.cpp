@@ -25,7 +25,7 @@ std::vector<render::Column<MemberFinding>> member_finding_columns() {
   return {{"rule", [](F one) { return Value::unless_empty(one.rule); }},
           {"severity", [](F one) { return Value::unless_empty(word(one.severity)); }},
           {"name", [](F one) { return Value::unless_empty(one.name); }},
-          {"label", of_row([](const KernelRow& row) { return Value(row.kernel->label); })},
+          {"label", [](F one) { return Value(one.row != nullptr ? one.row->kernel->label : one.function); }},
           {"member", [](F one) { return Value(one.member); }},
           {"file", [](F one) { return Value::unless_empty(source_of(one).file); }},
           {"line", [](F one) { return Value(source_of(one).line); }},

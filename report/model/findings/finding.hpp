@@ -47,6 +47,7 @@ struct MemberFinding : Finding {
   std::string name = {};  // Of its kernel, or of its line of a step.
   std::optional<std::string> member = std::nullopt;
   std::optional<std::string> type = std::nullopt;
+  std::optional<std::string> function = std::nullopt;  // Of a finding in host code, where it stands for a label.
 };
 
 // Users' programs read these, so a column is only ever added, and at the end.

@@ -36,6 +36,7 @@ std::pair<Outlines, Outlines> outlines_of(const Identities& before, const Identi
       outline.size = row.site->closure_size.value_or(0);
     }
     facts.add(word(row.site->hint)).add(word(row.site->policy)).add(row.site->rank.value_or(0));
+    facts.add(row.site->max_threads.value_or(0));
     outline.facts = facts.add(word(row.placement.mechanism)).id();
     outline.members = one->sized_members;
     const DeviceCode& code = row.resources();
