@@ -36,22 +36,23 @@ struct Member {
   std::optional<bool> is_hidden = std::nullopt;
   // A member function of its class that is for the host alone. It is looked for only where code may have been dropped.
   std::string host_function = {};
+  std::optional<bool> is_for_host = std::nullopt;  // All its functions are such, and the kernel's source names it.
 
   auto fields() const {
     return std::tie(depth, is_base, name, type, offset, size, align, bit_offset, bit_size, size_is_bound, is_public,
-                    pointee_holds, is_protected, is_hidden, host_function);
+                    pointee_holds, is_protected, is_hidden, host_function, is_for_host);
   }
   bool operator==(const Member& other) const { return fields() == other.fields(); }
   bool operator<(const Member& other) const { return fields() < other.fields(); }
 };
 
-// What a kernel's source does, by its text. With `assigns` it always writes to a View, and with `updates` it always
-// changes one by the result of a call.
-enum class KernelBody : std::uint8_t { unknown, other, assigns, updates, names_nan, differs_on_host };
+// What a kernel's source does, by its text. The three in the middle always store to a View: `assigns` a value that
+// cannot come from that View, `updates` by arithmetic with the result of a call, and `writes` in any other way.
+enum class KernelBody : std::uint8_t { unknown, other, writes, updates, assigns, names_nan, differs_on_host };
 
 template <>
 struct WordsOf<KernelBody> {
-  static constexpr std::array all{"", "other", "assigns", "updates", "names-nan", "differs-on-host"};
+  static constexpr std::array all{"", "other", "writes", "updates", "assigns", "names-nan", "differs-on-host"};
 };
 
 struct Layout {

@@ -40,12 +40,12 @@ CREATE TABLE members (
   site INTEGER NOT NULL REFERENCES layouts, position INTEGER NOT NULL, depth INTEGER NOT NULL, is_base INTEGER NOT NULL,
   name TEXT, type TEXT, byte_offset INTEGER NOT NULL, size INTEGER NOT NULL, align INTEGER, bit_offset INTEGER,
   bit_size INTEGER, size_is_bound INTEGER NOT NULL, is_public INTEGER,
-  pointee_holds TEXT, is_protected INTEGER, is_hidden INTEGER, host_function TEXT);
+  pointee_holds TEXT, is_protected INTEGER, is_hidden INTEGER, host_function TEXT, is_for_host INTEGER);
 CREATE TABLE elements (
   site INTEGER NOT NULL REFERENCES layouts, array_type TEXT NOT NULL, position INTEGER NOT NULL, depth INTEGER NOT NULL,
   is_base INTEGER NOT NULL, name TEXT, type TEXT, byte_offset INTEGER NOT NULL, size INTEGER NOT NULL, align INTEGER,
   bit_offset INTEGER, bit_size INTEGER, size_is_bound INTEGER NOT NULL, is_public INTEGER,
-  pointee_holds TEXT, is_protected INTEGER, is_hidden INTEGER, host_function TEXT);
+  pointee_holds TEXT, is_protected INTEGER, is_hidden INTEGER, host_function TEXT, is_for_host INTEGER);
 CREATE TABLE source_files (
   run INTEGER NOT NULL REFERENCES runs, name TEXT NOT NULL, is_hooked INTEGER NOT NULL);
 CREATE TABLE device_code (

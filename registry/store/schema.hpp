@@ -145,6 +145,7 @@ inline constexpr auto member_fields = [](auto& member, auto use) {
   use("is_protected", member.is_protected);
   use("is_hidden", member.is_hidden);
   use("host_function", member.host_function);
+  use("is_for_host", member.is_for_host);
 };
 
 inline constexpr auto source_file_fields = [](auto& file, auto use) {

@@ -111,6 +111,21 @@ __attribute__((noinline)) void end_chained(Recorder& mine, End callback, std::ui
   if (const auto theirs = chained_tool->launches.find(id, true)) chained_tool->call(is_calling, callback, *theirs);
 }
 
+// From Kokkos 5.2 the host throws at a team with this much scratch.
+bool host_refuses(const kstat_record& record, const Shape& shape) {
+  constexpr Version first_to_check = 50099;
+  constexpr std::array<std::uint64_t, 2> most{32U << 10U, 80U << 20U};
+  return record.backend == KSTAT_BACKEND_HOST && record.kokkos_version >= first_to_check &&
+         (scratch_bytes(shape, 0, shape.team_size) > most[0] || scratch_bytes(shape, 1, shape.team_size) > most[1]);
+}
+
+// Few programs catch that exception, and an abort saves nothing. One that does catch it gets only one such save.
+void save_before_refusal() {
+  static std::atomic<bool> has_saved{false};
+  Session* const session = current_session();
+  if (session != nullptr && !has_saved.exchange(true)) session->flush();
+}
+
 __attribute__((always_inline)) inline void begin(const char* label, LaunchKind kind, std::uint64_t* id) {
   if (label == nullptr || id == nullptr) return begin_in_general(label, kind, id);
   if (Recorder* const mine = quick_recorder()) {
@@ -160,7 +175,9 @@ void kstat_mark_functor(std::uint64_t id, const void* record, std::uint64_t iter
 }
 void kstat_mark_shape(const void* record, const Shape* shape) noexcept {
   Recorder* const mine = existing_recorder();
-  if (mine != nullptr && shape != nullptr) events::guarded([&] { mine->add_shape(record, *shape); });
+  if (mine == nullptr || record == nullptr || shape == nullptr) return;
+  events::guarded([&] { mine->add_shape(record, *shape); });
+  if (host_refuses(*static_cast<const kstat_record*>(record), *shape)) save_before_refusal();
 }
 // Binaries that have the first release's hook call this. That hook gives zero iterations for any policy but a range.
 void kstat_mark_record(std::uint64_t id, const void* record, std::uint64_t iterations) {

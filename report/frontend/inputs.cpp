@@ -2,9 +2,11 @@
 
 #include <optional>
 
+#include "classify/gpus.hpp"
 #include "frontend/progress.hpp"
 #include "read/load/binary_facts.hpp"
 #include "render/units.hpp"
+#include "support/text.hpp"
 
 namespace kstat {
 namespace {
@@ -72,6 +74,8 @@ std::unique_ptr<load::Build> Inputs::build(load::Loaded input, RulesChoice rules
         Inputs{.paths = targets, .keep_going = keep_going, .prefers_binaries = true, .all_kernels = all_kernels}.load();
     load::add_binary_facts(target->profile);
   }
+  const Gpu* const gpu = !target && load::is_host_run(input.profile) ? find_gpu(folded(arch)) : nullptr;
+  if (gpu != nullptr && rules.backend == Backend::unknown) rules.backend = gpu->vendor;
   auto build = std::make_unique<load::Build>(std::move(input), rules, std::move(target));
   if (!arch.empty()) build->choose(arch);
   return build;

@@ -29,7 +29,7 @@ const Member* unused_host_object(const KernelRow& row) {
 std::string cause_text(const std::string& call, const Member* object) {
   if (call == view_allocation) return "It allocates a View, which only the host can do.";
   if (!call.empty()) return fmt::format("It calls {}, which is for the host only.", call);
-  if (object == nullptr) return "That is what nvcc leaves of a call of a host function.";
+  if (object == nullptr) return "A call of a host function would leave that.";
   return fmt::format("It takes nothing from {}, whose {} is for the host only.", object->name, object->host_function);
 }
 
@@ -48,21 +48,25 @@ std::optional<Fault> dropped_code(const KernelRow& row, Gaps& gaps) {
     return Fault{is_sure, fmt::format("{} {}", sign, cause_text(call, object))};
   };
   const bool has_cause = !call.empty() || object != nullptr;
+  const bool has_sure_cause = !call.empty() || (object != nullptr && object->is_for_host == true);
   if (site.has_flag(site_flag::reads_nothing)) {
-    const bool writes = body == KernelBody::assigns || body == KernelBody::updates;
-    if (writes) return fault(true, "Its source writes to a View, but its device code does nothing.");
-    if (has_cause) return fault(!call.empty(), "Its device code does nothing.");
+    // A kernel that stores nothing may call the host on purpose, in a branch that a helper or a macro hides.
+    if (body >= KernelBody::writes && body <= KernelBody::assigns) {
+      return fault(has_sure_cause || body == KernelBody::assigns,
+                   "Its source writes to a View, but its device code does nothing.");
+    }
+    if (has_cause) return fault(call == view_allocation, "Its device code does nothing.");
     if (body == KernelBody::unknown) gaps.add(gap::empty_code);
     return std::nullopt;
   }
   if (body == KernelBody::names_nan) return std::nullopt;
   if (site.has_flag(site_flag::stores_only_nan))
-    return fault(has_cause || body == KernelBody::updates, "Its device code stores nothing but NaN.");
+    return fault(has_sure_cause || body == KernelBody::updates, "Its device code stores nothing but NaN.");
   if (!has_cause) return std::nullopt;
   // A reduction or a team has stores of Kokkos's own, so there the NaN is not all that is left.
   if (row.resources().reads.touch_before(site.functor_size.value_or(ReadSpan::to_the_end)))
     return fault(false, "Its device code makes a NaN.");
-  return fault(true, "Its device code makes a NaN, and reads none of the functor.");
+  return fault(has_sure_cause, "Its device code makes a NaN, and reads none of the functor.");
 }
 
 }  // namespace kstat

@@ -24,10 +24,11 @@ bool has_unread_host_code(const Profile& profile) {
 
 Fault fault_of(const HostAccess& access) {
   const bool is_sure = access.runs == OnHost::surely;
-  return {is_sure, fmt::format("{} indexes a View in {}{}. {}", access.function, access.space,
-                               access.helper.empty() ? "" : " through " + access.helper,
-                               is_sure ? "It runs on the host, where Kokkos aborts at that."
-                                       : "If it runs on the host, Kokkos aborts, but its source was not found.")};
+  return {is_sure,
+          fmt::format("{} indexes a View in {}{}. {}", access.function, access.space,
+                      access.helper.empty() ? "" : " through " + access.helper,
+                      is_sure ? "It runs on the host, where Kokkos aborts at that."
+                              : "Kokkos aborts if the host gets there, and kstat cannot tell whether it does.")};
 }
 
 }  // namespace

@@ -41,8 +41,8 @@ TEST_CASE_FIXTURE(Scratch,
   CHECK(rows_with(rows, "name", "marked_lambda").size() == 1);
 
   must({"ar", "rc", "sides.a", "sides.o"});
-  must(kstat({"scan", "sides.a", "-o", "sides.db"}));
-  std::filesystem::remove("sides.a");
+  CHECK(rows_with(findings({"sides.a"}), "name", "direct").at(0).at("line") == "35");
+  must(kstat({"scan", "sides.o", "-o", "sides.db"}));
   CHECK(verdicts_of({"sides.db"}) == verdicts_of({"sides.o"}));
   CHECK(findings({"sides.o", "--baseline", "sides.db"}).empty());
   write_file("known.csv", "label,rule\nMesh*,device-view-on-host\n");

@@ -36,6 +36,7 @@ TEST_CASE_TEMPLATE("a host run has each kernel's largest shape, and its own Kokk
   CHECK(shape("scratch 4000") == "/4000");
   CHECK(shape("level 1") == "/0");
   CHECK(shape("own 700 and 8") == "/708");
+  CHECK(shape("ignored") == "/0");
   CHECK(shape("own 700") == "/700");
   // Kokkos's defaults are 16 × 2 × 2 on CUDA and 16 × 4 × 4 on HIP, until 5.2 makes each 256 threads.
   CHECK(shape("default of rank 2") == (is_new ? "256/" : "32/"));
@@ -68,6 +69,10 @@ TEST_CASE_TEMPLATE("a host run has each kernel's largest shape, and its own Kokk
   CHECK(run(kstat({"lint", "run.db"})).status == 0);
   CHECK(severity_of_gap({"lint", "run.db"}, "unknown-gpu") == "note");
   CHECK(contains(run(kstat({"lint", "run.db", "--arch", "a100"})).err, "--arch a100: not a GPU that kstat knows"));
+  CHECK(contains(run(kstat({"lint", "run.db", "--arch", "gfx90a"})).out, "estimate for HIP"));
+
+  CHECK((run({"./a.out", "uncaught"}, with_library("ended.db")).signal != 0) == is_new);
+  CHECK(labelled(exported({"ended.db"}), "scratch 100000").at("scratch_bytes") == "100000");
 }
 
 }  // namespace

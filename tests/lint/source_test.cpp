@@ -22,7 +22,8 @@ Marking marking(const std::string& source, const char* name = "f", bool has_resu
 KernelBody body(const std::string& source) {
   Layout layout;
   layout.members.push_back({0, false, "v", "const Kokkos::View<double*>", 0, 24, 8});
-  return dwarf::body_in(dwarf::tokens_in(source + "\nint next;"), 1, layout);
+  dwarf::read_body(dwarf::tokens_in(source + "\nint next;"), 1, layout);
+  return layout.body;
 }
 
 KernelBody lambda_body(const std::string& statements) {
@@ -31,23 +32,26 @@ KernelBody lambda_body(const std::string& statements) {
 
 TEST_CASE("a function is plain only if nothing before its name could be a macro") {
   for (const char* source :
-       {"double f(int) {", "static inline unsigned long f() {", "REAL f() {", "const std::vector<int>& A<T>::B::f() {",
+       {"double f(int) {", "static inline unsigned long f() {", "Real f() {", "const std::vector<int>& A<T>::B::f() {",
         "template <class T, int N>\r\nauto\r\nf(T) {", "// KOKKOS_FUNCTION\n/* HD */ [[nodiscard]] int f() {",
         "KOKKOS_FUNCTION int g() { return 1; }\npublic:\n int f();", "#define HD \\\n __device__\nint f() {",
         "const char* s = \"/*\"; int f() { return f(); }", "extern \"C\" void f() {"}) {
     CHECK_MESSAGE(marking(source) == Marking::plain, source);
   }
-  for (const char* source :
-       {"KOKKOS_FUNCTION double f() {", "template <class T>\nHD\nT f() {", "hd unsigned f() {", "constexpr int f() {",
-        "__host__ __device__ void f() {", "#ifdef GPU\n__device__\n#endif\nvoid f() {", "DEVICE(x) int A::f() {",
-        "KOKKOS_FUNCTION ::Real f() {", "int f(int); HD int f(double) {"}) {
+  for (const char* source : {"KOKKOS_FUNCTION double f() {", "constexpr int f() {", "__host__ __device__ void f() {",
+                             "#ifdef GPU\n__device__\n#endif\nvoid f() {", "DEVICE(x) int A::f() {",
+                             "KOKKOS_FUNCTION ::Real f() {", "int f(int); MY_HOST_DEVICE int f(double) {"}) {
     CHECK_MESSAGE(marking(source) == Marking::marked, source);
   }
+  for (const char* source : {"template <class T>\nHD\nT f() {", "hd unsigned f() {", "MY_EXPORT void f() {",
+                             "MARKED_REAL f() {", "marked(double) f() {"}) {
+    CHECK_MESSAGE(marking(source) == Marking::unknown, source);
+  }
   CHECK(marking("explicit A<T>::A(int) {", "A<int>", false) == Marking::plain);
-  CHECK(marking("HD A(int) {", "A", false) == Marking::marked);
-  CHECK(marking("HD ~A() {", "~A", false) == Marking::marked);
+  CHECK(marking("KOKKOS_FUNCTION A(int) {", "A", false) == Marking::marked);
+  CHECK(marking("KOKKOS_FUNCTION ~A() {", "~A", false) == Marking::marked);
   CHECK(marking("double operator()(int) const {", "operator()") == Marking::plain);
-  CHECK(marking("HD double operator[](int) const {", "operator[]") == Marking::marked);
+  CHECK(marking("KOKKOS_FUNCTION double operator[](int) const {", "operator[]") == Marking::marked);
   CHECK(marking("TEST(a, b) {") == Marking::unknown);
   CHECK(marking("") == Marking::unknown);
 }
@@ -58,15 +62,27 @@ TEST_CASE("a kernel writes to a View only by a statement that always runs") {
   CHECK(lambda_body("v(i, j(2)) -= g(v(i));") == KernelBody::updates);
   CHECK(body("KOKKOS_FUNCTION void operator()(int i) const { v(i) = 1; }") == KernelBody::assigns);
   for (const char* statements :
-       {"", "v(i) = v(i);", "v(i) *= 1;", "v(i) == 1;", "w(i) = 1;", "if (off) v(i) = 1;", "if (off) { v(i) = 1; }",
+       {"", "SKIP_IF(off); v(i) = 1;", "v(i) == 1;", "w(i) = 1;", "if (off) v(i) = 1;", "if (off) { v(i) = 1; }",
         "if (on) {} else v(i) = 1;", "if (on) { return; } v(i) = 1;", "Local v; v(i) = 1;", "/* v(i) = 1; */"}) {
     CHECK_MESSAGE(lambda_body(statements) == KernelBody::other, statements);
   }
+  for (const char* statements : {"v(i) = v(i);", "v(i) *= 1;", "const double x = v(i); v(i) = x;", "v(i) += g();"})
+    CHECK_MESSAGE(lambda_body(statements) == KernelBody::writes, statements);
+  CHECK(lambda_body("v(i) = determinant;") == KernelBody::assigns);
   CHECK(lambda_body("v(i) = quiet_NaN_v<double>;") == KernelBody::names_nan);
   CHECK(lambda_body("\n#if ON\nv(i) = 1;\n#endif\n") == KernelBody::differs_on_host);
   CHECK(body("run(KOKKOS_LAMBDA(int i) { v(i) = 1; },\n KOKKOS_LAMBDA(int) {});") == KernelBody::unknown);
   CHECK(body("run(KOKKOS_LAMBDA(int i) { v(i) = 1; }); run(KOKKOS_LAMBDA(int) {});") == KernelBody::unknown);
   CHECK(body("void operator()(int i) const;") == KernelBody::unknown);
+}
+
+TEST_CASE("a condition may ask where the data is") {
+  const auto asks = [](const char* source) { return dwarf::asks_for_side(dwarf::tokens_in(source), 1, 1); };
+  for (const char* source : {"if (is_host(v)) return v(0);", "return on_device ? 0 : v(0);",
+                             "bool ok = std::is_same_v<A, B>; if (ok) v(0);"})
+    CHECK_MESSAGE(asks(source), source);
+  for (const char* source : {"double on_host(V v) { if (n > 0) return device(0);", "if (i < ghosts) v(i);"})
+    CHECK_FALSE_MESSAGE(asks(source), source);
 }
 
 TEST_CASE("any text has tokens on its own lines, and a mark before a heading is never lost") {

@@ -79,6 +79,7 @@ limits_hold() {
   kstat run -o limits.db -- ../programs/limits >limits.out || return 1
   kstat lint limits.db "$@" --format csv --raw >limits.csv || true
   while read -r label asked; do
+    [[ $# == 0 || $label != scratch ]] || continue  # A host may have less of it than a GPU.
     finding=$(grep "^cannot-launch,[a-z]*,$label," limits.csv || true)
     fits=$(sed -n 's/.* at most \([0-9,]*\) on .*/\1/p' <<<"$finding" | tr -d ,)
     ../programs/limits "$label" "${fits:-$asked}" || { echo "$label: ${fits:-$asked} should launch"; status=1; }

@@ -138,6 +138,7 @@ Layout random_layout(Dice& dice) {
                               dice.maybe<std::uint64_t>(8), dice.maybe(dice.below(8)), dice.maybe(dice.below(64)),
                               false, dice.maybe(dice.below(2) == 0)});
     layout.members.back().host_function = dice.text();
+    layout.members.back().is_for_host = dice.maybe(dice.below(2) == 0);
   }
   layout.body = dice.any<KernelBody>();
   if (!layout.members.empty() && dice.below(2) == 0) layout.elements["T[2]"] = layout.members;
@@ -254,7 +255,7 @@ void spell_binary_facts(std::ostringstream& out, const Profile& profile) {
     line(out, "layout", id, layout.file, layout.line, layout.from_debug_info, layout.body);
     for (const Member& m : layout.members) {
       line(out, m.depth, m.is_base, m.name, m.type, m.offset, m.size, m.align, m.bit_offset, m.bit_size, m.is_public,
-           m.host_function);
+           m.host_function, m.is_for_host);
     }
     for (const auto& [type, element] : layout.elements) {
       for (const Member& m : element) line(out, type, m.depth, m.name, m.type, m.offset, m.size, m.align);

@@ -120,7 +120,9 @@ Mechanism timed_choice(const Site& site, std::optional<std::uint32_t> warps) {
     trial.code = {code(32, 0, 64)};
     trial.uncounted_code = {code(32, 0, 64)};
     trial.uncounted_code[0].arch = "sm_80";
-    if (mechanism == Mechanism::argument) trial.uncounted_code[0].warps = warps;
+    if (mechanism != Mechanism::argument) continue;
+    trial.uncounted_code[0].warps = warps;
+    trial.uncounted_code[0].registers = warps ? std::optional(2048 / *warps / 8 * 8) : std::nullopt;
   }
   choose_by_times(two.searched);
   return two.searched[0].chosen;
@@ -138,6 +140,12 @@ TEST_CASE("no time wins a move that may keep a tile or team from launching, on a
     site.max_threads = 256;
     CHECK(timed_choice(site, 28) == Mechanism::argument);
   }
+  // Kokkos 5.2 allows no tile over 512 threads anyway.
+  site.policy = Policy::mdrange;
+  site.max_threads.reset();
+  site.kokkos_version = 50200;
+  CHECK(timed_choice(site, 16) == Mechanism::argument);
+  CHECK(timed_choice(site, 12) == Mechanism::unknown);
 }
 
 TEST_CASE("no time wins a move that adds a hazard, which global memory in place of constant does only on CUDA") {

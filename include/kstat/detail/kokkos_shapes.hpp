@@ -65,19 +65,16 @@ __attribute__((noinline)) KSTAT_DETAIL_HIDDEN void send_team(const kstat_record&
 }
 
 template <class F>
-using TeamShmemSize = decltype(uint64_t(declval<const F&>().team_shmem_size(1)));
+using TeamShmemSize = void_t<decltype(&F::team_shmem_size), decltype(uint64_t(declval<const F&>().team_shmem_size(1)))>;
 template <class F>
-using ShmemSize = decltype(uint64_t(declval<const F&>().shmem_size(1)));
-template <class F>
-using PairedFunctor = decltype(declval<const F&>().get_functor(), declval<const F&>().get_reducer());
+using PairedFunctor = void_t<decltype(declval<const F&>().get_functor()), decltype(declval<const F&>().get_reducer()),
+                             enable_if_t<type_name<F>.has_at(0, "Kokkos::Impl::Combined")>>;
 
-// A functor may ask for level-0 scratch itself. Kokkos makes the same call next.
+// A functor may ask for level-0 scratch itself. Kokkos calls this function too, unless it is overloaded.
 template <class F>
 uint64_t scratch_of_functor([[maybe_unused]] const F& functor, [[maybe_unused]] int team_size) {
   if constexpr (has<TeamShmemSize, F>) {
     return static_cast<uint64_t>(functor.team_shmem_size(team_size > 0 ? team_size : 1));
-  } else if constexpr (has<ShmemSize, F>) {
-    return static_cast<uint64_t>(functor.shmem_size(team_size > 0 ? team_size : 1));
   } else if constexpr (has<PairedFunctor, F>) {
     return detail::scratch_of_functor(functor.get_functor(), team_size);
   } else {

@@ -174,14 +174,14 @@ inline constexpr GapKind later_pointers{.name = "later-pointers",
                                         .remedy =
                                             "A pointer that was null then, or that a host run found in an allocation "
                                             "of Kokkos's, may still point at the host."};
-inline constexpr GapKind host_build{
-    .name = "host-build",
-    .severity = Severity::note,
-    .noun = "kernel",
-    .text = "the GPU code of {counted}, and which Views would stay on the host",
-    .remedy =
-        "A host build gives only warnings. It cannot tell HostSpace from the default memory space, so it misses host "
-        "Views. Lint a GPU build, or name one with --target."};
+inline constexpr GapKind host_build{.name = "host-build",
+                                    .severity = Severity::note,
+                                    .noun = "kernel",
+                                    .text = "the GPU code of {counted}, and which Views would stay on the host",
+                                    .remedy =
+                                        "In a host build, a faulty capture is only a warning. It cannot tell HostSpace "
+                                        "from the default memory space, so it misses host "
+                                        "Views. Lint a GPU build, or name one with --target."};
 inline constexpr GapKind unseen_shapes{
     .name = "unseen-shapes",
     .severity = Severity::note,
@@ -204,7 +204,9 @@ inline constexpr GapKind unseen_callers{
     .severity = Severity::note,
     .noun = "function",
     .text = "whether the host runs {counted} with an access to a device View ({names})",
-    .remedy = "Only its source tells host code from a KOKKOS_FUNCTION. Compile with -g, and lint where the source is."};
+    .remedy =
+        "Only a heading with no macro shows that a function is host code. Compile with -g, and lint where the source "
+        "is."};
 inline constexpr GapKind no_ptx{.name = "no-ptx",
                                 .severity = Severity::note,
                                 .noun = "kernel",

@@ -101,7 +101,11 @@ Identity identity_of(const KernelRow& row, std::string_view label) {
     return Hasher().add(canonical(of, detail)).add(canonical(with, detail)).add(word(row.kernel->pattern));
   };
   const auto with_policy = [&](Hasher hasher) {
-    return hasher.add(word(site.policy)).add(word(site.hint)).add(site.rank.value_or(0)).id();
+    return hasher.add(word(site.policy))
+        .add(word(site.hint))
+        .add(site.rank.value_or(0))
+        .add(site.max_threads.value_or(0))
+        .id();
   };
   keys.type = with_policy(key_of(type, tag, {.parameters = true}));
   if (identity.is_local && !site.linkage.source_file.empty()) {

@@ -20,7 +20,7 @@ struct Identity {
     Id label = 0;                        // Only one that the author wrote.
     Id lineless_label_and_function = 0;  // Only if the label has a line number.
     Id type_and_file = 0;
-    Id type = 0;     // In full, with the work tag, the pattern, the policy and the hint.
+    Id type = 0;     // In full, with the work tag, the pattern, the policy, the hint and the launch bounds.
     Id written = 0;  // The same, as the compiler spelled it. It is all that a stripped file or format 1 has.
     // Of the functor that the author wrote, and so also for a build for another backend, or behind another helper.
     Id signature = 0;  // With the parameters of a lambda and its function.

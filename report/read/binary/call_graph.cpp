@@ -6,7 +6,6 @@
 #include "classify/demangle.hpp"
 #include "classify/type_text.hpp"
 #include "support/npos.hpp"
-#include "support/word_list.hpp"
 
 namespace kstat::binary {
 namespace {
@@ -84,10 +83,6 @@ std::string function_name(std::string_view symbol) {
     }
   }
   return whole.substr(start, end - start);
-}
-
-bool is_library_function(std::string_view name) {
-  return starts_with(name, "__") || is_listed_in(name.substr(0, name.find("::")), "Kokkos std desul kstat");
 }
 
 }  // namespace kstat::binary

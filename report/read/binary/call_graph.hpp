@@ -39,7 +39,4 @@ class CallGraph {
 // As `Tank::fill<int>`, with no result and no parameters. The symbol itself if it is not mangled.
 std::string function_name(std::string_view symbol);
 
-// Whether a function of this name is Kokkos's, the standard library's or the compiler's.
-bool is_library_function(std::string_view name);
-
 }  // namespace kstat::binary

@@ -13,6 +13,7 @@ namespace kstat::binary {
 namespace {
 
 using dwarf::Frame;
+using dwarf::is_library_function;
 using dwarf::Marking;
 
 // Those of the first template in `name`, if its own name holds `part`.
@@ -149,6 +150,8 @@ class AccessFollower {
     auto shown = outermost;
     while (shown + 1 != trail.users.rend() && shown[1].is_lambda) ++shown;
     const std::string helper = shown + 1 != trail.users.rend() ? shown_name(shown[1].name) : "";
+    const auto asks_for_side = [](const Frame& frame) { return frame.asks_for_side; };
+    if (std::any_of(trail.users.begin(), trail.users.end(), asks_for_side)) runs = std::min(runs, OnHost::likely);
     found_.insert({shown_name(shown->name), shown->source, helper, trail.space, runs, trail.site});
   }
 

@@ -33,7 +33,7 @@ std::string host_call_from(const HostFunction& start, CallGraph& graph, dwarf::F
       seen.insert(callee.start);
       waiting.push_back(callee);
       const std::vector<dwarf::Frame> own =
-          is_library_function(name) ? std::vector<dwarf::Frame>() : frames.at(callee.start, callee.symbol->name);
+          dwarf::is_library_function(name) ? std::vector<dwarf::Frame>() : frames.at(callee.start, callee.symbol->name);
       if (!own.empty() && own.back().marking == dwarf::Marking::plain) return short_type(own.back().name);
     }
   }

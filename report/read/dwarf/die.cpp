@@ -94,6 +94,15 @@ SourceLine Die::line_at(std::uint64_t address) const {
   return {file_named_by(index), static_cast<std::uint64_t>(line)};
 }
 
+std::vector<std::string> Die::source_files() const {
+  Dwarf_Files* files = nullptr;
+  std::size_t count = 0;
+  std::vector<std::string> all;
+  if (dwarf_getsrcfiles(&die_, &files, &count) != 0) return all;
+  for (std::size_t i = 0; i < count; ++i) all.push_back(file_named_by(i));
+  return all;
+}
+
 // dwarf_decl_file of elfutils 0.188 takes file 0 for none, but in DWARF 5 it is the unit's own.
 std::string Die::file_named_by(std::optional<std::uint64_t> index) const {
   Dwarf_Files* files = nullptr;

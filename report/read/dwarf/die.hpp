@@ -55,8 +55,9 @@ class Die {
   std::string file() const { return file_named_by(number(DW_AT_decl_file)); }
   // Of an inlined function: where it is called.
   SourceLine call_line() const { return {file_named_by(number(DW_AT_call_file)), number(DW_AT_call_line)}; }
-  // Of a unit.
+  // These two are of a unit.
   SourceLine line_at(std::uint64_t address) const;
+  std::vector<std::string> source_files() const;
 
   // Its children. Both throw Damage.
   class Iterator;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "classify/type_text.hpp"
+#include "support/word_list.hpp"
+
 namespace kstat::dwarf {
 namespace {
 
@@ -56,6 +59,10 @@ Die as_defined(Die function) {
 }
 
 }  // namespace
+
+bool is_library_function(std::string_view name) {
+  return starts_with(name, "__") || is_listed_in(name.substr(0, name.find("::")), "Kokkos std desul kstat");
+}
 
 Frames::Frames(const std::filesystem::path& binary) {
   try {
@@ -124,11 +131,16 @@ std::vector<Frame> Frames::at(std::uint64_t place, std::string_view symbol) {
     for (std::size_t i = 0; i < chain.size(); ++i) {
       Frame& frame = frames.emplace_back(Frame{name_of(chain[i])});
       frame.source = i == 0 ? chain[i].unit().line_at(address) : chain[i - 1].call_line();
+      if (is_library_function(frame.name)) continue;
       const Die function = as_defined(chain[i]);
       const std::vector<Die> path = info_->scopes.path_to(function);
       const std::optional<Die> owner = path.size() > 1 ? std::optional(path[path.size() - 2]) : std::nullopt;
       frame.is_lambda = (owner && is_lambda(*owner)) || function.name().find(".omp_") != std::string_view::npos ||
                         function.name().find("._omp_") != std::string_view::npos;
+      const std::optional<std::uint64_t> start =
+          owner && is_lambda(*owner) ? owner->number(DW_AT_decl_line) : headings_of(function).front().line;
+      frame.asks_for_side =
+          start && asks_for_side(info_->sources.tokens_of(frame.source.file), *start, frame.source.line.value_or(0));
       // A class inside a function is marked as its function is, or not at all.
       const bool is_local =
           std::any_of(path.begin(), path.end() - 1, [](const Die& scope) { return scope.tag() == DW_TAG_subprogram; });

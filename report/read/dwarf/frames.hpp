@@ -8,11 +8,16 @@
 
 namespace kstat::dwarf {
 
+// Whether a function of this name is Kokkos's, the standard library's or the compiler's.
+bool is_library_function(std::string_view name);
+
+// A library's function has only its name and line.
 struct Frame {
   std::string name;  // With its scopes, and without its parameters.
   SourceLine source = {};
   Marking marking = Marking::unknown;
-  bool is_lambda = false;  // Or another function that has no heading of its own, such as an OpenMP region.
+  bool is_lambda = false;      // Or another function that has no heading of its own, such as an OpenMP region.
+  bool asks_for_side = false;  // Up to its line, it has a condition on where data is.
 };
 
 // A place is an address, or in an object an offset in the file. Missing or damaged debug info gives no frames.

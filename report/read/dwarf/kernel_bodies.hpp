@@ -6,8 +6,8 @@
 
 namespace kstat::dwarf {
 
-// For the first lambda of the statement that starts on this line, or else for the `operator()` there. `layout` says
-// which names are Views.
-KernelBody body_in(const SourceTokens& tokens, std::uint64_t line, const Layout& layout);
+// For the first lambda of the statement that starts on this line, or else for the `operator()` there. It sets the
+// layout's `body`, and clears `is_for_host` of each member that the body does not name.
+void read_body(const SourceTokens& tokens, std::uint64_t line, Layout& layout);
 
 }  // namespace kstat::dwarf

@@ -5,6 +5,8 @@
 
 #include "classify/type_name.hpp"
 #include "classify/type_text.hpp"
+#include "support/npos.hpp"
+#include "support/text.hpp"
 #include "support/word_list.hpp"
 
 namespace kstat::dwarf {
@@ -16,28 +18,55 @@ constexpr std::string_view built_in_words = "auto bool char double float int lon
 
 std::string_view without_arguments(std::string_view name) { return name.substr(0, name.find('<')); }
 
-// The words before `end` that are a type's or a macro's, back to the start of the declaration. A scope is no such word,
-// nor is what stands in brackets, and `unsigned long` is one.
-int words_before(const SourceTokens& tokens, std::size_t end) {
-  int words = 0;
+bool has_lower_case(const std::string& word) {
+  return std::any_of(word.begin(), word.end(), [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
+// Whether `<…>::` begins here.
+bool is_template_scope(const SourceTokens& tokens, std::size_t at) {
+  if (tokens[at].text != "<") return false;
+  for (int depth = 0; at + 1 < tokens.size() && tokens[at].text != ";"; ++at) {
+    depth += tokens[at].text == "<" ? 1 : tokens[at].text == ">" ? -1 : 0;
+    if (depth == 0) return tokens[at + 1].text == "::";
+  }
+  return false;
+}
+
+// The words before a function's name, back to the start of its declaration. A scope does not count, nor does what
+// stands in brackets, and `unsigned long` is one word.
+struct HeadingWords {
+  int count = 0;
+  bool may_be_macro = false;
+  bool has_mark = false;
+};
+
+bool is_mark(const std::string& word) {
+  return word == "constexpr" || word == "__device__" ||
+         (!has_lower_case(word) && (word.find("FUNCTION") != npos || word.find("DEVICE") != npos));
+}
+
+HeadingWords words_before(const SourceTokens& tokens, std::size_t end) {
+  HeadingWords words;
   int depth = 0;
   bool has_built_in = false;
-  bool is_scope = false;
   for (std::size_t at = end; at-- > 0;) {
     const std::string& text = tokens[at].text;
-    if (is_listed_in(text, "; { }") || (depth == 0 && text == ":")) break;
+    const std::string& next = tokens[at + 1].text;
+    if (is_listed_in(text, "; { } =") && (depth == 0 || text != "=")) break;
+    if (depth == 0 && text == ":") break;
     depth += is_listed_in(text, "> ] )") ? 1 : is_listed_in(text, "< [ (") ? -1 : 0;
-    if (depth != 0 || !(tokens[at].is_word() || text == "::")) continue;
+    if (depth != 0 || !tokens[at].is_word() || is_listed_in(text, specifiers)) continue;
+    words.has_mark = words.has_mark || is_mark(text);
     if (is_listed_in(text, built_in_words)) {
       has_built_in = true;
-    } else if (text != "::" && !is_scope && !is_listed_in(text, specifiers)) {
-      ++words;
+    } else if (next != "::" && !is_template_scope(tokens, at + 1)) {
+      ++words.count;
+      words.may_be_macro = words.may_be_macro || next == "(" || (text.size() > 2 && !has_lower_case(text));
     }
-    // In `MARK ::Type` the word before the colons only looks like a scope.
-    const std::string& before = tokens[at > 0 ? at - 1 : 0].text;
-    is_scope = text == "::" && before.find("FUNCTION") == std::string::npos && !starts_with(before, "__");
   }
-  return depth != 0 ? 2 : words + (has_built_in ? 1 : 0);
+  words.count += has_built_in ? 1 : 0;
+  words.may_be_macro = words.may_be_macro || depth != 0;
+  return words;
 }
 
 // The token that a heading has for a function of this name.
@@ -66,10 +95,10 @@ std::vector<std::size_t> headings_in(const SourceTokens& tokens, std::size_t fir
 // Namesakes cannot be told apart, so a mark on any of them counts.
 Marking marking_at(const SourceTokens& tokens, const std::vector<std::size_t>& headings, bool has_result) {
   Marking marking = headings.empty() ? Marking::unknown : Marking::plain;
-  const int unmarked = has_result ? 1 : 0;
   for (const std::size_t at : headings) {
-    const int words = words_before(tokens, at);
-    if (words != unmarked) marking = std::max(marking, words > unmarked ? Marking::marked : Marking::unknown);
+    const HeadingWords words = words_before(tokens, at);
+    if (words.has_mark) return Marking::marked;
+    if (words.may_be_macro || words.count != (has_result ? 1 : 0)) marking = Marking::unknown;
   }
   return marking;
 }
@@ -98,6 +127,21 @@ Marking marking_in_class(const SourceTokens& tokens, std::uint64_t line, std::st
   return marking_at(tokens, headings, has_result);
 }
 
+// nvcc also takes a mark on an earlier declaration, of which the debug info says nothing.
+bool has_marked_namesake(const Die& function, SourceFiles& sources) {
+  const std::string_view name = name_token(function.name());
+  const std::vector<std::string> files = function.unit().source_files();
+  return name != "operator" && std::any_of(files.begin(), files.end(), [&](const std::string& file) {
+           if (starts_with(without_folder(file), "Kokkos") || file.find("/include/c++/") != npos) return false;
+           const SourceTokens& tokens = sources.tokens_of(file);
+           for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+             if (tokens[at].text == name && tokens[at + 1].text == "(" && words_before(tokens, at).has_mark)
+               return true;
+           }
+           return false;
+         });
+}
+
 }  // namespace
 
 Marking marking_in(const SourceTokens& tokens, std::uint64_t line, std::string_view name, bool has_result) {
@@ -124,6 +168,7 @@ Marking marking_of(const Die& function, const std::optional<Die>& owner, SourceF
   const std::vector<SourceLine> headings = headings_of(function);
   for (const auto& [file, line] : headings)
     marking = std::max(marking, marking_in(sources.tokens_of(file), line.value_or(0), name, has_result));
+  if (!owner && marking == Marking::plain && has_marked_namesake(function, sources)) return Marking::marked;
   // For a template's member, GCC gives the line of its definition twice. nvcc takes a mark in the class alone.
   const SourceLine& declared = headings.back();
   if (!owner || !is_outside_class(sources.tokens_of(declared.file), declared.line.value_or(0), name, has_result))
@@ -132,18 +177,45 @@ Marking marking_of(const Die& function, const std::optional<Die>& owner, SourceF
   return std::max(marking, marking_in_class(sources.tokens_of(owner->file()), line, name, has_result));
 }
 
-std::string plain_member_function(const Die& type, SourceFiles& sources) {
+HostFunctions host_functions_of(const Die& type, SourceFiles& sources) {
   const std::string_view owner = without_arguments(type.name());
   std::set<std::string_view> names;
+  bool are_all = true;
   for (const Die entry : type) {
     const std::string_view name = entry.name();
     if (entry.tag() != DW_TAG_subprogram || without_arguments(name) == owner || starts_with(name, "~") ||
         name == "operator=")
       continue;
-    if (marking_of(entry, type, sources) == Marking::plain) names.insert(name);
+    const bool is_plain = marking_of(entry, type, sources) == Marking::plain;
+    if (is_plain) names.insert(name);
+    are_all = are_all && is_plain;
   }
   if (names.empty() || owner.empty()) return {};
-  return std::string(owner) + "::" + std::string(names.size() == 1 ? *names.begin() : left_out);
+  return {std::string(owner) + "::" + std::string(names.size() == 1 ? *names.begin() : left_out), are_all};
+}
+
+bool asks_for_side(const SourceTokens& tokens, std::uint64_t first_line, std::uint64_t last_line) {
+  const auto has_any = [&](std::size_t at, std::initializer_list<const char*> parts) {
+    const std::string word = folded(tokens[at].text);
+    return std::any_of(parts.begin(), parts.end(), [&](const char* part) { return word.find(part) != npos; });
+  };
+  bool has_condition = false;
+  bool has_trait = false;
+  bool names_side = false;  // In this statement, so far.
+  int depth_in_if = -1;
+  for (std::size_t at = first_token_from(tokens, first_line); at < first_token_from(tokens, last_line + 1); ++at) {
+    const std::string& text = tokens[at].text;
+    if (is_listed_in(text, "if switch ; { }")) names_side = false;
+    if (is_listed_in(text, "if switch")) depth_in_if = 0;
+    has_condition = has_condition || depth_in_if == 0 || text == "?";
+    has_trait = has_trait || has_any(at, {"accessib", "is_same"});
+    const bool is_ghost = has_any(at, {"ghost"});
+    names_side = names_side || (!is_ghost && has_any(at, {"host", "dev", "gpu", "cuda", "space"}));
+    if (names_side && (depth_in_if > 0 || text == "?")) return true;
+    if (depth_in_if >= 0 && text == "(") ++depth_in_if;
+    if (depth_in_if > 0 && text == ")" && --depth_in_if == 0) depth_in_if = -1;
+  }
+  return has_condition && has_trait;
 }
 
 }  // namespace kstat::dwarf

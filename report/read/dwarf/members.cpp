@@ -151,7 +151,7 @@ std::optional<Layout> Members::layout_of(const Die& functor, const Site& site) {
     locate(*source, layout);
     if (!wants_source_) return layout;
     const SourceLine start = is_lambda(*source) ? SourceLine{layout.file, layout.line} : only_call_operator(*source);
-    if (start.line) layout.body = body_in(sources_.tokens_of(start.file), *start.line, layout);
+    if (start.line) read_body(sources_.tokens_of(start.file), *start.line, layout);
   }
   return layout;
 }
@@ -358,8 +358,12 @@ void Members::append_one(TypedMember found, std::uint32_t depth, std::vector<Mem
   Member& member = found.member;
   member.depth = depth;
   member.pointee_holds = pointees_.host_container_behind(found.type);
-  if (const auto type = wants_source_ && !is_library_type(member.type) ? types_.definition(found.type) : std::nullopt)
-    member.host_function = is_nvcc_wrapper(*type) ? "" : plain_member_function(*type, sources_);
+  const auto type = wants_source_ && !is_library_type(member.type) ? types_.definition(found.type) : std::nullopt;
+  if (type && !is_nvcc_wrapper(*type)) {
+    HostFunctions functions = host_functions_of(*type, sources_);
+    member.host_function = std::move(functions.name);
+    member.is_for_host = functions.are_all;
+  }
   members.push_back(member);
   if (member.size != 0 && depth + 1 < deepest_member) add_element(member, found.type, depth + 1);
   const bool is_open = member.size != 0 && (member.is_base || !is_library_type(member.type));

@@ -23,6 +23,13 @@ Backend backend_of(const Loaded& target) {
 
 }  // namespace
 
+bool is_host_run(const Profile& profile) {
+  const auto is_run = [](const auto& run) { return !run.second.is_scan(); };
+  const auto is_for_gpu = [](const auto& site) { return site.second.backend > Backend::host; };
+  return profile.device_code.empty() && std::any_of(profile.runs.begin(), profile.runs.end(), is_run) &&
+         std::none_of(profile.sites.begin(), profile.sites.end(), is_for_gpu);
+}
+
 Build::Build(Loaded input, RulesChoice rules, std::optional<Loaded> target)
     : profile_(std::move(input.profile)), rules_(rules), side_{std::move(input.name), profile_, {}} {
   std::unordered_set<Id> paired;
@@ -43,10 +50,7 @@ void Build::choose(const std::string& arch) {
   arch_ = folded(arch);
   const std::set<std::string> all = choose_architecture(side_.rows, profile_, arch_, rules_);
   if (all.count(arch_) != 0) return;
-  const auto is_run = [](const auto& run) { return !run.second.is_scan(); };
-  const auto is_for_gpu = [](const auto& site) { return site.second.backend > Backend::host; };
-  if (std::any_of(profile_.runs.begin(), profile_.runs.end(), is_run) &&
-      std::none_of(profile_.sites.begin(), profile_.sites.end(), is_for_gpu)) {
+  if (is_host_run(profile_)) {
     if (find_gpu(arch_) != nullptr) return;
     throw Error(fmt::format("--arch {}: not a GPU that kstat knows; name one such as sm_80, sm_90 or gfx90a", arch));
   }

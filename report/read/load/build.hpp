@@ -13,6 +13,9 @@ struct Loaded {
   Profile profile = {};
 };
 
+// Whether it has a run, and nothing of a GPU build.
+bool is_host_run(const Profile& profile);
+
 // A profile with its rows, which point into it.
 class Build {
  public:

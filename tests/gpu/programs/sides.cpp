@@ -48,6 +48,15 @@ template <bool On> void switched(Cells c) { Kokkos::parallel_for(4, KOKKOS_LAMBD
 template void switched<false>(Cells);
 void stops(Cells c) { Kokkos::parallel_for(4, KOKKOS_LAMBDA(int i) { Kokkos::abort("not written yet"); c(i) = 1; }); }
 void poisons(Cells c) { Kokkos::parallel_for(4, KOKKOS_LAMBDA(int i) { c(i) = NAN; }); }
+constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+struct Options { int n; void parse(); };
+struct Clears { Cells c; Options options; KOKKOS_FUNCTION void operator()(int i) const { c(i) = missing; } };  // not hip: warning dropped-code
+void clears(const Clears& functor) { Kokkos::parallel_for(4, functor); }
+double asks(Cells c, bool on_host) { return on_host ? c(5) : 0; }  // warning device-view-on-host
+#ifndef __HIP__
+KOKKOS_FUNCTION double marked_earlier(const Cells& c);
+double marked_earlier(const Cells& c) { return 3 * c(7); }
+#endif
 
 #if !defined(__HIP__) || defined(FOR_ANY_COMPILER)
 struct Gas { double gamma; double pressure(double e) const { return (gamma - 1) * e; } };

@@ -1,5 +1,9 @@
-// Launches tiles and teams, each with a label that says what it asks for.
+// Launches tiles and teams, each with a label that says what it asks for. With an argument, it ends at the first
+// large scratch, by an abort if Kokkos refuses that.
 #include <Kokkos_Core.hpp>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
 
 using Team = Kokkos::TeamPolicy<>;
 template <unsigned Rank>
@@ -8,6 +12,11 @@ using Box = Kokkos::MDRangePolicy<Kokkos::Rank<Rank>>;
 struct Nothing {
   template <class... Arguments>
   KOKKOS_FUNCTION void operator()(const Arguments&... /*arguments*/) const {}
+};
+
+// Kokkos never calls this function.
+struct IgnoredScratch : Nothing {
+  std::size_t shmem_size(int team_size) const;
 };
 
 struct OwnScratch {
@@ -23,7 +32,7 @@ Team with_scratch(int level, int bytes) {
 }
 }  // namespace
 
-int main() {
+int main(int argc, char* /*argv*/[]) {
   const Kokkos::ScopeGuard guard;
   Kokkos::parallel_for("range", 4, Nothing{});
   for (const int side : {2, 40, 3}) Kokkos::parallel_for("tile 3 by 40", Box<2>({0, 0}, {9, 9}, {3, side}), Nothing{});
@@ -35,8 +44,15 @@ int main() {
   using HostBox = Kokkos::MDRangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::Rank<2>>;
   Kokkos::parallel_for("named space", HostBox({0, 0}, {2, 2}, {2, 1024}), Nothing{});
   for (const int bytes : {8, 4000, 16}) Kokkos::parallel_for("scratch 4000", with_scratch(0, bytes), Nothing{});
-  Kokkos::parallel_for("scratch 100000", with_scratch(0, 100000), Nothing{});
-  Kokkos::parallel_for("scratch 300000", with_scratch(0, 300000), Nothing{});
+  for (const int bytes : {100000, 300000}) {
+    try {
+      Kokkos::parallel_for("scratch " + std::to_string(bytes), with_scratch(0, bytes), Nothing{});
+    } catch (const std::runtime_error&) {  // Kokkos 5.2 refuses it on a host.
+      if (argc > 1) std::abort();
+    }
+    if (argc > 1) return 0;
+  }
+  Kokkos::parallel_for("ignored", Team(1, Kokkos::AUTO), IgnoredScratch{});
   Kokkos::parallel_for("level 1", with_scratch(1, 300000), Nothing{});
   Kokkos::parallel_for("own 700 and 8", with_scratch(0, 8), OwnScratch{});
   int sum = 0;
