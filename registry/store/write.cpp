@@ -82,8 +82,6 @@ void write_runs(const Profile& profile, Database& database) {
   Inserter unevenness(database, "unevenness", "run");
   Inserter pointers(database, "pointers", "run");
   Inserter files(database, "source_files", "run");
-  Inserter shapes(database, "shapes", "run, kernel");
-  Inserter accesses(database, "host_accesses", "run");
   std::size_t number = 0;
   for (const auto& [id, run] : profile.runs) {
     runs.with_fields(run, schema::run_fields, ++number, Bits{id});
@@ -105,6 +103,15 @@ void write_runs(const Profile& profile, Database& database) {
     for (const Unevenness& one : run.unevenness) unevenness.with_fields(one, schema::unevenness_fields, number);
     for (const Pointer& pointer : run.pointers) pointers.with_fields(pointer, schema::pointer_fields, number);
     for (const SourceFile& file : run.source_files) files.with_fields(file, schema::source_file_fields, number);
+  }
+}
+
+void write_shapes_and_accesses(const Profile& profile, Database& database) {
+  Inserter shapes(database, "shapes", "run, kernel");
+  Inserter accesses(database, "host_accesses", "run");
+  std::size_t number = 0;
+  for (const auto& [id, run] : profile.runs) {
+    ++number;
     for (const auto& [kernel, largest] : run.shapes) {
       for (const Shape& shape : largest) shapes.with_fields(shape, schema::shape_fields, number, Bits{kernel});
     }
@@ -157,6 +164,7 @@ void write_profile(const Profile& profile, const std::filesystem::path& path, co
     labels.with_fields(kernel->second, schema::kernel_fields, Bits{kernel->first});
   }
   write_runs(profile, database);
+  write_shapes_and_accesses(profile, database);
   write_layouts(profile, database);
   write_device_code(profile, database);
   database.execute("COMMIT");

@@ -85,12 +85,12 @@ uint64_t scratch_of_functor([[maybe_unused]] const F& functor, [[maybe_unused]] 
 }  // namespace kstat::detail
 
 // A macro, so that a kernel with a range instantiates nothing more.
-#define KSTAT_DETAIL_SEND_SHAPE(Policy, record, policy, functor)                                          \
-  if constexpr (::kstat::detail::has<::kstat::detail::TileMembers, Policy>) {                             \
-    ::kstat::detail::send_tile<Policy>(record, policy);                                                   \
-  } else if constexpr (::kstat::detail::has<::kstat::detail::TeamMembers, Policy>) {                      \
-    ::kstat::detail::send_team<Policy>(record, policy,                                                    \
-                                       ::kstat::detail::scratch_of_functor(functor, policy.team_size())); \
+#define KSTAT_DETAIL_SEND_SHAPE(Policy, record, policy, functor)                                            \
+  if constexpr (::kstat::detail::has<::kstat::detail::TileMembers, Policy>) {                               \
+    ::kstat::detail::send_tile<Policy>(record, policy);                                                     \
+  } else if constexpr (::kstat::detail::has<::kstat::detail::TeamMembers, Policy>) {                        \
+    ::kstat::detail::send_team<Policy>(record, policy,                                                      \
+                                       ::kstat::detail::scratch_of_functor(functor, (policy).team_size())); \
   }
 
 #endif
