@@ -29,13 +29,14 @@ using TeamMembers = decltype(declval<const P&>().scratch_size(0, 0) + declval<co
 template <class P>
 __attribute__((noinline)) KSTAT_DETAIL_HIDDEN void send_tile(const kstat_record& record, const P& policy) noexcept {
   constexpr int right = 2;  // Kokkos::Iterate::Right
-  constexpr int innermost = static_cast<int>(P::inner_direction) == right ? P::rank - 1 : 0;
+  constexpr auto rank = static_cast<unsigned>(P::rank);
+  constexpr unsigned innermost = static_cast<int>(P::inner_direction) == right ? rank - 1 : 0;
   if (shape_receiver() == nullptr) return;
   AskedShape shape{};
   shape.is_default_tile = policy.m_tune_tile_size;
   shape.iterates_right = static_cast<int>(P::iteration_pattern::inner_direction) == right;
   shape.names_space = !has<DefaultSpace, P>;
-  for (int i = 0; i < static_cast<int>(P::rank); ++i) {
+  for (unsigned i = 0; i < rank; ++i) {
     const auto length = policy.m_upper[i] - policy.m_lower[i];
     if (length <= 0) return;  // Kokkos launches nothing.
     const bool is_hosts_default = kokkos_backend == KSTAT_BACKEND_HOST && policy.m_tune_tile_size &&
