@@ -18,7 +18,7 @@ KSTAT_DECLARE(mark_kernel_static_info, std::uint64_t, const void*)
 // For hook.hpp, launch.hpp, kstat.h and event_set.hpp. Users' binaries call these, so none ever changes.
 void kstat_mark_record(std::uint64_t id, const void* record, std::uint64_t iterations);
 void kstat_mark_functor(std::uint64_t id, const void* record, std::uint64_t iterations, const void* functor);
-void kstat_mark_shape(const void* record, const detail::AskedShape* shape) noexcept;
+void kstat_mark_shape(const void* record, const detail::AskedShape* shape, std::uint64_t digest) noexcept;
 void kstat_show_functor(std::uint64_t id, const void* record, const void* functor) noexcept;
 void kstat_note_transfer(detail::TransferEvent event, const char* label, std::uint64_t bytes) noexcept;
 std::uint64_t kstat_begin_launch(const char* label, const void* record) noexcept;

@@ -126,6 +126,13 @@ void save_before_refusal() {
   if (session != nullptr && !has_saved.exchange(true)) session->flush();
 }
 
+__attribute__((noinline)) void add_shape(const void* record, const Shape* shape, std::uint64_t digest) {
+  Recorder* const mine = existing_recorder();
+  if (mine == nullptr || record == nullptr || shape == nullptr) return;
+  events::guarded([&] { mine->add_shape(record, *shape, digest); });
+  if (host_refuses(*static_cast<const kstat_record*>(record), *shape)) save_before_refusal();
+}
+
 __attribute__((always_inline)) inline void begin(const char* label, LaunchKind kind, std::uint64_t* id) {
   if (label == nullptr || id == nullptr) return begin_in_general(label, kind, id);
   if (Recorder* const mine = quick_recorder()) {
@@ -173,11 +180,9 @@ void kokkosp_mark_kernel_static_info(std::uint64_t id, const void* info) {
 void kstat_mark_functor(std::uint64_t id, const void* record, std::uint64_t iterations, const void* functor) {
   if (!mark_again(quick_recorder(), id, record, iterations)) mark_on_slow_path(id, record, iterations, functor);
 }
-void kstat_mark_shape(const void* record, const Shape* shape) noexcept {
-  Recorder* const mine = existing_recorder();
-  if (mine == nullptr || record == nullptr || shape == nullptr) return;
-  events::guarded([&] { mine->add_shape(record, *shape); });
-  if (host_refuses(*static_cast<const kstat_record*>(record), *shape)) save_before_refusal();
+void kstat_mark_shape(const void* record, const Shape* shape, std::uint64_t digest) noexcept {
+  const Recorder* const mine = quick_recorder();
+  if (mine == nullptr || !mine->repeats_shape(digest)) add_shape(record, shape, digest);
 }
 // Binaries that have the first release's hook call this. That hook gives zero iterations for any policy but a range.
 void kstat_mark_record(std::uint64_t id, const void* record, std::uint64_t iterations) {

@@ -45,12 +45,12 @@ __attribute__((noinline)) KSTAT_DETAIL_HIDDEN void send(uint64_t kernel_id, cons
   __atomic_load_n(&receiver, __ATOMIC_RELAXED)(kernel_id, &record, iterations, functor);
 }
 
-template <class Index>
+template <int rank, class Index>
 __attribute__((noinline)) KSTAT_DETAIL_HIDDEN void send_box(uint64_t kernel_id, const kstat_record& record,
                                                             const Index* lower, const Index* upper,
                                                             const void* functor) noexcept {
   uint64_t iterations = 1;
-  for (int i = 0; i < record.rank; ++i) iterations *= upper[i] > lower[i] ? uint64_t(upper[i] - lower[i]) : 0;
+  for (int i = 0; i < rank; ++i) iterations *= upper[i] > lower[i] ? uint64_t(upper[i] - lower[i]) : 0;
   __atomic_load_n(&receiver, __ATOMIC_RELAXED)(kernel_id, &record, iterations, functor);
 }
 
@@ -63,8 +63,8 @@ auto hand_over(uint64_t kernel_id, const kstat_record& record, const Policy& pol
 template <class Policy>
 auto hand_over(uint64_t kernel_id, const kstat_record& record, const Policy& policy, const void* functor,
                int /*preferred*/)
-    -> decltype(detail::send_box(0, record, &policy.m_lower[0], &policy.m_upper[0], functor)) {
-  detail::send_box(kernel_id, record, &policy.m_lower[0], &policy.m_upper[0], functor);
+    -> decltype(detail::send_box<Policy::rank>(0, record, &policy.m_lower[0], &policy.m_upper[0], functor)) {
+  detail::send_box<Policy::rank>(kernel_id, record, &policy.m_lower[0], &policy.m_upper[0], functor);
 }
 template <class Policy>
 auto hand_over(uint64_t kernel_id, const kstat_record& record, const Policy& policy, const void* functor,

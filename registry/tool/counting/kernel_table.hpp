@@ -79,8 +79,11 @@ struct LaunchCounter : LaunchContext, Tally {
   const Label* label = nullptr;
   const SiteEntry* site = nullptr;  // Null without static info.
   const LaunchCounter* older = nullptr;
-  Topic* topic = nullptr;         // Only with a timeline or bridges.
-  Shared<LargestShapes*> shapes;  // Null until a launch has had a tile or a team.
+  Topic* topic = nullptr;               // Only with a timeline or bridges.
+  Shared<LargestShapes*> shapes;        // Null until a launch has had a tile or a team.
+  std::uint64_t last_shape = no_shape;  // Its digest. Only the counter's own thread reads this.
+
+  static constexpr std::uint64_t no_shape = ~std::uint64_t{0};
 };
 
 // What the database holds of these launches.
@@ -123,9 +126,10 @@ class KernelTable {
 
   LaunchCounter& find_counter(Label& label, Info info, const RegionNode* region);
 
-  void add_shape(LaunchCounter& counter, const Shape& shape) {
+  void add_shape(LaunchCounter& counter, const Shape& shape, std::uint64_t digest) {
     if (counter.shapes.get() == nullptr) counter.shapes.set(make_in<LargestShapes>(arena_));
     counter.shapes.get()->add(shape);
+    counter.last_shape = digest;
   }
 
   // The devices that this thread has launched on, up to the limit.

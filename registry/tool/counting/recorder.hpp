@@ -70,9 +70,14 @@ class alignas(64) Recorder {
 
   // For the launch that began last, if that is open and has this record. It takes no ID, since the hook has only that
   // of the tool in front.
-  void add_shape(const void* record, const Shape& shape) {
+  void add_shape(const void* record, const Shape& shape, std::uint64_t digest) {
     LaunchCounter* const counter = is_open(last_id_) ? slot_of(last_id_).counter.get() : nullptr;
-    if (counter != nullptr && counter->info.record == record) kernels_.add_shape(*counter, shape);
+    if (counter != nullptr && counter->info.record == record) kernels_.add_shape(*counter, shape, digest);
+  }
+  // Whether that launch's counter had the same shape last time, so that there is nothing to add.
+  __attribute__((always_inline)) bool repeats_shape(std::uint64_t digest) const noexcept {
+    const LaunchCounter* const counter = slot_of(last_id_).counter.get();
+    return counter != nullptr && counter->last_shape == digest;
   }
 
   bool has_begun_any() const noexcept { return last_id_ >= sequence_step; }
