@@ -78,13 +78,14 @@ void check_resources(const Row& row, const std::string& report, bool is_cuda) {
 
 // The launch bounds are those in the kernel's name.
 void check_largest_blocks(const std::string& object) {
-  const std::vector<Row> rows = exported({object});
+  std::vector<Row> rows;
+  for (const auto& entry : corpus_rows({"export", object})) rows.push_back(entry.second);
   std::vector<Question> questions;
   questions.reserve(rows.size());
   for (const Row& row : rows)
     questions.push_back({"sm_90", static_cast<std::uint32_t>(std::stoul(row.at("registers")))});
   const std::vector<Answer> answers = calculated(questions);
-  REQUIRE(answers.size() > 208);
+  REQUIRE(answers.size() == 208);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::uint64_t bound = std::stoul('0' + rows[i].at("launch_bounds"));
     CHECK(std::stoul(rows[i].at("max_block")) ==
