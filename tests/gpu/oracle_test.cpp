@@ -105,6 +105,7 @@ void check_unhooked(const std::string& toolchain, const Oracle& oracle) {
   const std::map<int, Row> rows = corpus_rows({"export", "plain.o"});
   const std::map<int, Row> ranges = corpus_rows({"export", "stripped.db"});
   REQUIRE(rows.size() == oracle.size());
+  if (is_cuda) check_largest_blocks("plain.o");  // The hooked builds stop at PTX, which has no registers.
   for (const auto& entry : rows) {
     INFO("kernel ", entry.first);
     const std::string& size = oracle.at(entry.first).closure_size;
@@ -125,7 +126,6 @@ TEST_CASE_FIXTURE(Scratch, "GPU builds are exact, and estimates from host builds
     std::set<std::string> mechanisms;
     for (const auto& entry : oracle) mechanisms.insert(entry.second.mechanism);
     CHECK(mechanisms.size() == 3);
-    if (toolchain != "hip-5.2") check_largest_blocks(toolchain + ".o");
     if (toolchain != "cuda-5.2") check_unhooked(toolchain, oracle);  // Most of that one's closures are arguments.
   }
   CHECK(contains(must(kstat({"scan", "cuda-5.2.o"})).out, "Kokkos picks one at run time"));
