@@ -77,19 +77,19 @@ void check_resources(const Row& row, const std::string& report, bool is_cuda) {
 }
 
 // The launch bounds are those in the kernel's name.
-void check_largest_blocks(const std::string& object) {
-  std::vector<Row> rows;
-  for (const auto& entry : corpus_rows({"export", object})) rows.push_back(entry.second);
+void check_largest_blocks(const std::map<int, Row>& rows) {
   std::vector<Question> questions;
   questions.reserve(rows.size());
-  for (const Row& row : rows)
+  for (const auto& [id, row] : rows)
     questions.push_back({"sm_90", static_cast<std::uint32_t>(std::stoul(row.at("registers")))});
   const std::vector<Answer> answers = calculated(questions);
   REQUIRE(answers.size() == 208);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const std::uint64_t bound = std::stoul('0' + rows[i].at("launch_bounds"));
-    CHECK(std::stoul(rows[i].at("max_block")) ==
-          std::min<std::uint64_t>(answers[i].largest_block, bound != 0 ? bound : 1024));
+  auto answer = answers.begin();
+  for (const auto& entry : rows) {
+    const std::uint64_t bound = std::stoul('0' + entry.second.at("launch_bounds"));
+    CHECK(std::stoul(entry.second.at("max_block")) ==
+          std::min<std::uint64_t>(answer->largest_block, bound != 0 ? bound : 1024));
+    ++answer;
   }
 }
 
@@ -105,7 +105,7 @@ void check_unhooked(const std::string& toolchain, const Oracle& oracle) {
   const std::map<int, Row> rows = corpus_rows({"export", "plain.o"});
   const std::map<int, Row> ranges = corpus_rows({"export", "stripped.db"});
   REQUIRE(rows.size() == oracle.size());
-  if (is_cuda) check_largest_blocks("plain.o");  // The hooked builds stop at PTX, which has no registers.
+  if (is_cuda) check_largest_blocks(rows);  // The hooked builds stop at PTX, which has no registers.
   for (const auto& entry : rows) {
     INFO("kernel ", entry.first);
     const std::string& size = oracle.at(entry.first).closure_size;

@@ -58,11 +58,6 @@ KernelBody store_in(TokenAt body, TokenAt first, TokenAt end, const Layout& layo
   return has_call_with_arguments(sign, end) ? KernelBody::updates : KernelBody::writes;
 }
 
-// A statement that begins with a macro may return.
-bool may_be_macro(const std::string& word) {
-  return word.size() > 2 && word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == std::string::npos;
-}
-
 bool names_nan(const std::string& word) {
   const std::vector<std::string> parts = list_of(folded(word), '_');
   return word.find("NaN") != std::string::npos || word.find("Nan") != std::string::npos ||
@@ -76,7 +71,8 @@ KernelBody stores_of(TokenAt first, TokenAt end, const Layout& layout) {
   for (TokenAt start = first, at = first; at != end && at->text != "return";) {
     const auto next = past_brackets(at, end);
     if (find_token(at, next, "return goto") != next) break;
-    if (at == start && may_be_macro(at->text) && next != end && next->text == "(") break;
+    // A statement that begins with a macro may return.
+    if (at == start && at->may_be_macro() && next != end && next->text == "(") break;
     const auto declares = [&](const SourceToken& a, const SourceToken& b) {
       return b.text == start->text && (a.is_word() || is_listed_in(a.text, "> &"));
     };

@@ -18,10 +18,6 @@ constexpr std::string_view built_in_words = "auto bool char double float int lon
 
 std::string_view without_arguments(std::string_view name) { return name.substr(0, name.find('<')); }
 
-bool has_lower_case(const std::string& word) {
-  return std::any_of(word.begin(), word.end(), [](char c) { return c >= 'a' && c <= 'z'; });
-}
-
 // Whether `<…>::` begins here.
 bool is_template_scope(const SourceTokens& tokens, std::size_t at) {
   if (tokens[at].text != "<") return false;
@@ -40,9 +36,10 @@ struct HeadingWords {
   bool has_mark = false;
 };
 
-bool is_mark(const std::string& word) {
+bool is_mark(const SourceToken& token) {
+  const std::string& word = token.text;
   return word == "constexpr" || word == "__device__" ||
-         (!has_lower_case(word) && (word.find("FUNCTION") != npos || word.find("DEVICE") != npos));
+         (token.may_be_macro() && (word.find("FUNCTION") != npos || word.find("DEVICE") != npos));
 }
 
 HeadingWords words_before(const SourceTokens& tokens, std::size_t end) {
@@ -56,12 +53,12 @@ HeadingWords words_before(const SourceTokens& tokens, std::size_t end) {
     if (depth == 0 && text == ":") break;
     depth += is_listed_in(text, "> ] )") ? 1 : is_listed_in(text, "< [ (") ? -1 : 0;
     if (depth != 0 || !tokens[at].is_word() || is_listed_in(text, specifiers)) continue;
-    words.has_mark = words.has_mark || is_mark(text);
+    words.has_mark = words.has_mark || is_mark(tokens[at]);
     if (is_listed_in(text, built_in_words)) {
       has_built_in = true;
     } else if (next != "::" && !is_template_scope(tokens, at + 1)) {
       ++words.count;
-      words.may_be_macro = words.may_be_macro || next == "(" || (text.size() > 2 && !has_lower_case(text));
+      words.may_be_macro = words.may_be_macro || next == "(" || tokens[at].may_be_macro();
     }
   }
   words.count += has_built_in ? 1 : 0;
@@ -130,16 +127,15 @@ Marking marking_in_class(const SourceTokens& tokens, std::uint64_t line, std::st
 // nvcc also takes a mark on an earlier declaration, of which the debug info says nothing.
 bool has_marked_namesake(const Die& function, SourceFiles& sources) {
   const std::string_view name = name_token(function.name());
-  const std::vector<std::string> files = function.unit().source_files();
-  return name != "operator" && std::any_of(files.begin(), files.end(), [&](const std::string& file) {
-           if (starts_with(without_folder(file), "Kokkos") || file.find("/include/c++/") != npos) return false;
-           const SourceTokens& tokens = sources.tokens_of(file);
-           for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
-             if (tokens[at].text == name && tokens[at + 1].text == "(" && words_before(tokens, at).has_mark)
-               return true;
-           }
-           return false;
-         });
+  if (name == "operator") return false;
+  for (const std::string& file : function.unit().source_files()) {
+    if (starts_with(without_folder(file), "Kokkos") || file.find("/include/c++/") != npos) continue;
+    const SourceTokens& tokens = sources.tokens_of(file);
+    for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+      if (tokens[at].text == name && tokens[at + 1].text == "(" && words_before(tokens, at).has_mark) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -203,7 +199,8 @@ bool asks_for_side(const SourceTokens& tokens, std::uint64_t first_line, std::ui
   bool has_trait = false;
   bool names_side = false;  // In this statement, so far.
   int depth_in_if = -1;
-  for (std::size_t at = first_token_from(tokens, first_line); at < first_token_from(tokens, last_line + 1); ++at) {
+  const std::size_t end = first_token_from(tokens, last_line + 1);
+  for (std::size_t at = first_token_from(tokens, first_line); at < end; ++at) {
     const std::string& text = tokens[at].text;
     if (is_listed_in(text, "if switch ; { }")) names_side = false;
     if (is_listed_in(text, "if switch")) depth_in_if = 0;

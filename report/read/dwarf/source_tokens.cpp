@@ -52,6 +52,10 @@ Piece first_piece(std::string_view text) {
 
 bool SourceToken::is_word() const { return is_in_word(text.front()); }
 
+bool SourceToken::may_be_macro() const {
+  return text.size() > 2 && text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == std::string::npos;
+}
+
 SourceTokens tokens_in(std::string_view text) {
   SourceTokens tokens;
   for (std::uint64_t line = 1; !text.empty();) {

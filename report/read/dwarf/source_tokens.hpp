@@ -15,6 +15,8 @@ struct SourceToken {
   std::uint64_t line;
 
   bool is_word() const;
+  // A word in capitals, and longer than a template's parameter usually is.
+  bool may_be_macro() const;
 };
 using SourceTokens = std::vector<SourceToken>;
 
