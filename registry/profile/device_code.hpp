@@ -6,7 +6,9 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <vector>
 
+#include "profile/code_counts.hpp"
 #include "profile/reads.hpp"
 
 namespace kstat {
@@ -17,7 +19,7 @@ inline bool is_ptx(std::string_view arch) { return arch.substr(0, ptx_prefix.siz
 
 // One kernel, compiled for one architecture.
 struct DeviceCode {
-  std::string arch;  // As `sm_90` or `gfx90a`. Of PTX, only the reads are known.
+  std::string arch;  // As `sm_90` or `gfx90a`. Of PTX, only the reads, counts and lines are known.
   std::optional<std::uint32_t> registers;
   std::optional<std::uint32_t> scalar_registers;
   std::optional<std::uint64_t> stack_bytes;
@@ -32,15 +34,27 @@ struct DeviceCode {
   std::optional<std::uint32_t> bound_threads = std::nullopt;
   // Of the several device functions that may be launched for it, where `registers` is the most of any.
   std::optional<std::uint32_t> least_registers = std::nullopt;
+  std::optional<CodeCounts> counts = std::nullopt;
+  // By file and line. They add up to `counts`, and there are none without a line table.
+  std::vector<LineCounts> lines = {};
+  std::optional<std::uint32_t> copies = std::nullopt;  // How many compiled files have it.
+  // Every copy of every device function that may be launched for it.
+  std::vector<CodeShare> shares = {};
 
   // In per cent.
   std::optional<double> occupancy() const {
     return warps && most_warps > 0U ? std::optional(100.0 * *warps / *most_warps) : std::nullopt;
   }
 
+  std::optional<std::uint64_t> total_bytes() const {
+    std::optional<std::uint64_t> sum;
+    for (const CodeShare& share : shares) sum = sum.value_or(0) + share.bytes;
+    return sum;
+  }
+
   auto fields() const {
     return std::tie(arch, registers, scalar_registers, stack_bytes, shared_bytes, spills, warps, most_warps, reads,
-                    code_bytes, bound_threads, least_registers);
+                    code_bytes, bound_threads, least_registers, counts, lines, copies, shares);
   }
   bool operator<(const DeviceCode& other) const { return fields() < other.fields(); }
 };

@@ -6,14 +6,10 @@
 #include <string>
 #include <tuple>
 
+#include "profile/source_line.hpp"
 #include "profile/words.hpp"
 
 namespace kstat {
-
-struct SourceLine {
-  std::string file;
-  std::optional<std::uint64_t> line;
-};
 
 inline constexpr const char* view_allocation = "Kokkos::View::View";
 

@@ -52,7 +52,17 @@ CREATE TABLE device_code (
   site INTEGER NOT NULL REFERENCES sites, position INTEGER NOT NULL, arch TEXT, registers INTEGER,
   scalar_registers INTEGER, stack_bytes INTEGER, shared_bytes INTEGER, spills INTEGER, closure_on_stack INTEGER,
   reading TEXT, warps INTEGER, most_warps INTEGER, writes_closure TEXT, code_bytes INTEGER, bound_threads INTEGER,
-  least_registers INTEGER);
+  least_registers INTEGER, copies INTEGER);
+CREATE TABLE code_counts (
+  site INTEGER NOT NULL REFERENCES sites, device_code INTEGER NOT NULL, instructions INTEGER NOT NULL,
+  stack_accesses INTEGER NOT NULL, spill_accesses INTEGER, fp64_ops INTEGER NOT NULL, fp64_round_trips INTEGER NOT NULL,
+  cas_loops INTEGER NOT NULL, int64_divisions INTEGER NOT NULL);
+CREATE TABLE code_lines (
+  site INTEGER NOT NULL REFERENCES sites, device_code INTEGER NOT NULL, file TEXT, line INTEGER,
+  instructions INTEGER NOT NULL, stack_accesses INTEGER NOT NULL, spill_accesses INTEGER, fp64_ops INTEGER NOT NULL,
+  fp64_round_trips INTEGER NOT NULL, cas_loops INTEGER NOT NULL, int64_divisions INTEGER NOT NULL);
+CREATE TABLE code_shares (
+  site INTEGER NOT NULL REFERENCES sites, device_code INTEGER NOT NULL, file TEXT, bytes INTEGER NOT NULL);
 CREATE TABLE reads (
   site INTEGER NOT NULL REFERENCES sites, device_code INTEGER NOT NULL, byte_offset INTEGER NOT NULL,
   size INTEGER NOT NULL, access TEXT NOT NULL);

@@ -63,6 +63,7 @@ class ProfileReader {
     if (timelines == Timelines::read) read_events();
     read_layouts();
     read_device_code();
+    read_code_counts();
     return std::move(profile_);
   }
 
@@ -263,14 +264,32 @@ class ProfileReader {
       rows.read_into(all.emplace_back());
     }
     for (auto rows = rows_of<ReadSpan>("reads", {"site", "device_code"}, schema::read_fields); rows.next();) {
-      const auto all = profile_.device_code.find(read_id(rows.keys()));
-      const std::size_t index = read_index(rows.keys());
-      require(all != profile_.device_code.end() && index < all->second.size(), "a read's device code is missing");
-      const ReadSpan& span = rows.read_into(all->second[index].reads.spans.emplace_back());
+      const ReadSpan& span = rows.read_into(read_code(rows.keys()).reads.spans.emplace_back());
       constexpr std::int64_t far = 4 * ReadSpan::to_the_end;
       require(span.size >= 0 && span.size < far && span.offset > -far && span.offset < far,
               "a read has an impossible size");
     }
+  }
+
+  void read_code_counts() {
+    const std::vector<std::string> keys{"site", "device_code"};
+    for (auto rows = rows_of<CodeCounts>("code_counts", keys, schema::code_count_fields); rows.next();) {
+      rows.read_into(read_code(rows.keys()).counts.emplace());
+    }
+    for (auto rows = rows_of<LineCounts>("code_lines", keys, schema::code_line_fields); rows.next();) {
+      rows.read_into(read_code(rows.keys()).lines.emplace_back());
+    }
+    for (auto rows = rows_of<CodeShare>("code_shares", keys, schema::code_share_fields); rows.next();) {
+      require(rows.read_into(read_code(rows.keys()).shares.emplace_back()).bytes < impossible_size,
+              "some device code has an impossible size");
+    }
+  }
+
+  DeviceCode& read_code(Statement& keys) {
+    const auto all = profile_.device_code.find(read_id(keys));
+    const std::size_t index = read_index(keys);
+    require(all != profile_.device_code.end() && index < all->second.size(), "a row's device code is missing");
+    return all->second[index];
   }
 
   Checked& file_;

@@ -168,6 +168,28 @@ inline constexpr auto device_code_fields = [](auto& code, auto use) {
   use("code_bytes", code.code_bytes);
   use("bound_threads", code.bound_threads);
   use("least_registers", code.least_registers);
+  use("copies", code.copies);
+};
+
+inline constexpr auto code_count_fields = [](auto& counts, auto use) {
+  use("instructions", counts.instructions);
+  use("stack_accesses", counts.stack_accesses);
+  use("spill_accesses", counts.spill_accesses);
+  use("fp64_ops", counts.fp64_ops);
+  use("fp64_round_trips", counts.fp64_round_trips);
+  use("cas_loops", counts.cas_loops);
+  use("int64_divisions", counts.int64_divisions);
+};
+
+inline constexpr auto code_line_fields = [](auto& line, auto use) {
+  use("file", line.source.file);
+  use("line", line.source.line);
+  code_count_fields(line.counts, use);
+};
+
+inline constexpr auto code_share_fields = [](auto& share, auto use) {
+  use("file", share.file);
+  use("bytes", share.bytes);
 };
 
 inline constexpr auto read_fields = [](auto& span, auto use) {

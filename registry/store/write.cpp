@@ -139,10 +139,16 @@ void write_layouts(const Profile& profile, Database& database) {
 void write_device_code(const Profile& profile, Database& database) {
   Inserter device_code(database, "device_code", "site, position");
   Inserter reads(database, "reads", "site, device_code");
+  Inserter counts(database, "code_counts", "site, device_code");
+  Inserter lines(database, "code_lines", "site, device_code");
+  Inserter shares(database, "code_shares", "site, device_code");
   for (const auto& [site, all] : profile.device_code) {
     for (std::size_t i = 0; i < all.size(); ++i) {
       device_code.with_fields(all[i], schema::device_code_fields, Bits{site}, i);
       for (const ReadSpan& span : all[i].reads.spans) reads.with_fields(span, schema::read_fields, Bits{site}, i);
+      if (all[i].counts) counts.with_fields(*all[i].counts, schema::code_count_fields, Bits{site}, i);
+      for (const LineCounts& line : all[i].lines) lines.with_fields(line, schema::code_line_fields, Bits{site}, i);
+      for (const CodeShare& share : all[i].shares) shares.with_fields(share, schema::code_share_fields, Bits{site}, i);
     }
   }
 }

@@ -31,6 +31,12 @@ Value trait(Row row) {
   return Value(site(row).has_trait(Trait));
 }
 
+template <std::uint32_t CodeCounts::*Count>
+Value code_count(Row row) {
+  const std::optional<CodeCounts>& counts = row.shown_code().counts;
+  return counts ? Value(*counts.*Count) : Value();
+}
+
 // PR #6844's callback does not tell one site from another of the same size.
 Value site_id_value(Row row) {
   return row.site != nullptr && row.site->source != Source::functor_size ? Value(id_text(*row.kernel->site)) : Value();
@@ -223,6 +229,13 @@ std::vector<KernelColumn> make_table() {
            }},
       {.name = "occupancy_limit",
        .value = [](Row row) { return word_value(run_occupancy(row).value_or(Occupancy{}).limit); }},
+      {.name = "code_bytes", .value = [](Row row) { return Value(row.shown_code().code_bytes); }, .in_diff = true},
+      {.name = "copies", .value = [](Row row) { return Value(row.shown_code().copies); }, .in_diff = true},
+      {.name = "fp64_ops", .value = code_count<&CodeCounts::fp64_ops>, .in_diff = true},
+      {.name = "cas_loops", .value = code_count<&CodeCounts::cas_loops>, .in_diff = true},
+      {.name = "int64_divisions", .value = code_count<&CodeCounts::int64_divisions>, .in_diff = true},
+      {.name = "instructions", .value = code_count<&CodeCounts::instructions>},
+      {.name = "stack_accesses", .value = code_count<&CodeCounts::stack_accesses>},
   };
 }
 
