@@ -29,7 +29,15 @@ enum class Writing : std::uint8_t { unknown, no, maybe, yes };
 enum class Remains : std::uint8_t { unknown, little, only_nan, more, some_nan };
 
 // Whether the code was read, or why not.
-enum class Reading : std::uint8_t { unknown, done, no_disassembler, disassembler_failed, not_understood, damaged };
+enum class Reading : std::uint8_t {
+  unknown,
+  done,
+  no_disassembler,
+  disassembler_failed,
+  not_understood,
+  damaged,
+  not_wanted
+};
 
 template <>
 struct WordsOf<Access> {
@@ -41,7 +49,8 @@ struct WordsOf<Writing> {
 };
 template <>
 struct WordsOf<Reading> {
-  static constexpr std::array all{"", "done", "no-disassembler", "disassembler-failed", "not-understood", "damaged"};
+  static constexpr std::array all{"",        "done",      "no-disassembler", "disassembler-failed", "not-understood",
+                                  "damaged", "not-wanted"};
 };
 
 struct ReadSpan {

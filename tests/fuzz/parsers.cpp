@@ -14,12 +14,14 @@
 #include "read/binary/launch_name.hpp"
 #include "read/csv/table.hpp"
 #include "read/csv/text_file.hpp"
+#include "read/device/counts/counts.hpp"
+#include "read/device/decode/amd_syntax.hpp"
+#include "read/device/decode/sass_decoder.hpp"
+#include "read/device/decode/text.hpp"
 #include "read/device/fat_binary.hpp"
 #include "read/device/kernels.hpp"
 #include "read/device/reads/amd_reads.hpp"
-#include "read/device/reads/amd_syntax.hpp"
 #include "read/device/reads/sass_reads.hpp"
-#include "read/device/reads/text.hpp"
 #include "read/dwarf/layouts.hpp"
 #include "read/elf/elf_file.hpp"
 #include "read/load/functor_size_file.hpp"
@@ -36,23 +38,31 @@ Mechanism mechanism_of(std::string_view symbol) {
   return name ? binary::launch_mechanism(*name) : Mechanism::argument;
 }
 
+bool counts_all(std::string_view /*symbol*/) { return true; }
+
 std::size_t found_in(const Reads& reads) { return reads.are_known() ? 1 + reads.spans.size() : 0; }
 
 std::size_t ptx(std::string_view text) {
   std::size_t found = 0;
-  for (const device::DeviceKernel& kernel : device::kernels_in(text, "compute_90", {mechanism_of, no_disassembler}))
+  for (const device::DeviceKernel& kernel :
+       device::kernels_in(text, "compute_90", {mechanism_of, no_disassembler, counts_all}))
     found += found_in(kernel.code.reads);
   return found;
 }
 
 std::size_t nvidia_listing(std::string_view text) {
-  const device::SassReader reader(text);
   std::size_t found = 0;
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view line = device::take_line(rest);
-    if (!starts_with(line, ".text.") || !ends_with(line, ":")) continue;
-    const std::string_view name = line.substr(6, line.size() - 7);
-    found += found_in(reader.reads(name, {mechanism_of(name)}, {"sm_90", 0x210}));
+  for (const auto& [name, listing] : device::sass_sections(text)) {
+    // Any bytes will do as its code, so the listing is that too.
+    std::size_t count = 0;
+    device::for_each_sass_line(
+        listing, [&](auto... /*line*/) { ++count; }, [](device::Heading /*heading*/) {});
+    device::Routine routine;
+    device::decode_sass({listing.substr(0, count * device::sass_instruction_bytes)}, 90, routine);
+    for (device::Instruction& instruction : routine.instructions) instruction.control = device::Control::none;
+    if (!device::add_sass_text(listing, routine)) continue;
+    const auto no_routine = [](std::string_view /*name*/) -> const device::Routine* { return nullptr; };
+    found += found_in(device::sass_reads(routine, no_routine, {mechanism_of(name)}, {"sm_90", 0x210}));
   }
   return found;
 }
@@ -67,11 +77,13 @@ std::size_t amd_listing(std::string_view text) {
     if (last != std::string_view::npos) std::from_chars(body.data() + last + 3, body.data() + body.size(), end, 16);
     addresses.functions[start] = end + 4 - start;
   }
-  const device::AmdReader reader(text, addresses);
+  device::AmdDecoder decoder(text, addresses.functions);
   std::size_t found = 0;
   for (const auto& [start, size] : addresses.functions) {
     for (const Mechanism mechanism : {Mechanism::argument, Mechanism::constant, Mechanism::global})
-      found += found_in(reader.reads({start, 4}, {mechanism}));
+      found += found_in(device::amd_reads(decoder, addresses, {start, 4}, {mechanism}));
+    DeviceCode code;
+    if (const auto* const function = decoder.function_at(start)) device::add_counts({{&function->routine}}, {}, code);
   }
   return found;
 }
@@ -87,7 +99,7 @@ std::size_t binary_file(std::string_view bytes) {
 std::size_t device_code(std::string_view bytes) {
   std::size_t kernels = 0;
   binary::for_each_image(bytes, [&](const binary::Image& image) {
-    kernels += device::kernels_in(image.bytes, image.arch, {mechanism_of, no_disassembler}).size();
+    kernels += device::kernels_in(image.bytes, image.arch, {mechanism_of, no_disassembler, counts_all}).size();
   });
   return kernels;
 }

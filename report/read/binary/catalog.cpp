@@ -1,9 +1,11 @@
 #include "read/binary/catalog.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "profile/ids.hpp"
+#include "read/binary/device_entries.hpp"
 #include "read/binary/tunings.hpp"
 
 namespace kstat::binary {
@@ -40,7 +42,10 @@ Run& add_run(const fs::path& path, Contents contents, Profile& profile) {
     found.site.module = run.executable;
     profile.sites.try_emplace(found.site_id, std::move(found.site));
     if (found.layout) profile.layouts.try_emplace(found.site_id, std::move(*found.layout));
-    if (!found.device_code.empty()) profile.device_code.try_emplace(found.site_id, std::move(found.device_code));
+    if (!found.device_code.empty()) {
+      const auto [code, is_new] = profile.device_code.try_emplace(found.site_id);
+      is_new ? code->second.swap(found.device_code) : add_copies(code->second, found.device_code);
+    }
     profile.kernels.try_emplace(id, std::move(kernel));
   }
   return profile.runs.try_emplace(run_id.id(), std::move(run)).first->second;
@@ -79,17 +84,21 @@ void Catalog::drop_repeated_kernels() {
       if (found.site.source == Source::record) recorded.insert(found.device_likeness);
     }
   }
-  std::unordered_set<Id> in_objects;
+  // A vector that has its room reserved, and is then moved, leaves its elements where they are.
+  std::unordered_map<Id, FoundKernel*> in_objects;
   for (auto& [path, contents, was_followed] : entries_) {
     std::unordered_set<Id> in_this_file;
     std::vector<FoundKernel> kept;
+    kept.reserve(contents.kernels.size());
     for (FoundKernel& found : contents.kernels) {
       const bool is_symbol = found.site.source == Source::symbol;
-      const bool is_new = contents.is_linked ? in_this_file.insert(found.site_id).second
-                                             : linked.count(found.likeness) == 0 &&
-                                                   !(is_symbol && recorded.count(found.likeness) != 0) &&
-                                                   in_objects.insert(is_symbol ? found.likeness : found.site_id).second;
-      if (is_new) kept.push_back(std::move(found));
+      if (contents.is_linked) {
+        if (in_this_file.insert(found.site_id).second) kept.push_back(std::move(found));
+      } else if (linked.count(found.likeness) == 0 && !(is_symbol && recorded.count(found.likeness) != 0)) {
+        FoundKernel*& first = in_objects[is_symbol ? found.likeness : found.site_id];
+        if (first != nullptr) add_copies(first->device_code, found.device_code);
+        if (first == nullptr) first = &kept.emplace_back(std::move(found));
+      }
     }
     contents.kernels = std::move(kept);
   }

@@ -38,6 +38,7 @@ struct Tunings {
 struct Contents {
   bool is_linked = false;
   bool is_dynamic = false;
+  bool has_device_code = false;
   std::string build_id;
   std::vector<FoundKernel> kernels;
   std::vector<SourceFile> source_files;
@@ -50,12 +51,20 @@ struct Contents {
   std::vector<std::string> notices;
 };
 
+// What to find of the kernels that Kokkos does not launch.
+struct ForeignKernels {
+  bool are_wanted = false;
+  bool wants_reads = false;
+  // With this, a disassembler runs only on that architecture, or on the newest if it is empty.
+  std::optional<std::string> shown_arch = std::nullopt;
+};
+
 struct Input {
   std::string_view bytes;
   std::filesystem::path file;  // Empty for a member of an archive.
   bool wants_unhooked_sizes = true;
   device::Disassembler disassembler = device::disassembler_in_path();
-  bool wants_all_kernels = false;
+  ForeignKernels foreign = {};
 };
 
 // Throws an Error with the cause alone, since the caller names the file.

@@ -24,11 +24,15 @@ struct DeviceEntry {
 
 struct DeviceEntries {
   std::vector<DeviceEntry> entries;
+  std::vector<device::DeviceKernel> foreign;  // If the input asks for those that Kokkos does not launch.
   bool is_damaged = false;
 };
 
 // For two device functions that are one kernel to its author, on one architecture.
 void take_worst(DeviceCode& code, const DeviceCode& other);
+
+// For one kernel in two objects or libraries.
+void add_copies(std::vector<DeviceCode>& all, const std::vector<DeviceCode>& others);
 
 void add_code(DeviceEntry& entry, device::DeviceKernel kernel);
 

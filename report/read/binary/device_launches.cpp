@@ -181,7 +181,7 @@ std::vector<Launched> by_dispatch(std::vector<DeviceEntry> entries) {
 
 }  // namespace
 
-std::vector<FoundKernel> device_launches(const ElfFile& elf, const Input& input, std::vector<std::string>& notices) {
+DeviceLaunches device_launches(const ElfFile& elf, const Input& input, std::vector<std::string>& notices) {
   const bool is_for_gpu = std::any_of(elf.sections.begin(), elf.sections.end(), is_device_code);
   auto copied = std::async(std::launch::deferred | (is_for_gpu ? std::launch::async : std::launch::deferred),
                            [&] { return input.wants_unhooked_sizes ? copied_sizes(elf) : std::vector<Copied>(); });
@@ -207,7 +207,7 @@ std::vector<FoundKernel> device_launches(const ElfFile& elf, const Input& input,
   std::vector<FoundKernel> all;
   all.reserve(kernels.size());
   for (Launched& kernel : kernels) all.push_back(std::move(kernel.found));
-  return all;
+  return {std::move(all), std::move(device.foreign)};
 }
 
 }  // namespace kstat::binary

@@ -4,12 +4,18 @@
 #include <vector>
 
 #include "read/binary/contents.hpp"
+#include "read/device/kernels.hpp"
 #include "read/elf/elf_file.hpp"
 
 namespace kstat::binary {
 
-// Each has its symbol, and the sizes that the device code, the host code or the debug info gives. Damage is added to
-// `notices`.
-std::vector<FoundKernel> device_launches(const ElfFile& elf, const Input& input, std::vector<std::string>& notices);
+struct DeviceLaunches {
+  // Each has its symbol, and the sizes that the device code, the host code or the debug info gives.
+  std::vector<FoundKernel> kernels;
+  std::vector<device::DeviceKernel> foreign;
+};
+
+// Damage is added to `notices`.
+DeviceLaunches device_launches(const ElfFile& elf, const Input& input, std::vector<std::string>& notices);
 
 }  // namespace kstat::binary

@@ -93,37 +93,17 @@ void add_device_layouts(std::string_view container, std::vector<FoundKernel>& ke
   });
 }
 
-void add_unit(std::string_view container, const Input& input, ForeignEntries& entries) {
-  std::map<std::string, Reads> from_ptx;
-  const auto mechanism_of = [&](std::string_view symbol) {
-    return launch_name(symbol) || from_ptx.count(std::string(symbol)) != 0 ? Mechanism::unknown : Mechanism::argument;
-  };
-  for_each_image(container, [&](const Image& image) {
-    for (device::DeviceKernel& kernel :
-         device::kernels_in(image.bytes, image.arch, {mechanism_of, input.disassembler})) {
-      if (launch_name(kernel.name) || !kernel.all_arguments_size) continue;
-      Reads& reads = kernel.code.reads;
-      // Only the first parameter's reads are followed.
-      const std::uint64_t followed = kernel.argument_size.value_or(0);
-      if (reads.are_known() && followed < kernel.all_arguments_size) {
-        reads.spans.push_back({static_cast<std::int64_t>(followed), ReadSpan::to_the_end, Access::possible});
-        reads.spans = joined(std::move(reads.spans));
-      }
-      if (const auto known = from_ptx.find(kernel.name); known != from_ptx.end()) reads = known->second;
-      if (is_ptx(image.arch)) from_ptx.emplace(kernel.name, reads);
-      if (is_ptx(image.arch) && !image.is_first) continue;
-      DeviceEntry& entry = entries[{plain_name(kernel.name), *kernel.all_arguments_size}];
-      entry.symbol = kernel.name;
-      add_code(entry, std::move(kernel));
-    }
-  });
-}
-
 }  // namespace
 
-void add_foreign_kernels(const ElfFile& elf, const Input& input, Contents& contents) {
+void add_foreign_kernels(const ElfFile& elf, const Input& input, std::vector<device::DeviceKernel> compiled,
+                         Contents& contents) {
   ForeignEntries entries;
-  for (const std::string_view container : containers_of(elf).all) add_unit(container, input, entries);
+  for (device::DeviceKernel& kernel : compiled) {
+    if (!kernel.all_arguments_size) continue;
+    DeviceEntry& entry = entries[{plain_name(kernel.name), *kernel.all_arguments_size}];
+    entry.symbol = kernel.name;
+    add_code(entry, std::move(kernel));
+  }
   if (entries.empty()) return;
   const bool is_hip = elf.section(".hip_fatbin") != nullptr;
   std::vector<FoundKernel> kernels;

@@ -86,6 +86,12 @@ Linkage linkage_of_record(const Symbol& symbol) {
   return linkage;
 }
 
+std::string compiled_file_name(std::string_view file) {
+  std::string name = source_name(file);
+  if (file.find(".cudafe1.") != npos) name.replace(name.rfind('.'), npos, ".*");
+  return name;
+}
+
 std::vector<SourceFile> source_files_of(const ElfFile& elf) {
   const Section* const names = elf.section(".strtab");
   if (names == nullptr ||

@@ -11,6 +11,9 @@ namespace kstat::binary {
 // From the symbol that holds a record, whose name has the functor and the policy.
 Linkage linkage_of_record(const Symbol& symbol);
 
+// The source that a symbol of a file stands for, without its folder. nvcc does not keep its ending.
+std::string compiled_file_name(std::string_view file);
+
 // The C++ files that were compiled into it. None if nothing in it has to do with Kokkos.
 std::vector<SourceFile> source_files_of(const ElfFile& elf);
 

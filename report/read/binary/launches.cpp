@@ -5,7 +5,6 @@
 
 #include "model/names/authorship.hpp"
 #include "profile/site_flags.hpp"
-#include "read/binary/device_launches.hpp"
 #include "read/binary/linking.hpp"
 
 namespace kstat::binary {
@@ -31,8 +30,7 @@ bool is_wholly_hooked(const ElfFile& elf, const Contents& contents, bool has_rec
 
 }  // namespace
 
-void add_launches(const ElfFile& elf, const Input& input, Contents& contents) {
-  std::vector<FoundKernel> launches = device_launches(elf, input, contents.notices);
+void add_launches(const ElfFile& elf, std::vector<FoundKernel> launches, Contents& contents) {
   std::vector<FoundKernel*> records;
   std::vector<const Site*> host;
   std::vector<const Site*> device;

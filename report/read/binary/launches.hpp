@@ -6,6 +6,6 @@
 namespace kstat::binary {
 
 // Gives each record in `contents` its device kernel, and adds the device kernels that have no record.
-void add_launches(const ElfFile& elf, const Input& input, Contents& contents);
+void add_launches(const ElfFile& elf, std::vector<FoundKernel> launches, Contents& contents);
 
 }  // namespace kstat::binary

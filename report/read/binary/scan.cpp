@@ -7,6 +7,7 @@
 
 #include "read/binary/catalog.hpp"
 #include "read/binary/libraries.hpp"
+#include "read/device/fat_binary.hpp"
 #include "read/elf/bytes.hpp"
 #include "read/elf/elf_file.hpp"
 #include "read/elf/mapped_file.hpp"
@@ -42,7 +43,10 @@ class BinaryScanner {
     }
   }
 
-  Profile read_all(const fs::path& first) && {
+  const std::set<std::string>& told() const { return told_; }
+  bool has_device_code() const { return has_device_code_; }
+
+  Profile read_all(const fs::path& first) {
     // Reading a file adds its libraries to the list.
     for (std::size_t i = 0; i < inputs_.size(); ++i) {  // NOLINT(modernize-loop-convert)
       const Listed input = inputs_[i];
@@ -58,9 +62,14 @@ class BinaryScanner {
   }
 
  private:
-  void pass_over(const std::string& name, const std::string& cause, bool was_named) const {
+  void tell(const std::string& line) {
+    told_.insert(line);
+    options_.notify(line);
+  }
+
+  void pass_over(const std::string& name, const std::string& cause, bool was_named) {
     if (was_named && !options_.keep_going) throw Error(name + ": " + cause);
-    options_.notify(name + ": " + cause + "; passed over");
+    tell(name + ": " + cause + "; passed over");
     options_.passed_over(name);
   }
 
@@ -89,7 +98,7 @@ class BinaryScanner {
 
   void read_file(const Listed& input) {
     const MappedFile file(input.real_path);
-    if (is_elf(file.bytes())) {
+    if (is_elf(file.bytes()) || is_container(file.bytes())) {
       add(input, input.path, {file.bytes(), input.real_path});
     } else if (is_archive(file.bytes())) {
       ++binaries_;
@@ -104,11 +113,14 @@ class BinaryScanner {
   }
 
   void add(const Listed& input, const std::string& name, Input elf) {
+    elf.foreign = options_.foreign;
     // A vendor's library has thousands of kernels, and none is the user's.
-    elf.wants_all_kernels =
-        options_.all_kernels && !(input.was_followed && is_gpu_vendors(input.path.filename().native()));
+    if (input.was_followed && is_gpu_vendors(input.path.filename().native())) {
+      elf.foreign.are_wanted = false;
+    }
     Contents contents = read_contents(elf);
-    for (const std::string& notice : contents.notices) options_.notify(name + ": " + notice);
+    has_device_code_ = has_device_code_ || contents.has_device_code;
+    for (const std::string& notice : contents.notices) tell(name + ": " + notice);
     if (contents.is_dynamic && !elf.file.empty() && !input.was_followed) follow_libraries(input.real_path);
     catalog_.add(input.real_path, std::move(contents), input.was_followed);
     ++binaries_;
@@ -131,8 +143,10 @@ class BinaryScanner {
   std::vector<Listed> inputs_;
   std::set<fs::path> seen_;
   std::set<fs::path> given_names_;
+  std::set<std::string> told_;
   Catalog catalog_;
   std::size_t binaries_ = 0;
+  bool has_device_code_ = false;
 };
 
 }  // namespace
@@ -140,7 +154,7 @@ class BinaryScanner {
 bool is_binary(const std::string& path) {
   try {
     const MappedFile file(path);
-    return is_elf(file.bytes()) || is_archive(file.bytes());
+    return is_elf(file.bytes()) || is_archive(file.bytes()) || is_container(file.bytes());
   } catch (const Error&) {
     return false;
   }
@@ -163,7 +177,16 @@ bool is_build_folder(const fs::path& folder) {
 Profile scan(const std::vector<std::string>& paths, const ScanOptions& options) {
   BinaryScanner scanner(options);
   for (const std::string& path : paths) scanner.list(path);
-  return std::move(scanner).read_all(paths.at(0));
+  Profile profile = scanner.read_all(paths.at(0));
+  if (!profile.kernels.empty() || options.foreign.are_wanted || !scanner.has_device_code()) return profile;
+  // The first pass decoded nothing, and has told of the files that cannot be read.
+  ScanOptions again = options;
+  again.foreign.are_wanted = true;
+  again.notify = [&](const std::string& line) {
+    if (scanner.told().count(line) == 0) options.notify(line);
+  };
+  again.advance = [](std::size_t /*files*/) {};
+  return scan(paths, again);
 }
 
 }  // namespace kstat::binary

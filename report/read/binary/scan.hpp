@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "profile/profile.hpp"
+#include "read/binary/contents.hpp"
 #include "store/output.hpp"
 #include "support/error.hpp"
 
@@ -20,11 +21,11 @@ struct ScanOptions {
   Notify notify = [](const std::string& /*line*/) {};
   // Called after each file, with the number that there are in all.
   std::function<void(std::size_t files)> advance = [](std::size_t /*files*/) {};
-  bool all_kernels = false;  // Also those that Kokkos does not launch.
+  ForeignKernels foreign = {};  // Where there is no other kernel, these are listed in any case.
   std::function<void(const std::string& file)> passed_over = [](const std::string& /*file*/) {};
 };
 
-// Whether it is a file that begins as ELF or an archive does.
+// Whether it is a file that begins as ELF, an archive or a container of device code does.
 bool is_binary(const std::string& path);
 
 // Whether it has a binary in it or below it. A core dump does not count.

@@ -12,6 +12,8 @@
 #include "classify/gpus.hpp"
 #include "classify/type_text.hpp"
 #include "profile/limits.hpp"
+#include "read/device/counts/counts.hpp"
+#include "read/device/fat_binary.hpp"
 #include "read/device/reads/amd_reads.hpp"
 #include "read/elf/bytes.hpp"
 #include "read/elf/relocations.hpp"
@@ -25,6 +27,7 @@ class NoteReader : public nlohmann::json_sax<nlohmann::json> {
  public:
   std::vector<DeviceKernel> kernels;
   std::string arch;
+  std::string target;
 
   bool key(std::string& name) override {
     levels_.back().key = std::move(name);
@@ -48,6 +51,7 @@ class NoteReader : public nlohmann::json_sax<nlohmann::json> {
 
   bool string(std::string& text) override {
     constexpr std::string_view suffix = ".kd";
+    if (levels_.size() == 1 && levels_.back().key == "amdhsa.target") target = text;
     if (is_at_first_argument(".value_kind")) is_first_by_value_ = text == "by_value";
     if (is_at_argument(".value_kind")) is_hidden_ = starts_with(text, "hidden_");
     if (is_at_kernel(".symbol") && text.size() > suffix.size() && text.rfind(suffix) == text.size() - suffix.size()) {
@@ -177,46 +181,94 @@ std::optional<AmdEntry> entry_of(const binary::ElfFile& elf, const binary::Symbo
                   (*properties >> 3U & 1U) != 0 ? std::optional(arguments_register) : std::nullopt};
 }
 
-void add_reads(std::vector<DeviceKernel>& kernels, const binary::ElfFile& elf, std::string_view image,
-               const ReadRequest& request) {
-  std::unordered_map<std::string_view, const binary::Symbol*> symbols;
-  for (const binary::Symbol& symbol : elf.symbols) symbols.emplace(symbol.name, &symbol);
-  Listing listing;
-  std::optional<AmdReader> reader;
-  for (DeviceKernel& kernel : kernels) {
-    if (const auto symbol = symbols.find(kernel.name); symbol != symbols.end() && symbol->second->size != 0) {
-      kernel.code.code_bytes = symbol->second->size;
-    }
-    const Mechanism mechanism = request.mechanism_of(kernel.name);
-    if (mechanism == Mechanism::unknown) continue;
-    const auto descriptor = symbols.find(kernel.name + ".kd");
-    const std::optional<AmdEntry> entry =
-        descriptor != symbols.end() ? entry_of(elf, *descriptor->second) : std::nullopt;
-    if (!reader) {
-      listing = request.disassembler(Backend::hip, image);
-      reader.emplace(listing.text, addresses_in(elf));
-    }
-    kernel.code.reads = {entry ? listing.outcome : Reading::damaged};
-    if (kernel.code.reads.are_known())
-      kernel.code.reads = reader->reads(*entry, closure_of(mechanism, kernel.argument_size));
+// The passes over a code object's instructions. It is disassembled when the first of them needs that.
+class AmdCode {
+ public:
+  AmdCode(const binary::ElfFile& elf, std::string_view image, const ReadRequest& request)
+      : elf_(elf), image_(image), request_(request) {
+    for (const binary::Symbol& symbol : elf.symbols) symbols_.emplace(symbol.name, &symbol);
   }
-}
+
+  void add_to(DeviceKernel& kernel) {
+    if (const auto symbol = symbols_.find(kernel.name); symbol != symbols_.end() && symbol->second->size != 0)
+      kernel.code.code_bytes = symbol->second->size;
+    const Mechanism mechanism = request_.mechanism_of(kernel.name);
+    const bool wants_counts = request_.wants_counts(kernel.name);
+    if (mechanism == Mechanism::unknown && !wants_counts) return;
+    const auto descriptor = symbols_.find(kernel.name + ".kd");
+    const auto entry = descriptor != symbols_.end() ? entry_of(elf_, *descriptor->second) : std::nullopt;
+    if (!decoder_) {
+      listing_ = request_.disassembler(Backend::hip, image_);
+      addresses_ = addresses_in(elf_);
+      decoder_.emplace(listing_.text, addresses_.functions);
+    }
+    // Why there are no counts is told as why there are no reads.
+    if (!entry || listing_.outcome != Reading::done) {
+      kernel.code.reads = {entry ? listing_.outcome : Reading::damaged};
+      return;
+    }
+    if (wants_counts && !count(entry->address, kernel.code)) kernel.code.reads = {Reading::disassembler_failed};
+    if (mechanism != Mechanism::unknown)
+      kernel.code.reads = amd_reads(*decoder_, addresses_, *entry, closure_of(mechanism, kernel.argument_size));
+    decoder_->forget(entry->address);
+  }
+
+ private:
+  // Returns false if the listing lacks some of its code.
+  bool count(std::uint64_t address, DeviceCode& code) {
+    if (!lines_) lines_ = dwarf::lines_of_code_object(image_);
+    bool is_whole = true;
+    const auto routine_at = [&](std::uint64_t start) -> const Routine* {
+      AmdDecoder::Function* const function = decoder_->function_at(start);
+      if (function == nullptr) return nullptr;
+      is_whole = is_whole && !function->routine.instructions.empty();
+      add_lines(*lines_, function->routine);
+      return &function->routine;
+    };
+    const Routine* const kernel = routine_at(address);
+    if (kernel == nullptr) return false;
+    const auto reached = reached_from(*kernel, [&](const Instruction& call) { return routine_at(call.target); });
+    if (is_whole) add_counts(reached, *lines_, code);
+    return is_whole;
+  }
+
+  const binary::ElfFile& elf_;
+  std::string_view image_;
+  const ReadRequest& request_;
+  std::unordered_map<std::string_view, const binary::Symbol*> symbols_;
+  Listing listing_;
+  AmdAddresses addresses_;
+  std::optional<AmdDecoder> decoder_;
+  std::optional<dwarf::LineTable> lines_;
+};
+
+bool is_metadata(const binary::Note& note) { return note.owner == "AMDGPU" && note.type == 32; }
 
 }  // namespace
+
+// The note's `amdhsa.target` is as `amdgcn-amd-amdhsa--gfx90a:xnack-`.
+std::string arch_of_amd_code_object(const binary::ElfFile& elf) {
+  for (const binary::Note& note : elf.notes) {
+    NoteReader reader;
+    if (is_metadata(note)) nlohmann::json::sax_parse(note.content, &reader, nlohmann::json::input_format_t::msgpack);
+    if (!reader.target.empty()) return binary::arch_in_target(reader.target);
+  }
+  return {};
+}
 
 // A code object that was linked from several has a note for each.
 std::vector<DeviceKernel> kernels_in_amd_code_object(const binary::ElfFile& elf, std::string_view image,
                                                      std::string_view arch, const ReadRequest& request) {
-  constexpr std::uint32_t metadata = 32;
   std::vector<DeviceKernel> kernels;
   for (const binary::Note& note : elf.notes) {
-    if (note.owner != "AMDGPU" || note.type != metadata) continue;
+    if (!is_metadata(note)) continue;
     NoteReader reader;
     reader.arch = arch;
     nlohmann::json::sax_parse(note.content, &reader, nlohmann::json::input_format_t::msgpack);
     kernels.insert(kernels.end(), reader.kernels.begin(), reader.kernels.end());
   }
-  add_reads(kernels, elf, image, request);
+  AmdCode code(elf, image, request);
+  for (DeviceKernel& kernel : kernels) code.add_to(kernel);
   return kernels;
 }
 

@@ -8,6 +8,8 @@
 
 namespace kstat::device {
 
+std::string arch_of_amd_code_object(const binary::ElfFile& elf);
+
 std::vector<DeviceKernel> kernels_in_amd_code_object(const binary::ElfFile& elf, std::string_view image,
                                                      std::string_view arch, const ReadRequest& request);
 

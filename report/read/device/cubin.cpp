@@ -8,7 +8,7 @@
 #include <unordered_map>
 
 #include "classify/gpus.hpp"
-#include "read/device/reads/sass_reads.hpp"
+#include "read/device/cubin_code.hpp"
 #include "read/elf/bytes.hpp"
 
 namespace kstat::device {
@@ -54,8 +54,7 @@ struct FunctionCost {
   std::optional<bool> spills;
 };
 
-struct CubinFunction {
-  std::string_view name;
+struct CubinFunction : CubinRoutine {
   bool is_kernel = false;
   bool is_defined = false;
   std::uint64_t code_bytes = 0;
@@ -73,21 +72,22 @@ struct CubinFunction {
 
 class Cubin {
  public:
-  Cubin(const binary::ElfFile& elf, std::string_view image) : elf_(elf), image_(image) {
+  Cubin(const binary::ElfFile& elf, std::string_view image, std::string_view arch, const ReadRequest& request)
+      : elf_(elf), arch_(arch), request_(request), code_(elf, image, arch, request) {
     for (const binary::Section& section : elf.sections) sections_.emplace(section.name, &section);
     read_symbols();
     read_shared_attributes();
-    if (!elf.is_linked) read_calls();
+    read_calls();
   }
 
-  std::vector<DeviceKernel> kernels(std::string_view arch, const ReadRequest& request) {
+  std::vector<DeviceKernel> kernels() {
     std::vector<DeviceKernel> kernels;
     for (CubinFunction& function : functions_) {
       if (!function.is_kernel) continue;
       const FunctionCost usage = elf_.is_linked ? function.own : with_callees(function, 0);
       const binary::Section* const shared = section(".nv.shared." + std::string(function.name));
       DeviceCode code;
-      code.arch = arch;
+      code.arch = arch_;
       code.registers = code.least_registers = usage.registers;
       code.bound_threads = function.bound_threads;
       code.stack_bytes = usage.stack;
@@ -97,29 +97,41 @@ class Cubin {
       add_occupancy(code);
       std::optional<std::uint64_t> size = function.parameter_bytes;
       if (size > function.first_parameter_at) *size -= function.first_parameter_at;
-      if (const Mechanism mechanism = request.mechanism_of(function.name); mechanism != Mechanism::unknown) {
-        code.reads = reads_of(function, arch, closure_of(mechanism, size), request.disassembler);
+      if (const Mechanism mechanism = request_.mechanism_of(function.name); mechanism != Mechanism::unknown) {
+        code.reads = reads_of(function, closure_of(mechanism, size));
       }
+      if (request_.wants_counts(function.name)) code_.add_counts(called_from(function), code);
       kernels.push_back({std::string(function.name), size, std::move(code), size.value_or(0), elf_.is_linked});
     }
     return kernels;
   }
 
  private:
-  Reads reads_of(const CubinFunction& kernel, std::string_view arch, const Closure& closure,
-                 const Disassembler& disassembler) {
+  // Only relocatable code calls functions in other sections.
+  std::vector<const CubinRoutine*> called_from(const CubinFunction& kernel) {
+    std::vector<const CubinRoutine*> all{&kernel};
+    for (std::size_t next = 0; next < all.size(); ++next) {
+      for (const std::uint32_t index : functions_[all[next]->symbol].callees) {
+        const CubinFunction* const callee = function_at(index);
+        const auto is_known = [&](const CubinRoutine* one) { return one->section == callee->section; };
+        if (callee != nullptr && callee->is_defined && std::none_of(all.begin(), all.end(), is_known))
+          all.push_back(callee);
+      }
+    }
+    return all;
+  }
+
+  Reads reads_of(const CubinFunction& kernel, const Closure& closure) {
     const bool has_parameter = closure.mechanism != Mechanism::constant;
     if (!elf_.is_linked || (has_parameter && !kernel.parameters_at)) return {Reading::not_understood};
-    if (!sass_) sass_.emplace((listing_ = disassembler(Backend::cuda, image_)).text);
-    if (listing_.outcome != Reading::done) return {listing_.outcome};
-    Banks banks{arch, kernel.parameters_at.value_or(UINT16_MAX), kernel.first_parameter_at, std::nullopt,
+    Banks banks{arch_, kernel.parameters_at.value_or(UINT16_MAX), kernel.first_parameter_at, std::nullopt,
                 bytes_of(".nv.constant2." + std::string(kernel.name))};
     for (const binary::Symbol& symbol : elf_.symbols) {
       const bool is_in_bank =
           symbol.section < elf_.sections.size() && elf_.sections[symbol.section].name == ".nv.constant3";
       if (is_in_bank && is_constant_buffer(symbol.name)) banks.buffer = static_cast<std::uint16_t>(symbol.value);
     }
-    return sass_->reads(kernel.name, closure, banks);
+    return code_.reads(kernel.name, closure, banks);
   }
 
   const binary::Section* section(std::string_view name) const {
@@ -143,6 +155,8 @@ class Cubin {
       CubinFunction& function = functions_.emplace_back();
       if (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC) continue;
       function.name = binary::text_at(names, symbol->st_name);
+      function.symbol = static_cast<std::uint32_t>(functions_.size() - 1);
+      function.section = symbol->st_shndx;
       function.code_bytes = symbol->st_size;
       function.is_defined = symbol->st_shndx != SHN_UNDEF;
       // The section is removed once used, so that a damaged symbol table cannot list one kernel many times.
@@ -155,7 +169,6 @@ class Cubin {
   }
 
   static void read_own_attributes(std::string_view bytes, CubinFunction& function) {
-    constexpr std::uint32_t spill_or_refill = 1;
     for_each_attribute(bytes, [&](std::uint8_t kind, std::uint16_t value, std::string_view content) {
       const std::optional<std::uint32_t> first = read_at<std::uint32_t>(content, 0);
       if (kind == cbank_param_size && value != 0) function.parameter_bytes = value;
@@ -165,10 +178,22 @@ class Cubin {
       if ((kind == kparam_info || kind == kparam_info_v2) && read_at<std::uint16_t>(content, 4) == 0) {
         function.first_parameter_at = read_at<std::uint16_t>(content, 6).value_or(0);
       }
-      if (kind == cuda_api_version && first >= first_to_mark_spills && !function.own.spills)
-        function.own.spills = false;
-      if (kind == annotations && first == spill_or_refill) function.own.spills = true;
+      if (kind == cuda_api_version && first >= first_to_mark_spills && !function.spills) function.spills.emplace();
+      if (kind == annotations) read_spills(content, function);
     });
+    if (function.spills) function.own.spills = !function.spills->empty();
+  }
+
+  // Pairs of a kind and an instruction's offset.
+  static void read_spills(std::string_view content, CubinFunction& function) {
+    struct Annotation {
+      std::uint32_t kind, offset;
+    };
+    constexpr std::uint32_t spill_or_refill = 1;
+    for (std::uint64_t at = 0; const auto one = read_at<Annotation>(content, at); at += sizeof(Annotation)) {
+      if (one->kind != spill_or_refill) return;
+      (function.spills ? *function.spills : function.spills.emplace()).push_back(one->offset);
+    }
   }
 
   // Each of these holds a symbol's index and a number.
@@ -229,18 +254,32 @@ class Cubin {
   }
 
   const binary::ElfFile& elf_;
-  std::string_view image_;
-  Listing listing_;
-  std::optional<SassReader> sass_;
+  std::string_view arch_;
+  const ReadRequest& request_;
+  CubinCode code_;
   std::unordered_map<std::string_view, const binary::Section*> sections_;
   std::vector<CubinFunction> functions_;  // One for each symbol.
 };
 
 }  // namespace
 
+// The `a` of sm_90a is a flag up to ABI version 7, and then an attribute.
+std::string arch_of_cubin(const binary::ElfFile& elf) {
+  constexpr std::uint32_t one_gpu_flag = 0x800;
+  constexpr std::uint8_t one_gpu_attribute = 0x09;
+  const bool is_old = elf.abi_version < 8;
+  bool is_for_one_gpu = is_old && (elf.flags & one_gpu_flag) != 0;
+  if (const binary::Section* const section = elf.section(".nv.compat")) {
+    for_each_attribute(section->bytes, [&](std::uint8_t kind, std::uint16_t value, std::string_view /*content*/) {
+      is_for_one_gpu = is_for_one_gpu || (kind == one_gpu_attribute && value == 1);
+    });
+  }
+  return "sm_" + std::to_string((is_old ? elf.flags : elf.flags >> 8U) & 0xFFU) + (is_for_one_gpu ? "a" : "");
+}
+
 std::vector<DeviceKernel> kernels_in_cubin(const binary::ElfFile& elf, std::string_view image, std::string_view arch,
                                            const ReadRequest& request) {
-  return Cubin(elf, image).kernels(arch, request);
+  return Cubin(elf, image, arch, request).kernels();
 }
 
 }  // namespace kstat::device

@@ -5,9 +5,11 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <vector>
 
 #include "read/elf/memory_file.hpp"
 
@@ -15,10 +17,10 @@ namespace kstat::device {
 namespace {
 
 // Returns an errno.
-int start(Backend backend, const File& input, const File& output, pid_t& child) {
-  std::array<std::string, 3> words{"nvdisasm", "--print-code", binary::path_of_descriptor(STDIN_FILENO)};
-  if (backend == Backend::hip) words[0] = "llvm-objdump", words[1] = "--disassemble";
-  const std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
+int start(std::vector<std::string> words, const File& input, const File& output, pid_t& child) {
+  words.push_back(binary::path_of_descriptor(STDIN_FILENO));
+  std::vector<char*> arguments(words.size() + 1);
+  std::transform(words.begin(), words.end(), arguments.begin(), [](std::string& word) { return word.data(); });
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input.descriptor(), STDIN_FILENO);
@@ -49,13 +51,13 @@ bool read_all(const File& from, Deadline deadline, std::string& text) {
   }
 }
 
-Listing disassemble(Backend backend, std::string_view image, Deadline deadline) {
+Listing disassemble(const std::vector<std::string>& command, std::string_view image, Deadline deadline) {
   if (milliseconds_until(deadline) == 0) return {};
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return {Reading::disassembler_failed};
   const File from(ends[0]);
   pid_t child = 0;
-  if (const File to(ends[1]); const int error = start(backend, binary::in_memory_file(image), to, child)) {
+  if (const File to(ends[1]); const int error = start(command, binary::in_memory_file(image), to, child)) {
     return {error == ENOENT ? Reading::no_disassembler : Reading::disassembler_failed};
   }
   Listing listing{Reading::done};
@@ -64,13 +66,23 @@ Listing disassemble(Backend backend, std::string_view image, Deadline deadline) 
   int status = 0;
   waitpid(child, &status, 0);
   if (!is_whole) return {};
-  return status == 0 ? listing : Listing{Reading::disassembler_failed};
+  if (status != 0) return {Reading::disassembler_failed};
+  return listing;
 }
 
 }  // namespace
 
 Disassembler disassembler_in_path(Deadline deadline) {
-  return [deadline](Backend backend, std::string_view image) { return disassemble(backend, image, deadline); };
+  return [deadline](Backend backend, std::string_view image) {
+    if (backend == Backend::hip) return disassemble({"llvm-objdump", "--disassemble"}, image, deadline);
+    return disassemble({"nvdisasm", "--print-code"}, image, deadline);
+  };
+}
+
+Listing list_live_registers(std::string_view cubin, std::uint32_t symbol_index) {
+  return disassemble({"nvdisasm", "--print-code", "--print-life-ranges", "--life-range-mode", "count",
+                      "--cuda-function-index", std::to_string(symbol_index)},
+                     cubin, std::nullopt);
 }
 
 }  // namespace kstat::device

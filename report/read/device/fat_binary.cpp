@@ -1,5 +1,7 @@
 #include "read/device/fat_binary.hpp"
 
+#include <elf.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -10,14 +12,22 @@
 
 #include "classify/type_text.hpp"
 #include "profile/device_code.hpp"
+#include "read/device/kernels.hpp"
 #include "read/device/unpack.hpp"
 #include "read/elf/bytes.hpp"
+#include "support/error.hpp"
 
 namespace kstat::binary {
 namespace {
 
 using device::Compression;
-using Visit = std::function<void(const Image&)>;
+
+struct Visit {
+  const std::function<void(const Image&)>& take;
+  const ImageFilter& filter;
+
+  bool wants(const Image& image) const { return !filter || filter(image); }
+};
 
 // Relocatable code comes first, since it has the PTX that the linked code lacks.
 constexpr std::array<std::string_view, 3> container_sections{"__nv_relfatbin", ".nv_fatbin", ".hip_fatbin"};
@@ -52,17 +62,27 @@ struct BundleEntry {
   std::uint64_t offset, size, name_size;
 };
 
+std::string arch_of(const NvccEntry& entry) {
+  std::string arch = std::string(entry.kind == elf_kind ? "sm_" : ptx_prefix) + std::to_string(entry.architecture);
+  if ((entry.flags & (one_gpu_flag | one_family_flag)) != 0) arch += (entry.flags & one_gpu_flag) != 0 ? 'a' : 'f';
+  return arch;
+}
+
+void mark_newest(std::vector<Image>& images) {
+  const auto is_before = [](const Image& a, const Image& b) { return is_newer_arch(a.arch, b.arch); };
+  const auto newest = std::min_element(images.begin(), images.end(), is_before);
+  for (Image& image : images) image.is_newest = image.arch == newest->arch;
+}
+
 // Each read_ function returns false if it met damage.
-bool read_entry(const NvccEntry& entry, std::string_view content, bool is_first, const Visit& visit) {
-  Image image{content, std::string(entry.kind == elf_kind ? "sm_" : ptx_prefix) + std::to_string(entry.architecture),
-              is_first};
-  if ((entry.flags & (one_gpu_flag | one_family_flag)) != 0)
-    image.arch += (entry.flags & one_gpu_flag) != 0 ? 'a' : 'f';
+bool read_entry(const NvccEntry& entry, Image image, const Visit& visit) {
+  const std::string_view content = std::exchange(image.bytes, {});
+  if (!visit.wants(image)) return true;
   bool is_whole = false;
   const auto take = [&](std::string_view bytes) {
     is_whole = entry.kind != elf_kind || is_elf(bytes);
     image.bytes = bytes;
-    if (is_whole && !bytes.empty()) visit(image);
+    if (is_whole && !bytes.empty()) visit.take(image);
   };
   if ((entry.flags & (lz4_flag | zstd_flag)) == 0) return take(content), is_whole;
   const Compression method = (entry.flags & lz4_flag) != 0 ? Compression::lz4 : Compression::zstd;
@@ -70,28 +90,25 @@ bool read_entry(const NvccEntry& entry, std::string_view content, bool is_first,
   return is_whole;
 }
 
-// An entry is named as `hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-`.
-std::string arch_in(std::string_view name) {
-  name.remove_prefix(std::min(name.find("gfx"), name.size()));
-  return std::string(name.substr(0, name.find(':')));
-}
-
 bool read_nvcc(std::string_view container, const Visit& visit) {
   const std::string_view bytes = container.substr(read_at<NvccHeader>(container, 0).value_or(NvccHeader{}).header_size);
-  std::vector<std::pair<NvccEntry, std::string_view>> ptx;
-  std::vector<std::pair<NvccEntry, std::string_view>> cubins;
+  std::vector<std::pair<NvccEntry, std::string_view>> entries;
   std::uint64_t at = 0;
   while (const std::optional<NvccEntry> entry = read_at<NvccEntry>(bytes, at)) {
     const std::optional<std::string_view> content = slice(bytes, at + entry->header_size, entry->size);
     if (entry->header_size < sizeof(NvccEntry) || !content) break;
-    if (entry->kind == elf_kind || entry->kind == ptx_kind)
-      (entry->kind == elf_kind ? cubins : ptx).emplace_back(*entry, *content);
+    if (entry->kind == elf_kind || entry->kind == ptx_kind) entries.emplace_back(*entry, *content);
     at += entry->header_size + entry->size;
   }
+  const auto is_text = [](const auto& entry) { return entry.first.kind == ptx_kind; };
+  const auto texts =
+      static_cast<std::size_t>(std::stable_partition(entries.begin(), entries.end(), is_text) - entries.begin());
+  std::vector<Image> images;
+  for (const auto& [entry, content] : entries)
+    images.push_back({content, arch_of(entry), images.size() == std::min(texts, entries.size() - 1)});
+  mark_newest(images);
   bool is_whole = at == bytes.size();
-  for (const auto& one : ptx)
-    is_whole = read_entry(one.first, one.second, cubins.empty() && &one == &ptx.back(), visit) && is_whole;
-  for (const auto& one : cubins) is_whole = read_entry(one.first, one.second, &one == cubins.data(), visit) && is_whole;
+  for (std::size_t i = 0; i < images.size(); ++i) is_whole = read_entry(entries[i].first, images[i], visit) && is_whole;
   return is_whole;
 }
 
@@ -108,7 +125,7 @@ Bundle bundle_at(std::string_view bytes) {
     if (!entry || entry->name_size > bytes.size() || !slice(bytes, entry->offset, entry->size)) return {};
     if (entry->size != 0 && bundle.images.size() < most_images) {  // The host's entry is empty.
       const std::string_view name = slice(bytes, at + sizeof(BundleEntry), entry->name_size).value_or("");
-      bundle.images.push_back({bytes.substr(entry->offset, entry->size), arch_in(name), bundle.images.empty()});
+      bundle.images.push_back({bytes.substr(entry->offset, entry->size), arch_in_target(name), bundle.images.empty()});
     }
     at += sizeof(BundleEntry) + entry->name_size;
     bundle.size = std::max(bundle.size, entry->offset + entry->size);
@@ -117,8 +134,11 @@ Bundle bundle_at(std::string_view bytes) {
 }
 
 bool read_bundle(std::string_view bytes, const Visit& visit) {
-  const Bundle bundle = bundle_at(bytes);
-  for (const Image& image : bundle.images) visit(image);
+  Bundle bundle = bundle_at(bytes);
+  mark_newest(bundle.images);
+  for (const Image& image : bundle.images) {
+    if (visit.wants(image)) visit.take(image);
+  }
   return bundle.size != 0;
 }
 
@@ -155,6 +175,7 @@ struct CompressedBundle {
 
 // Zero unless `bytes` start with a whole container.
 std::uint64_t container_size(std::string_view bytes) {
+  if (is_elf(bytes)) return bytes.size();
   if (starts_with(bytes, bundle_magic)) return bundle_at(bytes).size;
   std::uint64_t size = 0;
   if (starts_with(bytes, nvcc_magic)) {
@@ -167,7 +188,19 @@ std::uint64_t container_size(std::string_view bytes) {
   return size <= bytes.size() ? size : 0;
 }
 
+bool read_code_object(std::string_view bytes, const Visit& visit) {
+  Image image{bytes, {}};
+  try {
+    image.arch = device::arch_of_code_object(read_elf(bytes));
+  } catch (const Error&) {
+    return false;
+  }
+  if (!image.arch.empty() && visit.wants(image)) visit.take(image);
+  return !image.arch.empty();
+}
+
 bool read_container(std::string_view bytes, const Visit& visit) {
+  if (is_elf(bytes)) return read_code_object(bytes, visit);
   if (starts_with(bytes, nvcc_magic)) return read_nvcc(bytes, visit);
   if (starts_with(bytes, bundle_magic)) return read_bundle(bytes, visit);
   bool is_whole = false;
@@ -204,7 +237,47 @@ Containers containers_of(const ElfFile& elf) {
   return containers;
 }
 
-bool for_each_image(std::string_view section, const Visit& visit) {
+bool is_container(std::string_view bytes) {
+  return starts_with(bytes, nvcc_magic) || starts_with(bytes, bundle_magic) ||
+         starts_with(bytes, compressed_bundle_magic);
+}
+
+ElfFile read_host_file(std::string_view bytes) {
+  ElfFile elf = is_container(bytes) ? ElfFile{} : read_elf(bytes);
+  if (is_elf(bytes) && elf.machine != EM_CUDA && elf.machine != EM_AMDGPU) return elf;
+  const bool is_cuda = elf.machine == EM_CUDA || starts_with(bytes, nvcc_magic);
+  ElfFile host;
+  host.sections.push_back({.name = is_cuda ? ".nv_fatbin" : ".hip_fatbin", .bytes = bytes});
+  return host;
+}
+
+bool is_bare_device_code(const ElfFile& elf) { return elf.machine == EM_NONE && elf.sections.size() == 1; }
+
+// sm_100 is newer than sm_90a, and gfx1100 than gfx942. A generic target is older than the GPUs that it runs on:
+// gfx9-4-generic lies between gfx90a and gfx940.
+bool is_newer_arch(std::string_view a, std::string_view b) {
+  const auto order = [](std::string_view arch) {
+    std::string number(arch);
+    if (ends_with(arch, "-generic")) {
+      number.erase(number.rfind('-'));
+      const std::size_t minor = number.find('-');
+      number = minor == std::string::npos ? number + "  " : number.erase(minor, 1) + ' ';
+    } else if (!arch.empty() && !starts_with(arch, "gfx") && (arch.back() == 'a' || arch.back() == 'f')) {
+      number.pop_back();
+    }
+    return std::tuple(!is_ptx(arch), number.size(), number, arch);
+  };
+  return order(a) > order(b);
+}
+
+std::string arch_in_target(std::string_view name) {
+  name.remove_prefix(std::min(name.find("gfx"), name.size()));
+  return std::string(name.substr(0, name.find(':')));
+}
+
+bool for_each_image(std::string_view section, const std::function<void(const Image&)>& take,
+                    const ImageFilter& is_wanted) {
+  const Visit visit{take, is_wanted};
   Containers containers;
   add_containers(section, containers);
   bool is_whole = containers.are_whole;

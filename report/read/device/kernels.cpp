@@ -24,6 +24,10 @@ std::vector<DeviceKernel> kernels_in(std::string_view image, std::string_view ar
   }
 }
 
+std::string arch_of_code_object(const binary::ElfFile& elf) {
+  return elf.machine == EM_CUDA ? arch_of_cubin(elf) : arch_of_amd_code_object(elf);
+}
+
 std::set<std::string> access_faults_in(std::string_view image) {
   // Every kind of View has these words in every Kokkos, and no other abort has them.
   constexpr std::string_view words = "attempt to access inaccessible";

@@ -8,6 +8,7 @@
 
 #include "classify/type_text.hpp"
 #include "profile/limits.hpp"
+#include "read/device/counts/counts.hpp"
 #include "read/device/ptx_remains.hpp"
 #include "read/device/reads/ptx_reads.hpp"
 #include "read/elf/bytes.hpp"
@@ -81,10 +82,51 @@ bool starts_declaration(std::string_view before) {
   return (linkage.empty() || linkage == ".visible" || linkage == ".weak") && line.find_first_not_of(spaces) == npos;
 }
 
+// The passes over a module's instructions.
+class PtxCode {
+ public:
+  PtxCode(std::string_view module, const ReadRequest& request) : module_(module), request_(request) {}
+
+  // `text` is the module's, from the kernel's name on.
+  void add_to(DeviceKernel& kernel, std::string_view text) {
+    const Mechanism mechanism = request_.mechanism_of(kernel.name);
+    const bool wants_counts = request_.wants_counts(kernel.name);
+    if (mechanism == Mechanism::unknown && !wants_counts) return;
+    PtxDecoder& decoder = wants_counts ? of_all_ : of_text_;
+    const PtxFunction function = ptx_function(text);
+    const std::optional<Routine> routine = decoder.decode(function);
+    if (!routine) {
+      kernel.code.reads = {Reading::damaged};
+      return;
+    }
+    if (mechanism != Mechanism::unknown) {
+      kernel.code.reads = ptx_reads(decoder, function, *routine, closure_of(mechanism, kernel.argument_size));
+      kernel.code.reads.remains = remains_of(*routine);
+    }
+    if (wants_counts) count(*routine, kernel.code);
+  }
+
+ private:
+  void count(const Routine& kernel, DeviceCode& code) {
+    bool is_whole = true;
+    const std::vector<Reached> reached = reached_from(kernel, [&](const Instruction& call) {
+      const PtxDecoder::Callee* const callee = of_all_.callee(callee_of(call));
+      is_whole = is_whole && (callee == nullptr || callee->routine);
+      return callee != nullptr && callee->routine ? &*callee->routine : nullptr;
+    });
+    if (is_whole) add_counts(reached, of_all_.lines(), code);
+  }
+
+  std::string_view module_;
+  const ReadRequest& request_;
+  PtxDecoder of_text_{module_, PtxDetail::text};
+  PtxDecoder of_all_{module_, PtxDetail::all};
+};
+
 }  // namespace
 
 std::vector<DeviceKernel> kernels_in_ptx(std::string_view text, std::string_view arch, const ReadRequest& request) {
-  PtxReader reader(text);
+  PtxCode code(text, request);
   constexpr std::string_view entry = ".entry ";
   std::vector<DeviceKernel> kernels;
   for (std::size_t at = 0; (at = binary::search(text, entry)) != npos;) {
@@ -96,10 +138,7 @@ std::vector<DeviceKernel> kernels_in_ptx(std::string_view text, std::string_view
     // A heading with no body only declares a kernel that is defined elsewhere.
     DeviceKernel kernel = text[end] == '{' ? read_heading(text.substr(0, end)) : DeviceKernel{};
     kernel.code.arch = arch;
-    if (const Mechanism mechanism = request.mechanism_of(kernel.name); mechanism != Mechanism::unknown) {
-      kernel.code.reads = reader.reads(text, closure_of(mechanism, kernel.argument_size));
-      kernel.code.reads.remains = remains_of(text.substr(end));
-    }
+    if (!kernel.name.empty()) code.add_to(kernel, text);
     if (!kernel.name.empty()) kernels.push_back(std::move(kernel));
     text.remove_prefix(end);
   }

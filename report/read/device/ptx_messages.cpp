@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "classify/type_text.hpp"
-#include "read/device/reads/text.hpp"
+#include "read/device/decode/text.hpp"
 #include "read/elf/bytes.hpp"
 #include "support/npos.hpp"
 

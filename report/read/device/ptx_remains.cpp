@@ -5,8 +5,8 @@
 #include <set>
 
 #include "classify/type_text.hpp"
-#include "read/device/reads/ptx_syntax.hpp"
-#include "read/device/reads/text.hpp"
+#include "read/device/decode/ptx_syntax.hpp"
+#include "read/device/decode/text.hpp"
 #include "read/elf/bytes.hpp"
 #include "support/npos.hpp"
 
@@ -20,12 +20,12 @@ constexpr std::array<std::string_view, 4> nans{"9221120237041090560", "0d7FF8000
 constexpr std::size_t little_bytes = 16384;
 
 // An abort's message and a call's arguments do not count as stores.
-bool stores_only_nan(std::string_view body) {
+bool stores_only_nan(const Routine& kernel) {
   std::set<std::string_view> holders(nans.begin(), nans.end());
   std::vector<std::string_view> operands;
   bool has_store = false;
-  PtxStatements statements(body);
-  for (std::string_view text; !(text = statements.next()).empty();) {
+  for (const Instruction& instruction : kernel.instructions) {
+    std::string_view text = without_guard(instruction.text);
     const std::string_view name = take_word(text);
     if (starts_with(name, "atom.") || starts_with(name, "red.")) return false;
     const bool is_store = starts_with(name, "st.") && !has(name, ".local") && !has(name, ".param");
@@ -42,16 +42,16 @@ bool stores_only_nan(std::string_view body) {
 
 }  // namespace
 
-Remains remains_of(std::string_view ptx) {
-  const std::size_t end = binary::search(ptx, "\n}\n");
-  if (end == npos) return Remains::unknown;
-  const std::string_view body = ptx.substr(0, end + 2);
+Remains remains_of(const Routine& kernel) {
+  if (kernel.instructions.empty()) return Remains::little;
+  const char* const start = kernel.instructions.front().text.begin();
+  const std::string_view body(start, static_cast<std::size_t>(kernel.instructions.back().text.end() - start));
   const auto is_in_body = [&](std::string_view text) { return binary::search(body, text) != npos; };
   if (std::any_of(nans.begin(), nans.end(), is_in_body))
-    return stores_only_nan(body) ? Remains::only_nan : Remains::some_nan;
+    return stores_only_nan(kernel) ? Remains::only_nan : Remains::some_nan;
   if (body.size() > little_bytes) return Remains::more;
-  PtxStatements statements(body);
-  for (std::string_view text; !(text = statements.next()).empty();) {
+  for (const Instruction& instruction : kernel.instructions) {
+    const std::string_view text = without_guard(instruction.text);
     if (starts_with(text, "call") || starts_with(text, "trap")) return Remains::more;
   }
   return Remains::little;

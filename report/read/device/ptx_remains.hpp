@@ -2,13 +2,11 @@
 // becomes a NaN, and a store of it vanishes.
 #pragma once
 
-#include <string_view>
-
 #include "profile/reads.hpp"
+#include "read/device/decode/instruction.hpp"
 
 namespace kstat::device {
 
-// `ptx` starts with the kernel's opening brace, and may go on past its end.
-Remains remains_of(std::string_view ptx);
+Remains remains_of(const Routine& kernel);
 
 }  // namespace kstat::device

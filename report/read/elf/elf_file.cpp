@@ -41,6 +41,8 @@ class ElfReader {
     if (header.e_type == ET_CORE) throw Error("a core dump; scan the program that it came from");
     file_.is_linked = header.e_type != ET_REL;
     file_.machine = header.e_machine;
+    file_.flags = header.e_flags;
+    file_.abi_version = header.e_ident[EI_ABIVERSION];
     header.e_shoff != 0 ? read_sections() : read_segments(header);
     return std::move(file_);
   }

@@ -47,6 +47,8 @@ struct ElfFile {
   bool is_stripped = true;
   bool is_dynamic = false;  // It may need shared libraries.
   std::uint16_t machine = 0;
+  std::uint32_t flags = 0;  // What these mean depends on the machine, and on the next.
+  std::uint8_t abi_version = 0;
   std::vector<Section> sections;
   std::vector<Symbol> symbols;  // Those that it defines; the dynamic ones if it is stripped.
   std::vector<Note> notes;

@@ -103,8 +103,11 @@ class Loader {
 
   void scan() {
     const auto advance = [&](std::size_t files) { request_.advance("scanning", files); };
+    const binary::ForeignKernels foreign{.are_wanted = request_.all_kernels,
+                                         .wants_reads = request_.all_kernels || !request_.listed_arch,
+                                         .shown_arch = request_.listed_arch};
     try {
-      profile_ = binary::scan(binaries_, {request_.keep_going, request_.notify, advance, request_.all_kernels,
+      profile_ = binary::scan(binaries_, {request_.keep_going, request_.notify, advance, foreign,
                                           [&](const std::string& path) { notes_[note::unread_file + path] = 1; }});
     } catch (const binary::NoBinary& error) {
       std::error_code ignored;

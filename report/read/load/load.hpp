@@ -23,6 +23,8 @@ struct Request {
                                                                                std::size_t /*files*/) {};
   bool all_kernels = false;
   bool needs_runs = false;  // A folder with both gives its databases.
+  // For a command that only lists kernels: the architecture that it shows, or empty for the newest.
+  std::optional<std::string> listed_arch = std::nullopt;
 };
 
 // Reads and merges them all. A run that is given twice counts once. What was left out becomes a note of one of the

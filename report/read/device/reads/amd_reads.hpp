@@ -1,11 +1,10 @@
-// The bytes of its closure that a kernel in AMD's machine code reads, from what llvm-objdump prints.
+// The bytes of its closure that a kernel in AMD's machine code reads.
 #pragma once
 
 #include <map>
 #include <set>
-#include <string_view>
 
-#include "read/device/reads/machine.hpp"
+#include "read/device/decode/amd_decoder.hpp"
 #include "read/device/reads/spans.hpp"
 
 namespace kstat::device {
@@ -24,15 +23,6 @@ struct AmdEntry {
   std::optional<Register> arguments;  // The first of the two registers that hold the arguments' address.
 };
 
-class AmdReader {
- public:
-  AmdReader(std::string_view listing, AmdAddresses addresses);
-
-  Reads reads(const AmdEntry& kernel, const Closure& closure) const;
-
- private:
-  std::map<std::uint64_t, std::string_view> texts_;
-  AmdAddresses addresses_;
-};
+Reads amd_reads(AmdDecoder& decoder, const AmdAddresses& addresses, const AmdEntry& kernel, const Closure& closure);
 
 }  // namespace kstat::device

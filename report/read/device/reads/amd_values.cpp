@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "classify/type_text.hpp"
-#include "read/device/reads/text.hpp"
+#include "read/device/decode/text.hpp"
 
 namespace kstat::device {
 namespace {

@@ -3,7 +3,8 @@
 
 #include <set>
 
-#include "read/device/reads/amd_syntax.hpp"
+#include "read/device/decode/amd_syntax.hpp"
+#include "read/device/reads/machine.hpp"
 
 namespace kstat::device {
 

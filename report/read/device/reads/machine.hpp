@@ -5,11 +5,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include "read/device/decode/instruction.hpp"
 #include "read/device/reads/flow.hpp"
 
 namespace kstat::device {
 
-using Register = std::uint32_t;
 using Label = std::uint64_t;
 
 // The caller gives it the instructions in the order of their addresses.

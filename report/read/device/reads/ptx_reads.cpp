@@ -7,10 +7,8 @@
 #include <utility>
 
 #include "classify/type_text.hpp"
-#include "read/device/reads/ptx_syntax.hpp"
-#include "read/device/reads/text.hpp"
-#include "read/elf/bytes.hpp"
-#include "support/npos.hpp"
+#include "read/device/decode/ptx_syntax.hpp"
+#include "read/device/decode/text.hpp"
 
 namespace kstat::device {
 namespace {
@@ -86,15 +84,17 @@ class Registers {
 
 class PtxTranslator {
  public:
-  PtxTranslator(PtxReader& module, const Closure& closure) : module_(module), closure_(closure) {}
+  PtxTranslator(PtxDecoder& module, const Closure& closure) : module_(module), closure_(closure) {}
 
-  Reads reads(const PtxFunction& kernel) && {
+  Reads reads(const PtxFunction& kernel, const Routine& routine) && {
     if (closure_.mechanism != Mechanism::constant && !kernel.parameters.empty()) own_parameter_ = kernel.parameters[0];
     root_ = flow_.make(FlowOp::closure, zero);
-    if (!translate(kernel.body)) return {Reading::damaged};
+    translate(routine);
     for (std::size_t next = 0; next < callees_.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
       parameters_ = callees_[next].parameters;
-      if (!translate(callees_[next].function.body)) return {Reading::damaged};
+      const std::optional<Routine>& body = callees_[next].decoded->routine;
+      if (!body) return {Reading::damaged};
+      translate(*body);
     }
     // Each passing links an argument to a parameter, or a result to the caller's. They form no chains, so one pass will
     // do.
@@ -112,16 +112,16 @@ class PtxTranslator {
  private:
   using Parameters = std::unordered_map<std::string_view, Parameter*>;
   struct Callee {
-    PtxFunction function;
+    const PtxDecoder::Callee* decoded;
     Parameters parameters;
   };
 
-  bool translate(std::string_view body) {
+  void translate(const Routine& routine) {
     registers_ = {};
     ++functions_begun_;
-    PtxStatements statements(body);
-    for (std::string_view text; !(text = statements.next()).empty();) {
+    for (const Instruction& instruction : routine.instructions) {
       // This is the loop that a large scan spends its time in.
+      std::string_view text = without_guard(instruction.text);
       const auto* const dot = std::find_if(text.begin(), text.end(), [](char c) { return c == '.' || is_space(c); });
       const std::string_view name(text.data(), static_cast<std::size_t>(dot - text.begin()));
       if (name == "setp" || name == "bra" || name == "bar") continue;
@@ -135,7 +135,6 @@ class PtxTranslator {
       split_operands(text, operands_);
       if (!operands_.empty()) translate(name, opcode);
     }
-    return statements.was_whole();
   }
 
   void translate(std::string_view name, std::string_view opcode) {
@@ -261,7 +260,8 @@ class PtxTranslator {
   // `callee` is null if its body is not here.
   void pass(std::string_view list, const Callee* callee, bool is_result) {
     std::vector<std::string_view> theirs;
-    if (callee != nullptr) theirs = is_result ? callee->function.results : callee->function.parameters;
+    if (callee != nullptr)
+      theirs = is_result ? callee->decoded->function.results : callee->decoded->function.parameters;
     std::size_t position = 0;
     for_each_element(list, [&](std::string_view text) {
       Parameter* const own = parameter_named(text);
@@ -279,14 +279,14 @@ class PtxTranslator {
 
   const Callee* callee_named(std::string_view name) {
     const auto [known, is_new] = callees_by_name_.try_emplace(name, nullptr);
-    const std::string_view text = is_new ? module_.function(name) : "";
-    if (text.empty()) {
+    const PtxDecoder::Callee* const decoded = is_new ? module_.callee(name) : nullptr;
+    if (decoded == nullptr) {
       // A function that is neither defined nor declared here was misread, so any byte may be read.
       if (is_new && name[0] != '%' && !module_.is_external(name)) flow_.reach_everything();
       return known->second;
     }
-    Callee& callee = callees_.emplace_back(Callee{ptx_function(text), {}});
-    for (const auto* names : {&callee.function.results, &callee.function.parameters}) {
+    Callee& callee = callees_.emplace_back(Callee{decoded, {}});
+    for (const auto* names : {&decoded->function.results, &decoded->function.parameters}) {
       for (const std::string_view own : *names) callee.parameters[own] = &all_parameters_.emplace_back();
     }
     return known->second = &callee;
@@ -328,7 +328,7 @@ class PtxTranslator {
     return target(operand);
   }
 
-  PtxReader& module_;
+  PtxDecoder& module_;
   Closure closure_;
   Flow flow_;
   Value root_ = zero;
@@ -345,28 +345,8 @@ class PtxTranslator {
 
 }  // namespace
 
-Reads PtxReader::reads(std::string_view kernel, const Closure& closure) {
-  return PtxTranslator(*this, closure).reads(ptx_function(kernel));
-}
-
-void PtxReader::find_functions() {
-  if (std::exchange(has_functions_, true)) return;
-  constexpr std::string_view directive = ".func";
-  for (std::size_t at = 0; (at = binary::search(module_, directive, at)) != npos;) {
-    const bool is_external = ends_with(module_.substr(0, at), ".extern ");
-    const std::string_view text = module_.substr(at += directive.size());
-    if (text.empty() || !is_space(text[0])) continue;
-    const PtxFunction function = ptx_function(text);
-    if (is_external) external_.insert(function.name);
-    if (!function.body.empty()) functions_[function.name] = text;
-    at = std::min(module_.find_first_of("{;", at), module_.size());
-  }
-}
-
-std::string_view PtxReader::function(std::string_view name) {
-  find_functions();
-  const auto found = functions_.find(name);
-  return found != functions_.end() ? found->second : "";
+Reads ptx_reads(PtxDecoder& module, const PtxFunction& kernel, const Routine& routine, const Closure& closure) {
+  return PtxTranslator(module, closure).reads(kernel, routine);
 }
 
 }  // namespace kstat::device

@@ -5,11 +5,11 @@
 #include <set>
 
 #include "classify/type_text.hpp"
+#include "read/device/decode/sass_decoder.hpp"
+#include "read/device/decode/sass_syntax.hpp"
+#include "read/device/decode/text.hpp"
 #include "read/device/reads/machine.hpp"
-#include "read/device/reads/sass_syntax.hpp"
-#include "read/device/reads/text.hpp"
 #include "read/elf/bytes.hpp"
-#include "support/npos.hpp"
 
 namespace kstat::device {
 namespace {
@@ -30,50 +30,35 @@ constexpr std::array<Windows, 3> all_windows{{
 }};
 
 const Windows* windows_of(std::string_view arch) {
-  if (!starts_with(arch, "sm_")) return nullptr;
-  const std::int64_t sm = integer_in(arch.substr(3, arch.find_first_of("af") - 3)).value_or(0);
+  const int sm = sass_generation(arch).value_or(0);
   const auto* const found = std::find_if(all_windows.begin(), all_windows.end(),
                                          [&](const Windows& one) { return sm >= one.first_sm && sm <= one.last_sm; });
   return found != all_windows.end() ? found : nullptr;
 }
 
-using Sections = std::unordered_map<std::string_view, std::string_view>;
 class SassTranslator {
  public:
-  SassTranslator(const Sections& sections, const Closure& closure, const Banks& banks, const Windows& windows)
-      : sections_(sections), closure_(closure), banks_(banks), windows_(windows) {}
+  SassTranslator(const SassRoutines& routines, const Closure& closure, const Banks& banks, const Windows& windows)
+      : routines_(routines), closure_(closure), banks_(banks), windows_(windows) {}
 
-  Reads reads(std::string_view kernel) && {
+  Reads reads(const Routine& kernel) && {
     ask_for(kernel);
     for (std::size_t next = 0; next < wanted_.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
-      for (std::string_view text = sections_.at(wanted_[next]); !text.empty();) read_line(stripped(take_line(text)));
+      if (wanted_[next]->instructions.empty()) return {Reading::damaged};
+      for (const Instruction& instruction : wanted_[next]->instructions) {
+        if (instruction.heading == Heading::function) machine_.begin_function(instruction.address);
+        if (instruction.heading == Heading::label) machine_.label(instruction.address);
+        const SassInstruction parsed(instruction.text);
+        guard_ = guard_of(parsed);
+        instruction.control != Control::none ? control(instruction, parsed) : translate(parsed);
+      }
     }
-    if (is_damaged_) return {Reading::damaged};
     return is_understood_ && machine_.finish() ? reads_of(flow_, closure_) : Reads{Reading::not_understood};
   }
 
  private:
-  Label label(std::string_view name) { return labels_.try_emplace(name, labels_.size() + 1).first->second; }
-
-  void ask_for(std::string_view function) {
-    if (sections_.count(function) != 0 && asked_.insert(function).second) wanted_.push_back(function);
-  }
-
-  void read_line(std::string_view line) {
-    if (starts_with(line, "/*")) {
-      const std::size_t start = line.find("*/");
-      const std::size_t end = line.rfind(';');
-      is_damaged_ =
-          is_damaged_ || start == npos || end == npos || end < start + 2 || has(line, "???") || has(line, "INVALID");
-      if (!is_damaged_) translate(SassInstruction(line.substr(start + 2, end - start - 2)));
-    } else if (ends_with(line, ":") && !starts_with(line, ".text.")) {
-      const Label name = label(line.substr(0, line.size() - 1));
-      if (starts_with(line, ".L")) {
-        machine_.label(name);
-      } else {
-        machine_.begin_function(name);
-      }
-    }
+  void ask_for(const Routine& routine) {
+    if (asked_.insert(&routine).second) wanted_.push_back(&routine);
   }
 
   // A number for the condition under which it runs. A predicate gets a new one whenever an instruction may change it.
@@ -90,9 +75,9 @@ class SassTranslator {
   }
 
   void translate(const SassInstruction& instruction) {
-    guard_ = guard_of(instruction);
-    if (control(instruction)) return;
     const std::string_view name = instruction.name;
+    // A jump that the decoder does not know.
+    is_understood_ = is_understood_ && !starts_with(name, "BRX") && !starts_with(name, "JM");
     const bool has_result = instruction.has_result();
     const Register first = has_result ? *sass_register(instruction.operands[0]) : 0;
     std::vector<Value> results;
@@ -109,40 +94,30 @@ class SassTranslator {
     machine_.end_instruction(guard_);
   }
 
-  bool control(const SassInstruction& instruction) {
-    const std::string_view name = instruction.name;
-    const std::string_view target = instruction.target();
-    const bool is_sure = instruction.guard.empty() && instruction.predicates.empty();
-    if (name == "CALL") {
-      // In a call through a register, the name is only the base of an offset, and not the callee.
-      call(instruction.operands.size() == 1 && starts_with(instruction.operands[0], "`") ? target : "", is_sure);
-      return true;
-    }
-    if (name == "BRA" || name == "JMP") {
-      machine_.jump(label(target));
-    } else if (starts_with(name, "BRX") || starts_with(name, "JMX")) {
-      machine_.jump_anywhere();
-    } else if (name == "RET") {
-      machine_.leave_function();
-    } else if (name != "EXIT") {
-      return false;
-    }
+  void control(const Instruction& instruction, const SassInstruction& parsed) {
+    if (instruction.control == Control::call) return call(instruction, parsed);
+    if (instruction.control == Control::jump) machine_.jump(instruction.target);
+    if (instruction.control == Control::jump_anywhere) machine_.jump_anywhere();
+    if (instruction.control == Control::leave) machine_.leave_function();
     // `BRA.DIV` jumps only if the threads have diverged.
     const bool has_condition =
-        (name == "BRA" || name == "JMP") && (instruction.opcode != name || instruction.operands.size() > 1);
-    if (is_sure && !has_condition) machine_.stop();
-    return true;
+        instruction.control == Control::jump && (parsed.opcode != parsed.name || parsed.operands.size() > 1);
+    if (parsed.is_sure() && !has_condition) machine_.stop();
   }
 
-  void call(std::string_view target, bool is_sure) {
+  void call(const Instruction& instruction, const SassInstruction& parsed) {
     constexpr Register first_argument = 4;
     constexpr Register past_arguments = 24;
-    if (starts_with(target, ".L")) return machine_.jump(label(target));
-    if (starts_with(target, "$") || sections_.count(target) != 0) {
-      ask_for(target);
+    // In a call through a register, the name is only the base of an offset, and not the callee.
+    const std::string_view callee =
+        parsed.operands.size() == 1 && starts_with(parsed.operands[0], "`") ? parsed.target() : "";
+    if (starts_with(callee, ".L")) return machine_.jump(instruction.target);
+    const Routine* const section = routines_(callee);
+    if (section != nullptr) ask_for(*section);
+    if (starts_with(callee, "$") || (section != nullptr && !section->instructions.empty())) {
       const Label after = label_after_++;
-      if (!is_sure) machine_.jump(after);
-      machine_.call(label(target));
+      if (!parsed.is_sure()) machine_.jump(after);
+      machine_.call(section != nullptr ? section->instructions.front().address : instruction.target);
       return machine_.label(after);
     }
     for (Register name = first_argument; name < past_arguments; ++name) {
@@ -276,41 +251,28 @@ class SassTranslator {
     return flow_.make(start, zero, zero, windows_.is_from_bank_start ? -first : -banks_.first_parameter);
   }
 
-  const Sections& sections_;
+  const SassRoutines& routines_;
   Closure closure_;
   const Banks& banks_;
   const Windows& windows_;
   Flow flow_;
   Machine machine_{flow_};
-  std::vector<std::string_view> wanted_;
-  std::set<std::string_view> asked_;
-  std::unordered_map<std::string_view, Label> labels_;
-  Label label_after_ = Label{1} << 32U;
+  std::vector<const Routine*> wanted_;
+  std::set<const Routine*> asked_;
+  Label label_after_ = Label{1} << 63U;
   std::unordered_map<std::string_view, std::uint64_t> versions_;
   std::uint64_t last_version_ = 0;
   std::uint64_t guard_ = 0;
-  bool is_damaged_ = false;
   bool is_understood_ = true;
 };
 
 }  // namespace
 
-SassReader::SassReader(std::string_view listing) {
-  constexpr std::string_view start = "\n.text.";
-  for (std::size_t at = 0; (at = binary::search(listing, start, at)) != npos;) {
-    std::string_view text = listing.substr(at += start.size());
-    const std::string_view name = take_line(text);
-    text = text.substr(0, std::min(binary::search(text, start), text.size()));
-    sections_[name.substr(0, name.rfind(':'))] = text.substr(0, binary::search(text, ".section"));
-  }
-}
-
-Reads SassReader::reads(std::string_view kernel, const Closure& closure, const Banks& banks) const {
-  if (sections_.count(kernel) == 0) return {Reading::disassembler_failed};
+Reads sass_reads(const Routine& kernel, const SassRoutines& routines, const Closure& closure, const Banks& banks) {
   const Windows* const windows = windows_of(banks.arch);
   if (windows == nullptr || (closure.mechanism == Mechanism::constant && !banks.buffer))
     return {Reading::not_understood};
-  return SassTranslator(sections_, closure, banks, *windows).reads(kernel);
+  return SassTranslator(routines, closure, banks, *windows).reads(kernel);
 }
 
 }  // namespace kstat::device

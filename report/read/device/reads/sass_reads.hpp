@@ -1,9 +1,10 @@
-// The bytes of its closure that a kernel in NVIDIA's machine code reads, from what nvdisasm prints.
+// The bytes of its closure that a kernel in NVIDIA's machine code reads.
 #pragma once
 
+#include <functional>
 #include <string_view>
-#include <unordered_map>
 
+#include "read/device/decode/instruction.hpp"
 #include "read/device/reads/spans.hpp"
 
 namespace kstat::device {
@@ -17,14 +18,10 @@ struct Banks {
   std::string_view literals = {};          // Bank 2.
 };
 
-class SassReader {
- public:
-  explicit SassReader(std::string_view listing);
+// Gives the section that is named for a function, with its text. It is null if the cubin has no such section, and has
+// no instructions if its listing is damaged.
+using SassRoutines = std::function<const Routine*(std::string_view function)>;
 
-  Reads reads(std::string_view kernel, const Closure& closure, const Banks& banks) const;
-
- private:
-  std::unordered_map<std::string_view, std::string_view> sections_;  // By the function that each is named for.
-};
+Reads sass_reads(const Routine& kernel, const SassRoutines& routines, const Closure& closure, const Banks& banks);
 
 }  // namespace kstat::device

@@ -5,9 +5,10 @@
 #include <map>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "read/device/reads/machine.hpp"
+#include "read/device/decode/instruction.hpp"
 
 namespace kstat::device {
 
@@ -36,6 +37,12 @@ struct AmdInstruction {
   }
   bool changes_active_lanes() const;
 };
+
+// Two instructions may run as one, and then both read before they write. Otherwise the second is empty.
+inline std::pair<std::string_view, std::string_view> amd_halves(std::string_view text) {
+  const std::size_t middle = text.find(" :: ");
+  return {text.substr(0, middle), middle != std::string_view::npos ? text.substr(middle + 4) : ""};
+}
 
 struct AmdLine {
   std::uint64_t address;

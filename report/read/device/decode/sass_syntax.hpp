@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "read/device/reads/machine.hpp"
+#include "read/device/decode/instruction.hpp"
 
 namespace kstat::device {
 
@@ -20,6 +20,7 @@ struct SassInstruction {
   explicit SassInstruction(std::string_view text);
 
   bool has_modifier(std::string_view modifier) const;
+  bool is_sure() const { return guard.empty() && predicates.empty(); }
   bool is_floating() const;
   bool has_result() const;
   // In bytes. It may overstate a source's size, but never a result's.

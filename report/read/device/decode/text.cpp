@@ -1,4 +1,4 @@
-#include "read/device/reads/text.hpp"
+#include "read/device/decode/text.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
-#include "read/device/reads/ptx_syntax.hpp"
+#include "read/device/decode/ptx_syntax.hpp"
 
 #include "classify/type_text.hpp"
-#include "read/device/reads/text.hpp"
+#include "read/device/decode/text.hpp"
 #include "support/npos.hpp"
 
 namespace kstat::device {
@@ -41,34 +41,29 @@ PtxFunction ptx_function(std::string_view text) {
   return function;
 }
 
-bool PtxStatements::skip_what_is_no_statement() {
-  const char first = rest_.front();
-  if (first == '{' || first == '}') {
-    depth_ += first == '{' ? 1 : -1;
-    has_ended_ = depth_ == 0;
-    rest_.remove_prefix(1);
-  } else if (first == '@') {
-    take_word(rest_);
-  } else if (first == '/' && starts_with(rest_, "/*")) {
-    rest_.remove_prefix(std::min(rest_.find("*/"), rest_.size() - 2) + 2);
-  } else if (first == '/' || (first == '.' && (starts_with(rest_, ".loc\t") || starts_with(rest_, ".loc ")))) {
-    take_line(rest_);
-  } else {
-    // A label ends in one colon. A modifier such as `.L2::128B` has two, and comes after a dot.
-    std::size_t end = 0;
-    while (end < rest_.size() && rest_[end] > ' ' && rest_[end] != '.' && rest_[end] != ':' && rest_[end] != ';') ++end;
-    if (end == rest_.size() || rest_[end] != ':') return false;
-    rest_.remove_prefix(end + 1);
-  }
-  return true;
+std::size_t PtxStatements::length_of_next() const {
+  if (is_ptx_location(rest_)) return rest_.find('\n');
+  // A label ends in one colon. A modifier such as `.L2::128B` has two, and comes after a dot.
+  std::size_t end = 0;
+  while (end < rest_.size() && rest_[end] > ' ' && rest_[end] != '.' && rest_[end] != ':' && rest_[end] != ';') ++end;
+  return end < rest_.size() && rest_[end] == ':' ? end + 1 : rest_.find(';', end);
 }
 
 std::string_view PtxStatements::next() {
   while (!has_ended_ && !rest_.empty()) {
-    if (is_space(rest_.front()) || rest_.front() == ';') {
+    const char first = rest_.front();
+    if (is_space(first) || first == ';') {
       rest_.remove_prefix(1);
-    } else if (!skip_what_is_no_statement()) {
-      const std::string_view statement = rest_.substr(0, rest_.find(';'));
+    } else if (first == '{' || first == '}') {
+      depth_ += first == '{' ? 1 : -1;
+      has_ended_ = depth_ == 0;
+      rest_.remove_prefix(1);
+    } else if (first == '/' && starts_with(rest_, "/*")) {
+      rest_.remove_prefix(std::min(rest_.find("*/"), rest_.size() - 2) + 2);
+    } else if (first == '/') {
+      take_line(rest_);
+    } else {
+      const std::string_view statement = rest_.substr(0, length_of_next());
       rest_.remove_prefix(statement.size());
       return statement;
     }

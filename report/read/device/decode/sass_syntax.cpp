@@ -1,11 +1,11 @@
-#include "read/device/reads/sass_syntax.hpp"
+#include "read/device/decode/sass_syntax.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
 #include "classify/type_text.hpp"
-#include "read/device/reads/text.hpp"
+#include "read/device/decode/text.hpp"
 #include "support/npos.hpp"
 
 namespace kstat::device {

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "read/device/decode/text.hpp"
+
 namespace kstat::device {
 
 struct PtxFunction {
@@ -19,17 +21,27 @@ PtxFunction ptx_function(std::string_view text);
 // The name that a declaration such as `.param .align 8 .b8 name[24]` gives.
 std::string_view declared_name(std::string_view declaration);
 
+inline bool is_ptx_location(std::string_view text) {
+  return text.size() > 4 && text[0] == '.' && text.substr(1, 3) == "loc" && is_space(text[4]);
+}
+
+// A statement may start with a predicate, as `@!%p3`.
+inline std::string_view without_guard(std::string_view statement) {
+  if (statement.front() == '@') take_word(statement);
+  return stripped(statement);
+}
+
 class PtxStatements {
  public:
   explicit PtxStatements(std::string_view body) : body_(body), rest_(body) {}
 
-  // Without its label, its predicate and its semicolon. Empty at the body's end.
+  // A statement without its semicolon, a label with its colon, or a `.loc`. Empty at the body's end.
   std::string_view next();
   // After the end: whether the body is plain text, and its last brace was there.
   bool was_whole() const;
 
  private:
-  bool skip_what_is_no_statement();
+  std::size_t length_of_next() const;
 
   std::string_view body_;
   std::string_view rest_;

@@ -1,9 +1,9 @@
-#include "read/device/reads/amd_syntax.hpp"
+#include "read/device/decode/amd_syntax.hpp"
 
 #include <charconv>
 
 #include "classify/type_text.hpp"
-#include "read/device/reads/text.hpp"
+#include "read/device/decode/text.hpp"
 #include "read/elf/bytes.hpp"
 #include "support/npos.hpp"
 

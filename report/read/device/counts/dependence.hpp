@@ -1,0 +1,14 @@
+// Two costs that no one instruction shows. Both follow values in the order of the code, and not through memory.
+#pragma once
+
+#include "read/device/decode/instruction.hpp"
+
+namespace kstat::device {
+
+// The narrowings of a double that comes from a widened float, and from no double that was loaded.
+std::vector<const Instruction*> fp64_round_trips(const Routine& routine);
+
+// Each compare-and-swap whose result decides whether the loop around it goes on.
+std::vector<const Instruction*> cas_loops(const Routine& routine);
+
+}  // namespace kstat::device

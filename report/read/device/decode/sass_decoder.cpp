@@ -1,0 +1,325 @@
+#include "read/device/decode/sass_decoder.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+#include <utility>
+
+#include "classify/type_text.hpp"
+#include "read/device/decode/text.hpp"
+#include "read/elf/bytes.hpp"
+#include "support/npos.hpp"
+
+// NVIDIA does not document the encoding. These fields are the same from sm_70 to sm_121, and a test compares what comes
+// of them with nvdisasm's listing.
+namespace kstat::device {
+namespace {
+
+enum class SassOp : std::uint16_t {
+  mov = 0x2,
+  sel = 0x7,
+  fsel = 0x8,
+  isetp = 0xc,
+  iadd3 = 0x10,
+  lop3 = 0x12,
+  prmt = 0x16,
+  plop3 = 0x1c,
+  imad = 0x24,
+  dmul = 0x28,
+  dadd = 0x29,
+  dsetp = 0x2a,
+  dfma = 0x2b,
+  dmma = 0x3f,
+  mufu = 0x108,
+  f2f_64 = 0x110,  // These three have a side of 64 bits.
+  f2i_64 = 0x111,
+  i2f_64 = 0x112,
+  frnd_64 = 0x113,
+  call_absolute = 0x143,
+  call = 0x144,
+  bra = 0x147,
+  brx = 0x149,
+  jmx = 0x14c,
+  exit = 0x14d,
+  ret = 0x150,
+  brxu = 0x158,
+  jmxu = 0x159,
+  ld = 0x180,
+  ldg = 0x181,
+  ldc = 0x182,
+  ldl = 0x183,
+  lds = 0x184,
+  stl = 0x187,
+  shfl = 0x189,
+  atom_cas = 0x18b,
+  atoms_cas = 0x18d,
+  atomg_cas = 0x1a9,
+};
+
+class SassWord {
+ public:
+  explicit SassWord(const char* bytes) { std::memcpy(halves_, bytes, sizeof(halves_)); }
+
+  // No field that is read here lies across the halves.
+  std::uint32_t field(unsigned first, unsigned count) const {
+    return static_cast<std::uint32_t>(halves_[first / 64] >> first % 64 & ((std::uint64_t{1} << count) - 1));
+  }
+  SassOp op() const { return static_cast<SassOp>(field(0, 9)); }
+  // Which of the second and third sources are registers, and not numbers or constants.
+  std::uint32_t form() const { return field(9, 3); }
+  // Of a conversion: 3 stands for 64 bits.
+  bool has_wide_result() const { return field(75, 2) == 3; }
+  bool has_wide_source() const { return field(84, 2) == 3; }
+
+  // From the next instruction.
+  std::int64_t distance(int generation) const {
+    if (generation < 90) return static_cast<std::int32_t>(field(32, 32) & ~3U);
+    return 4 * (static_cast<std::int64_t>(static_cast<std::int32_t>(field(32, 32) & ~3U)) * 64 + field(16, 8));
+  }
+
+ private:
+  std::uint64_t halves_[2]{};
+};
+
+constexpr std::uint32_t true_predicate = 7;
+constexpr std::uint32_t zero_register = 255;
+constexpr Register first_predicate = 256;
+
+Kind sass_kind(const SassWord& word) {
+  constexpr std::uint32_t rcp64h = 6;
+  constexpr std::uint32_t rsq64h = 7;
+  switch (word.op()) {
+    case SassOp::dmul:
+    case SassOp::dadd:
+    case SassOp::dsetp:
+    case SassOp::dfma:
+    case SassOp::dmma:
+    case SassOp::frnd_64:
+      return Kind::fp64;
+    case SassOp::mufu:
+      return word.field(74, 4) == rcp64h || word.field(74, 4) == rsq64h ? Kind::fp64 : Kind::other;
+    case SassOp::f2f_64:
+      if (word.has_wide_result() == word.has_wide_source()) return Kind::fp64;
+      return word.has_wide_result() ? Kind::widening : Kind::narrowing;
+    case SassOp::f2i_64:
+      return word.has_wide_source() ? Kind::fp64 : Kind::other;
+    case SassOp::i2f_64:
+      return word.has_wide_result() ? Kind::fp64 : Kind::other;
+    case SassOp::ld:
+    case SassOp::ldg:
+    case SassOp::lds:
+      return Kind::load;
+    case SassOp::ldl:
+    case SassOp::stl:
+      return Kind::stack_access;
+    case SassOp::atom_cas:
+    case SassOp::atoms_cas:
+    case SassOp::atomg_cas:
+      return Kind::compare_and_swap;
+    default:
+      return Kind::other;
+  }
+}
+
+Control sass_control(SassOp op) {
+  switch (op) {
+    case SassOp::bra:
+      return Control::jump;
+    case SassOp::brx:
+    case SassOp::brxu:
+    case SassOp::jmx:
+    case SassOp::jmxu:
+      return Control::jump_anywhere;
+    case SassOp::call:
+    case SassOp::call_absolute:
+      return Control::call;
+    case SassOp::ret:
+      return Control::leave;
+    case SassOp::exit:
+      return Control::exit;
+    default:
+      return Control::none;
+  }
+}
+
+// Only for the instructions that a double or a comparison's result passes through. The others have none.
+class SassOperands {
+ public:
+  SassOperands(const SassWord& word, const Instruction& instruction) : word_(word) {
+    add_predicate(found_.sources, 12);
+    if (instruction.control != Control::none) {
+      add_predicate(found_.sources, 87);
+    } else if (instruction.kind == Kind::compare_and_swap) {
+      constexpr std::uint32_t only_predicate = 2;
+      add_predicate(found_.results, 81);
+      if (word.form() != only_predicate) add_loaded();
+    } else if (instruction.kind == Kind::load || word.op() == SassOp::ldc || word.op() == SassOp::ldl) {
+      add_loaded();
+    } else {
+      add_calculation(instruction.kind);
+    }
+  }
+
+  Operands found() && { return std::move(found_); }
+
+ private:
+  void add_calculation(Kind kind) {
+    switch (word_.op()) {
+      case SassOp::dmul:
+        return add(2, {24, second()}, 2);
+      case SassOp::dadd:
+        return add(2, {24, word_.form() == 1 ? 64U : 0U}, 2);
+      case SassOp::dfma:
+        return add(2, {24, second(), third()}, 2);
+      case SassOp::f2f_64:
+      case SassOp::f2i_64:
+      case SassOp::i2f_64:
+      case SassOp::frnd_64:
+        return add(word_.has_wide_result() ? 2 : 1, {second()}, word_.has_wide_source() ? 2 : 1);
+      case SassOp::mufu:
+        return add(1, {kind == Kind::fp64 ? second() : 0}, 1);
+      case SassOp::mov:
+        return add(1, {second()}, 1);
+      case SassOp::shfl:
+        return add(1, {24}, 1);
+      case SassOp::sel:
+      case SassOp::fsel:
+        add_predicate(found_.sources, 87);
+        return add(1, {24, second()}, 1);
+      case SassOp::lop3:
+        add_predicate(found_.results, 81);
+        [[fallthrough]];
+      case SassOp::iadd3:
+      case SassOp::imad:
+      case SassOp::prmt:
+        return add(1, {24, second(), third()}, 1);
+      case SassOp::plop3:
+        add_predicate(found_.sources, 77);
+        return add_comparison({}, 0);
+      case SassOp::isetp:
+        return add_comparison({24, second()}, 1);
+      case SassOp::dsetp:
+        return add_comparison({24, second()}, 2);
+      default:
+        return;
+    }
+  }
+
+  void add_comparison(std::initializer_list<unsigned> sources, unsigned width) {
+    add_predicate(found_.results, 81);
+    add_predicate(found_.sources, 87);
+    add_predicate(found_.sources, 68);  // The result for the low half of 64 bits.
+    add(0, sources, width);
+  }
+
+  void add_loaded() {
+    constexpr std::uint32_t size_64 = 5;
+    const std::uint32_t size = word_.field(73, 3);
+    const bool is_atomic = sass_kind(word_) == Kind::compare_and_swap;
+    add(size > size_64 ? 4 : size == size_64 || (is_atomic && size == 2) ? 2 : 1, {}, 0);
+  }
+
+  // Where these sources' registers are, or zero.
+  unsigned second() const { return word_.form() == 1 ? 32 : 0; }
+  static unsigned third() { return 64; }
+
+  void add(unsigned result_width, std::initializer_list<unsigned> sources, unsigned source_width) {
+    add_registers(found_.results, 16, result_width);
+    for (const unsigned at : sources) add_registers(found_.sources, at, at != 0 ? source_width : 0);
+  }
+
+  void add_registers(std::vector<Register>& registers, unsigned at, unsigned count) const {
+    const std::uint32_t first = word_.field(at, 8);
+    for (unsigned i = 0; i < count && first + i < zero_register; ++i) registers.push_back(first + i);
+  }
+
+  void add_predicate(std::vector<Register>& registers, unsigned at) const {
+    if (word_.field(at, 3) != true_predicate) registers.push_back(first_predicate + word_.field(at, 3));
+  }
+
+  const SassWord& word_;
+  Operands found_;
+};
+
+Operands sass_operands(const Routine& routine, const Instruction& instruction) {
+  const SassWord word(routine.bytes.data() + (instruction.address - routine.instructions.front().address));
+  return SassOperands(word, instruction).found();
+}
+
+}  // namespace
+
+std::optional<int> sass_generation(std::string_view arch) {
+  const auto number = static_cast<int>(starts_with(arch, "sm_") ? leading_number(arch.substr(3, 4)) : 0);
+  return number >= 70 && number <= 121 ? std::optional(number) : std::nullopt;
+}
+
+void decode_sass(const SassSection& section, int generation, Routine& routine) {
+  routine.operands_of = sass_operands;
+  routine.bytes = section.bytes;
+  routine.marks_spills = section.spills.has_value();
+  std::vector<Instruction>& instructions = routine.instructions;
+  instructions.resize(section.bytes.size() / sass_instruction_bytes);
+  std::uint64_t offset = 0;
+  for (Instruction& instruction : instructions) {
+    const SassWord word(section.bytes.data() + offset);
+    instruction = {.address = section.address + offset, .kind = sass_kind(word), .control = sass_control(word.op())};
+    offset += sass_instruction_bytes;
+    instruction.is_conditional = word.field(12, 3) != true_predicate;
+    if (instruction.control == Control::none) continue;
+    instruction.is_conditional = instruction.is_conditional || word.field(87, 3) != true_predicate;
+    if (word.op() != SassOp::bra && word.op() != SassOp::call) continue;
+    const std::uint64_t place = offset + static_cast<std::uint64_t>(word.distance(generation));
+    instruction.target = section.address + place;
+    if (word.op() == SassOp::call && std::count(section.dividers.begin(), section.dividers.end(), place) != 0)
+      instruction.kind = Kind::division_64;
+  }
+  for (const std::uint64_t spill : section.spills.value_or(std::vector<std::uint64_t>())) {
+    const std::uint64_t index = spill / sass_instruction_bytes;
+    if (index < instructions.size() && instructions[index].kind == Kind::stack_access)
+      instructions[index].kind = Kind::spill;
+  }
+}
+
+std::unordered_map<std::string_view, std::string_view> sass_sections(std::string_view listing) {
+  constexpr std::string_view start = "\n.text.";
+  std::unordered_map<std::string_view, std::string_view> sections;
+  for (std::size_t at = 0; (at = binary::search(listing, start, at)) != npos;) {
+    std::string_view text = listing.substr(at += start.size());
+    const std::string_view name = take_line(text);
+    text = text.substr(0, std::min(binary::search(text, start), text.size()));
+    sections[name.substr(0, name.rfind(':'))] = text.substr(0, binary::search(text, ".section"));
+  }
+  return sections;
+}
+
+bool for_each_sass_line(std::string_view listing,
+                        const std::function<void(std::uint64_t, std::string_view, std::string_view)>& visit,
+                        const std::function<void(Heading)>& visit_heading) {
+  while (!listing.empty()) {
+    const std::string_view line = stripped(take_line(listing));
+    if (ends_with(line, ":")) visit_heading(starts_with(line, ".L") ? Heading::label : Heading::function);
+    if (!starts_with(line, "/*")) continue;
+    const std::size_t start = line.find("*/");
+    const std::size_t end = line.rfind(';');
+    if (start == npos || end == npos || end < start + 2 || has(line, "???") || has(line, "INVALID")) return false;
+    std::uint64_t offset = 0;
+    std::from_chars(line.begin() + 2, line.end(), offset, 16);
+    visit(offset, line.substr(start + 2, end - start - 2), line.substr(end + 1));
+  }
+  return true;
+}
+
+bool add_sass_text(std::string_view listing, Routine& routine) {
+  std::vector<Instruction>& instructions = routine.instructions;
+  std::size_t next = 0;
+  Heading heading = Heading::function;
+  const auto take = [&](std::uint64_t offset, std::string_view text, std::string_view /*rest*/) {
+    if (next >= instructions.size() || offset != next * sass_instruction_bytes) return;
+    instructions[next].text = text;
+    instructions[next++].heading = std::exchange(heading, Heading::none);
+  };
+  return for_each_sass_line(listing, take, [&](Heading one) { heading = std::max(heading, one); }) &&
+         next == instructions.size();
+}
+
+}  // namespace kstat::device
