@@ -77,7 +77,7 @@ std::optional<Routine> PtxDecoder::decode(const PtxFunction& function) {
     if (text.back() == ':') {
       if (detail_ == PtxDetail::all) labels.emplace(text.substr(0, text.size() - 1), instructions.size());
     } else if (is_ptx_location(text)) {
-      if (detail_ == PtxDetail::all) line = line_of(text);
+      if (detail_ == PtxDetail::all) line = line_of(text).value_or(line);
     } else {
       instructions.push_back({.address = instructions.size(), .target = 0, .text = text, .line = line});
     }
@@ -95,7 +95,7 @@ std::optional<Routine> PtxDecoder::decode(const PtxFunction& function) {
 }
 
 // `.loc FILE LINE COLUMN`, and for inlined code `, function_name NAME, inlined_at FILE LINE COLUMN`.
-std::uint32_t PtxDecoder::line_of(std::string_view directive) {
+std::optional<std::uint32_t> PtxDecoder::line_of(std::string_view directive) {
   constexpr std::string_view inlined_at = "inlined_at ";
   find_files();
   take_word(directive);
@@ -103,6 +103,7 @@ std::uint32_t PtxDecoder::line_of(std::string_view directive) {
   std::string_view numbers = place;
   const auto file = files_->find(take_word(numbers));
   const auto number = static_cast<std::uint64_t>(integer_in(take_word(numbers)).value_or(0));
+  if (number == 0) return std::nullopt;
   std::uint32_t line = file != files_->end() ? lines_.index_of(file->second, number) : 0;
   if (const std::size_t at = directive.find(inlined_at); line == 0 && at != npos)
     line = places_[stripped(directive.substr(at + inlined_at.size()))];

@@ -35,7 +35,8 @@ class PtxDecoder {
  private:
   void find_functions();
   void find_files();
-  std::uint32_t line_of(std::string_view directive);
+  // Empty for line zero, which ptxas takes to mean the line before.
+  std::optional<std::uint32_t> line_of(std::string_view directive);
 
   std::string_view module_;
   PtxDetail detail_;
