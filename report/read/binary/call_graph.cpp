@@ -15,6 +15,8 @@ bool is_parallel_region(const Symbol& symbol) {
   return symbol.is_local && symbol.name.find("omp_", symbol.name.find('.')) != npos;
 }
 
+Id key_of(const Symbol* symbol) { return reinterpret_cast<std::uintptr_t>(symbol); }
+
 }  // namespace
 
 CallGraph::CallGraph(const ElfFile& elf) : code_(elf, [](std::string_view /*name*/) { return true; }) {
@@ -26,7 +28,7 @@ CallGraph::CallGraph(const ElfFile& elf) : code_(elf, [](std::string_view /*name
     if (previous != nullptr && function.start < previous->start + previous->bytes.size()) continue;
     previous = &function;
     for (const auto& [operand, symbol] : code_.calls_in(function, has_regions ? is_parallel_region : nullptr)) {
-      earlier_call_.push_back(std::exchange(last_call_.try_emplace(symbol, npos).first->second, calls_.size()));
+      earlier_call_.push_back(std::exchange(last_call_.try_emplace(key_of(symbol), npos).first->second, calls_.size()));
       calls_.push_back({&function, operand, symbol});
     }
   }
@@ -48,8 +50,8 @@ std::vector<Call> CallGraph::calls_to(const HostFunction& function) const {
     }
   }
   std::vector<Call> found;
-  const auto last = last_call_.find(code_.symbol_at(start));
-  for (std::size_t at = last != last_call_.end() ? last->second : npos; at != npos; at = earlier_call_[at])
+  const Id key = key_of(code_.symbol_at(start));
+  for (std::size_t at = last_call_.contains(key) ? last_call_.at(key) : npos; at != npos; at = earlier_call_[at])
     found.push_back(calls_[at]);
   return found;
 }

@@ -1,8 +1,6 @@
 // Which function of a file's x86-64 code calls which. A call through a pointer is not seen.
 #pragma once
 
-#include <unordered_map>
-
 #include "read/binary/call_literals.hpp"
 #include "read/binary/host_code.hpp"
 
@@ -31,8 +29,8 @@ class CallGraph {
   HostCode code_;
   CallLiterals decoder_;
   std::vector<Call> calls_;  // By their callers.
-  // The calls of one function form a list, by their places in `calls_`.
-  std::unordered_map<const Symbol*, std::size_t> last_call_;
+  // The calls of one function form a list, by their places in `calls_`. The key is the address of its Symbol.
+  IdMap<std::size_t> last_call_;
   std::vector<std::size_t> earlier_call_;
 };
 

@@ -34,7 +34,7 @@ HostCode::HostCode(const ElfFile& elf, const std::function<bool(std::string_view
   for (const Symbol& symbol : elf.symbols) {
     const std::optional<CodeAddress> address = address_of(symbol);
     if (!address) continue;
-    if (is_chosen(symbol.name)) chosen_.emplace(*address, &symbol);
+    if (is_chosen(symbol.name)) chosen_.try_emplace(*address, &symbol);
     const Section& section = elf.sections[symbol.section];
     const std::optional<std::string_view> bytes = slice(section.bytes, *address - elf_.place_of(section), symbol.size);
     if (section.is_code && bytes && !bytes->empty()) functions_.push_back({*address, *bytes, &symbol});
@@ -62,22 +62,22 @@ std::optional<CodeAddress> HostCode::address_of(const Symbol& symbol) const {
 void HostCode::add_relocations(const Section& table, const std::function<bool(std::string_view name)>& is_chosen) {
   const Section* const changed = table.info < elf_.sections.size() ? &elf_.sections[table.info] : nullptr;
   if (elf_.is_linked ? !table.is_loaded : changed == nullptr || !changed->is_code) return;
-  for (const Relocation& relocation : relocations_in(elf_, table)) {
+  // Code reaches a symbol through the GOT. Most of a linked file's relocations are for other data, such as vtables.
+  const auto is_for_code = [&](std::uint32_t type) { return !elf_.is_linked || type != R_X86_64_64; };
+  for (const Relocation& relocation : relocations_in(elf_, table, is_for_code)) {
     const Symbol* symbol = nullptr;
     if (relocation.symbol.name.empty()) {
       // A local symbol is given as an address, or as a distance from its section's start.
       const bool is_relative = relocation.type == R_X86_64_PC32 || relocation.type == R_X86_64_PLT32;
-      const auto found =
-          chosen_.find(address_of(relocation.symbol).value_or(0) + static_cast<std::uint64_t>(relocation.addend) +
-                       (is_relative ? operand_bytes : 0));
-      if (found != chosen_.end()) symbol = found->second;
+      symbol = chosen_at(address_of(relocation.symbol).value_or(0) + static_cast<std::uint64_t>(relocation.addend) +
+                         (is_relative ? operand_bytes : 0));
     } else if (is_chosen(relocation.symbol.name)) {
-      const auto defined = chosen_.find(address_of(relocation.symbol).value_or(0));
-      symbol = defined != chosen_.end() ? defined->second : &imported_.emplace_back(relocation.symbol);
+      symbol = chosen_at(address_of(relocation.symbol).value_or(0));
+      if (symbol == nullptr) symbol = &imported_.emplace_back(relocation.symbol);
     }
     if (symbol == nullptr) continue;
     if (elf_.is_linked) {
-      chosen_.emplace(relocation.offset, symbol);
+      chosen_.try_emplace(relocation.offset, symbol);
     } else {
       relocated_.emplace(changed->file_offset + relocation.offset, symbol);
     }
@@ -87,8 +87,8 @@ void HostCode::add_relocations(const Section& table, const std::function<bool(st
 // An entry is `jmp *SLOT(%rip)`, perhaps after `endbr64` and a prefix, at a multiple of 8 bytes.
 void HostCode::add_linkage_table(const Section& table) {
   for (std::size_t at = 0; (at = search(table.bytes, "\xFF\x25", at)) != npos; ++at) {
-    const auto slot = chosen_.find(relative_target(table.bytes, table.address, at + 2));
-    if (slot != chosen_.end()) chosen_.emplace(table.address + at / 8 * 8, slot->second);
+    if (const Symbol* const symbol = chosen_at(relative_target(table.bytes, table.address, at + 2)))
+      chosen_.try_emplace(table.address + at / 8 * 8, symbol);
   }
 }
 
@@ -149,8 +149,7 @@ std::vector<Reference> HostCode::references_in(const HostFunction& function) con
 }
 
 const Symbol* HostCode::symbol_at(CodeAddress address) const {
-  const auto symbol = may_be_chosen(address) ? chosen_.find(address) : chosen_.end();
-  return symbol != chosen_.end() ? symbol->second : nullptr;
+  return may_be_chosen(address) ? chosen_at(address) : nullptr;
 }
 
 // A search for each opcode is several times as fast as a look at each byte.

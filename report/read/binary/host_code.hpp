@@ -5,9 +5,9 @@
 #include <deque>
 #include <functional>
 #include <map>
-#include <unordered_map>
 #include <vector>
 
+#include "profile/id_map.hpp"
 #include "read/elf/elf_file.hpp"
 
 namespace kstat::binary {
@@ -51,14 +51,17 @@ class HostCode {
   bool is_code(CodeAddress address) const;
   // A quick test before the look-up. False means that no chosen symbol is at this address.
   bool may_be_chosen(CodeAddress address) const { return low_bits_[address % low_values]; }
+  const Symbol* chosen_at(CodeAddress address) const {
+    return chosen_.contains(address) ? chosen_.at(address) : nullptr;
+  }
   HostFunction function_at(CodeAddress address) const;
   void add_relocations(const Section& table, const std::function<bool(std::string_view name)>& is_chosen);
   void add_linkage_table(const Section& table);
 
   const ElfFile& elf_;
   std::vector<HostFunction> functions_;
-  std::deque<Symbol> imported_;                            // As relocations name them.
-  std::unordered_map<CodeAddress, const Symbol*> chosen_;  // With their entries in the GOT and the PLT.
+  std::deque<Symbol> imported_;  // As relocations name them.
+  IdMap<const Symbol*> chosen_;  // With their entries in the GOT and the PLT.
   std::vector<bool> low_bits_ = std::vector<bool>(low_values);
   std::map<CodeAddress, const Symbol*> relocated_;  // In an object, by the operand's address.
 };

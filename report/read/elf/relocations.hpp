@@ -1,6 +1,8 @@
 // The relocations of a 64-bit ELF file.
 #pragma once
 
+#include <functional>
+
 #include "read/elf/elf_file.hpp"
 
 namespace kstat::binary {
@@ -13,6 +15,7 @@ struct Relocation {
 };
 
 // None unless `table` is a section of relocations.
-std::vector<Relocation> relocations_in(const ElfFile& elf, const Section& table);
+std::vector<Relocation> relocations_in(const ElfFile& elf, const Section& table,
+                                       const std::function<bool(std::uint32_t type)>& is_wanted = {});
 
 }  // namespace kstat::binary

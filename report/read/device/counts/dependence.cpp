@@ -1,6 +1,8 @@
 #include "read/device/counts/dependence.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <map>
 #include <unordered_map>
 
 namespace kstat::device {
@@ -10,34 +12,50 @@ namespace {
 // instructions in order. What a forward jump skips may or may not have run, and a jump back is not followed.
 class Marks {
  public:
+  explicit Marks(const Routine& routine) : routine_(routine) {}
+
   // Returns the marks of its sources.
-  unsigned arrive(const Instruction& instruction, const Operands& operands) {
-    if (const auto joining = ahead_.extract(instruction.address)) join(marks_, joining.mapped());
+  unsigned arrive(const Instruction& instruction) {
+    while (!ahead_.empty() && ahead_.begin()->first <= instruction.address)
+      join(marks_, ahead_.extract(ahead_.begin()).mapped());
+    operands_.results.clear();
+    operands_.sources.clear();
+    routine_.add_operands(routine_, instruction, operands_);
     unsigned marks = 0;
-    for (const Register name : operands.sources) {
-      if (const auto found = marks_.find(name); found != marks_.end()) marks |= found->second;
-    }
+    for (const Register name : operands_.sources) marks |= marks_of(name);
     return marks;
   }
 
-  void leave(const Instruction& instruction, const Operands& operands, unsigned result) {
-    for (const Register name : operands.results) {
-      if (!instruction.is_conditional) marks_.erase(name);
-      if (result != 0) marks_[name] |= result;
+  void leave(const Instruction& instruction, unsigned result) {
+    for (const Register name : operands_.results) {
+      std::uint8_t& marks = marks_of(name);
+      marks = static_cast<std::uint8_t>(instruction.is_conditional ? marks | result : result);
     }
     if (instruction.control == Control::jump && instruction.target > instruction.address)
       join(ahead_[instruction.target], marks_);
   }
 
  private:
-  using ByRegister = std::unordered_map<Register, unsigned>;
+  using ByRegister = std::vector<std::uint8_t>;
+  static constexpr Register machine_registers = 1024;  // PTX's have any number.
 
-  static void join(ByRegister& into, const ByRegister& from) {
-    for (const auto& [name, marks] : from) into[name] |= marks;
+  std::uint8_t& marks_of(Register name) {
+    const std::size_t index =
+        name < machine_registers ? name : machine_registers + indexes_.try_emplace(name, indexes_.size()).first->second;
+    if (index >= marks_.size()) marks_.resize(index + 1);
+    return marks_[index];
   }
 
+  static void join(ByRegister& into, const ByRegister& from) {
+    into.resize(std::max(into.size(), from.size()));
+    std::transform(from.begin(), from.end(), into.begin(), into.begin(), std::bit_or<>());
+  }
+
+  const Routine& routine_;
+  Operands operands_;
   ByRegister marks_;
-  std::unordered_map<std::uint64_t, ByRegister> ahead_;  // By the address that they are carried to.
+  std::unordered_map<Register, std::size_t> indexes_;
+  std::map<std::uint64_t, ByRegister> ahead_;  // By the address that they are carried to.
 };
 
 // A retry is a few instructions, or a few hundred where it divides.
@@ -52,15 +70,15 @@ bool decides_its_loop(const Routine& routine, Position swap) {
   const auto limit = swap + std::min(longest_retry, routine.instructions.end() - swap);
   const auto end = std::find_if(swap, limit, jumps_back);
   if (end == limit) return false;
-  Marks marks;
-  marks.leave(*swap, routine.operands_of(routine, *swap), 1);
+  Marks marks(routine);
+  marks.arrive(*swap);
+  marks.leave(*swap, 1);
   for (auto next = swap + 1; next <= end; ++next) {
-    const Operands operands = routine.operands_of(routine, *next);
-    const unsigned sources = marks.arrive(*next, operands);
+    const unsigned sources = marks.arrive(*next);
     const bool leaves = next->control == Control::exit || next->control == Control::leave ||
                         (next->control == Control::jump && next->target > end->address);
     if (sources != 0 && (leaves || next == end)) return true;
-    marks.leave(*next, operands, next->kind == Kind::load ? 0 : sources);
+    marks.leave(*next, next->kind == Kind::load ? 0 : sources);
   }
   return false;
 }
@@ -71,10 +89,9 @@ std::vector<const Instruction*> fp64_round_trips(const Routine& routine) {
   constexpr unsigned from_float = 1;
   constexpr unsigned from_memory = 2;
   std::vector<const Instruction*> found;
-  Marks marks;
+  Marks marks(routine);
   for (const Instruction& instruction : routine.instructions) {
-    const Operands operands = routine.operands_of(routine, instruction);
-    unsigned result = marks.arrive(instruction, operands);
+    unsigned result = marks.arrive(instruction);
     if (instruction.kind == Kind::narrowing && result == from_float) found.push_back(&instruction);
     if (instruction.kind == Kind::narrowing) result = 0;
     if (instruction.kind == Kind::widening) result = from_float;
@@ -82,7 +99,7 @@ std::vector<const Instruction*> fp64_round_trips(const Routine& routine) {
     const bool is_loaded = instruction.kind == Kind::load || instruction.kind == Kind::compare_and_swap ||
                            instruction.kind == Kind::stack_access || instruction.kind == Kind::spill;
     if (is_loaded) result = from_memory;
-    marks.leave(instruction, operands, result);
+    marks.leave(instruction, result);
   }
   return found;
 }

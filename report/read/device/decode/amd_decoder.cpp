@@ -100,12 +100,10 @@ void add_amd_operands(const AmdInstruction& instruction, Operands& found) {
     add_amd_registers(instruction.registers(i), found.sources);
 }
 
-Operands amd_operands(const Routine& /*routine*/, const Instruction& instruction) {
-  Operands found;
+void amd_operands(const Routine& /*routine*/, const Instruction& instruction, Operands& found) {
   const auto [first, second] = amd_halves(instruction.text);
   add_amd_operands(AmdInstruction(first), found);
   if (!second.empty()) add_amd_operands(AmdInstruction(second), found);
-  return found;
 }
 
 class AmdFunctionDecoder {
@@ -113,7 +111,7 @@ class AmdFunctionDecoder {
   explicit AmdFunctionDecoder(const std::vector<AmdLine>& lines) : lines_(lines) {}
 
   AmdDecoder::Function decode() && {
-    Routine routine{.instructions = {}, .operands_of = amd_operands};
+    Routine routine{.instructions = {}, .add_operands = amd_operands};
     std::set<std::uint64_t> targets;
     routine.instructions.reserve(lines_.size());
     for (const auto& [address, text] : lines_) {

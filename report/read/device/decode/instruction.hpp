@@ -49,7 +49,7 @@ struct Operands {
 struct Routine {
   std::vector<Instruction> instructions;
   // Few passes need operands, so they are decoded when asked for.
-  Operands (*operands_of)(const Routine& routine, const Instruction& instruction) = nullptr;
+  void (*add_operands)(const Routine& routine, const Instruction& instruction, Operands& found) = nullptr;
   std::string_view bytes = {};  // Of NVIDIA's machine code.
   bool marks_spills = false;
 };

@@ -51,8 +51,7 @@ void add_ptx_registers(std::string_view text, std::vector<Register>& registers) 
   }
 }
 
-Operands ptx_operands(const Routine& /*routine*/, const Instruction& instruction) {
-  Operands found;
+void ptx_operands(const Routine& /*routine*/, const Instruction& instruction, Operands& found) {
   std::string_view text = without_guard(instruction.text);
   add_ptx_registers(instruction.text.substr(0, instruction.text.size() - text.size()), found.sources);
   take_word(text);
@@ -60,14 +59,13 @@ Operands ptx_operands(const Routine& /*routine*/, const Instruction& instruction
   split_operands(text, operands);
   for (std::size_t i = 0; i < operands.size(); ++i)
     add_ptx_registers(operands[i], i == 0 && operands[0][0] != '[' ? found.results : found.sources);
-  return found;
 }
 
 }  // namespace
 
 std::optional<Routine> PtxDecoder::decode(const PtxFunction& function) {
   constexpr std::size_t usual_count = 1024;
-  Routine routine{.instructions = {}, .operands_of = ptx_operands};
+  Routine routine{.instructions = {}, .add_operands = ptx_operands};
   std::vector<Instruction>& instructions = routine.instructions;
   instructions.reserve(usual_count);
   std::unordered_map<std::string_view, std::uint64_t> labels;

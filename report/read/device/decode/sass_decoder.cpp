@@ -145,22 +145,22 @@ Control sass_control(SassOp op) {
 // Only for the instructions that a double or a comparison's result passes through. The others have none.
 class SassOperands {
  public:
-  SassOperands(const SassWord& word, const Instruction& instruction) : word_(word) {
+  SassOperands(const SassWord& word, Operands& found) : word_(word), found_(found) {}
+
+  void add_all(const Instruction& instruction) {
     add_predicate(found_.sources, 12);
     if (instruction.control != Control::none) {
       add_predicate(found_.sources, 87);
     } else if (instruction.kind == Kind::compare_and_swap) {
       constexpr std::uint32_t only_predicate = 2;
       add_predicate(found_.results, 81);
-      if (word.form() != only_predicate) add_loaded();
-    } else if (instruction.kind == Kind::load || word.op() == SassOp::ldc || word.op() == SassOp::ldl) {
+      if (word_.form() != only_predicate) add_loaded();
+    } else if (instruction.kind == Kind::load || word_.op() == SassOp::ldc || word_.op() == SassOp::ldl) {
       add_loaded();
     } else {
       add_calculation(instruction.kind);
     }
   }
-
-  Operands found() && { return std::move(found_); }
 
  private:
   void add_calculation(Kind kind) {
@@ -238,12 +238,12 @@ class SassOperands {
   }
 
   const SassWord& word_;
-  Operands found_;
+  Operands& found_;
 };
 
-Operands sass_operands(const Routine& routine, const Instruction& instruction) {
+void sass_operands(const Routine& routine, const Instruction& instruction, Operands& found) {
   const SassWord word(routine.bytes.data() + (instruction.address - routine.instructions.front().address));
-  return SassOperands(word, instruction).found();
+  SassOperands(word, found).add_all(instruction);
 }
 
 }  // namespace
@@ -254,17 +254,21 @@ std::optional<int> sass_generation(std::string_view arch) {
 }
 
 void decode_sass(const SassSection& section, int generation, Routine& routine) {
-  routine.operands_of = sass_operands;
+  routine.add_operands = sass_operands;
   routine.bytes = section.bytes;
   routine.marks_spills = section.spills.has_value();
   std::vector<Instruction>& instructions = routine.instructions;
-  instructions.resize(section.bytes.size() / sass_instruction_bytes);
-  std::uint64_t offset = 0;
-  for (Instruction& instruction : instructions) {
+  instructions.clear();
+  instructions.reserve(section.bytes.size() / sass_instruction_bytes);
+  for (std::uint64_t offset = 0; section.bytes.size() - offset >= sass_instruction_bytes;) {
     const SassWord word(section.bytes.data() + offset);
-    instruction = {.address = section.address + offset, .kind = sass_kind(word), .control = sass_control(word.op())};
-    offset += sass_instruction_bytes;
+    Instruction& instruction = instructions.emplace_back();
+    instruction.address = section.address + offset;
     instruction.is_conditional = word.field(12, 3) != true_predicate;
+    offset += sass_instruction_bytes;
+    if (word.op() < SassOp::dmul) continue;  // Most are these, and none of them is counted.
+    instruction.kind = sass_kind(word);
+    instruction.control = sass_control(word.op());
     if (instruction.control == Control::none) continue;
     instruction.is_conditional = instruction.is_conditional || word.field(87, 3) != true_predicate;
     if (word.op() != SassOp::bra && word.op() != SassOp::call) continue;
