@@ -42,6 +42,8 @@ TEST_CASE_FIXTURE(Scratch,
 
   must({"ar", "rc", "sides.a", "sides.o"});
   CHECK(rows_with(findings({"sides.a"}), "name", "direct").at(0).at("line") == "35");
+  CHECK(verdicts_of({"sides.a"}) == verdicts_of({"sides.o"}));
+  CHECK(severity_of_gap({"lint", "sides.a"}, "no-debug-info") == severity_of_gap({"lint", "sides.o"}, "no-debug-info"));
   must(kstat({"scan", "sides.o", "-o", "sides.db"}));
   CHECK(verdicts_of({"sides.db"}) == verdicts_of({"sides.o"}));
   CHECK(findings({"sides.o", "--baseline", "sides.db"}).empty());

@@ -27,12 +27,13 @@ std::uint32_t checksum(Elf* elf) {
 
 }  // namespace
 
-DebugFile::DebugFile(fs::path path) : path_(std::move(path)), session_(dwfl_begin(&callbacks), dwfl_end) {
+DebugFile::DebugFile(const fs::path& copy, fs::path path)
+    : path_(std::move(path)), session_(dwfl_begin(&callbacks), dwfl_end) {
   std::error_code error;
-  const fs::file_status status = fs::status(path_, error);
+  const fs::file_status status = fs::status(copy, error);
   if (error) throw_system_error(path_, error.value());
   if (!fs::is_regular_file(status)) throw Error(path_.string() + ": not a regular file");
-  module_ = dwfl_report_offline(session_.get(), "", path_.c_str(), -1);
+  module_ = dwfl_report_offline(session_.get(), "", copy.c_str(), -1);
   Dwarf_Addr bias = 0;
   if (module_ != nullptr && dwfl_report_end(session_.get(), nullptr, nullptr) == 0) {
     elf_ = dwfl_module_getelf(module_, &bias);

@@ -15,7 +15,9 @@ namespace kstat::dwarf {
 class DebugFile {
  public:
   // Throws an Error that names the file, unless it is ELF.
-  explicit DebugFile(std::filesystem::path path);
+  explicit DebugFile(const std::filesystem::path& path) : DebugFile(path, path) {}
+  // Reads `copy`, as of an archive's member, but goes by `path`.
+  DebugFile(const std::filesystem::path& copy, std::filesystem::path path);
 
   const std::filesystem::path& path() const { return path_; }
   // In hex, or empty.

@@ -27,7 +27,8 @@ struct LayoutsRead {
   bool ran_out_of_time = false;        // Then some sites are in neither.
 };
 
-// `sites` are of one module, and each has a `record_offset`. Throws WrongBinary.
+// `sites` are of one module, and each has a `record_offset`. In an archive, that counts from the archive's start.
+// Throws WrongBinary.
 LayoutsRead read_layouts(const std::filesystem::path& binary, const std::map<Id, const Site*>& sites,
                          const DebugSearch& search);
 

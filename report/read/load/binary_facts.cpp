@@ -6,6 +6,7 @@
 
 #include "read/binary/contents.hpp"
 #include "read/binary/host_symbols.hpp"
+#include "read/binary/records.hpp"
 #include "read/binary/tunings.hpp"
 #include "read/dwarf/layouts.hpp"
 #include "read/elf/mapped_file.hpp"
@@ -104,7 +105,41 @@ void add_lines_of_host_kernels(Profile& profile) {
   }
 }
 
+// Of several objects with the same kernel, the first counts, as it does in a scan.
+void add_record_offsets(Profile& profile, const std::string& archive) {
+  const binary::MappedFile file(archive);
+  if (!binary::is_archive(file.bytes())) return;
+  for (const binary::ArchiveMember& member : binary::read_archive(file.bytes())) {
+    if (!binary::is_elf(member.bytes)) continue;
+    const auto start = static_cast<std::uint64_t>(member.bytes.data() - file.bytes().data());
+    binary::Contents contents;
+    binary::add_records(binary::read_elf(member.bytes), {member.bytes, archive}, contents);
+    for (const binary::FoundKernel& found : contents.kernels) {
+      if (!profile.sites.contains(found.site_id)) continue;
+      Site& site = profile.sites.at(found.site_id);
+      if (!site.record_offset && site.module.path == archive)
+        site.record_offset = start + found.site.record_offset.value_or(0);
+    }
+  }
+}
+
+// A scan does not note where in an archive a record lies.
+void add_record_offsets(Profile& profile) {
+  std::set<std::string> archives;
+  for (const auto& [id, site] : profile.sites) {
+    if (site.source == Source::record && !site.record_offset) archives.insert(site.module.path);
+  }
+  for (const std::string& archive : archives) {
+    try {
+      add_record_offsets(profile, archive);
+    } catch (const std::exception&) {
+      continue;  // It has moved or changed since the scan.
+    }
+  }
+}
+
 bool add_layouts(Profile& profile, const dwarf::DebugSearch& search) {
+  add_record_offsets(profile);
   std::map<std::pair<std::string, std::string>, std::map<Id, const Site*>> by_module;
   for (const auto& [id, site] : profile.sites) {
     const auto known = profile.layouts.find(id);
