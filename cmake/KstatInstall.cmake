@@ -15,6 +15,10 @@ file(RELATIVE_PATH KSTAT_PACKAGE_TO_INCLUDE "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/
 configure_file("${PROJECT_SOURCE_DIR}/cmake/KstatEverywhere.cmake.in" "${PROJECT_BINARY_DIR}/${package_dir}/KstatEverywhere.cmake" @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/${package_dir}/KstatEverywhere.cmake" DESTINATION "${package_dir}")
 
+file(RELATIVE_PATH KSTAT_PACKAGE_TO_BIN "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/kstat" "${CMAKE_INSTALL_FULL_BINDIR}")
+configure_file("${PROJECT_SOURCE_DIR}/cmake/KstatDebug.cmake.in" "${PROJECT_BINARY_DIR}/${package_dir}/KstatDebug.cmake" @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/${package_dir}/KstatDebug.cmake" DESTINATION "${package_dir}")
+
 file(RELATIVE_PATH KSTAT_PC_TO_INCLUDE "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 configure_file("${PROJECT_SOURCE_DIR}/cmake/kstat.pc.in" "${PROJECT_BINARY_DIR}/kstat.pc" @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/kstat.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

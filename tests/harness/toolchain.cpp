@@ -4,6 +4,7 @@
 
 #include "harness/files.hpp"
 #include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace kstat::test {
 namespace {
@@ -17,6 +18,12 @@ Words from_variable(const char* name, std::string_view by_default) {
 bool is_whole() { return !environment("KSTAT_TEST_WHOLE").empty(); }
 
 Words hook_flags() { return {"-include", build_path("include/kstat/hook.hpp")}; }
+
+Words debug_flags_for(const Words& compiler) {
+  std::string command;
+  for (const std::string& word : compiler) command += shell_quoted(word) + ' ';
+  return split(lines_of(must(kstat({"flags", "--debug", "--compiler", command})).out).at(0), ' ');
+}
 
 Words kokkos_flags() { return from_variable("KSTAT_TEST_KOKKOS_FLAGS", KSTAT_KOKKOS_FLAGS); }
 Words kokkos_libraries() { return from_variable("KSTAT_TEST_KOKKOS_LIBRARIES", KSTAT_KOKKOS_LIBRARIES); }

@@ -20,6 +20,9 @@ bool is_whole();
 // The flag that adds the hook.
 Words hook_flags();
 
+// What `kstat flags --debug` prints for a compiler's command: the hook, and the flags for debug info.
+Words debug_flags_for(const Words& compiler);
+
 Words kokkos_flags();
 Words kokkos_libraries();
 

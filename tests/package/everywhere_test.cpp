@@ -76,6 +76,39 @@ TEST_CASE_FIXTURE(Projects, "the CMake arguments put a tuning header first, and 
   CHECK(build("precompiled", "build", arguments + Words{"-GNinja"}) == 8);
 }
 
+TEST_CASE_TEMPLATE("the CMake arguments of --debug describe a class that -g only declares", Compiler, Gcc, Clang) {
+  const Projects projects;
+  const Words options{"-GNinja", "-DCMAKE_CXX_FLAGS=-Werror", std::string("-DCMAKE_CXX_COMPILER=") + Compiler::command};
+  write_file("hooked.h",
+             "struct Force { virtual void init(); int steps_of_force; };\n"
+             "int steps(Force& force) { return force.steps_of_force; }\n");
+  const auto has_member = [&](const std::string& folder, const Words& arguments) {
+    Projects::build("old", folder, options + arguments);
+    return run({"grep", "-rq", "--include=*.o", "steps_of_force", folder}).status == 0;
+  };
+  CHECK_FALSE(has_member("plain", {Projects::hook_argument(), "-DCMAKE_BUILD_TYPE=Debug"}));
+  CHECK(has_member("debug", Projects::debug_arguments() + Words{"-DCMAKE_BUILD_TYPE=Debug"}));
+  CHECK(has_member("release", Projects::debug_arguments() + Words{"-DCMAKE_BUILD_TYPE=Release"}));
+}
+
+TEST_CASE_FIXTURE(Projects, "the CMake arguments of --debug suit every kind of target, folder and precompiled header") {
+  const Words arguments = debug_arguments() + Words{"-GNinja"};
+  CHECK(build("folders", "a", arguments) == 12);
+  CHECK(build("precompiled", "b", arguments) == 8);
+  CHECK(build("meddling", "c", arguments) == 3);
+}
+
+TEST_CASE_FIXTURE(Projects, "the CMake arguments of --debug leave a project's own -g to hold for Clang's device code") {
+  build("old", "build", debug_arguments() + Words{"-GNinja", "-DCMAKE_CXX_COMPILER=clang++", "-DCMAKE_CXX_FLAGS=-g"});
+  CHECK(contains(command_of("build", "all"), " -gline-tables-only -g "));
+}
+
+TEST_CASE_FIXTURE(Projects, "Make compiles again when --debug is added, and not otherwise") {
+  CHECK(build("old", "build", {"-GUnix Makefiles", hook_argument()}) == 1);
+  CHECK(build("old", "build", debug_arguments()) == 1);
+  CHECK(build("old", "build", debug_arguments()) == 0);
+}
+
 TEST_CASE_FIXTURE(Projects, "the CMake argument works from an odd prefix, and in an odd build folder") {
   const std::string argument = hook_argument_in("it's \"$odd\", (é) #1 >");
   for (const std::string generator : {"Ninja", "Unix Makefiles"}) {

@@ -22,6 +22,17 @@ std::string Projects::hook_argument_in(const std::string& prefix) const {
   return argument.substr(0, argument.find('=') + 1) + path(prefix + "/lib/cmake/kstat/KstatEverywhere.cmake");
 }
 
+Words Projects::debug_arguments() {
+  return split(lines_of(must(kstat({"flags", "--cmake", "--debug"})).out).at(0), ' ');
+}
+
+std::string Projects::command_of(const std::string& folder, const std::string& target) {
+  for (const std::string& line : lines_of(must({"ninja", "-C", folder, "-t", "commands", target}).out)) {
+    if (contains(line, " -c ")) return line;
+  }
+  throw std::runtime_error(target + " compiles nothing");
+}
+
 std::size_t Projects::build(const std::string& source, const std::string& folder, const Words& arguments) {
   const Result configured = must(Words{"cmake", "-S", source, "-B", folder, "-Wno-deprecated"} + arguments);
   if (!configured.err.empty()) throw std::runtime_error(configured.err);

@@ -19,6 +19,12 @@ struct Projects : Scratch {
   // The same from a copy of the installation in `prefix`.
   std::string hook_argument_in(const std::string& prefix) const;
 
+  // The arguments that `kstat flags --cmake --debug` prints.
+  static Words debug_arguments();
+
+  // The command that compiles `target` in a build folder of Ninja's.
+  static std::string command_of(const std::string& folder, const std::string& target);
+
   // Returns how many files it compiled. Throws if a step fails or CMake warns.
   static std::size_t build(const std::string& source, const std::string& folder, const Words& arguments);
 };
