@@ -28,7 +28,7 @@ int run_lint(const LintArguments& arguments) {
   LintResult result = lint(side.profile, side.rows, options);
   if (side.rows.empty() && result.findings.empty() && result.excepted == 0) {
     throw Error(side.name +
-                ": no kernel in it, so nothing can be checked; build with -g $(kstat flags), or give "
+                ": no kernel in it, so nothing can be checked; build with $(kstat flags --debug), or give "
                 "--all-kernels for those outside Kokkos");
   }
   result.gaps.add(side.gaps);

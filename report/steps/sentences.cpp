@@ -157,7 +157,7 @@ Lines step_notices(const Step& step) {
   say_if(any_line([](const StepLine& line) {
            return line.row != nullptr && line.row->layout == nullptr && !line.row->is_kokkos_own();
          }),
-         "Views were not counted in functors without debug info: build with -g and the hook.");
+         "Views were not counted in functors without debug info: build with $(kstat flags --debug).");
   say_if(step.is_on_host && counts_all,
          "This ran on the host. On a GPU, Kokkos adds other fences and launches, create_mirror_view allocates, and a "
          "copy that is not marked as a transfer here may still cross between host and device.");

@@ -102,8 +102,8 @@ std::vector<std::string> study_notices(const Study& study) {
   KernelCount indexed;
   for (const auto& [range, count] : study.all.reads.by_range) indexed.add(count);
   say(kernels(indexed[Weight::kernels]),
-      " with a run-time index, or an address that kstat could not follow: the bytes read are a range, which the hook "
-      "and -g narrow.");
+      " with a run-time index, or an address that kstat could not follow: the bytes read are a range, which "
+      "$(kstat flags --debug) narrows.");
   if (study.scope.without_kokkos) lines.emplace_back("Kokkos's own kernels are left out.");
   if (study.scope.templates_as_one) lines.emplace_back("A template's instantiations count as one kernel: the largest.");
   return lines;

@@ -111,7 +111,7 @@ TEST_CASE_FIXTURE(Scratch, "without debug info, reflection gives an aggregate's 
   const Result lambda = explain({"first"});
   CHECK(lambda.status == 0);
   CHECK(contains(lambda.out, "568  FUNCTOR"));
-  CHECK(contains(lambda.err, "Build it with -g"));
+  CHECK(contains(lambda.err, "Build it with $(kstat flags --debug)"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a kernel is chosen by label or ID, and a near miss lists the nearest") {

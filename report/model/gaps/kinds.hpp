@@ -142,14 +142,11 @@ inline constexpr GapKind new_architecture{.name = "new-architecture",
 
 // Of lint.
 
-inline constexpr GapKind no_debug_info{
-    .name = "no-debug-info",
-    .severity = Severity::warning,
-    .noun = "kernel",
-    .text = "the captures of {counted}, for lack of debug info or of the hook",
-    .remedy =
-        "Compile with $(kstat flags) and -g, and add -fstandalone-debug under Clang or hipcc. Give lint the whole "
-        "program, since GCC puts the debug info of a class with virtual functions in only one object file."};
+inline constexpr GapKind no_debug_info{.name = "no-debug-info",
+                                       .severity = Severity::warning,
+                                       .noun = "kernel",
+                                       .text = "the captures of {counted}, for lack of debug info or of the hook",
+                                       .remedy = "Compile with $(kstat flags --debug)."};
 inline constexpr GapKind unread_code{.name = "unread-code",
                                      .severity = Severity::warning,
                                      .noun = "kernel",
@@ -198,27 +195,27 @@ inline constexpr GapKind unread_host_code{
     .name = "unread-host-code",
     .severity = Severity::note,
     .text = "all host code that may index a device View",
-    .remedy = "kstat follows the calls of x86-64 code that has its symbols and was compiled with -g."};
+    .remedy = "kstat follows the calls of x86-64 code that has its symbols. Compile with $(kstat flags --debug)."};
 inline constexpr GapKind unseen_callers{
     .name = "unseen-callers",
     .severity = Severity::note,
     .noun = "function",
     .text = "whether the host runs {counted} with an access to a device View ({names})",
     .remedy =
-        "Only a heading with no macro shows that a function is host code. Compile with -g, and lint where the source "
-        "is."};
+        "Only a heading with no macro shows that a function is host code. Compile with $(kstat flags --debug), and "
+        "lint where the source is."};
 inline constexpr GapKind no_ptx{.name = "no-ptx",
                                 .severity = Severity::note,
                                 .noun = "kernel",
                                 .text = "whether nvcc dropped code from {counted} with no PTX",
                                 .remedy = "Keep the PTX in the binary, as -arch=sm_90 does."};
-inline constexpr GapKind empty_code{
-    .name = "empty-code",
-    .severity = Severity::note,
-    .noun = "kernel",
-    .text = "why the device code of {counted} does nothing",
-    .remedy =
-        "Only its source tells an empty kernel from dropped code. Compile with -g, and lint where the source is."};
+inline constexpr GapKind empty_code{.name = "empty-code",
+                                    .severity = Severity::note,
+                                    .noun = "kernel",
+                                    .text = "why the device code of {counted} does nothing",
+                                    .remedy =
+                                        "Only its source tells an empty kernel from dropped code. Compile with $(kstat "
+                                        "flags --debug), and lint where the source is."};
 
 // Of a time step.
 

@@ -100,10 +100,10 @@ void add_kernel_notices(const std::vector<KernelRow>& rows, std::vector<std::str
     return row.site->source == Source::symbol && !row.site->closure_size;
   };
   say(count([&](const KernelRow& row) { return row.site != nullptr && row.lacks_hook() && has_no_size(row); }),
-      " had a known mechanism, but no exact size: build with the hook, or with -g (and hipcc with "
-      "-fstandalone-debug).");
+      " had a known mechanism, but no exact size: build with $(kstat flags --debug).");
   say(count([&](const KernelRow& row) { return row.bypasses_hook() && !row.is_kokkos_own() && has_no_size(row); }),
-      " had no exact size, since graph nodes and count_and_fill_crs bypass the hook. Build with -g to get it.");
+      " had no exact size, since graph nodes and count_and_fill_crs bypass the hook. Build with $(kstat flags --debug) "
+      "to get it.");
   say(count([](const KernelRow& row) { return row.has_partner == false && row.is_of_target && !row.is_kokkos_own(); }),
       " of the target had no certain match in the run: not launched, or a plain loop in the run's build.");
   say(count(is_picked_at_run_time),

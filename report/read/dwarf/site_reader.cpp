@@ -9,11 +9,10 @@ namespace kstat::dwarf {
 namespace {
 
 constexpr const char* not_described =
-    "its debug info does not describe this kernel. Compile the kernel's file with -g (not -g1 or -gline-tables-only) "
+    "its debug info does not describe this kernel. Compile the kernel's file with $(kstat flags --debug), "
     "and record it again";
 constexpr const char* only_declared =
-    "its debug info only declares the functor's class. Compile with Clang's -fstandalone-debug or GCC's "
-    "-femit-class-debug-always, and record it again";
+    "its debug info only declares the functor's class. Compile with $(kstat flags --debug), and record it again";
 constexpr const char* not_told_apart =
     "its debug info gives no address for this kernel, and another has the same name and size. Give the functor a name";
 
