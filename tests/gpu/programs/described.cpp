@@ -24,3 +24,11 @@ double sum_of(const Table& table) {
   Kokkos::parallel_reduce(Kokkos::TeamPolicy<>(table.steps, 32, 8), table, total);
   return total;
 }
+
+// With hipcc's -g, a reduction over a range gets other instructions.
+double first_column(const Kokkos::View<double**>& values) {
+  double total = 0;
+  Kokkos::parallel_reduce(
+      values.extent(0), KOKKOS_LAMBDA(int row, double& sum) { sum += values(row, 0); }, total);
+  return total;
+}
