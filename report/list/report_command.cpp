@@ -19,6 +19,7 @@ Command report_command() {
            "kstat report app.db --target build-cuda/app"},
           inputs->options(options),
           [=] {
+            inputs->only_lists = how->format != "html";
             list_kernels(inputs->load(), *inputs, *how);
             return exit_done;
           }};

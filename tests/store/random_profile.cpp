@@ -58,6 +58,11 @@ Site site_for(Id id) {
           dice.any<Mechanism>()};
 }
 
+CodeCounts random_counts(Dice& dice) {
+  return {dice.below(999), dice.below(99), dice.maybe(dice.below(99)), dice.below(99), dice.below(9),
+          dice.below(9),   dice.below(9)};
+}
+
 std::vector<DeviceCode> random_device_code(Dice& dice) {
   std::vector<DeviceCode> all(1 + dice.below(2));
   for (DeviceCode& code : all) {
@@ -71,6 +76,12 @@ std::vector<DeviceCode> random_device_code(Dice& dice) {
     code.code_bytes = dice.maybe(dice.large());
     code.bound_threads = dice.maybe(dice.below(1025));
     code.least_registers = dice.maybe(dice.below(256));
+    code.copies = dice.maybe(dice.below(99));
+    code.counts = dice.maybe(random_counts(dice));
+    for (std::uint32_t left = dice.below(3); left > 0; --left) {
+      code.lines.push_back({{dice.text(), dice.maybe(dice.large())}, random_counts(dice)});
+      code.shares.push_back({dice.text(), dice.below(99999)});
+    }
     code.warps = dice.maybe(dice.below(49));
     code.most_warps = dice.maybe(48U);
     for (std::uint32_t left = dice.below(3); left > 0; --left) {
@@ -265,7 +276,14 @@ void spell_binary_facts(std::ostringstream& out, const Profile& profile) {
     for (const DeviceCode& c : all) {
       line(out, "code", id, c.arch, c.registers, c.scalar_registers, c.stack_bytes, c.shared_bytes, c.spills,
            c.reads.copies_to_stack, c.reads.reading, c.warps, c.most_warps, c.reads.writes, c.code_bytes,
-           c.bound_threads, c.least_registers);
+           c.bound_threads, c.least_registers, c.copies);
+      const auto counted = [&](const CodeCounts& n) {
+        line(out, n.instructions, n.stack_accesses, n.spill_accesses, n.fp64_ops, n.fp64_round_trips, n.cas_loops,
+             n.int64_divisions);
+      };
+      if (c.counts) counted(*c.counts);
+      for (const LineCounts& l : c.lines) line(out, l.source.file, l.source.line), counted(l.counts);
+      for (const CodeShare& s : c.shares) line(out, s.file, s.bytes);
       for (const ReadSpan& r : c.reads.spans) line(out, r.offset, r.size, r.access);
     }
   }

@@ -116,7 +116,8 @@ void add_reads_notices(const std::vector<KernelRow>& rows, std::vector<std::stri
   std::map<std::string, std::uint64_t> unread;
   std::uint64_t copying = 0;
   for (const KernelRow& row : rows) {
-    if (row.code != nullptr && !row.code->reads.are_known()) ++unread[why_unread(*row.code)];
+    if (row.code != nullptr && !row.code->reads.are_known() && row.code->reads.reading != Reading::not_wanted)
+      ++unread[why_unread(*row.code)];
     copying += row.resources().reads.copies_to_stack == true ? 1U : 0U;
   }
   for (const auto& [why, kernels] : unread) {

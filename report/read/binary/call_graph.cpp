@@ -23,6 +23,11 @@ CallGraph::CallGraph(const ElfFile& elf) : code_(elf, [](std::string_view /*name
   const std::vector<HostFunction>& functions = code_.functions();
   const bool has_regions = std::any_of(functions.begin(), functions.end(),
                                        [](const HostFunction& one) { return is_parallel_region(*one.symbol); });
+  constexpr std::size_t bytes_per_call = 32;  // Fewer than is usual. Room that is not used takes no memory.
+  std::size_t bytes = 0;
+  for (const Section& section : elf.sections) bytes += section.is_code ? section.bytes.size() : 0;
+  calls_.reserve(bytes / bytes_per_call);
+  earlier_call_.reserve(calls_.capacity());
   const HostFunction* previous = nullptr;
   for (const HostFunction& function : functions) {
     if (previous != nullptr && function.start < previous->start + previous->bytes.size()) continue;

@@ -216,7 +216,8 @@ class AmdCode {
  private:
   // Returns false if the listing lacks some of its code.
   bool count(std::uint64_t address, DeviceCode& code) {
-    if (!lines_) lines_ = dwarf::lines_of_code_object(image_);
+    if (!lines_)
+      lines_ = elf_.section(".debug_line") != nullptr ? dwarf::lines_of_code_object(image_) : dwarf::LineTable();
     bool is_whole = true;
     const auto routine_at = [&](std::uint64_t start) -> const Routine* {
       AmdDecoder::Function* const function = decoder_->function_at(start);

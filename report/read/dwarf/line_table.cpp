@@ -16,14 +16,16 @@ namespace {
 // The debug info of an ELF file in memory, with no relocation applied.
 class ImageInfo {
  public:
-  // libelf writes to the bytes only for a caller that changes the file.
-  explicit ImageInfo(std::string_view image)
-      : elf_(elf_memory(const_cast<char*>(image.data()), image.size()), elf_end),
+  // libelf writes to the bytes where it unpacks a compressed section.
+  explicit ImageInfo(std::string image)
+      : image_(std::move(image)),
+        elf_(elf_memory(image_.data(), image_.size()), elf_end),
         info_(elf_ ? dwarf_begin_elf(elf_.get(), DWARF_C_READ, nullptr) : nullptr, dwarf_end) {}
 
   Dwarf* get() const { return info_.get(); }
 
  private:
+  std::string image_;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;
   std::unique_ptr<Dwarf, int (*)(Dwarf*)> info_;
 };
@@ -152,7 +154,7 @@ std::uint32_t LineTable::index_at(std::uint64_t address) const {
 }
 
 LineTable lines_of_code_object(std::string_view image) {
-  const ImageInfo info(image);
+  const ImageInfo info{std::string(image)};
   LineTable table;
   Dwarf_CU* unit = nullptr;
   Dwarf_Die root;
@@ -174,7 +176,7 @@ LineTable lines_of_cubin(std::string_view image, std::vector<LineRun> runs) {
     if (runs[i].file_offset > copy.size() || copy.size() - runs[i].file_offset < sizeof(start)) return {};
     std::memcpy(copy.data() + runs[i].file_offset, &start, sizeof(start));
   }
-  const ImageInfo info(copy);
+  const ImageInfo info(std::move(copy));
   LineTable table;
   Dwarf_CU* unit = nullptr;
   Dwarf_Lines* rows = nullptr;

@@ -116,7 +116,8 @@ class PtxTranslator {
     Parameters parameters;
   };
 
-  void translate(const Routine& routine) {
+  // Inlined, each comparison of a name is an instruction or two, and no call.
+  [[gnu::flatten]] void translate(const Routine& routine) {
     registers_ = {};
     ++functions_begun_;
     for (const Instruction& instruction : routine.instructions) {
