@@ -82,10 +82,10 @@ void check_lines(const std::string& file) {
                                      {"cas_loops", "loop"},
                                      {"int64_divisions", "division"},
                                      {"stack_accesses", "stack"}}) {
-    // The slow paths of sinf have a stack of their own.
+    // The slow path of sinf has a stack, and so has a relocatable function that calls another.
     for (const std::string& line :
          ask(fmt::format("SELECT coalesce(line, 0) || ' {}' FROM code_lines JOIN sites ON sites.id = site "
-                         "WHERE {} > 0 AND NOT ('{}' = 'stack' AND symbol = 'stays_float')",
+                         "WHERE {} > 0 AND NOT ('{}' = 'stack' AND symbol IN ('stays_float', 'divides_in_a_call'))",
                          word, column, word))) {
       found.insert(line);
     }
@@ -115,6 +115,8 @@ TEST_CASE_FIXTURE(Scratch, "PTX alone and relocatable code have the same costly 
   check_lines("code.fatbin");
   must(nvcc_of("12") + Words{"-c", "-rdc=true", "-lineinfo", "-arch=sm_90", costly, "-o", "code.o"});
   check_lines("code.o");
+  must(nvcc_of("12") + Words{"-dlink", "-cubin", "-arch=sm_90", "code.o", "-o", "linked.cubin"});
+  check_lines("linked.cubin");
 }
 
 TEST_CASE_FIXTURE(Scratch, "an AMD code object's counts are llvm-objdump's, and its lines are the source's") {

@@ -13,11 +13,25 @@ namespace {
 
 constexpr std::uint64_t address_of_section(std::uint64_t index) { return index << 32U; }
 
-// As `$__internal_0_$__cuda_sm20_div_s64`.
+// A copy in a kernel's section is as `$__internal_0_$__cuda_sm20_div_s64`.
 bool is_divider(std::string_view symbol) {
-  return ends_with(symbol, "64") && starts_with(symbol, "$") &&
+  return ends_with(symbol, "64") &&
          is_one_of(symbol.substr(symbol.rfind('$') + 1),
                    {"__cuda_sm20_div_s64", "__cuda_sm20_div_u64", "__cuda_sm20_rem_s64", "__cuda_sm20_rem_u64"});
+}
+
+// Calls `visit(offset, symbol)` for each relocation of a section. A cubin has tables with addends, and without.
+template <class Visit>
+void for_each_relocation(const binary::ElfFile& elf, const binary::Section& changed, const Visit& visit) {
+  const binary::Section* const symbols = elf.section(".symtab");
+  for (const auto& [prefix, size] : {std::pair(".rel", sizeof(Elf64_Rel)), std::pair(".rela", sizeof(Elf64_Rela))}) {
+    const binary::Section* const table = symbols != nullptr ? elf.section(prefix + std::string(changed.name)) : nullptr;
+    for (std::uint64_t at = 0; table != nullptr && at < table->bytes.size(); at += size) {
+      const Elf64_Rel entry = binary::read_at<Elf64_Rel>(table->bytes, at).value_or(Elf64_Rel{});
+      const auto symbol = binary::read_at<Elf64_Sym>(symbols->bytes, ELF64_R_SYM(entry.r_info) * sizeof(Elf64_Sym));
+      visit(entry.r_offset, symbol.value_or(Elf64_Sym{}));
+    }
+  }
 }
 
 }  // namespace
@@ -26,13 +40,20 @@ CubinCode::CubinCode(const binary::ElfFile& elf, std::string_view image, std::st
                      const ReadRequest& request)
     : elf_(elf), image_(image), generation_(sass_generation(arch)), request_(request) {
   for (const binary::Symbol& symbol : elf.symbols) {
-    if (is_divider(symbol.name)) dividers_.emplace(symbol.section, symbol.value);
+    if (!is_divider(symbol.name)) continue;
+    dividers_.emplace(symbol.section, symbol.value);
+    if (symbol.value == 0) divider_sections_.insert(symbol.section);
   }
 }
 
 SassSection CubinCode::section_at(std::size_t index) const {
   SassSection section{index < elf_.sections.size() ? elf_.sections[index].bytes : "", address_of_section(index)};
   for (auto [one, end] = dividers_.equal_range(index); one != end; ++one) section.dividers.push_back(one->second);
+  if (section.bytes.empty() || divider_sections_.empty()) return section;
+  for_each_relocation(elf_, elf_.sections[index], [&](std::uint64_t offset, const Elf64_Sym& symbol) {
+    if (symbol.st_shndx != index && divider_sections_.count(symbol.st_shndx) != 0)
+      section.calls_of_dividers.push_back(offset);
+  });
   return section;
 }
 
@@ -57,19 +78,11 @@ void CubinCode::add_counts(const std::vector<const CubinRoutine*>& routines, Dev
 
 dwarf::LineTable CubinCode::read_lines() const {
   const binary::Section* const lines = elf_.section(".debug_line");
-  const binary::Section* const symbols = elf_.section(".symtab");
-  if (lines == nullptr || symbols == nullptr) return {};
+  if (lines == nullptr) return {};
   std::vector<dwarf::LineRun> runs;
-  for (const auto& [name, size] :
-       {std::pair(".rel.debug_line", sizeof(Elf64_Rel)), std::pair(".rela.debug_line", sizeof(Elf64_Rela))}) {
-    const binary::Section* const table = elf_.section(name);
-    for (std::uint64_t at = 0; table != nullptr && at < table->bytes.size(); at += size) {
-      const Elf64_Rel entry = binary::read_at<Elf64_Rel>(table->bytes, at).value_or(Elf64_Rel{});
-      const auto symbol = binary::read_at<Elf64_Sym>(symbols->bytes, ELF64_R_SYM(entry.r_info) * sizeof(Elf64_Sym));
-      if (!symbol) return {};
-      runs.push_back({lines->file_offset + entry.r_offset, address_of_section(symbol->st_shndx) + symbol->st_value});
-    }
-  }
+  for_each_relocation(elf_, *lines, [&](std::uint64_t offset, const Elf64_Sym& symbol) {
+    runs.push_back({lines->file_offset + offset, address_of_section(symbol.st_shndx) + symbol.st_value});
+  });
   return dwarf::lines_of_cubin(image_, std::move(runs));
 }
 

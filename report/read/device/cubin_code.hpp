@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "read/device/counts/counts.hpp"
@@ -39,6 +40,7 @@ class CubinCode {
   std::optional<int> generation_;
   const ReadRequest& request_;
   std::multimap<std::size_t, std::uint64_t> dividers_;  // Their offsets, by section.
+  std::set<std::size_t> divider_sections_;              // Those that hold nothing else.
   std::optional<dwarf::LineTable> lines_;
   std::vector<Routine> counted_;
   std::optional<Listing> listing_;

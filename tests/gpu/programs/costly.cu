@@ -2,9 +2,7 @@
 
 using Big = unsigned long long;
 
-__device__ __noinline__ long ratio(long a, long b) {
-  return a / b;  // division
-}
+__device__ __noinline__ long ratio(long a, long b) { return a / b; }  // division
 
 __device__ __forceinline__ float halved(float x) {
   return x * 0.1 + 0.3;  // trip

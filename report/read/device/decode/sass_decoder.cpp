@@ -17,10 +17,14 @@ namespace {
 
 enum class SassOp : std::uint16_t {
   mov = 0x2,
+  r2p = 0x4,
+  vote = 0x6,
   sel = 0x7,
   fsel = 0x8,
+  fsetp = 0xb,
   isetp = 0xc,
   iadd3 = 0x10,
+  lea = 0x11,
   lop3 = 0x12,
   prmt = 0x16,
   plop3 = 0x1c,
@@ -29,12 +33,16 @@ enum class SassOp : std::uint16_t {
   dadd = 0x29,
   dsetp = 0x2a,
   dfma = 0x2b,
+  hsetp2 = 0x34,
   dmma = 0x3f,
+  first_uniform = 0x80,
+  first_conversion = 0x104,
   mufu = 0x108,
   f2f_64 = 0x110,  // These three have a side of 64 bits.
   f2i_64 = 0x111,
   i2f_64 = 0x112,
   frnd_64 = 0x113,
+  s2r = 0x119,
   call_absolute = 0x143,
   call = 0x144,
   bra = 0x147,
@@ -142,7 +150,7 @@ Control sass_control(SassOp op) {
   }
 }
 
-// Only for the instructions that a double or a comparison's result passes through. The others have none.
+// It leaves out uniform registers, and those of tensors, textures and stores.
 class SassOperands {
  public:
   SassOperands(const SassWord& word, Operands& found) : word_(word), found_(found) {}
@@ -186,22 +194,34 @@ class SassOperands {
       case SassOp::fsel:
         add_predicate(found_.sources, 87);
         return add(1, {24, second()}, 1);
+      case SassOp::vote:
+        add_predicate(found_.sources, 87);
+        add_predicate(found_.results, 81);
+        return add(1, {}, 0);
+      case SassOp::lea:
       case SassOp::lop3:
+      case SassOp::iadd3:
         add_predicate(found_.results, 81);
         [[fallthrough]];
-      case SassOp::iadd3:
       case SassOp::imad:
       case SassOp::prmt:
         return add(1, {24, second(), third()}, 1);
       case SassOp::plop3:
         add_predicate(found_.sources, 77);
         return add_comparison({}, 0);
+      case SassOp::fsetp:
+      case SassOp::hsetp2:
       case SassOp::isetp:
         return add_comparison({24, second()}, 1);
       case SassOp::dsetp:
         return add_comparison({24, second()}, 2);
-      default:
+      case SassOp::r2p:
         return;
+      case SassOp::s2r:
+        return add(1, {}, 0);
+      default:
+        if (word_.op() < SassOp::first_uniform) add(1, {24, second()}, 1);
+        if (word_.op() >= SassOp::first_conversion && word_.op() < SassOp::f2f_64) add(1, {second()}, 1);
     }
   }
 
@@ -246,6 +266,10 @@ void sass_operands(const Routine& routine, const Instruction& instruction, Opera
   SassOperands(word, found).add_all(instruction);
 }
 
+bool is_among(std::uint64_t offset, const std::vector<std::uint64_t>& offsets) {
+  return std::find(offsets.begin(), offsets.end(), offset) != offsets.end();
+}
+
 }  // namespace
 
 std::optional<int> sass_generation(std::string_view arch) {
@@ -271,11 +295,12 @@ void decode_sass(const SassSection& section, int generation, Routine& routine) {
     instruction.control = sass_control(word.op());
     if (instruction.control == Control::none) continue;
     instruction.is_conditional = instruction.is_conditional || word.field(87, 3) != true_predicate;
+    if (instruction.control == Control::call && is_among(offset - sass_instruction_bytes, section.calls_of_dividers))
+      instruction.kind = Kind::division_64;
     if (word.op() != SassOp::bra && word.op() != SassOp::call) continue;
     const std::uint64_t place = offset + static_cast<std::uint64_t>(word.distance(generation));
     instruction.target = section.address + place;
-    if (word.op() == SassOp::call && std::count(section.dividers.begin(), section.dividers.end(), place) != 0)
-      instruction.kind = Kind::division_64;
+    if (word.op() == SassOp::call && is_among(place, section.dividers)) instruction.kind = Kind::division_64;
   }
   for (const std::uint64_t spill : section.spills.value_or(std::vector<std::uint64_t>())) {
     const std::uint64_t index = spill / sass_instruction_bytes;

@@ -20,7 +20,8 @@ struct SassSection {
   std::string_view bytes;
   std::uint64_t address = 0;  // Any number that sets it apart from the others.
   // These are offsets in the section.
-  std::vector<std::uint64_t> dividers = {};  // ptxas's functions for 64-bit division.
+  std::vector<std::uint64_t> dividers = {};           // ptxas's functions for 64-bit division.
+  std::vector<std::uint64_t> calls_of_dividers = {};  // Relocatable code has those in sections of their own.
   std::optional<std::vector<std::uint64_t>> spills = std::nullopt;
 };
 
