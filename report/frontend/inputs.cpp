@@ -64,7 +64,8 @@ load::Loaded Inputs::load(const std::function<Profile(const load::Request&)>& re
                 .advance = [&](const std::string& what, std::size_t total) { bars.advance(what, total); },
                 .all_kernels = all_kernels,
                 .needs_runs = needs_runs,
-                .listed_arch = only_lists ? std::optional(folded(arch)) : std::nullopt})};
+                .need = need,
+                .arch = folded(arch)})};
 }
 
 std::unique_ptr<load::Build> Inputs::build(load::Loaded input, RulesChoice rules, ExtraFacts facts) const {

@@ -21,7 +21,7 @@ struct Inputs {
   std::string arch = {};
   bool all_kernels = false;
   bool needs_runs = false;
-  bool only_lists = false;  // Then what a list does not show need not be decoded.
+  load::Need need = load::Need::all;
 
   // INPUT, then `others`, then --keep-going.
   std::vector<Option> options(std::vector<Option> others);

@@ -43,7 +43,7 @@ Command export_command() {
             if (how->format == "trace") {
               export_trace(*inputs, *how);
             } else {
-              inputs->only_lists = true;
+              inputs->need = need_of(*how);
               list_kernels(inputs->load(), *inputs, *how);
             }
             return exit_done;

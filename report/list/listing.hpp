@@ -11,6 +11,10 @@ std::vector<Option> selection_options(Presentation& how);
 // What `kstat explain` needs to show the same kernel.
 std::string explain_options(const Presentation& how, const Inputs& inputs);
 
+inline load::Need need_of(const Presentation& how) {
+  return how.format == "html" ? load::Need::shown : load::Need::rows;
+}
+
 // `input` is what the inputs hold.
 void list_kernels(load::Loaded input, const Inputs& inputs, const Presentation& how);
 

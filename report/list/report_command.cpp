@@ -19,7 +19,7 @@ Command report_command() {
            "kstat report app.db --target build-cuda/app"},
           inputs->options(options),
           [=] {
-            inputs->only_lists = how->format != "html";
+            inputs->need = need_of(*how);
             list_kernels(inputs->load(), *inputs, *how);
             return exit_done;
           }};

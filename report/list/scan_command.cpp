@@ -37,7 +37,7 @@ int scan(const ScanArguments& arguments) {
   if (!arguments.database.empty()) output = open_output(arguments.database);
   Inputs inputs = arguments.inputs;
   inputs.prefers_binaries = true;
-  inputs.only_lists = !output && arguments.how.format != "html";
+  if (!output) inputs.need = need_of(arguments.how);
   load::Loaded input = inputs.load();
   if (output) {
     inputs.paths = {arguments.database};

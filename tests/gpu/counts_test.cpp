@@ -146,8 +146,10 @@ TEST_CASE_FIXTURE(Scratch, "a list disassembles only the architecture that it sh
   CHECK(calls_of({"scan", "code", "-o", "all.db"}, "gfx1100") == 2);
   CHECK(calls_of({"export", "all.db", "--arch", "gfx90a"}, "gfx90a") == 0);
 
-  write_file("llvm-objdump", "#!/bin/sh\nexit 1\n");
-  const Result old = must(kstat({"scan", "code", "--format", "csv"}), {"PATH=.:/usr/bin"});
+  write_file("llvm-objdump", "#!/bin/sh\necho >>calls\nexit 1\n");
+  write_file("calls", "");
+  const Result old = must(kstat({"scan", "code", "--format", "csv", "-o", "old.db"}), {"PATH=.:/usr/bin"});
+  CHECK(read_file("calls").size() == 1);
   CHECK(contains(old.err, "it may be too old"));
   CHECK(parse_csv(old.out).at(0).at("fp64_ops") == "");
   CHECK(parse_csv(old.out).at(0).at("code_bytes") != "");

@@ -55,8 +55,8 @@ struct Contents {
 struct ForeignKernels {
   bool are_wanted = false;
   bool wants_reads = false;
-  // With this, a disassembler runs only on that architecture, or on the newest if it is empty.
-  std::optional<std::string> shown_arch = std::nullopt;
+  // With this, AMD's disassembler runs only on the named architecture, or else on the newest.
+  bool is_only_shown = false;
 };
 
 struct Input {
@@ -65,6 +65,7 @@ struct Input {
   bool wants_unhooked_sizes = true;
   device::Disassembler disassembler = device::disassembler_in_path();
   ForeignKernels foreign = {};
+  std::string named_arch = {};
 };
 
 // Throws an Error with the cause alone, since the caller names the file.

@@ -57,6 +57,19 @@ class UnitReader {
     bool is_decoded = false;
   };
 
+  bool shows(const Image& image) const {
+    return input_.named_arch.empty() ? image.is_newest : image.arch == input_.named_arch;
+  }
+
+  // A disassembler that fails on the newest architecture is older than the compiler. It is not tried on the others,
+  // which could take minutes.
+  device::Listing disassemble(Backend backend, const Image& image) {
+    if (is_too_old_ && !shows(image)) return {Reading::disassembler_failed};
+    device::Listing listing = input_.disassembler(backend, image.bytes);
+    is_too_old_ = is_too_old_ || (image.is_newest && listing.outcome == Reading::disassembler_failed);
+    return listing;
+  }
+
   Subject subject_of(std::string_view symbol, const Image& image) const {
     Subject subject{launch_name(symbol)};
     Hasher hasher;
@@ -66,8 +79,7 @@ class UnitReader {
       file_mark(symbol).empty() ? hasher.add(number_) : hasher.add(file_mark(symbol));
     subject.key = hasher.id();
     // Only AMD's code takes long to decode, since that needs a disassembler.
-    const std::optional<std::string>& shown = input_.foreign.shown_arch;
-    const bool is_shown = !shown || (shown->empty() ? image.is_newest : image.arch == *shown);
+    const bool is_shown = !input_.foreign.is_only_shown || shows(image);
     subject.is_decoded = subject.launch || (input_.foreign.are_wanted && (is_shown || !starts_with(image.arch, "gfx")));
     return subject;
   }
@@ -91,7 +103,7 @@ class UnitReader {
     };
     const device::ReadRequest request{
         .mechanism_of = [&](std::string_view symbol) { return passing_of(symbol, subject(symbol)); },
-        .disassembler = input_.disassembler,
+        .disassembler = [&](Backend backend, std::string_view /*bytes*/) { return disassemble(backend, image); },
         .wants_counts = [&](std::string_view symbol) { return is_kept && subject(symbol).is_decoded; }};
     if (has_launches_ && !starts_with(image.arch, "sm_") && !unit.access_faults)
       unit.access_faults = device::access_faults_in(image.bytes);
@@ -131,6 +143,7 @@ class UnitReader {
   const Input& input_;
   bool has_launches_;
   AlreadyRead& already_;
+  bool is_too_old_ = false;
   std::unordered_map<Id, Reads> from_ptx_;
 };
 

@@ -114,6 +114,7 @@ class BinaryScanner {
 
   void add(const Listed& input, const std::string& name, Input elf) {
     elf.foreign = options_.foreign;
+    elf.named_arch = options_.named_arch;
     // A vendor's library has thousands of kernels, and none is the user's.
     if (input.was_followed && is_gpu_vendors(input.path.filename().native())) {
       elf.foreign.are_wanted = false;

@@ -23,6 +23,7 @@ struct ScanOptions {
   std::function<void(std::size_t files)> advance = [](std::size_t /*files*/) {};
   ForeignKernels foreign = {};  // Where there is no other kernel, these are listed in any case.
   std::function<void(const std::string& file)> passed_over = [](const std::string& /*file*/) {};
+  std::string named_arch = {};
 };
 
 // Whether it is a file that begins as ELF, an archive or a container of device code does.

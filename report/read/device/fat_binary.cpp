@@ -136,6 +136,7 @@ Bundle bundle_at(std::string_view bytes) {
 bool read_bundle(std::string_view bytes, const Visit& visit) {
   Bundle bundle = bundle_at(bytes);
   mark_newest(bundle.images);
+  std::stable_partition(bundle.images.begin(), bundle.images.end(), [](const Image& image) { return image.is_newest; });
   for (const Image& image : bundle.images) {
     if (visit.wants(image)) visit.take(image);
   }

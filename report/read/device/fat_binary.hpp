@@ -45,7 +45,8 @@ std::string arch_in_target(std::string_view name);
 // Whether an image is to be unpacked. It does not have its bytes yet.
 using ImageFilter = std::function<bool(const Image&)>;
 
-// Gives a source file's PTX before its cubins. Returns false if anything that was wanted had to be passed over.
+// Gives a source file's PTX before its cubins, and AMD's newest code first. Returns false if anything that was wanted
+// had to be passed over.
 bool for_each_image(std::string_view section, const std::function<void(const Image&)>& take,
                     const ImageFilter& is_wanted = {});
 

@@ -104,11 +104,12 @@ class Loader {
   void scan() {
     const auto advance = [&](std::size_t files) { request_.advance("scanning", files); };
     const binary::ForeignKernels foreign{.are_wanted = request_.all_kernels,
-                                         .wants_reads = request_.all_kernels || !request_.listed_arch,
-                                         .shown_arch = request_.listed_arch};
+                                         .wants_reads = request_.all_kernels || request_.need != Need::rows,
+                                         .is_only_shown = request_.need != Need::all};
     try {
-      profile_ = binary::scan(binaries_, {request_.keep_going, request_.notify, advance, foreign,
-                                          [&](const std::string& path) { notes_[note::unread_file + path] = 1; }});
+      profile_ = binary::scan(binaries_,
+                              {request_.keep_going, request_.notify, advance, foreign,
+                               [&](const std::string& path) { notes_[note::unread_file + path] = 1; }, request_.arch});
     } catch (const binary::NoBinary& error) {
       std::error_code ignored;
       const bool may_hold_both = !request_.prefers_binaries && fs::is_directory(binaries_.front(), ignored);

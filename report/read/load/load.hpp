@@ -11,6 +11,10 @@
 
 namespace kstat::load {
 
+// How much a command needs of the kernels that Kokkos does not launch: a row each, all facts of the architecture that
+// it shows, or all facts. Decoding the rest can take minutes.
+enum class Need : std::uint8_t { rows, shown, all };
+
 struct Request {
   std::vector<std::string> paths;
   bool keep_going = false;
@@ -23,8 +27,8 @@ struct Request {
                                                                                std::size_t /*files*/) {};
   bool all_kernels = false;
   bool needs_runs = false;  // A folder with both gives its databases.
-  // For a command that only lists kernels: the architecture that it shows, or empty for the newest.
-  std::optional<std::string> listed_arch = std::nullopt;
+  Need need = Need::all;
+  std::string arch = {};  // The one that the user named.
 };
 
 // Reads and merges them all. A run that is given twice counts once. What was left out becomes a note of one of the
