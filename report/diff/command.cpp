@@ -1,16 +1,20 @@
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>
 
+#include "diff/code_sizes.hpp"
 #include "diff/columns.hpp"
 #include "diff/gaps.hpp"
 #include "diff/html_page.hpp"
 #include "diff/sentences.hpp"
 #include "lint/options.hpp"
 #include "lint/sentences.hpp"
-#include "list/listing.hpp"
-#include "list/summary.hpp"
+#include "list/code_page.hpp"
+#include "list/concerns.hpp"
+#include "list/next_commands.hpp"
 #include "model/gaps/sentences.hpp"
+#include "model/summary/heading.hpp"
 #include "read/load/rule_file.hpp"
 #include "steps/change_sentences.hpp"
 #include "steps/columns.hpp"
@@ -35,20 +39,55 @@ std::vector<std::string> next_step(const Comparison& comparison, const DiffOptio
   for (const KernelChange& change : comparison.changes) {
     const bool is_worse = change.mechanism_steps() > 0 || change.change == Change::added;
     if (!is_worse || !must_shrink(*change.after)) continue;
-    return next_step_for(*change.after, comparison.after.rows, options.after,
-                         explain_options(options.how, options.inputs));
+    const Inputs inputs = options.inputs.with_paths({options.after});
+    std::vector<std::string> lines{
+        fmt::format("{} {}.", render::elided(change.after->name, 80), shrinking_reason(*change.after))};
+    append(lines, NextCommands(inputs, options.how, comparison.after.rows).explain(*change.after));
+    return lines;
   }
   return {};
 }
 
+int compare_code_sizes(const Side& before, const Side& after, Grouping by, const DiffOptions& options) {
+  const Presentation& how = options.how;
+  const std::vector<CodeCopy> old_copies = code_copies(before.profile, before.rows);
+  const std::vector<CodeCopy> new_copies = code_copies(after.profile, after.rows);
+  require_code_sizes(before, old_copies);
+  require_code_sizes(after, new_copies);
+  const std::vector<SizeChange> changes = size_changes(old_copies, new_copies, by);
+  const auto is_shown = [&](const SizeChange& change) { return options.all || change.growth() != 0; };
+  const std::size_t shown =
+      std::min(how.rows_shown(), static_cast<std::size_t>(std::count_if(changes.begin(), changes.end(), is_shown)));
+  Page page{{"Old: " + named_heading(before), "New: " + named_heading(after)},
+            {.lines = total_size_lines(old_copies, new_copies)},
+            size_change_table(changes, by, shown),
+            comparison_notices({before, after, {}})};
+  for (const std::string& line : unsized_notices(before.rows, old_copies)) page.notices.push_back("Old: " + line);
+  for (const std::string& line : unsized_notices(after.rows, new_copies)) page.notices.push_back("New: " + line);
+  const Gaps gaps = gaps_of_comparison(before, after, {});
+  add_gaps(page, gaps);
+  const std::vector sides{&before, &after};
+  Destination destination(how.output);
+  write_page(destination, how, page,
+             {{"groups", render::RowTable(size_change_columns(by), changes, shown)},
+              {"inputs", render::RowTable(side_columns(), sides)},
+              {"unchecked", gap_table(gaps)}});
+  destination.close();
+  return exit_done;
+}
+
 int run_diff(const DiffOptions& options) {
   const Presentation& how = options.how;
+  const Grouping by = from_word<Grouping>(how.by).value();
+  if (groups_code(by) && how.format == "html") throw Error("--format html shows every kernel; leave out --by");
+  if (groups_code(by) && !options.steps.empty()) throw Error("--by " + how.by + " compares code; leave out --steps");
   const LintOptions silenced = lint_options(how);
   const RulesChoice rules = load::load_rules(how.rules);
   const auto old_build = options.inputs.with_paths({options.before}).build(rules, ExtraFacts::from_binaries);
   const auto new_build = options.inputs.with_paths({options.after}).build(rules, ExtraFacts::from_binaries);
   const Side& before = old_build->side();
   const Side& after = new_build->side();
+  if (groups_code(by)) return compare_code_sizes(before, after, by, options);
   const Comparison comparison{before, after, diff(before, after)};
   show_one_architecture(old_build->side(), new_build->side(), comparison.changes);
   std::vector<KernelChange> shown;
@@ -56,6 +95,8 @@ int run_diff(const DiffOptions& options) {
                [&](const KernelChange& change) { return options.all || change.is_listed(); });
 
   Page page = diff_page(comparison, shown, how.rows_shown(), how.folds_kokkos());
+  append(page.verdict.lines,
+         total_size_lines(code_copies(before.profile, before.rows), code_copies(after.profile, after.rows)));
   LintResult found = lint(after.profile, after.rows, silenced);
   keep_new_findings(found, lint(before.profile, before.rows), comparison.changes);
   const std::vector<std::string> lines = new_finding_lines(found, std::min<std::size_t>(how.rows_shown(), 20));
@@ -99,10 +140,16 @@ Command diff_command() {
   Presentation& how = own->how;
   return {"diff",
           "Show what grew, shrank or changed mechanism between two builds",
-          {"kstat diff before.db after.db", "kstat diff main.db ./app --format markdown"},
+          {"kstat diff before.db after.db", "kstat diff main.db ./app --format markdown",
+           "kstat diff main.db ./app --by template"},
           {{"OLD", "", "A database, a binary, or a folder of either", &own->before},
            {"NEW", "", "The same, from after the change", &own->after},
            {"--all", "", "Also list the kernels that did not change", &own->all},
+           {"--by",
+            "WHAT",
+            "What a row stands for; kernel by default. The others compare the size of the code",
+            &how.by,
+            {"kernel", "template", "file", "arch"}},
            {"--steps", "REGION", "Compare one entry of this region; kstat picks the time step by default", &own->steps},
            how.top_option(),
            how.kokkos_kernels_option(),

@@ -92,6 +92,7 @@ showBrowser({
     bothColumn(numberColumn("Registers", (kernel) => kernel.registers)),
     bothColumn(numberColumn("Stack", (kernel) => kernel.stack_bytes)),
     bothColumn(numberColumn("Occupancy", (kernel) => kernel.occupancy, percentText)),
+    ...codeColumns().map((column) => bothColumn(column)),
     bothColumn(sumColumn("Launches", (kernel) => kernel.launches)),
     sumColumn("Advice", ({ after }) => after && adviceCount(after)),
   ],

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "classify/names.hpp"
@@ -11,6 +12,7 @@
 #include "model/columns/kernel_columns.hpp"
 #include "model/columns/resources.hpp"
 #include "model/columns/row_names.hpp"
+#include "model/rows/foreign.hpp"
 #include "model/summary/heading.hpp"
 #include "render/units.hpp"
 
@@ -25,6 +27,31 @@ using Row = const KernelRow&;
 
 constexpr std::size_t most_members = 8;
 
+struct CountedOperation {
+  std::uint32_t CodeCounts::*count;
+  const char* plural;
+};
+
+constexpr std::array<CountedOperation, 4> counted_operations{{
+    {&CodeCounts::fp64_ops, "FP64 operations"},
+    {&CodeCounts::fp64_round_trips, "float results calculated in FP64"},
+    {&CodeCounts::cas_loops, "compare-and-swap loops"},
+    {&CodeCounts::int64_divisions, "64-bit divisions"},
+}};
+
+std::vector<std::string> operation_lines_of(const CodeChange& code, bool names_arch) {
+  std::vector<std::string> lines;
+  if (!code.before->counts || !code.after->counts) return lines;
+  for (const auto& [count, plural] : counted_operations) {
+    const std::uint32_t then = *code.before->counts.*count;
+    const std::uint32_t now = *code.after->counts.*count;
+    if (then == now) continue;
+    lines.push_back(
+        fmt::format("{}{}: {} → {}", plural, names_arch ? " on " + code.after->arch : "", grouped(then), grouped(now)));
+  }
+  return lines;
+}
+
 template <class Matches>
 std::uint64_t count(const Comparison& comparison, Matches matches) {
   return static_cast<std::uint64_t>(std::count_if(comparison.changes.begin(), comparison.changes.end(), matches));
@@ -36,6 +63,14 @@ std::string both(const KernelChange& change, std::string (*text)(Row)) {
   const std::string after = change.after != nullptr ? text(*change.after) : "";
   if (before.empty() || after.empty() || before == after) return after.empty() ? before : after;
   return before + " → " + after;
+}
+
+// Empty unless both sides know it, and it changed.
+std::string code_growth_text(const KernelChange& change) {
+  if (!change.compares_resources()) return {};
+  const std::optional<std::uint64_t> then = change.before->shown_code().code_bytes;
+  const std::optional<std::uint64_t> now = change.after->shown_code().code_bytes;
+  return then && now && then != now ? grouped(then) + " → " + grouped(now) : "";
 }
 
 std::string time_of_one_launch(Row row) {
@@ -71,7 +106,7 @@ std::vector<std::string> architecture_notices(const std::vector<KernelChange>& c
 }
 
 Tone tone_of(const KernelChange& change) {
-  if (change.has_worse_resources()) return Tone::warning;
+  if (change.has_worse_resources() || change.has_new_slow_code()) return Tone::warning;
   if (change.mechanism_steps() < 0) return Tone::good;
   const bool is_slow_and_new = change.change == Change::added && change.after->placement.is_affected();
   return change.mechanism_steps() > 0 || is_slow_and_new ? Tone::warning : Tone::plain;
@@ -88,14 +123,16 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
       changes.push_back(change);
     }
   }
+  const bool is_foreign = comparison.is_foreign();
   TextTable table({{"CHANGE", left},
                    {"BYTES"},
-                   {"CLOSURE"},
+                   {is_foreign ? "ARGUMENTS" : "CLOSURE"},
                    {"MECHANISM", left},
                    {"ARCH", left},
                    {"REGISTERS"},
                    {"STACK"},
                    {"OCCUPANCY"},
+                   {"CODE", right, true},
                    {"LAUNCHES", right, true},
                    {"TIME EACH", right, true},
                    {"KERNEL"}});
@@ -109,12 +146,13 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
     table.add({std::string(change_text(change.change)) + (change.guessed ? "?" : ""),
                growth == 0 ? "" : (growth > 0 ? "+" : "") + render::grouped_signed(growth),
                both(change, [](Row row) { return closure_text(row.placement); }),
-               both(change, [](Row row) { return mechanism_text(row.placement); }), arch_text(change),
+               is_foreign ? "" : both(change, [](Row row) { return mechanism_text(row.placement); }), arch_text(change),
                both(change, registers_text), both(change, stack_text), both(change, occupancy_text),
-               both(change, [](Row row) { return grouped(row.totals.launches); }), both(change, time_of_one_launch),
-               change.after != nullptr ? new_names[i] : old_names[i]},
+               code_growth_text(change), both(change, [](Row row) { return grouped(row.totals.launches); }),
+               both(change, time_of_one_launch), change.after != nullptr ? new_names[i] : old_names[i]},
               tone_of(change));
     for (const std::string& line : member_lines(change)) table.add_line("  " + line);
+    for (const std::string& line : operation_lines(change)) table.add_line("  " + line);
   }
   if (changes.size() > top) table.add_line(render::others_row(changes.size() - top));
   if (folded.kernels != 0) table.add_line(folded_name(folded.kernels, folded.affected));
@@ -123,6 +161,7 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
 
 Verdict verdict_of(const Comparison& comparison) {
   using Entry = const KernelChange&;
+  const bool is_foreign = comparison.is_foreign();
   Verdict verdict{Tone::good, {}};
   const auto say = [&](std::uint64_t kernels, const char* noun, const char* rest) {
     if (kernels != 0)
@@ -134,7 +173,10 @@ Verdict verdict_of(const Comparison& comparison) {
   say(count(comparison, [](Entry one) { return one.change == Change::mixed; }), "kernel",
       "mixed: on a better mechanism, but with lower occupancy, a larger stack or new spills");
   say(count(comparison, [](Entry one) { return one.mechanism_steps() == 0 && one.has_worse_resources(); }), "kernel",
-      "on the same mechanism, with lower occupancy, a larger stack or new spills");
+      is_foreign ? "worse, with lower occupancy, a larger stack or new spills"
+                 : "on the same mechanism, with lower occupancy, a larger stack or new spills");
+  if (const std::uint64_t kernels = count(comparison, [](Entry one) { return one.has_new_slow_code(); }); kernels != 0)
+    verdict.lines.push_back(counted(kernels, "kernel") + " gained FP64, a compare-and-swap loop or a 64-bit division.");
   if (!verdict.lines.empty()) verdict.tone = Tone::warning;
   say(count(comparison, [](Entry one) { return one.mechanism_steps() < 0 && one.change != Change::mixed; }), "kernel",
       "on a better mechanism");
@@ -142,7 +184,7 @@ Verdict verdict_of(const Comparison& comparison) {
     const Side& side = has_static_info(comparison.before.rows) ? comparison.after : comparison.before;
     verdict = {Tone::warning, {side.name + " has no size information, so no size can be compared."}};
   } else if (verdict.lines.empty()) {
-    verdict.lines.emplace_back("No kernel changed its mechanism.");
+    verdict.lines.emplace_back(is_foreign ? "No kernel is known to be worse." : "No kernel changed its mechanism.");
   }
 
   std::vector<std::string> tally;
@@ -175,6 +217,8 @@ bool differ(const Comparison& comparison, Fact fact) {
 
 }  // namespace
 
+bool Comparison::is_foreign() const { return are_all_foreign(before.rows) && are_all_foreign(after.rows); }
+
 std::string_view change_text(Change change) {
   if (change == Change::same) return "unchanged";
   return change == Change::unknown ? "not compared" : word(change);
@@ -198,6 +242,17 @@ std::vector<std::string> member_lines(const KernelChange& change) {
                                 counted(new_size.value_or(old_size.value_or(0)), "byte")));
   }
   return lines;
+}
+
+// Of the newest architecture that gained slow code, or else of the newest on which a count changed.
+std::vector<std::string> operation_lines(const KernelChange& change) {
+  const bool has_gained = change.has_new_slow_code();
+  for (const CodeChange& code : change.codes) {
+    if (has_gained && !code.has_new_slow_code()) continue;
+    if (std::vector<std::string> lines = operation_lines_of(code, change.codes.size() > 1); !lines.empty())
+      return lines;
+  }
+  return {};
 }
 
 std::vector<std::string> comparison_notices(const Comparison& comparison) {
@@ -239,7 +294,7 @@ Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& sh
             comparison_notices(comparison)};
   append(page.notices, architecture_notices(comparison.changes));
   if (count(comparison, [](const KernelChange& one) { return one.guessed && one.is_listed(); }) != 0) {
-    page.notices.emplace_back(guess_notice);
+    page.notices.emplace_back(comparison.is_foreign() ? "A ? marks a doubtful match." : guess_notice);
   }
   const auto lacks_members = [&](const KernelChange& one) {
     return one.growth().value_or(0) != 0 && (comparison.before.profile.layout_of(*one.before->kernel) == nullptr ||

@@ -10,6 +10,9 @@ struct Comparison {
   const Side& before;
   const Side& after;
   std::vector<KernelChange> changes;
+
+  // Kokkos launches no kernel of either.
+  bool is_foreign() const;
 };
 
 inline constexpr const char* guess_notice =
@@ -22,6 +25,9 @@ std::string_view change_phrase(Change change);
 
 // As "+ speed (double): 8 bytes", for the largest few.
 std::vector<std::string> member_lines(const KernelChange& change);
+
+// As "64-bit divisions: 0 → 2", for each costly operation whose count changed.
+std::vector<std::string> operation_lines(const KernelChange& change);
 
 // What differs between the inputs besides their code.
 std::vector<std::string> comparison_notices(const Comparison& comparison);

@@ -83,7 +83,7 @@ void write_words(std::ostream& out, const Document& document) {
   out << "</header>\n<main>\n"
       << fmt::format(R"(<div id="answer" class="card {}">)", tone_class(document.verdict.tone));
   write_paragraphs(out, R"(id="verdict" class="lines")", document.verdict.lines);
-  write_paragraphs(out, R"(id="next")", document.next_step);
+  write_paragraphs(out, R"(id="next" class="lines")", document.next_step);
   out << "</div>\n";
   write_paragraphs(out, R"(id="notices")", document.notices);
   write_paragraphs(out, R"(id="left-out" class="card")", document.left_out);

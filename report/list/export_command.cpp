@@ -37,8 +37,8 @@ Command export_command() {
           {"kstat export app.db -o app.csv", "kstat export app.db --format json",
            "kstat export app.db --format trace -o trace.json"},
           inputs->options({how->format_option({"csv", "json", "functor-size", "trace"}), how->rules_option(),
-                           inputs->target_option(), inputs->arch_option(), how->costs_option(), how->output_option(),
-                           how->raw_option()}),
+                           inputs->target_option(), inputs->arch_option(), inputs->all_kernels_option(),
+                           how->costs_option(), how->output_option(), how->raw_option()}),
           [=] {
             if (how->format == "trace") {
               export_trace(*inputs, *how);

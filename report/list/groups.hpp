@@ -5,12 +5,15 @@
 
 namespace kstat {
 
-enum class Grouping : std::uint8_t { kernel, size, mechanism, region, rank };
+enum class Grouping : std::uint8_t { kernel, size, mechanism, region, rank, code_template, file, arch };
 
 template <>
 struct WordsOf<Grouping> {
-  static constexpr std::array all{"kernel", "size", "mechanism", "region", "rank"};
+  static constexpr std::array all{"kernel", "size", "mechanism", "region", "rank", "template", "file", "arch"};
 };
+
+// These sum the bytes of machine code: see code_groups.hpp.
+inline bool groups_code(Grouping by) { return by >= Grouping::code_template; }
 
 struct Group {
   std::uint64_t kernels = 0;

@@ -1,15 +1,19 @@
 #include "list/listing.hpp"
 
+#include <utility>
+
 #include "costs/cost_file.hpp"
 #include "costs/sentences.hpp"
 #include "lint/options.hpp"
+#include "list/code_page.hpp"
 #include "list/columns.hpp"
 #include "list/html_page.hpp"
-#include "list/input_holding.hpp"
 #include "list/rank_tables.hpp"
 #include "list/summary.hpp"
 #include "list/tables.hpp"
+#include "list/work_list.hpp"
 #include "model/gaps/sentences.hpp"
+#include "model/rows/foreign.hpp"
 #include "model/summary/heading.hpp"
 #include "model/summary/notices.hpp"
 #include "model/tuning/tuning_gaps.hpp"
@@ -39,7 +43,10 @@ class KernelList {
         times_(how.costs.empty() ? std::vector<LaunchTime>() : load::read_costs(how.costs)),
         lint_options_(lint_options(how)),
         gaps_(gaps_of_listing(side_)),
-        rows_(selected_rows(how.format == "html" ? std::vector(side_.rows) : std::move(build.side().rows), how)),
+        by_(from_word<Grouping>(how.by).value()),
+        order_(from_word<Order>(how.sort).value_or(are_all_foreign(side_.rows) ? Order::stack : Order::mechanism)),
+        rows_(selected_rows(keeps_all_rows() ? std::vector(side_.rows) : std::move(build.side().rows))),
+        copies_(checked_copies()),
         destination_(how.output) {}
 
   void write() {
@@ -53,7 +60,7 @@ class KernelList {
 
  private:
   void write_groups() {
-    switch (from_word<Grouping>(how_.by).value()) {
+    switch (by_) {
       case Grouping::kernel:
         if (how_.format == "functor-size") return write_data(functor_size_rows(rows_), functor_size_columns());
         write(rows_, kernel_columns());
@@ -70,21 +77,34 @@ class KernelList {
       case Grouping::rank:
         write(rank_groups(), rank_columns());
         break;
+      case Grouping::code_template:
+      case Grouping::file:
+      case Grouping::arch:
+        write_code_sizes();
+        break;
     }
   }
 
-  std::vector<KernelRow> selected_rows(std::vector<KernelRow> rows, const Presentation& how) const {
-    const bool lists_kernels = how.by == "kernel" || how.by == "rank";
-    if (!lists_kernels && !how.sort.empty() && how.sort != "mechanism")
-      throw Error("--sort orders kernels, not --by " + how.by);
-    if (how.sort == "cost" && times_.empty()) throw Error("--sort cost needs --costs FILE");
-    if (how.format == "html" && (how.by != "kernel" || how.top.value_or(0) != 0)) {
+  bool keeps_all_rows() const { return how_.format == "html" || !how_.filter.empty(); }
+
+  std::vector<KernelRow> selected_rows(std::vector<KernelRow> rows) const {
+    const bool lists_kernels = by_ == Grouping::kernel || by_ == Grouping::rank;
+    if (!lists_kernels && !how_.sort.empty() && order_ != (groups_code(by_) ? Order::code : Order::mechanism))
+      throw Error("--sort orders kernels, not --by " + how_.by);
+    if (order_ == Order::cost && times_.empty()) throw Error("--sort cost needs --costs FILE");
+    if (how_.format == "html" && (by_ != Grouping::kernel || how_.top.value_or(0) != 0)) {
       throw Error("--format html shows every kernel; leave out --by and --top");
     }
-    filter_rows(rows, how.filter);
+    filter_rows(rows, how_.filter);
     if (!times_.empty()) add_costs(rows, times_);
-    sort_rows(rows, from_word<Order>(how.sort).value_or(Order::mechanism));
+    sort_rows(rows, order_);
     return rows;
+  }
+
+  std::vector<CodeCopy> checked_copies() const {
+    std::vector<CodeCopy> copies = code_copies(profile_, rows_);
+    if (groups_code(by_) && !rows_.empty()) require_code_sizes(side_, copies);
+    return copies;
   }
 
   std::vector<RankGroup> rank_groups() const {
@@ -96,7 +116,9 @@ class KernelList {
   template <class Row>
   void write(const std::vector<Row>& rows, std::vector<render::Column<Row>> columns) {
     if (how_.format != "table") return write_data(rows, std::move(columns));
-    if constexpr (std::is_same_v<Row, KernelRow> || std::is_same_v<Row, RankGroup>) {
+    if constexpr (std::is_same_v<Row, KernelRow>) {
+      write_text(text_table(rows, how_.rows_shown(), how_.folds_kokkos(), order_));
+    } else if constexpr (std::is_same_v<Row, RankGroup>) {
       write_text(text_table(rows, how_.rows_shown(), how_.folds_kokkos()));
     } else {
       write_text(text_table(rows, how_.rows_shown()));
@@ -105,37 +127,64 @@ class KernelList {
 
   LintResult findings() const { return lint(profile_, rows_, lint_options_); }
 
-  Page page_of(render::TextTable table, const LintResult& found) const {
-    Page page{{heading(profile_, rows_)},
-              report_verdict(profile_, rows_, found, gaps_),
-              std::move(table),
+  std::vector<std::string> headings() const {
+    std::vector<std::string> lines{heading(profile_, rows_)};
+    if (!how_.filter.empty()) lines.push_back("Only the kernels that match --filter " + shell_quoted(how_.filter));
+    return lines;
+  }
+
+  struct Report {
+    Page page;
+    std::vector<std::string> work;
+  };
+
+  Report report_of(render::TextTable table, const LintResult& found) const {
+    const std::vector<Concern> concerns = concerns_of(rows_);
+    const Priorities priorities = priorities_of(concerns, copies_);
+    Page page{headings(), report_verdict(profile_, rows_, found, concerns, priorities, gaps_), std::move(table),
               cost_lines(rows_, times_)};
-    if (!how_.filter.empty())
-      page.headings.push_back("Only the kernels that match --filter " + shell_quoted(how_.filter));
-    if (rows_.empty() && how_.by != "region") page.table = render::TextTable({{"KERNEL"}});
-    if (how_.by == "region")
+    if (rows_.empty() && by_ != Grouping::region) page.table = render::TextTable({{"KERNEL"}});
+    if (by_ == Grouping::region)
       page.notices.emplace_back("From REGION TIME on, the columns include the regions that are nested in a row's.");
     add_gaps(page, gaps_);
     append(page.notices, notices(profile_, rows_));
-    return page;
-  }
-
-  std::vector<std::string> next_step() const {
-    return kstat::next_step(rows_, input_holding(most_pressing(rows_), inputs_), explain_options(how_, inputs_));
+    if (by_ != Grouping::kernel) return {std::move(page), {}};
+    NextCommands next(inputs_, how_, keeps_all_rows() ? side_.rows : rows_);
+    return {std::move(page), work_list(priorities, are_all_foreign(rows_), next)};
   }
 
   void write_html() {
     LintResult found = findings();
-    const Page page = page_of(render::TextTable({{"KERNEL"}}), found);
-    write_report_html(destination_.page_stream(), html::document_of("report", page, next_step(), how_.folds_kokkos()),
-                      side_, rows_, std::move(found));
+    const auto [page, work] = report_of(render::TextTable({{"KERNEL"}}), found);
+    write_report_html(destination_.page_stream(), html::document_of("report", page, work, how_.folds_kokkos()), side_,
+                      rows_, std::move(found));
   }
 
+  // The work comes between the verdict and the table, and does not take the verdict's colour.
   void write_text(render::TextTable table) {
-    Page page = page_of(std::move(table), findings());
-    const std::vector<std::string> next = next_step();
-    if (!next.empty() && !page.notices.empty()) page.notices.emplace_back();
-    append(page.notices, next);
+    const auto [page, work] = report_of(std::move(table), findings());
+    std::ostream& out = destination_.stream();
+    const render::Terminal& terminal = destination_.terminal();
+    kstat::write_text(out, {page.headings, page.verdict, render::TextTable({{"KERNEL"}})}, terminal);
+    if (!work.empty()) write_lines(out << '\n', work, terminal);
+    if (!page.table.empty()) page.table.write(out << '\n', terminal);
+    if (!page.notices.empty()) write_lines(out << '\n', page.notices, terminal);
+  }
+
+  void write_code_sizes() {
+    const std::vector<CodeGroup> groups = code_groups(copies_, by_);
+    const std::vector<std::string> unsized = unsized_notices(rows_, copies_);
+    if (how_.format != "table") {
+      write_data(groups, code_group_columns(by_));
+      return notify_all(unsized);
+    }
+    if (rows_.empty()) return write_text(render::TextTable({{"KERNEL"}}));
+    Page page = code_page(copies_, groups, by_, how_.rows_shown());
+    const std::vector<std::string> advice = std::exchange(page.notices, {});
+    page.headings = headings();
+    append(page.verdict.lines, unsized);
+    add_gaps(page, gaps_);
+    append(page.notices, advice);
     kstat::write_text(destination_.stream(), page, destination_.terminal());
   }
 
@@ -148,7 +197,7 @@ class KernelList {
     } else {
       render::write_csv(destination_.stream(), table, {how_.raw, destination_.is_terminal()});
     }
-    if (!has_static_info(rows_)) notify_all(report_verdict(profile_, rows_, findings(), gaps_).lines);
+    if (!has_static_info(rows_)) notify_all(report_verdict(profile_, rows_, findings(), {}, {}, gaps_).lines);
     notify_all(cost_lines(rows_, times_));
     notify_all(gap_lines(gaps_));
     notify_all(notices(profile_, rows_));
@@ -158,42 +207,38 @@ class KernelList {
     const std::vector<RunRow> all_runs = run_rows(profile_);
     const render::RowTable runs(run_columns(), all_runs);
     const render::RowTable gaps = gap_table(gaps_);
-    if (how_.by == "kernel")
+    if (by_ == Grouping::kernel)
       return render::write_json(destination_.stream(), {{"runs", runs}, {"kernels", table}, {"unchecked", gaps}});
     const render::RowTable kernels(kernel_columns(), rows_);
     render::write_json(destination_.stream(),
                        {{"runs", runs}, {"kernels", kernels}, {"groups", table}, {"unchecked", gaps}});
   }
 
-  const Side& side_;  // Its rows are moved to `rows_`, unless the format is html.
+  const Side& side_;  // Its rows are moved to `rows_`, unless it `keeps_all_rows`.
   const Profile& profile_;
   const Inputs& inputs_;
   const Presentation& how_;
   std::vector<LaunchTime> times_;
   LintOptions lint_options_;
   Gaps gaps_;
+  Grouping by_;
+  Order order_;
   std::vector<KernelRow> rows_;
+  std::vector<CodeCopy> copies_;
   Destination destination_;  // Opened last, so that bad input leaves no file.
 };
 
 }  // namespace
 
 std::vector<Option> selection_options(Presentation& how) {
-  return {{"--by", "WHAT", "What a row stands for; kernel by default", &how.by, choices_of<Grouping>()},
-          {"--sort", "KEY", "The order of kernels; by default those on constant or global memory first", &how.sort,
-           choices_of<Order>()},
-          how.top_option(),
-          {"--filter", "TEXT", "Keep the kernels whose label, functor type or work tag holds this text", &how.filter},
-          how.kokkos_kernels_option()};
-}
-
-std::string explain_options(const Presentation& how, const Inputs& inputs) {
-  std::string options = how.rules.empty() ? "" : " --rules " + shell_quoted(how.rules);
-  if (!inputs.arch.empty()) options += " --arch " + shell_quoted(inputs.arch);
-  for (const std::string& target : inputs.targets) options += " --target " + shell_quoted(target);
-  for (const std::string& path : how.exceptions) options += " --exceptions " + shell_quoted(path);
-  if (how.unified_memory) options += " --unified-memory";
-  return options;
+  return {
+      {"--by", "WHAT", "What a row stands for; kernel by default. template, file and arch give the size of the code",
+       &how.by, choices_of<Grouping>()},
+      {"--sort", "KEY", "The order of kernels; by default those on constant or global memory first", &how.sort,
+       choices_of<Order>()},
+      how.top_option(),
+      {"--filter", "TEXT", "Keep the kernels whose label, functor type or work tag holds this text", &how.filter},
+      how.kokkos_kernels_option()};
 }
 
 void list_kernels(load::Loaded input, const Inputs& inputs, const Presentation& how) {

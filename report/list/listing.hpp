@@ -8,9 +8,6 @@ namespace kstat {
 // --by, --sort, --top, --filter and --kokkos-kernels.
 std::vector<Option> selection_options(Presentation& how);
 
-// What `kstat explain` needs to show the same kernel.
-std::string explain_options(const Presentation& how, const Inputs& inputs);
-
 // `input` is what the inputs hold.
 void list_kernels(load::Loaded input, const Inputs& inputs, const Presentation& how);
 

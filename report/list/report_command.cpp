@@ -11,10 +11,10 @@ Command report_command() {
   std::vector<Option> options = selection_options(*how);
   options.insert(options.end(),
                  {how->format_option({"table", "csv", "json", "html"}), how->rules_option(), inputs->target_option(),
-                  inputs->arch_option(), how->costs_option(), how->exceptions_option(), how->unified_memory_option(),
-                  how->output_option(), how->raw_option()});
+                  inputs->arch_option(), inputs->all_kernels_option(), how->costs_option(), how->exceptions_option(),
+                  how->unified_memory_option(), how->output_option(), how->raw_option()});
   return {"report",
-          "Say which kernels take a slower launch mechanism",
+          "List the kernels of a run or a binary, and say what to work on",
           {"kstat report app.db", "kstat report app.db --by region", "kstat report app.db --rules kokkos-5.2-cuda",
            "kstat report app.db --target build-cuda/app"},
           inputs->options(options),

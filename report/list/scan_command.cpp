@@ -70,7 +70,8 @@ Command scan_command() {
                                   &arguments->inputs.keep_going}});
   return {"scan",
           "List the kernels in a binary, without running it",
-          {"kstat scan ./app", "kstat scan build -o scan.db", "kstat scan libsolver.so --format csv"},
+          {"kstat scan ./app", "kstat scan build -o scan.db", "kstat scan libsolver.so --format csv",
+           "kstat scan ./app --by template"},
           options,
           [=] { return scan(*arguments); }};
 }

@@ -7,12 +7,10 @@
 
 #include "lint/sentences.hpp"
 #include "list/groups.hpp"
-#include "model/rows/kernel_choice.hpp"
-#include "model/rows/usage.hpp"
+#include "model/rows/foreign.hpp"
 #include "model/summary/notices.hpp"
 #include "read/load/input_gaps.hpp"
 #include "render/units.hpp"
-#include "support/text.hpp"
 
 namespace kstat {
 namespace {
@@ -49,7 +47,7 @@ Verdict without_kernels(const Profile& profile) {
     return {Tone::plain, {"No kernel was launched."}};
   if (unknown_kokkos(profile)) return without_static_info(profile);
   return {Tone::warning,
-          {"No kernel was found: there is no record of the hook, and no CUDA or HIP kernel of Kokkos.", how_to_hook,
+          {"No kernel was found: there is no record of the hook, and no CUDA or HIP kernel.", how_to_hook,
            "If the kernels are in a library that it loads while it runs, scan that."}};
 }
 
@@ -91,53 +89,43 @@ Verdict on_mechanisms(const Profile& profile, const std::vector<KernelRow>& rows
                        verb)}};
 }
 
+// For kernels outside Kokkos that have no concern.
+Verdict on_foreign_code(const std::vector<KernelRow>& rows, bool is_all_clear) {
+  const auto is_unknown = [](const KernelRow& row) {
+    return !row.shown_code().stack_bytes || !row.shown_code().counts;
+  };
+  const auto unknown = static_cast<std::uint64_t>(std::count_if(rows.begin(), rows.end(), is_unknown));
+  if (unknown != 0) {
+    return {Tone::plain,
+            {"kstat saw no spills, large stack or slow code, but does not know the stack or the instructions of " +
+             counted(unknown, "kernel") + '.'}};
+  }
+  if (!is_all_clear) return {Tone::plain, {"No kernel that kstat saw has spills, a large stack or slow code."}};
+  return {Tone::good, {"Nothing to tune: no kernel has spills, a large stack or slow code."}};
+}
+
 }  // namespace
 
 Verdict report_verdict(const Profile& profile, const std::vector<KernelRow>& rows, const LintResult& found,
-                       const Gaps& gaps) {
+                       const std::vector<Concern>& concerns, const Priorities& priorities, const Gaps& gaps) {
   const std::vector<std::string> findings = lint_summary(found);
-  Verdict result = on_mechanisms(profile, rows, !findings.empty(), gaps);
+  const std::vector<std::string> counts = concern_counts(concerns);
+  const auto is_in_code = [](const Concern& one) { return one.cause->is_in_code; };
+  const bool has_findings = !priorities.large_templates.empty() || !findings.empty() ||
+                            std::any_of(concerns.begin(), concerns.end(), is_in_code);
+  Verdict result;
+  if (!are_all_foreign(rows)) {
+    result = on_mechanisms(profile, rows, has_findings, gaps);
+  } else if (counts.empty()) {
+    result = on_foreign_code(rows, !has_findings && gaps.empty());
+  }
   result.lines.insert(result.lines.begin(), findings.begin(), findings.end());
-  if (!findings.empty()) result.tone = Tone::warning;
+  append(result.lines, counts);
+  if (priorities.code_bytes && priorities.large_templates.empty())
+    result.lines.push_back("The machine code has " + counted(*priorities.code_bytes, "byte") +
+                           ": --by template says where.");
+  if (!findings.empty() || !counts.empty()) result.tone = Tone::warning;
   return result;
-}
-
-bool must_shrink(const KernelRow& row) {
-  return row.placement.is_affected() && row.placement.headroom.value_or(0) < 0 && !row.never_ran();
-}
-
-const KernelRow* most_pressing(const std::vector<KernelRow>& rows) {
-  const KernelRow* first = nullptr;
-  for (const KernelRow& row : rows) {
-    if (!must_shrink(row)) continue;
-    if (first == nullptr || row.totals.launches > first->totals.launches) first = &row;
-  }
-  return first;
-}
-
-std::vector<std::string> next_step(const std::vector<KernelRow>& rows, const std::string& database,
-                                   const std::string& options) {
-  const KernelRow* const first = most_pressing(rows);
-  return first != nullptr ? next_step_for(*first, rows, database, options) : std::vector<std::string>();
-}
-
-std::vector<std::string> next_step_for(const KernelRow& row, const std::vector<KernelRow>& rows,
-                                       const std::string& database, const std::string& options) {
-  const Mechanism best = row.placement.rules->ladder(row.site->hint).mechanism(0);
-  std::vector<std::string> lines{
-      fmt::format("Take {} out of {} to reach the {} mechanism.",
-                  counted(0 - static_cast<std::uint64_t>(row.placement.headroom.value_or(0)), "byte"),
-                  render::elided(row.name, 80), word(best))};
-  const std::optional<std::uint64_t> read = read_bytes(row);
-  if (read && read < row.site->closure_size) {
-    lines.front() +=
-        fmt::format(" It reads at most {} of its {}.", render::grouped(read), render::grouped(row.site->closure_size));
-  }
-  if (database.empty()) return lines;
-  lines.push_back(fmt::format("Next: kstat explain {} {}{}",
-                              shell_quoted(database.front() == '-' ? "./" + database : database),
-                              shell_quoted(word_for(row, rows)), options));
-  return lines;
 }
 
 }  // namespace kstat

@@ -7,6 +7,7 @@
 
 #include "model/columns/kernel_columns.hpp"
 #include "model/columns/row_names.hpp"
+#include "model/rows/foreign.hpp"
 #include "render/page.hpp"
 #include "render/units.hpp"
 
@@ -58,9 +59,15 @@ std::string region_name(const RegionGroup& group) {
   return group.left_open ? name + " [left open]" : name;
 }
 
+bool is_worth_its_width(const KernelColumn& column, const std::vector<const KernelRow*>& shown, Order order) {
+  if (column.order == order || (column.matters == nullptr && !column.order)) return true;
+  return column.matters != nullptr &&
+         std::any_of(shown.begin(), shown.end(), [&](const KernelRow* row) { return column.matters(*row); });
+}
+
 }  // namespace
 
-TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool folds_kokkos) {
+TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool folds_kokkos, Order order) {
   std::set<std::string_view> programs;
   std::vector<const KernelRow*> shown;
   RowSum rest;
@@ -77,15 +84,21 @@ TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool f
       rest.add(row);
     }
   }
+  const bool is_foreign = are_all_foreign(rows);
   std::vector<const KernelColumn*> columns;
   for (const KernelColumn& column : kernel_column_table()) {
-    if (column.place != 0 && (column.name != "program" || programs.size() > 1)) columns.push_back(&column);
+    const bool applies =
+        !(is_foreign && column.foreign_title == "") && (column.name != "program" || programs.size() > 1);
+    if (column.place != 0 && applies && is_worth_its_width(column, shown, order)) columns.push_back(&column);
   }
   std::sort(columns.begin(), columns.end(),
             [](const KernelColumn* a, const KernelColumn* b) { return a->place < b->place; });
   std::vector<TextTable::Heading> headings;
   headings.reserve(columns.size() + 1);
-  for (const KernelColumn* column : columns) headings.push_back(column->heading);
+  for (const KernelColumn* column : columns) {
+    headings.push_back(column->heading);
+    if (is_foreign && column->foreign_title) headings.back().title = *column->foreign_title;
+  }
   headings.push_back({"KERNEL"});
 
   TextTable table(headings);

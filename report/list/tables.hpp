@@ -6,7 +6,7 @@
 
 namespace kstat {
 
-render::TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool folds_kokkos);
+render::TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool folds_kokkos, Order order);
 render::TextTable text_table(const std::vector<SizeGroup>& groups, std::size_t top);
 render::TextTable text_table(const std::vector<MechanismGroup>& groups, std::size_t top);
 render::TextTable text_table(const std::vector<RegionGroup>& groups, std::size_t top);

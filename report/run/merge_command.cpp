@@ -38,12 +38,12 @@ Command merge_command() {
   inputs->needs_runs = true;
   inputs->timelines = Timelines::read;
   const auto output = std::make_shared<std::string>();
-  return {
-      "merge",
-      "Put many databases into one, which keeps each rank's counts",
-      {"kstat merge app.rank*.db -o app.db", "kstat merge results/ -o all.db --keep-going"},
-      inputs->options({{"-o,--output", "OUT", "The database to write; an earlier file is kept as OUT.1", &*output}}),
-      [=] { return merge_files(*inputs, *output); }};
+  return {"merge",
+          "Put many databases into one, which keeps each rank's counts",
+          {"kstat merge app.rank*.db -o app.db", "kstat merge results/ -o all.db --keep-going"},
+          inputs->options({{"-o,--output", "OUT", "The database to write; an earlier file is kept as OUT.1", &*output},
+                           inputs->all_kernels_option()}),
+          [=] { return merge_files(*inputs, *output); }};
 }
 
 }  // namespace kstat

@@ -68,6 +68,7 @@ Command steps_command() {
                {"--kernel", "NAME", "A step lasts from one launch of this kernel to the next", &own->kernel},
                how.costs_option(),
                own->inputs.target_option(),
+               own->inputs.all_kernels_option(),
                how.top_option(),
                how.format_option({"table", "markdown", "csv", "json"}),
                how.rules_option(),

@@ -80,6 +80,7 @@ Command study_command() {
        &own->templates_as_one},
       own->inputs.target_option(),
       own->inputs.arch_option(),
+      own->inputs.all_kernels_option(),
       own->how.kokkos_kernels_option(),
       own->how.format_option({"table", "csv", "json", "html"}),
       own->how.output_option(),

@@ -166,6 +166,7 @@ Command tune_command() {
        {"--runs", "N", "How often to time each build; 7 by default", &own->runs},
        own->inputs.target_option(),
        own->inputs.arch_option(),
+       own->inputs.all_kernels_option(),
        {"-o,--output", "FILE", "The tuning header", &own->output}});
   options.front().names = "[INPUT]";
   return {"tune",

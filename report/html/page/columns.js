@@ -1,5 +1,9 @@
 // Puts the plots and the table of kernels on a page, and has the columns that the report and the study share.
 
+// Kernels that Kokkos does not launch have arguments and no mechanism. The plots and bars are about closures.
+const isForeign = data.kernels.length > 0 && data.kernels.every((kernel) => kernel.is_foreign);
+if (isForeign) for (const kernel of data.kernels) kernel.mechanism = kernel.functor_size = kernel.read_bytes = null;
+
 // `kernelsOf(row)` lists the one or two kernels of a row, the one that names it last. The plots follow the search, once
 // the typing pauses.
 function showBrowser({ rows, columns, kernelsOf, seriesOf, size = "closure", isDiff = false, ...table }) {
@@ -9,9 +13,10 @@ function showBrowser({ rows, columns, kernelsOf, seriesOf, size = "closure", isD
       const picked = new Set(kernels);
       browser.pick(rows.filter((row) => kernelsOf(row).some((kernel) => picked.has(kernel))));
     };
-    const plots = new Plots({ rows, kernels: data.kernels, kernelOf, seriesOf, size, isDiff, onPick });
+    const plots = !isForeign && new Plots({ rows, kernels: data.kernels, kernelOf, seriesOf, size, isDiff, onPick });
     let pending = null;
     const onSearch = (matching) => {
+      if (!plots) return;
       clearTimeout(pending);
       plots.rows ? (pending = setTimeout(() => plots.show(matching), 200)) : plots.show(matching);
     };
@@ -19,17 +24,17 @@ function showBrowser({ rows, columns, kernelsOf, seriesOf, size = "closure", isD
     const beforeDraw = (listed) => {
       const kernels = listed.flatMap(kernelsOf);
       scale = barScale(kernels);
-      return barLegend(kernels, scale);
+      return !isForeign && barLegend(kernels, scale);
     };
     const bars = (row) => kernelsOf(row).map((kernel) => byteBar(kernel, scale));
     const largest = (some) => some.reduce((a, b) => (bytesOf(kernelOf(b)) > bytesOf(kernelOf(a)) ? b : a));
     const all = [
       { title: "Kernel", kind: "name", value: (row) => kernelOf(row).name },
       ...columns,
-      { title: "Bytes", kind: "picture", show: bars, ofGroup: (some) => bars(largest(some)) },
+      ...(isForeign ? [] : [{ title: "Bytes", kind: "picture", show: bars, ofGroup: (some) => bars(largest(some)) }]),
     ];
     const browser = new Browser({ ...table, rows, columns: all, kernelOf, onSearch, beforeDraw });
-    drawn.append(plots.node, browser.node);
+    drawn.append(plots ? plots.node : "", browser.node);
     browser.search();
   }
   addContents();
@@ -60,7 +65,16 @@ function closureColumn() {
     const most = known.some(([, each]) => each == null) ? null : mostOf(known.map(([, each]) => each));
     return known.length > 0 && rangeText(leastOf(known.map(([least]) => least)), most);
   };
-  return { ...numberColumn("Closure", (kernel) => bounds(kernel)?.[0]), show: (kernel) => ofGroup([kernel]), ofGroup };
+  const column = numberColumn(isForeign ? "Arguments" : "Closure", (kernel) => bounds(kernel)?.[0]);
+  return { ...column, show: (kernel) => ofGroup([kernel]), ofGroup };
+}
+
+// A count of instructions that is zero in every kernel gets no column.
+function codeColumns() {
+  const counts = { FP64: "fp64_ops", "CAS loops": "cas_loops", "64-bit divisions": "int64_divisions" };
+  return Object.entries({ Code: "code_bytes", ...counts })
+    .filter(([, name]) => data.kernels.some((kernel) => kernel[name] > 0))
+    .map(([title, name]) => numberColumn(title, (kernel) => kernel[name]));
 }
 
 function showKernels(programTitle, size) {
@@ -94,6 +108,7 @@ function showKernels(programTitle, size) {
       numberColumn("Registers", (kernel) => kernel.registers),
       numberColumn("Stack", (kernel) => kernel.stack_bytes),
       numberColumn("Occupancy", (kernel) => kernel.occupancy, percentText),
+      ...codeColumns(),
       sumColumn("Advice", adviceCount),
       wordColumn("Only in", (kernel) => kernel.only_in),
     ],

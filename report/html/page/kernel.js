@@ -68,6 +68,6 @@ function kernelTotals(kernels, all) {
       (count) => counted(count, "launch"),
     ),
     total((kernel) => kernel.total_ns, duration),
-    counts.map(([text, some]) => `${grouped(some.length)} ${text ?? "unknown"}`).join(", "),
+    !isForeign && counts.map(([text, some]) => `${grouped(some.length)} ${text ?? "unknown"}`).join(", "),
   ].filter(Boolean);
 }

@@ -5,6 +5,7 @@
 
 #include "model/columns/cells.hpp"
 #include "model/columns/resources.hpp"
+#include "model/rows/foreign.hpp"
 #include "model/rows/launch_shapes.hpp"
 #include "model/rows/usage.hpp"
 #include "profile/ids.hpp"
@@ -19,6 +20,7 @@ using render::Value;
 using Row = const KernelRow&;
 
 constexpr bool expendable = true;
+constexpr std::string_view left_out_if_foreign;
 
 // A kernel with no static info reads as a site of which nothing is known.
 const Site& site(Row row) {
@@ -35,6 +37,18 @@ template <std::uint32_t CodeCounts::*Count>
 Value code_count(Row row) {
   const std::optional<CodeCounts>& counts = row.shown_code().counts;
   return counts ? Value(*counts.*Count) : Value();
+}
+
+template <std::uint32_t CodeCounts::*Count>
+std::string code_count_text(Row row) {
+  const std::optional<CodeCounts>& counts = row.shown_code().counts;
+  return counts ? grouped(*counts.*Count) : "";
+}
+
+template <std::uint32_t CodeCounts::*Count>
+bool has_any(Row row) {
+  const std::optional<CodeCounts>& counts = row.shown_code().counts;
+  return counts && *counts.*Count != 0;
 }
 
 // PR #6844's callback does not tell one site from another of the same size.
@@ -90,7 +104,8 @@ std::vector<KernelColumn> make_table() {
        .in_diff = true,
        .place = 30,
        .heading = {"FUNCTOR", right, expendable},
-       .text = [](Row row) { return grouped(site(row).functor_size); }},
+       .text = [](Row row) { return grouped(site(row).functor_size); },
+       .foreign_title = left_out_if_foreign},
       {.name = "functor_align", .value = [](Row row) { return Value(site(row).functor_align); }},
       {.name = "trivially_copyable", .value = trait<KSTAT_TRAIT_TRIVIALLY_COPYABLE>},
       {.name = "trivially_destructible", .value = trait<KSTAT_TRAIT_TRIVIALLY_DESTRUCTIBLE>},
@@ -104,7 +119,8 @@ std::vector<KernelColumn> make_table() {
        .in_diff = true,
        .place = 40,
        .heading = {"CLOSURE"},
-       .text = [](Row row) { return grouped(row.placement.closure_size); }},
+       .text = [](Row row) { return grouped(row.placement.closure_size); },
+       .foreign_title = "ARGUMENTS"},
       {.name = "rules",
        .value = [](Row row) { return row.placement.rules != nullptr ? Value(row.placement.rules->name) : Value(); },
        .in_page_details = true,
@@ -116,7 +132,8 @@ std::vector<KernelColumn> make_table() {
        .in_diff = true,
        .place = 70,
        .heading = {"MECHANISM", left},
-       .text = [](Row row) { return mechanism_text(row.placement); }},
+       .text = [](Row row) { return mechanism_text(row.placement); },
+       .foreign_title = left_out_if_foreign},
       {.name = "evidence",
        .value = [](Row row) { return word_value(row.placement.evidence); },
        .in_pages = true,
@@ -201,7 +218,8 @@ std::vector<KernelColumn> make_table() {
        .in_diff = true,
        .place = 60,
        .heading = {"READS", right, expendable},
-       .text = [](Row row) { return grouped(read_bytes(row)); }},
+       .text = [](Row row) { return grouped(read_bytes(row)); },
+       .foreign_title = left_out_if_foreign},
       {.name = "closure_on_stack",
        .value = [](Row row) { return Value(row.shown_code().reads.copies_to_stack); },
        .in_diff = true},
@@ -229,11 +247,47 @@ std::vector<KernelColumn> make_table() {
            }},
       {.name = "occupancy_limit",
        .value = [](Row row) { return word_value(run_occupancy(row).value_or(Occupancy{}).limit); }},
-      {.name = "code_bytes", .value = [](Row row) { return Value(row.shown_code().code_bytes); }, .in_diff = true},
-      {.name = "copies", .value = [](Row row) { return Value(row.shown_code().copies); }, .in_diff = true},
-      {.name = "fp64_ops", .value = code_count<&CodeCounts::fp64_ops>, .in_diff = true},
-      {.name = "cas_loops", .value = code_count<&CodeCounts::cas_loops>, .in_diff = true},
-      {.name = "int64_divisions", .value = code_count<&CodeCounts::int64_divisions>, .in_diff = true},
+      {.name = "code_bytes",
+       .value = [](Row row) { return Value(row.shown_code().code_bytes); },
+       .in_pages = true,
+       .in_diff = true,
+       .place = 92,
+       .heading = {"CODE", right, expendable},
+       .text = [](Row row) { return grouped(row.shown_code().code_bytes); },
+       .matters = is_foreign_kernel,
+       .order = Order::code},
+      {.name = "copies",
+       .value = [](Row row) { return Value(row.shown_code().copies); },
+       .in_diff = true,
+       .place = 93,
+       .heading = {"COPIES", right, expendable},
+       .text = [](Row row) { return grouped(row.shown_code().copies); },
+       .order = Order::code},
+      // FP64 is no news in a kernel that is written in double.
+      {.name = "fp64_ops",
+       .value = code_count<&CodeCounts::fp64_ops>,
+       .in_pages = true,
+       .in_diff = true,
+       .place = 95,
+       .heading = {"FP64", right, expendable},
+       .text = code_count_text<&CodeCounts::fp64_ops>,
+       .matters = has_any<&CodeCounts::fp64_round_trips>},
+      {.name = "cas_loops",
+       .value = code_count<&CodeCounts::cas_loops>,
+       .in_pages = true,
+       .in_diff = true,
+       .place = 96,
+       .heading = {"CAS", right, expendable},
+       .text = code_count_text<&CodeCounts::cas_loops>,
+       .matters = has_any<&CodeCounts::cas_loops>},
+      {.name = "int64_divisions",
+       .value = code_count<&CodeCounts::int64_divisions>,
+       .in_pages = true,
+       .in_diff = true,
+       .place = 97,
+       .heading = {"DIV64", right, expendable},
+       .text = code_count_text<&CodeCounts::int64_divisions>,
+       .matters = has_any<&CodeCounts::int64_divisions>},
       {.name = "instructions", .value = code_count<&CodeCounts::instructions>},
       {.name = "stack_accesses", .value = code_count<&CodeCounts::stack_accesses>},
   };

@@ -37,6 +37,11 @@ struct KernelColumn {
   render::TextTable::Heading heading = {};
   std::string (*text)(const KernelRow&) = nullptr;
   std::string (*sum_text)(const RowSum&) = nullptr;
+  // If either is set, the table has the column only where it matters for a row that is shown, or gives their order.
+  bool (*matters)(const KernelRow&) = nullptr;
+  std::optional<Order> order = std::nullopt;
+  // Its title where no kernel is launched by Kokkos. An empty one leaves the column out there.
+  std::optional<std::string_view> foreign_title = std::nullopt;
 };
 
 const std::vector<KernelColumn>& kernel_column_table();

@@ -101,7 +101,7 @@ std::vector<MemberChange> changed_members(const KernelRow& before, const KernelR
 
 auto order_of(const KernelChange& change) {
   const int steps = change.mechanism_steps();
-  const int urgency = steps > 0 || change.has_worse_resources() ? 0 : (steps < 0 ? 1 : 2);
+  const int urgency = steps > 0 || change.has_worse_resources() || change.has_new_slow_code() ? 0 : (steps < 0 ? 1 : 2);
   const KernelRow& row = change.row();
   const std::int64_t bytes =
       std::abs(change.growth().value_or(static_cast<std::int64_t>(row.placement.closure_size.value_or(0))));
@@ -133,10 +133,26 @@ bool KernelChange::has_worse_resources() const {
   return std::any_of(codes.begin(), codes.end(), std::mem_fn(&CodeChange::is_worse));
 }
 
+bool KernelChange::has_new_slow_code() const {
+  return std::any_of(codes.begin(), codes.end(), std::mem_fn(&CodeChange::has_new_slow_code));
+}
+
+bool CodeChange::has_new_slow_code() const {
+  if (!before->counts || !after->counts) return false;
+  const CodeCounts& then = *before->counts;
+  const CodeCounts& now = *after->counts;
+  return (then.fp64_ops == 0 && now.fp64_ops != 0) || now.fp64_round_trips > then.fp64_round_trips ||
+         now.cas_loops > then.cas_loops || now.int64_divisions > then.int64_divisions;
+}
+
 bool CodeChange::differs() const {
-  const auto used = [](const DeviceCode& code) { return std::tie(code.registers, code.stack_bytes, code.spills); };
-  // An older kstat may have known no occupancy for this architecture.
-  return used(*before) != used(*after) || (before->warps && after->warps && before->warps != after->warps);
+  const auto in = [&](auto figure) { return before->*figure && after->*figure && before->*figure != after->*figure; };
+  const auto costly = [](const CodeCounts& counts) {
+    return std::tie(counts.fp64_ops, counts.fp64_round_trips, counts.cas_loops, counts.int64_divisions);
+  };
+  return in(&DeviceCode::registers) || in(&DeviceCode::stack_bytes) || in(&DeviceCode::spills) ||
+         in(&DeviceCode::warps) || in(&DeviceCode::code_bytes) ||
+         (before->counts && after->counts && costly(*before->counts) != costly(*after->counts));
 }
 
 KernelChange guessed_change(const KernelRow& before, const KernelRow& after) {
@@ -176,7 +192,8 @@ void show_one_architecture(Side& before, Side& after, const std::vector<KernelCh
     side.rows.at(static_cast<std::size_t>(row - side.rows.data())).compiled = {code, code != nullptr ? code + 1 : code};
   };
   const auto is_less_telling = [](const CodeChange& a, const CodeChange& b) {
-    return std::pair(a.is_worse(), a.differs()) < std::pair(b.is_worse(), b.differs());
+    return std::tuple(a.is_worse(), a.has_new_slow_code(), a.differs()) <
+           std::tuple(b.is_worse(), b.has_new_slow_code(), b.differs());
   };
   for (const KernelChange& pair : changes) {
     if (pair.before == nullptr || pair.after == nullptr) continue;

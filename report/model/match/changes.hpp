@@ -6,7 +6,7 @@
 namespace kstat {
 
 // `mechanism` is a change of that alone. A kernel that grew into another mechanism is `grown`. `mixed` is a better
-// mechanism with worse resources, and `resources` a change of those alone.
+// mechanism with worse resources, and `resources` a change of those or of its code alone.
 enum class Change : std::uint8_t { mixed, grown, shrunk, mechanism, resources, added, gone, same, unknown };
 
 template <>
@@ -33,6 +33,9 @@ struct CodeChange {
   bool has_new_spills() const { return before->spills == false && after->spills == true; }
   // More registers cost nothing until they lower the occupancy.
   bool is_worse() const { return has_lower_occupancy() || has_larger_stack() || has_new_spills(); }
+  // More compare-and-swap loops or 64-bit divisions, or FP64 where there was none or where it looks unintended.
+  bool has_new_slow_code() const;
+  // In a figure that both sides know.
   bool differs() const;
 };
 
@@ -58,6 +61,7 @@ struct KernelChange {
   bool compares_resources() const { return !codes.empty(); }
   // On any architecture.
   bool has_worse_resources() const;
+  bool has_new_slow_code() const;
 };
 
 // The two as a doubtful match, without their members.

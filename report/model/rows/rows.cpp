@@ -136,6 +136,8 @@ std::optional<std::int64_t> weight(const KernelRow& row, Order order) {
       return as_signed(row.shown_code().registers);
     case Order::stack:
       return as_signed(row.shown_code().stack_bytes);
+    case Order::code:
+      return as_signed(row.shown_code().code_bytes);
     case Order::occupancy: {
       const std::optional<double> percent = row.shown_code().occupancy();
       return percent ? std::optional(static_cast<std::int64_t>(-100 * *percent)) : std::nullopt;

@@ -108,13 +108,14 @@ enum class Order : std::uint8_t {
   cost,
   registers,
   stack,
-  occupancy
+  occupancy,
+  code
 };
 
 template <>
 struct WordsOf<Order> {
-  static constexpr std::array all{"mechanism", "launches", "time",      "size",  "closure",  "headroom",
-                                  "name",      "cost",     "registers", "stack", "occupancy"};
+  static constexpr std::array all{"mechanism", "launches", "time",      "size",  "closure",   "headroom",
+                                  "name",      "cost",     "registers", "stack", "occupancy", "code"};
 };
 
 // The most pressing first. `mechanism` puts affected kernels first, then borderline ones. Ties go by launches.

@@ -1,6 +1,8 @@
 #include "model/rows/templates.hpp"
 
+#include "model/rows/naming.hpp"
 #include "profile/ids.hpp"
+#include "support/parallel.hpp"
 
 namespace kstat {
 namespace {
@@ -33,14 +35,35 @@ Template template_of(const KernelRow& row) {
   if (!functor.is_lambda()) return {hasher.id(), name};
   // Lambdas of one function are told apart by their line, or else by their number.
   const TypeName::Component& lambda = functor.components.back();
+  std::string place;
   if (row.layout != nullptr && row.layout->line) {
     hasher.add(row.layout->file).add(*row.layout->line);
+    place = '@' + short_source(row);
   } else if (!lambda.file.empty()) {
     hasher.add(lambda.file).add(lambda.line);
+    place = '@' + lambda.file + ':' + std::to_string(lambda.line);
   } else {
     hasher.add(lambda.shows_number ? lambda.number : *row.kernel->site);
+    if (lambda.shows_number) place = '#' + std::to_string(lambda.number);
   }
-  return {hasher.id(), name};
+  return {hasher.id(), name, place};
+}
+
+std::vector<Template> templates_of(const std::vector<const KernelRow*>& rows) {
+  std::vector<std::size_t> first_alike(rows.size());
+  IdMap<std::size_t> firsts;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::size_t first = firsts.try_emplace(rows[i]->kernel->site.value_or(rows[i]->id), i).first->second;
+    first_alike[i] = rows[first]->program == rows[i]->program ? first : i;
+  }
+  std::vector<Template> templates(rows.size());
+  in_parallel(rows.size(), [&](std::size_t i) {
+    if (first_alike[i] == i) templates[i] = template_of(*rows[i]);
+  });
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (first_alike[i] != i) templates[i] = templates[first_alike[i]];
+  }
+  return templates;
 }
 
 }  // namespace kstat

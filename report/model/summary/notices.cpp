@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "model/rows/foreign.hpp"
 #include "model/rows/usage.hpp"
 #include "profile/job_notes.hpp"
 #include "render/units.hpp"
@@ -112,17 +113,22 @@ void add_kernel_notices(const std::vector<KernelRow>& rows, std::vector<std::str
       " had a type name too long for the compiler to copy whole.");
 }
 
+void add_stack_copies(const std::vector<KernelRow>& rows, std::string_view what, std::vector<std::string>& lines) {
+  const auto copies = [](const KernelRow& row) { return row.resources().reads.copies_to_stack == true; };
+  const auto copying = static_cast<std::uint64_t>(std::count_if(rows.begin(), rows.end(), copies));
+  if (copying != 0)
+    lines.push_back(fmt::format("{} had the {} copied to each thread's stack.", counted(copying, "kernel"), what));
+}
+
 void add_reads_notices(const std::vector<KernelRow>& rows, std::vector<std::string>& lines) {
   std::map<std::string, std::uint64_t> unread;
-  std::uint64_t copying = 0;
   for (const KernelRow& row : rows) {
     if (row.code != nullptr && !row.code->reads.are_known()) ++unread[why_unread(*row.code)];
-    copying += row.resources().reads.copies_to_stack == true ? 1U : 0U;
   }
   for (const auto& [why, kernels] : unread) {
     lines.push_back(fmt::format("The bytes read are not known for {}: {}.", counted(kernels, "kernel"), why));
   }
-  if (copying != 0) lines.push_back(counted(copying, "kernel") + " had the closure copied to each thread's stack.");
+  add_stack_copies(rows, "closure", lines);
 }
 
 void add_tuning_notices(const Profile& profile, const std::vector<KernelRow>& rows, std::vector<std::string>& lines) {
@@ -175,6 +181,10 @@ std::vector<std::string> notices(const Profile& profile, const std::vector<Kerne
     lines.emplace_back("GPU kernels were not fenced, so their time is launch time. KSTAT_FENCE=1 gives kernel time.");
   }
   if (!has_static_info(rows)) return lines;
+  if (are_all_foreign(rows)) {
+    add_stack_copies(rows, "arguments", lines);
+    return lines;
+  }
   if (const std::optional<Version> version = unknown_kokkos(profile)) {
     lines.push_back(
         fmt::format("The hook does not know Kokkos {}: sizes are right, but mechanisms are estimates by the "

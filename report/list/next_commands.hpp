@@ -1,0 +1,30 @@
+// The commands that a page tells its reader to run next.
+#pragma once
+
+#include "frontend/presentation.hpp"
+
+namespace kstat {
+
+class NextCommands {
+ public:
+  // `rows` are all that the inputs have, before any filter.
+  NextCommands(const Inputs& inputs, const Presentation& how, const std::vector<KernelRow>& rows)
+      : inputs_(inputs), how_(how), rows_(rows) {}
+
+  // Each is a line that starts with "Next:", or none if no one input has the kernel.
+  // With `code`, which is one of the row's, it is the command for that code's lines.
+  std::vector<std::string> explain(const KernelRow& row, const DeviceCode* code = nullptr);
+  std::vector<std::string> sizes(const KernelRow& row);
+
+ private:
+  std::vector<std::string> command(const char* name, const KernelRow& row, const std::string& rest);
+  std::string input_holding(const KernelRow& row);
+
+  const Inputs& inputs_;
+  const Presentation& how_;
+  const std::vector<KernelRow>& rows_;
+  std::size_t inputs_read_ = 0;
+  IdMap<std::string_view> first_input_;  // By kernel, of the inputs that were read again.
+};
+
+}  // namespace kstat
