@@ -7,6 +7,7 @@
 #include "lint/sentences.hpp"
 #include "list/tables.hpp"
 #include "model/gaps/kinds.hpp"
+#include "model/rows/foreign.hpp"
 
 namespace kstat {
 
@@ -24,7 +25,8 @@ void write_report_html(std::ostream& out, html::Document document, const Side& s
   kernels.add_details(found.findings);
   document.left_out = kernels.left_out(missing);
   document.tables = kernels.tables();
-  if (!shown.empty()) {
+  // What else lint says is about captures, which a kernel outside Kokkos does not have.
+  if (!found.findings.empty() || (!shown.empty() && !are_all_foreign(shown))) {
     Page page = lint_page(side, found, most_findings);
     page.headings = {"What could crash on a GPU, or is near a hard limit there, as kstat lint finds it."};
     document.sections.push_back({"findings", "Findings", std::move(page)});

@@ -117,7 +117,10 @@ class KernelList {
   void write(const std::vector<Row>& rows, std::vector<render::Column<Row>> columns) {
     if (how_.format != "table") return write_data(rows, std::move(columns));
     if constexpr (std::is_same_v<Row, KernelRow>) {
-      write_text(text_table(rows, how_.rows_shown(), how_.folds_kokkos(), order_));
+      write_text(text_table(rows, {.top = how_.rows_shown(),
+                                   .folds_kokkos = how_.folds_kokkos(),
+                                   .order = order_,
+                                   .may_fold_templates = how_.sort.empty() && !how_.top && how_.filter.empty()}));
     } else if constexpr (std::is_same_v<Row, RankGroup>) {
       write_text(text_table(rows, how_.rows_shown(), how_.folds_kokkos()));
     } else {

@@ -35,8 +35,9 @@ std::vector<Candidates> tiers_of(const std::vector<Concern>& concerns) {
   return tiers;
 }
 
-bool is_listed(const std::vector<Piece>& pieces, Id template_id) {
-  return std::any_of(pieces.begin(), pieces.end(), [&](const Piece& one) { return one.template_id == template_id; });
+bool is_listed(const std::vector<SourcePiece>& pieces, Id template_id) {
+  return std::any_of(pieces.begin(), pieces.end(),
+                     [&](const SourcePiece& one) { return one.template_id == template_id; });
 }
 
 struct Tally {
@@ -84,7 +85,7 @@ Candidates shortlist(const Candidates& tier) {
   return kept;
 }
 
-void add_pieces(const Candidates& tier, const std::vector<Concern>& concerns, std::vector<Piece>& pieces) {
+void add_pieces(const Candidates& tier, const std::vector<Concern>& concerns, std::vector<SourcePiece>& pieces) {
   std::vector<const KernelRow*> rows;
   rows.reserve(tier.size());
   for (const Concern* concern : tier) rows.push_back(concern->row);
@@ -95,7 +96,7 @@ void add_pieces(const Candidates& tier, const std::vector<Concern>& concerns, st
   for (const Tally& tally : leading_tallies(tier, keys, most_pieces)) {
     if (pieces.size() == most_pieces || is_listed(pieces, tally.key)) continue;
     const KernelRow* const worst = tally.worst->row;
-    Piece& piece = pieces.emplace_back(Piece{tally.key, worst->name, 0, tally.totals.total_ns, {}});
+    SourcePiece& piece = pieces.emplace_back(SourcePiece{tally.key, worst->name, 0, tally.totals.total_ns, {}});
     for (std::size_t i = 0; i < rows.size(); ++i) {
       if (keys[i] != tally.key) continue;
       ++piece.kernels;

@@ -6,7 +6,7 @@
 
 namespace kstat {
 
-struct Piece {
+struct SourcePiece {
   Id template_id = 0;
   std::string name;
   std::uint64_t kernels = 0;              // Those of its kernels by which it was ranked.
@@ -15,7 +15,7 @@ struct Piece {
 };
 
 struct Priorities {
-  std::vector<Piece> pieces;
+  std::vector<SourcePiece> pieces;
   std::vector<CodeGroup> large_templates;  // They fill the places that the pieces leave.
   // Of all kernels, and only if that is enough to matter.
   std::optional<std::uint64_t> code_bytes;

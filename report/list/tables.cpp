@@ -8,6 +8,7 @@
 #include "model/columns/kernel_columns.hpp"
 #include "model/columns/row_names.hpp"
 #include "model/rows/foreign.hpp"
+#include "model/rows/templates.hpp"
 #include "render/page.hpp"
 #include "render/units.hpp"
 
@@ -65,31 +66,51 @@ bool is_worth_its_width(const KernelColumn& column, const std::vector<const Kern
          std::any_of(shown.begin(), shown.end(), [&](const KernelRow* row) { return column.matters(*row); });
 }
 
-}  // namespace
-
-TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool folds_kokkos, Order order) {
-  std::set<std::string_view> programs;
+struct KernelSplit {
   std::vector<const KernelRow*> shown;
   RowSum rest;
-  RowSum folded;
+  RowSum folded;  // Kokkos's own.
   RowSum all;
+  bool has_folded_templates = false;
+};
+
+KernelSplit split_kernels(const std::vector<KernelRow>& rows, const KernelTableChoice& choice) {
+  constexpr std::size_t most_parsed_names = 5000;
+  const auto is_listed = [&](const KernelRow& row) { return !choice.folds_kokkos || !row.is_kokkos_own(); };
+  const bool folds_templates =
+      choice.may_fold_templates && !totals_of(rows).launches &&
+      static_cast<std::size_t>(std::count_if(rows.begin(), rows.end(), is_listed)) > choice.top;
+  KernelSplit split;
+  std::set<Id> templates;
   for (const KernelRow& row : rows) {
-    programs.insert(row.program);
-    all.add(row);
-    if (folds_kokkos && row.is_kokkos_own()) {
-      folded.add(row);
-    } else if (shown.size() < top) {
-      shown.push_back(&row);
+    split.all.add(row);
+    if (!is_listed(row)) {
+      split.folded.add(row);
+    } else if (split.shown.size() == choice.top || (folds_templates && split.rest.kernels >= most_parsed_names)) {
+      split.rest.add(row);
+    } else if (folds_templates && !templates.insert(template_of(row).id).second) {
+      split.rest.add(row);
+      split.has_folded_templates = true;
     } else {
-      rest.add(row);
+      split.shown.push_back(&row);
     }
   }
+  return split;
+}
+
+}  // namespace
+
+TextTable text_table(const std::vector<KernelRow>& rows, const KernelTableChoice& choice) {
+  std::set<std::string_view> programs;
+  for (const KernelRow& row : rows) programs.insert(row.program);
+  const KernelSplit split = split_kernels(rows, choice);
+  const std::vector<const KernelRow*>& shown = split.shown;
   const bool is_foreign = are_all_foreign(rows);
   std::vector<const KernelColumn*> columns;
   for (const KernelColumn& column : kernel_column_table()) {
     const bool applies =
         !(is_foreign && column.foreign_title == "") && (column.name != "program" || programs.size() > 1);
-    if (column.place != 0 && applies && is_worth_its_width(column, shown, order)) columns.push_back(&column);
+    if (column.place != 0 && applies && is_worth_its_width(column, shown, choice.order)) columns.push_back(&column);
   }
   std::sort(columns.begin(), columns.end(),
             [](const KernelColumn* a, const KernelColumn* b) { return a->place < b->place; });
@@ -116,9 +137,11 @@ TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool f
     add([&](const KernelColumn& column) { return column.text(*shown[i]); }, names[i],
         shown[i]->placement.is_affected() ? Tone::warning : Tone::plain);
   }
-  if (rest.kernels != 0) add_sum(rest, render::others_row(rest.kernels), Tone::plain);
-  if (folded.kernels != 0) add_sum(folded, folded_name(folded.kernels, folded.affected), Tone::plain);
-  if (all.totals.launches) add_sum(all, "TOTAL", Tone::strong);
+  if (split.rest.kernels != 0) add_sum(split.rest, render::others_row(split.rest.kernels), Tone::plain);
+  if (split.has_folded_templates) table.add_line("[one row for each template; --sort or --top lists instantiations]");
+  if (split.folded.kernels != 0)
+    add_sum(split.folded, folded_name(split.folded.kernels, split.folded.affected), Tone::plain);
+  if (split.all.totals.launches) add_sum(split.all, "TOTAL", Tone::strong);
   return table;
 }
 

@@ -6,7 +6,15 @@
 
 namespace kstat {
 
-render::TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool folds_kokkos, Order order);
+struct KernelTableChoice {
+  std::size_t top;
+  bool folds_kokkos;
+  Order order;  // That of the rows.
+  // If not all of a scan's kernels fit, each template gets only the row of its first.
+  bool may_fold_templates;
+};
+
+render::TextTable text_table(const std::vector<KernelRow>& rows, const KernelTableChoice& choice);
 render::TextTable text_table(const std::vector<SizeGroup>& groups, std::size_t top);
 render::TextTable text_table(const std::vector<MechanismGroup>& groups, std::size_t top);
 render::TextTable text_table(const std::vector<RegionGroup>& groups, std::size_t top);

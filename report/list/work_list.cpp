@@ -17,10 +17,10 @@ using render::counted;
 constexpr std::size_t widest_piece_name = 100;
 
 std::string ranking_line(const Priorities& priorities, bool is_foreign) {
-  const std::vector<Piece>& pieces = priorities.pieces;
+  const std::vector<SourcePiece>& pieces = priorities.pieces;
   const std::size_t count = pieces.size() + priorities.large_templates.size();
   if (count == 1) return "Work on this first:";
-  const auto timed = std::count_if(pieces.begin(), pieces.end(), [](const Piece& one) { return one.total_ns; });
+  const auto timed = std::count_if(pieces.begin(), pieces.end(), [](const SourcePiece& one) { return one.total_ns; });
   if (static_cast<std::size_t>(timed) == count) return "Work on these first, ranked by measured time:";
   return fmt::format("Work on these first, ranked by {}spills, then stack, slow code{} and code size:",
                      timed != 0 ? "measured time, then " : "", is_foreign ? "" : ", closure size");
@@ -42,7 +42,7 @@ void add_item(std::vector<std::string>& lines, std::size_t number, const std::st
   for (const std::string& line : body) lines.push_back("     " + line);
 }
 
-std::vector<std::string> piece_lines(const Piece& piece, NextCommands& next) {
+std::vector<std::string> piece_lines(const SourcePiece& piece, NextCommands& next) {
   std::vector<std::string> body;
   for (const Concern& concern : piece.concerns) {
     const char* const of_several = piece.total_ns ? "The slowest" : "The worst";
@@ -70,7 +70,7 @@ std::vector<std::string> work_list(const Priorities& priorities, bool is_foreign
   if (priorities.pieces.empty() && priorities.large_templates.empty()) return {};
   std::vector<std::string> lines{ranking_line(priorities, is_foreign)};
   std::size_t number = 0;
-  for (const Piece& piece : priorities.pieces) {
+  for (const SourcePiece& piece : priorities.pieces) {
     add_item(lines, ++number, piece.name, where_to_look(piece.concerns.front()),
              {several_kernels(piece.kernels), render::duration(piece.total_ns)}, piece_lines(piece, next));
   }

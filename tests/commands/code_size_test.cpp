@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "code_sample.hpp"
 #include "harness/csv.hpp"
 #include "harness/files.hpp"
+#include "harness/gpu_sample.hpp"
 
 namespace kstat::test {
 namespace {

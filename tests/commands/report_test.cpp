@@ -26,9 +26,10 @@ Words column(const Words& options, const std::string& name) {
   return cells;
 }
 
-// The first line that ends in `last`, with one space between its cells.
+// The first line of the table that ends in `last`, with one space between its cells.
 std::string line_ending(const std::string& text, const std::string& last) {
   for (const std::string& line : lines_of(text)) {
+    if (contains(line, "Next: ")) continue;
     std::string cells;
     for (const std::string& cell : split(line, ' ')) cells += cell.empty() ? "" : ' ' + cell;
     if (cells.size() > last.size() && cells.substr(cells.size() - last.size()) == last) return cells.substr(1);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "code_sample.hpp"
 #include "harness/csv.hpp"
 #include "harness/files.hpp"
+#include "harness/gpu_sample.hpp"
 
 namespace kstat::test {
 namespace {
@@ -138,6 +138,26 @@ TEST_CASE_FIXTURE(Scratch, "there is nothing to tune only without spills, a larg
     CHECK_FALSE(is_clear({with_stack(64)}));
     CHECK_FALSE(is_clear({with_count(&CodeCounts::int64_divisions, 1)}));
   }
+}
+
+TEST_CASE_FIXTURE(Scratch, "one template does not crowd the others out of a scan's table") {
+  GpuSample sample;
+  for (int i = 0; i < 19; ++i) sample.kernel("Pair<" + std::to_string(i) + '>', {plain_code()}, 0, 200);
+  const auto pairs_and_rest = [&](const Words& options) {
+    sample.save("app.db");
+    const Words lines = lines_of(must(kstat(Words{"report", "app.db"} + options)).out);
+    const auto rows = [&](const char* name) {
+      const auto has_it = [&](const std::string& line) { return contains(line, name); };
+      return std::to_string(std::count_if(lines.begin(), lines.end(), has_it));
+    };
+    return rows("  Pair<") + " and " + rows("  Wall");
+  };
+  sample.kernel("WallX", {plain_code()});
+  CHECK(pairs_and_rest({}) == "19 and 1");
+  sample.kernel("WallY", {plain_code()});
+  CHECK(pairs_and_rest({}) == "1 and 2");
+  CHECK(pairs_and_rest({"--sort", "closure"}) == "19 and 1");
+  CHECK(pairs_and_rest({"--top", "0"}) == "19 and 2");
 }
 
 Words table_titles(const Words& arguments) {

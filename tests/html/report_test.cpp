@@ -2,6 +2,7 @@
 
 #include "browser.hpp"
 #include "harness/files.hpp"
+#include "harness/gpu_sample.hpp"
 #include "samples.hpp"
 
 namespace kstat::test {
@@ -20,7 +21,7 @@ TEST_CASE_FIXTURE(Scratch, "a report opens with the terminal's verdict and next 
     toggle("forced"); say(one(".words p").textContent);
     search("tuned"); say(names());
     texts("#answer p").forEach((line) => say(line));)");
-  REQUIRE(said.size() == 11);
+  REQUIRE(said.size() == 16);
   CHECK(Words(said.begin(), said.begin() + 4) == Words{"constant||-121|632|16|64|50%",
                                                        "global||-39,521|40,032|39,908|32|100%", "host||||||",
                                                        "argument|constant||1,032|||"});
@@ -29,7 +30,18 @@ TEST_CASE_FIXTURE(Scratch, "a report opens with the terminal's verdict and next 
   const std::string terminal = must(kstat({"report", "app.db"})).out;
   for (std::size_t i = 6; i < said.size(); ++i) CHECK(contains(terminal, said[i] + '\n'));
   CHECK(contains(said[8], "Not checked: "));
-  CHECK(said.back() == "Next: kstat explain app.db flux");
+  CHECK(said[9] == "Work on these first, ranked by measured time:");
+  CHECK(said[12] == "     Next: kstat explain app.db flux");
+}
+
+TEST_CASE_FIXTURE(Scratch, "a page of kernels outside Kokkos has their columns, and no word of mechanisms") {
+  GpuSample(1).foreign("scale", {plain_code()}).save("old.db");
+  GpuSample(2).foreign("scale", {with_count(&CodeCounts::cas_loops, 2, plain_code("sm_90", 160))}).save("new.db");
+  const std::string script = R"(
+    say(cells("scale", "Arguments", "Code", "CAS loops"));
+    say(/mechanism|closure|kokkos|hook/i.exec(one("main").innerText) ?? "no such word");)";
+  CHECK(in_browser(page_of({"report", "new.db"}), script) == Words{"24|160|2", "no such word"});
+  CHECK(in_browser(page_of({"diff", "old.db", "new.db"}), script) == Words{"24|100 → 160|0 → 2", "no such word"});
 }
 
 TEST_CASE_FIXTURE(Scratch, "a borderline kernel is marked, and a plot with nothing to draw says why") {
