@@ -70,7 +70,8 @@ void CodeSum::add(const CodeCopy& copy) {
   sites.insert(*copy.row->kernel->site);
   ++copies;
   bytes = capped_sum(bytes, copy.share->bytes);
-  if (copy.share != copy.code->shares.data()) repeated_bytes = capped_sum(repeated_bytes, copy.share->bytes);
+  const std::uint64_t needed = copy.share->bytes / std::max(copy.code->copies.value_or(1), 1U);
+  repeated_bytes = capped_sum(repeated_bytes, copy.share->bytes - needed);
 }
 
 void CodeSum::add(const CodeSum& other) {

@@ -7,7 +7,7 @@
 
 namespace kstat {
 
-// One kernel's machine code for one architecture, in one compiled file.
+// One device function's machine code for one architecture, in one compiled file.
 struct CodeCopy {
   const KernelRow* row;
   const DeviceCode* code;
@@ -26,7 +26,7 @@ struct CodeSum {
   std::set<Id> sites;
   std::uint64_t copies = 0;
   std::uint64_t bytes = 0;
-  std::uint64_t repeated_bytes = 0;  // In the copies of a kernel after its first for that architecture.
+  std::uint64_t repeated_bytes = 0;  // What one file for each kernel would save. A kernel's files share it evenly.
 
   void add(const CodeCopy& copy);
   void add(const CodeSum& other);

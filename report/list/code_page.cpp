@@ -52,7 +52,9 @@ std::vector<std::string> size_advice(const std::vector<CodeGroup>& groups, const
     lines.push_back(fmt::format("{} has {}, which are {} of the code.", render::elided(largest->name, 80),
                                 counted(largest->sites.size(), "instantiation"),
                                 render::share(largest->bytes, total.bytes)));
-    lines.emplace_back("  Pass a template argument at run time, where the kernel's speed does not depend on it.");
+    lines.emplace_back(
+        "  Pass a template argument at run time, where the kernel's speed does not depend on it. Confirm it with kstat "
+        "diff.");
   }
   if (is_large_part(total.repeated_bytes, total.bytes)) {
     lines.push_back(fmt::format("{} ({}) repeat kernels that another compiled file has too.",

@@ -59,7 +59,7 @@ TEST_CASE_FIXTURE(Scratch, "sizes are in CSV and JSON, where an unknown file is 
   const std::vector<Row> rows = parse_csv(must(kstat(command + Words{"--format", "csv"})).out);
   CHECK(rows == json_rows(command, "groups"));
   CHECK(rows.at(1) ==
-        Row{{"file", "b.cpp"}, {"kernels", "1"}, {"copies", "2"}, {"bytes", "900"}, {"repeated_bytes", "900"}});
+        Row{{"file", "b.cpp"}, {"kernels", "1"}, {"copies", "2"}, {"bytes", "900"}, {"repeated_bytes", "450"}});
   CHECK(rows.at(2).at("file").empty());
   Words sizes;
   for (const Row& row : json_rows({"report", "app.db", "--sort", "code"}, "kernels"))

@@ -31,7 +31,7 @@ TEST_CASE_FIXTURE(Scratch, "a report opens with the terminal's verdict and next 
   for (std::size_t i = 6; i < said.size(); ++i) CHECK(contains(terminal, said[i] + '\n'));
   CHECK(contains(said[8], "Not checked: "));
   CHECK(said[9] == "Work on these first, ranked by measured time:");
-  CHECK(said[12] == "     Next: kstat explain app.db flux");
+  CHECK(said[12] == "Next: kstat explain app.db flux");
 }
 
 TEST_CASE_FIXTURE(Scratch, "a page of kernels outside Kokkos has their columns, and no word of mechanisms") {

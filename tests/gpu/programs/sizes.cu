@@ -1,22 +1,21 @@
-// Each PART launches four instantiations of one kernel. With AT_RUN_TIME the width is an argument, and with ONCE only
+// Each PART launches four instantiations of one kernel. With AT_RUN_TIME the stride is an argument, and with ONCE only
 // part 1 instantiates the function that launches them. It needs no Kokkos.
 #ifdef AT_RUN_TIME
 template <class Real>
-__global__ void smooth(Real* data, int width) {
+__global__ void smooth(Real* data, int stride) {
 #else
-template <class Real, int width>
+template <class Real, int stride>
 __global__ void smooth(Real* data) {
 #endif
   Real sum = 0;
-#pragma unroll 1
-  for (int i = 0; i < width; ++i) sum += data[threadIdx.x + i];
+  for (int i = 0; i < 16; ++i) sum += data[threadIdx.x + i * stride];
   data[threadIdx.x] = sum;
 }
 
 template <class Real>
 void relax(Real* data) {
 #ifdef AT_RUN_TIME
-  for (int width = 2; width <= 5; ++width) smooth<<<1, 32>>>(data, width);
+  for (int stride = 2; stride <= 5; ++stride) smooth<<<1, 32>>>(data, stride);
 #else
   smooth<Real, 2><<<1, 32>>>(data);
   smooth<Real, 3><<<1, 32>>>(data);
