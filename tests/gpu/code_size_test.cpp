@@ -24,7 +24,7 @@ std::uint64_t bytes_by_readelf(const std::string& object) {
   const std::string script =
       R"sh(mkdir "$1.d" && cd "$1.d" && "$0" -xelf all "../$1" >/dev/null && readelf -sW ./*.cubin)sh";
   std::uint64_t sum = 0;
-  const std::string cuobjdump = std::string(KSTAT_TOOLCHAINS) + "/cuda12/bin/cuobjdump";
+  const std::string cuobjdump = std::string(KSTAT_TOOLCHAINS) + "/cuda-tools/bin/cuobjdump";
   for (const std::string& line : lines_of(must({"sh", "-c", script, cuobjdump, object}).out)) {
     if (!contains(line, " FUNC ") || !contains(line, "smooth")) continue;
     const std::size_t value = line.find(": ") + 2;
