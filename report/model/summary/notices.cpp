@@ -101,10 +101,10 @@ void add_kernel_notices(const std::vector<KernelRow>& rows, std::vector<std::str
     return row.site->source == Source::symbol && !row.site->closure_size;
   };
   say(count([&](const KernelRow& row) { return row.site != nullptr && row.lacks_hook() && has_no_size(row); }),
-      " had a known mechanism, but no exact size: build with the hook, or with -g (and hipcc with "
-      "-fstandalone-debug).");
+      " had a known mechanism, but no exact size: build with $(kstat flags --debug).");
   say(count([&](const KernelRow& row) { return row.bypasses_hook() && !row.is_kokkos_own() && has_no_size(row); }),
-      " had no exact size, since graph nodes and count_and_fill_crs bypass the hook. Build with -g to get it.");
+      " had no exact size, since graph nodes and count_and_fill_crs bypass the hook. Build with $(kstat flags --debug) "
+      "to get it.");
   say(count([](const KernelRow& row) { return row.has_partner == false && row.is_of_target && !row.is_kokkos_own(); }),
       " of the target had no certain match in the run: not launched, or a plain loop in the run's build.");
   say(count(is_picked_at_run_time),
@@ -123,7 +123,8 @@ void add_stack_copies(const std::vector<KernelRow>& rows, std::string_view what,
 void add_reads_notices(const std::vector<KernelRow>& rows, std::vector<std::string>& lines) {
   std::map<std::string, std::uint64_t> unread;
   for (const KernelRow& row : rows) {
-    if (row.code != nullptr && !row.code->reads.are_known()) ++unread[why_unread(*row.code)];
+    if (row.code != nullptr && !row.code->reads.are_known() && row.code->reads.reading != Reading::not_wanted)
+      ++unread[why_unread(*row.code)];
   }
   for (const auto& [why, kernels] : unread) {
     lines.push_back(fmt::format("The bytes read are not known for {}: {}.", counted(kernels, "kernel"), why));

@@ -51,8 +51,7 @@ void add_ptx_registers(std::string_view text, std::vector<Register>& registers) 
   }
 }
 
-Operands ptx_operands(const Routine& /*routine*/, const Instruction& instruction) {
-  Operands found;
+void ptx_operands(const Routine& /*routine*/, const Instruction& instruction, Operands& found) {
   std::string_view text = without_guard(instruction.text);
   add_ptx_registers(instruction.text.substr(0, instruction.text.size() - text.size()), found.sources);
   take_word(text);
@@ -60,14 +59,13 @@ Operands ptx_operands(const Routine& /*routine*/, const Instruction& instruction
   split_operands(text, operands);
   for (std::size_t i = 0; i < operands.size(); ++i)
     add_ptx_registers(operands[i], i == 0 && operands[0][0] != '[' ? found.results : found.sources);
-  return found;
 }
 
 }  // namespace
 
 std::optional<Routine> PtxDecoder::decode(const PtxFunction& function) {
   constexpr std::size_t usual_count = 1024;
-  Routine routine{.instructions = {}, .operands_of = ptx_operands};
+  Routine routine{.instructions = {}, .add_operands = ptx_operands};
   std::vector<Instruction>& instructions = routine.instructions;
   instructions.reserve(usual_count);
   std::unordered_map<std::string_view, std::uint64_t> labels;
@@ -77,7 +75,7 @@ std::optional<Routine> PtxDecoder::decode(const PtxFunction& function) {
     if (text.back() == ':') {
       if (detail_ == PtxDetail::all) labels.emplace(text.substr(0, text.size() - 1), instructions.size());
     } else if (is_ptx_location(text)) {
-      if (detail_ == PtxDetail::all) line = line_of(text);
+      if (detail_ == PtxDetail::all) line = line_of(text).value_or(line);
     } else {
       instructions.push_back({.address = instructions.size(), .target = 0, .text = text, .line = line});
     }
@@ -95,7 +93,7 @@ std::optional<Routine> PtxDecoder::decode(const PtxFunction& function) {
 }
 
 // `.loc FILE LINE COLUMN`, and for inlined code `, function_name NAME, inlined_at FILE LINE COLUMN`.
-std::uint32_t PtxDecoder::line_of(std::string_view directive) {
+std::optional<std::uint32_t> PtxDecoder::line_of(std::string_view directive) {
   constexpr std::string_view inlined_at = "inlined_at ";
   find_files();
   take_word(directive);
@@ -103,6 +101,7 @@ std::uint32_t PtxDecoder::line_of(std::string_view directive) {
   std::string_view numbers = place;
   const auto file = files_->find(take_word(numbers));
   const auto number = static_cast<std::uint64_t>(integer_in(take_word(numbers)).value_or(0));
+  if (number == 0) return std::nullopt;
   std::uint32_t line = file != files_->end() ? lines_.index_of(file->second, number) : 0;
   if (const std::size_t at = directive.find(inlined_at); line == 0 && at != npos)
     line = places_[stripped(directive.substr(at + inlined_at.size()))];
