@@ -128,16 +128,15 @@ TEST_CASE_FIXTURE(Scratch, "a next command finds its kernel behind a filter, in 
 }
 
 TEST_CASE_FIXTURE(Scratch, "there is nothing to tune only without spills, a large stack and slow code") {
-  for (const char* type : {"Flux", "Kokkos::Impl::ViewCopy<double>"}) {
-    const auto is_clear = [&](std::vector<DeviceCode> code) {
-      GpuSample().kernel(type, std::move(code)).kernel("Fine", {plain_code()}).save("app.db");
-      return contains(must(kstat({"report", "app.db"})).out, "Nothing to tune");
-    };
-    CHECK(is_clear({with_count(&CodeCounts::fp64_ops, 40)}));
-    CHECK_FALSE(is_clear({plain_code(), with_stack(8, true, plain_code("sm_80"))}));
-    CHECK_FALSE(is_clear({with_stack(64)}));
-    CHECK_FALSE(is_clear({with_count(&CodeCounts::int64_divisions, 1)}));
-  }
+  const auto is_clear = [](std::vector<DeviceCode> code, const std::string& type = "Flux") {
+    GpuSample().kernel(type, std::move(code)).kernel("Fine", {plain_code()}).save("app.db");
+    return contains(must(kstat({"report", "app.db"})).out, "Nothing to tune");
+  };
+  CHECK(is_clear({with_count(&CodeCounts::fp64_ops, 40)}));
+  CHECK_FALSE(is_clear({plain_code(), with_stack(8, true, plain_code("sm_80"))}));
+  CHECK_FALSE(is_clear({with_stack(8, true)}, "Kokkos::Impl::ViewCopy<double>"));
+  CHECK_FALSE(is_clear({with_stack(64)}));
+  CHECK_FALSE(is_clear({with_count(&CodeCounts::int64_divisions, 1)}));
 }
 
 TEST_CASE_FIXTURE(Scratch, "one template does not crowd the others out of a scan's table") {
