@@ -27,7 +27,13 @@ std::vector<CodeGroup> template_groups(const std::vector<CodeCopy>& copies) {
     if (copy.row != rows[at]) ++at;
     const Template& written = templates[at];
     const auto [entry, is_new] = indexes.try_emplace(written.id, groups.size());
-    if (is_new) groups.push_back({{}, written.name + written.place, written.name, written.id, copy.row});
+    if (is_new) {
+      CodeGroup& group = groups.emplace_back();
+      group.name = written.name + written.place;
+      group.bare_name = written.name;
+      group.template_id = written.id;
+      group.first = copy.row;
+    }
     groups[entry->second].add(copy);
   }
   return groups;
@@ -39,7 +45,10 @@ std::vector<CodeGroup> named_groups(const std::vector<CodeCopy>& copies, Groupin
   for (const CodeCopy& copy : copies) {
     const std::string& name = by == Grouping::file ? copy.share->file : copy.code->arch;
     const auto [entry, is_new] = indexes.try_emplace(name, groups.size());
-    if (is_new) groups.push_back({{}, name, name});
+    if (is_new) {
+      CodeGroup& group = groups.emplace_back();
+      group.name = group.bare_name = name;
+    }
     groups[entry->second].add(copy);
   }
   return groups;
