@@ -301,7 +301,7 @@ Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& sh
                                              comparison.after.profile.layout_of(*one.after->kernel) == nullptr);
   };
   if (count(comparison, lacks_members) != 0)
-    page.notices.emplace_back("Build both with -g to see which members changed.");
+    page.notices.emplace_back("Build both with $(kstat flags --debug) to see which members changed.");
   return page;
 }
 

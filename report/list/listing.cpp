@@ -120,7 +120,7 @@ class KernelList {
       write_text(text_table(rows, {.top = how_.rows_shown(),
                                    .folds_kokkos = how_.folds_kokkos(),
                                    .order = order_,
-                                   .may_fold_templates = how_.sort.empty() && !how_.top && how_.filter.empty()}));
+                                   .may_skip_instantiations = how_.sort.empty() && !how_.top && how_.filter.empty()}));
     } else if constexpr (std::is_same_v<Row, RankGroup>) {
       write_text(text_table(rows, how_.rows_shown(), how_.folds_kokkos()));
     } else {

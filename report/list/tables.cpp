@@ -66,33 +66,47 @@ bool is_worth_its_width(const KernelColumn& column, const std::vector<const Kern
          std::any_of(shown.begin(), shown.end(), [&](const KernelRow* row) { return column.matters(*row); });
 }
 
+// Which of the rows to show: the first `top`, except that each template gets one before any gets a second.
+std::vector<bool> spread_over_templates(const std::vector<const KernelRow*>& rows, std::size_t top) {
+  constexpr std::size_t most_parsed_names = 5000;
+  std::vector<bool> is_shown(rows.size());
+  std::set<Id> templates;
+  for (std::size_t i = 0; i < std::min(rows.size(), most_parsed_names) && templates.size() < top; ++i)
+    is_shown[i] = templates.insert(template_of(*rows[i]).id).second;
+  for (std::size_t i = 0, count = templates.size(); i < rows.size() && count < top; ++i) {
+    count += is_shown[i] ? 0U : 1U;
+    is_shown[i] = true;
+  }
+  return is_shown;
+}
+
 struct KernelSplit {
   std::vector<const KernelRow*> shown;
   RowSum rest;
   RowSum folded;  // Kokkos's own.
   RowSum all;
-  bool has_folded_templates = false;
+  bool skips_rows = false;  // One of the rest comes before one that is shown.
 };
 
 KernelSplit split_kernels(const std::vector<KernelRow>& rows, const KernelTableChoice& choice) {
-  constexpr std::size_t most_parsed_names = 5000;
-  const auto is_listed = [&](const KernelRow& row) { return !choice.folds_kokkos || !row.is_kokkos_own(); };
-  const bool folds_templates =
-      choice.may_fold_templates && !totals_of(rows).launches &&
-      static_cast<std::size_t>(std::count_if(rows.begin(), rows.end(), is_listed)) > choice.top;
   KernelSplit split;
-  std::set<Id> templates;
+  std::vector<const KernelRow*> listed;
   for (const KernelRow& row : rows) {
     split.all.add(row);
-    if (!is_listed(row)) {
+    if (choice.folds_kokkos && row.is_kokkos_own()) {
       split.folded.add(row);
-    } else if (split.shown.size() == choice.top || (folds_templates && split.rest.kernels >= most_parsed_names)) {
-      split.rest.add(row);
-    } else if (folds_templates && !templates.insert(template_of(row).id).second) {
-      split.rest.add(row);
-      split.has_folded_templates = true;
     } else {
-      split.shown.push_back(&row);
+      listed.push_back(&row);
+    }
+  }
+  const bool spreads = choice.may_skip_instantiations && !split.all.totals.launches && listed.size() > choice.top;
+  const std::vector<bool> is_shown = spreads ? spread_over_templates(listed, choice.top) : std::vector<bool>();
+  for (std::size_t i = 0; i < listed.size(); ++i) {
+    if (spreads ? is_shown[i] : i < choice.top) {
+      split.shown.push_back(listed[i]);
+      split.skips_rows = split.rest.kernels != 0;
+    } else {
+      split.rest.add(*listed[i]);
     }
   }
   return split;
@@ -138,7 +152,7 @@ TextTable text_table(const std::vector<KernelRow>& rows, const KernelTableChoice
         shown[i]->placement.is_affected() ? Tone::warning : Tone::plain);
   }
   if (split.rest.kernels != 0) add_sum(split.rest, render::others_row(split.rest.kernels), Tone::plain);
-  if (split.has_folded_templates) table.add_line("[one row for each template; --sort or --top lists instantiations]");
+  if (split.skips_rows) table.add_line("[instantiations made room for other templates; --sort or --top keeps them]");
   if (split.folded.kernels != 0)
     add_sum(split.folded, folded_name(split.folded.kernels, split.folded.affected), Tone::plain);
   if (split.all.totals.launches) add_sum(split.all, "TOTAL", Tone::strong);

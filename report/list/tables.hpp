@@ -10,8 +10,8 @@ struct KernelTableChoice {
   std::size_t top;
   bool folds_kokkos;
   Order order;  // That of the rows.
-  // If not all of a scan's kernels fit, each template gets only the row of its first.
-  bool may_fold_templates;
+  // If not all of a scan's kernels fit, each template gets one row before any gets a second.
+  bool may_skip_instantiations;
 };
 
 render::TextTable text_table(const std::vector<KernelRow>& rows, const KernelTableChoice& choice);

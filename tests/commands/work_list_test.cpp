@@ -154,7 +154,7 @@ TEST_CASE_FIXTURE(Scratch, "one template does not crowd the others out of a scan
   sample.kernel("WallX", {plain_code()});
   CHECK(pairs_and_rest({}) == "19 and 1");
   sample.kernel("WallY", {plain_code()});
-  CHECK(pairs_and_rest({}) == "1 and 2");
+  CHECK(pairs_and_rest({}) == "18 and 2");
   CHECK(pairs_and_rest({"--sort", "closure"}) == "19 and 1");
   CHECK(pairs_and_rest({"--top", "0"}) == "19 and 2");
 }

@@ -55,7 +55,8 @@ TEST_CASE_TEMPLATE("one more View in a lambda and a new lambda above it are one 
       CHECK(text.rfind("Old: " + inputs[0], 0) == 0);
       CHECK(contains(text, "New: " + inputs[1]));
       CHECK(contains(text, "1 kernel is on a worse mechanism."));
-      CHECK(contains(text, debug == "-g" ? "+ extra (const Kokkos::View<double" : "Build both with -g"));
+      CHECK(contains(text,
+                     debug == "-g" ? "+ extra (const Kokkos::View<double" : "Build both with $(kstat flags --debug)"));
 
       CHECK(run(kstat({"check", inputs[1], "--baseline", inputs[0]})).status == 1);
       CHECK(run(kstat({"check", inputs[0], "--baseline", inputs[1]})).status == 0);
