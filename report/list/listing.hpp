@@ -8,9 +8,6 @@ namespace kstat {
 // --by, --sort, --top, --filter and --kokkos-kernels.
 std::vector<Option> selection_options(Presentation& how);
 
-// What `kstat explain` needs to show the same kernel.
-std::string explain_options(const Presentation& how, const Inputs& inputs);
-
 inline load::Need need_of(const Presentation& how) {
   return how.format == "html" ? load::Need::shown : load::Need::rows;
 }

@@ -7,6 +7,8 @@
 
 #include "model/columns/kernel_columns.hpp"
 #include "model/columns/row_names.hpp"
+#include "model/rows/foreign.hpp"
+#include "model/rows/templates.hpp"
 #include "render/page.hpp"
 #include "render/units.hpp"
 
@@ -58,34 +60,80 @@ std::string region_name(const RegionGroup& group) {
   return group.left_open ? name + " [left open]" : name;
 }
 
-}  // namespace
+bool is_worth_its_width(const KernelColumn& column, const std::vector<const KernelRow*>& shown, Order order) {
+  if (column.order == order || (column.matters == nullptr && !column.order)) return true;
+  return column.matters != nullptr &&
+         std::any_of(shown.begin(), shown.end(), [&](const KernelRow* row) { return column.matters(*row); });
+}
 
-TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool folds_kokkos) {
-  std::set<std::string_view> programs;
+// Which of the rows to show: the first `top`, except that each template gets one before any gets a second.
+std::vector<bool> spread_over_templates(const std::vector<const KernelRow*>& rows, std::size_t top) {
+  constexpr std::size_t most_parsed_names = 5000;
+  std::vector<bool> is_shown(rows.size());
+  std::set<Id> templates;
+  for (std::size_t i = 0; i < std::min(rows.size(), most_parsed_names) && templates.size() < top; ++i)
+    is_shown[i] = templates.insert(template_of(*rows[i]).id).second;
+  for (std::size_t i = 0, count = templates.size(); i < rows.size() && count < top; ++i) {
+    count += is_shown[i] ? 0U : 1U;
+    is_shown[i] = true;
+  }
+  return is_shown;
+}
+
+struct KernelSplit {
   std::vector<const KernelRow*> shown;
   RowSum rest;
-  RowSum folded;
+  RowSum folded;  // Kokkos's own.
   RowSum all;
+  bool skips_rows = false;  // One of the rest comes before one that is shown.
+};
+
+KernelSplit split_kernels(const std::vector<KernelRow>& rows, const KernelTableChoice& choice) {
+  KernelSplit split;
+  std::vector<const KernelRow*> listed;
   for (const KernelRow& row : rows) {
-    programs.insert(row.program);
-    all.add(row);
-    if (folds_kokkos && row.is_kokkos_own()) {
-      folded.add(row);
-    } else if (shown.size() < top) {
-      shown.push_back(&row);
+    split.all.add(row);
+    if (choice.folds_kokkos && row.is_kokkos_own()) {
+      split.folded.add(row);
     } else {
-      rest.add(row);
+      listed.push_back(&row);
     }
   }
+  const bool spreads = choice.may_skip_instantiations && !split.all.totals.launches && listed.size() > choice.top;
+  const std::vector<bool> is_shown = spreads ? spread_over_templates(listed, choice.top) : std::vector<bool>();
+  for (std::size_t i = 0; i < listed.size(); ++i) {
+    if (spreads ? is_shown[i] : i < choice.top) {
+      split.shown.push_back(listed[i]);
+      split.skips_rows = split.rest.kernels != 0;
+    } else {
+      split.rest.add(*listed[i]);
+    }
+  }
+  return split;
+}
+
+}  // namespace
+
+TextTable text_table(const std::vector<KernelRow>& rows, const KernelTableChoice& choice) {
+  std::set<std::string_view> programs;
+  for (const KernelRow& row : rows) programs.insert(row.program);
+  const KernelSplit split = split_kernels(rows, choice);
+  const std::vector<const KernelRow*>& shown = split.shown;
+  const bool is_foreign = are_all_foreign(rows);
   std::vector<const KernelColumn*> columns;
   for (const KernelColumn& column : kernel_column_table()) {
-    if (column.place != 0 && (column.name != "program" || programs.size() > 1)) columns.push_back(&column);
+    const bool applies =
+        !(is_foreign && column.foreign_title == "") && (column.name != "program" || programs.size() > 1);
+    if (column.place != 0 && applies && is_worth_its_width(column, shown, choice.order)) columns.push_back(&column);
   }
   std::sort(columns.begin(), columns.end(),
             [](const KernelColumn* a, const KernelColumn* b) { return a->place < b->place; });
   std::vector<TextTable::Heading> headings;
   headings.reserve(columns.size() + 1);
-  for (const KernelColumn* column : columns) headings.push_back(column->heading);
+  for (const KernelColumn* column : columns) {
+    headings.push_back(column->heading);
+    if (is_foreign && column->foreign_title) headings.back().title = *column->foreign_title;
+  }
   headings.push_back({"KERNEL"});
 
   TextTable table(headings);
@@ -103,9 +151,11 @@ TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool f
     add([&](const KernelColumn& column) { return column.text(*shown[i]); }, names[i],
         shown[i]->placement.is_affected() ? Tone::warning : Tone::plain);
   }
-  if (rest.kernels != 0) add_sum(rest, render::others_row(rest.kernels), Tone::plain);
-  if (folded.kernels != 0) add_sum(folded, folded_name(folded.kernels, folded.affected), Tone::plain);
-  if (all.totals.launches) add_sum(all, "TOTAL", Tone::strong);
+  if (split.rest.kernels != 0) add_sum(split.rest, render::others_row(split.rest.kernels), Tone::plain);
+  if (split.skips_rows) table.add_line("[instantiations made room for other templates; --sort or --top keeps them]");
+  if (split.folded.kernels != 0)
+    add_sum(split.folded, folded_name(split.folded.kernels, split.folded.affected), Tone::plain);
+  if (split.all.totals.launches) add_sum(split.all, "TOTAL", Tone::strong);
   return table;
 }
 

@@ -6,7 +6,15 @@
 
 namespace kstat {
 
-render::TextTable text_table(const std::vector<KernelRow>& rows, std::size_t top, bool folds_kokkos);
+struct KernelTableChoice {
+  std::size_t top;
+  bool folds_kokkos;
+  Order order;  // That of the rows.
+  // If not all of a scan's kernels fit, each template gets one row before any gets a second.
+  bool may_skip_instantiations;
+};
+
+render::TextTable text_table(const std::vector<KernelRow>& rows, const KernelTableChoice& choice);
 render::TextTable text_table(const std::vector<SizeGroup>& groups, std::size_t top);
 render::TextTable text_table(const std::vector<MechanismGroup>& groups, std::size_t top);
 render::TextTable text_table(const std::vector<RegionGroup>& groups, std::size_t top);
