@@ -6,15 +6,16 @@
 namespace kstat {
 
 SourceLine source_of(const Finding& finding) {
+  if (finding.source.line) return finding.source;
   const Layout* const layout = finding.row != nullptr ? finding.row->layout : nullptr;
-  const SourceLine source = layout != nullptr ? SourceLine{layout->file, layout->line} : finding.source;
-  return source.line ? source : SourceLine{};
+  return layout != nullptr && layout->line ? SourceLine{layout->file, layout->line} : SourceLine{};
 }
 
-std::string source_text(const Finding& finding) {
-  const auto [file, line] = source_of(finding);
-  return line ? std::string(without_folder(file)) + ':' + std::to_string(*line) : "";
+std::string source_text(const SourceLine& source) {
+  return source.line ? std::string(without_folder(source.file)) + ':' + std::to_string(*source.line) : "";
 }
+
+std::string source_text(const Finding& finding) { return source_text(source_of(finding)); }
 
 std::vector<render::Column<MemberFinding>> member_finding_columns() {
   using render::Value;

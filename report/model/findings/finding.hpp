@@ -17,7 +17,7 @@ struct Finding {
   std::string_view remedy = {};
   const KernelRow* row = nullptr;  // Null if it is about no one kernel.
   bool is_gap = false;             // It stands for a gap in a list of findings.
-  SourceLine source = {};          // Of a finding that has no row.
+  SourceLine source = {};          // Empty if only its kernel's line is known.
 };
 
 // `Kind` is Finding, or a type that adds to it.
@@ -40,6 +40,7 @@ std::vector<Kind> as_findings(const Gaps& gaps, bool strict) {
 SourceLine source_of(const Finding& finding);
 
 // As "tank.cpp:7", or empty.
+std::string source_text(const SourceLine& source);
 std::string source_text(const Finding& finding);
 
 // A finding as lint and steps write it for programs.

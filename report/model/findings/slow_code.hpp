@@ -7,7 +7,19 @@
 
 namespace kstat {
 
-// One warning for each kind that `code` has, at the line that has the most of it. `code` is one of the row's.
+// Kokkos does not launch it, so it has no closure and no mechanism to speak of.
+inline bool is_foreign(const KernelRow& row) {
+  return row.site != nullptr && row.site->linkage.route == Route::foreign;
+}
+
+// One warning for each kind that the user's part of `code` has, at the line that has the most of it. `code` is one of
+// the row's. A message is a noun phrase, as "2 compare-and-swap loops".
 std::vector<Finding> slow_code(const KernelRow& row, const DeviceCode& code);
+
+// Those of a kind that the user's part of an earlier build's code surely did not have.
+std::vector<Finding> new_slow_code(const KernelRow& row, const DeviceCode& code, const DeviceCode& before);
+
+// Whether `code` has slow operations that give no finding only because it has no lines to say whose they are.
+bool has_unattributed_operations(const KernelRow& row, const DeviceCode& code);
 
 }  // namespace kstat
