@@ -178,6 +178,9 @@ class Checker {
     add_resource_findings(demands_, result_.findings);
     for (const Finding& finding : result_.findings) (finding.fails ? failed_ : borderline_).insert(finding.row);
     count_the_rest();
+    const std::vector<CheckFinding> slow = slow_code_warnings(side_, criteria_.changes);
+    result_.findings.insert(result_.findings.end(), slow.begin(), slow.end());
+    result_.slow = slow.size();
     result_.checked = checked_.size();
     result_.failed = failed_.size();
     return std::move(result_);

@@ -42,6 +42,7 @@ struct CheckResult {
   Gaps gaps;
   std::size_t checked = 0;  // Kernels that some criterion applied to.
   std::size_t failed = 0;
+  std::size_t slow = 0;  // The warnings of slow code, which are the last of `findings`.
   bool strict = false;
   std::set<std::string> archs;     // Those on which resources were checked.
   std::list<KernelChange> splits;  // Findings point into it.

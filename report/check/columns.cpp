@@ -48,7 +48,9 @@ std::vector<Column<CheckFinding>> check_columns() {
           {"occupancy", [](F one) { return Value(code_of(one).occupancy()); }},
           {"max_registers", [](F one) { return Value(one.demand.limits.registers); }},
           {"max_stack", [](F one) { return Value(one.demand.limits.stack_bytes); }},
-          {"guessed_match", [](F one) { return Value::unless_empty(one.guessed_match()); }}};
+          {"guessed_match", [](F one) { return Value::unless_empty(one.guessed_match()); }},
+          {"file", [](F one) { return Value::unless_empty(source_of(one).file); }},
+          {"line", [](F one) { return Value(source_of(one).line); }}};
 }
 
 }  // namespace kstat

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "check/rules.hpp"
+#include "model/findings/code_lines.hpp"
 #include "render/units.hpp"
 
 namespace kstat {
@@ -91,13 +92,16 @@ std::string excess_sentence(It it, const Excesses& all) {
 struct ResourceRule {
   std::string_view name;
   Excesses (*excesses)(It);
+  const LineCounts* (*line)(const DeviceCode&) = nullptr;  // Null where the kernel's own line has to do.
 };
 
-constexpr std::array<ResourceRule, 5> resource_rules{{{"registers", too_many_registers},
-                                                      {"stack", too_much_stack},
-                                                      {"lower-occupancy", lower_occupancy},
-                                                      {"larger-stack", larger_stack},
-                                                      {"new-spills", new_spills}}};
+constexpr std::array<ResourceRule, 5> resource_rules{{
+    {.name = "registers", .excesses = too_many_registers},
+    {.name = "stack", .excesses = too_much_stack, .line = line_with_most_stack},
+    {.name = "lower-occupancy", .excesses = lower_occupancy},
+    {.name = "larger-stack", .excesses = larger_stack, .line = line_with_most_stack},
+    {.name = "new-spills", .excesses = new_spills, .line = line_with_most_spills},
+}};
 
 }  // namespace
 
@@ -106,12 +110,14 @@ void add_resource_findings(const std::vector<Demand>& demands, std::vector<Check
     for (It it : demands) {
       const Excesses all = rule.excesses(it);
       if (all.empty()) continue;
+      const DeviceCode* const worst = worst_of(all).code;
       const Finding finding{.rule = rule.name,
                             .fails = true,
                             .message = excess_sentence(it, all),
                             .remedy = "kstat diff shows each kernel's registers, stack and occupancy in two builds.",
-                            .row = it.row};
-      findings.push_back({finding, it, worst_of(all).code});
+                            .row = it.row,
+                            .source = source_of(rule.line != nullptr ? rule.line(*worst) : nullptr)};
+      findings.push_back({finding, it, worst});
     }
   }
 }

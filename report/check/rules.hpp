@@ -27,7 +27,7 @@ struct Demand {
 
 struct CheckFinding : Finding {
   Demand demand = {};
-  const DeviceCode* code = nullptr;  // For a finding on resources: the architecture where it is worst.
+  const DeviceCode* code = nullptr;  // For a finding on resources or slow code: the architecture that it is about.
 
   // The name of the baseline's kernel that it compares with, if that match is doubtful. Else it is empty.
   std::string_view guessed_match() const {
@@ -39,5 +39,8 @@ struct CheckFinding : Finding {
 void add_size_findings(const std::vector<Demand>& demands, std::vector<CheckFinding>& findings);
 // A kernel has one finding of each rule, however many architectures have the fault.
 void add_resource_findings(const std::vector<Demand>& demands, std::vector<CheckFinding>& findings);
+
+// Warnings of slow code, which never fail. With `changes`, only of the kinds that a kernel did not have before.
+std::vector<CheckFinding> slow_code_warnings(const Side& side, const std::vector<KernelChange>* changes);
 
 }  // namespace kstat

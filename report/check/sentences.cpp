@@ -36,8 +36,10 @@ TextTable table_of(const Side& side, const std::vector<CheckFinding>& findings, 
   for (std::size_t i = 0; i < shown.size(); ++i) {
     const CheckFinding& finding = findings[i];
     const KernelRow& row = *finding.row;
+    const std::string_view criterion = finding.demand.criterion;
     table.add({grouped(row.site != nullptr ? row.site->functor_size : std::nullopt), closure_text(row.placement),
-               mechanism_text(row.placement), finding.message, std::string(finding.demand.criterion), names[i]},
+               mechanism_text(row.placement), finding.message,
+               std::string(criterion.empty() ? finding.rule : criterion), names[i]},
               finding.fails ? Tone::warning : Tone::plain);
     if (source_of(finding).line) table.add_line("  at " + source_text(finding));
     if (finding.demand.change == nullptr) continue;
@@ -64,9 +66,10 @@ Verdict verdict_of(const CheckResult& result, bool checks_steps) {
   } else if (!result.passes()) {
     line = "Failed: " + checked + " passed, but --strict needs everything checked.";
   }
+  if (result.slow != 0) line += ' ' + counted(result.slow, "warning") + " of slow code.";
   const std::string gaps = not_checked(result.gaps);
   if (!gaps.empty()) line += ' ' + gaps;
-  return {!result.passes() ? Tone::warning : (gaps.empty() ? Tone::good : Tone::plain), {line}};
+  return {!result.passes() ? Tone::warning : (gaps.empty() && result.slow == 0 ? Tone::good : Tone::plain), {line}};
 }
 
 }  // namespace
@@ -85,7 +88,9 @@ Page check_page(const Side& side, const CheckResult& result, const std::vector<c
   if (result.archs.size() > 1) say_once(fmt::format("Resources were checked on {}.", fmt::join(result.archs, ", ")));
   for (const CheckFinding& finding : result.findings) {
     if (!finding.guessed_match().empty()) say_once(guess_notice);
-    say_once(finding.remedy);
+    // The table names a rule that has no criterion, and its remedy says nothing else of what it is for.
+    say_once(finding.demand.criterion.empty() ? fmt::format("{}: {}", finding.rule, finding.remedy)
+                                              : std::string(finding.remedy));
   }
   for (const Finding& gain : result.gains) say_once(gain.remedy);
   append(page.notices, gap_notices(result.gaps));
