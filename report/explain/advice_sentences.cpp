@@ -10,6 +10,7 @@
 #include "classify/names.hpp"
 #include "explain/read_sentences.hpp"
 #include "model/columns/row_names.hpp"
+#include "model/findings/slow_code.hpp"
 #include "render/page.hpp"
 #include "render/units.hpp"
 #include "tune/tunable.hpp"
@@ -123,17 +124,18 @@ std::vector<std::string> advice_lines(const KernelRow& row, const std::vector<Ad
   return lines;
 }
 
-void write_ranked_advice(std::ostream& out, const Profile& profile, const std::vector<KernelRow>& rows, std::size_t top,
-                         const render::Terminal& terminal) {
-  const std::vector<KernelAdvice> ranked = ranked_advice(rows);
+void write_ranked_advice(std::ostream& out, const std::vector<KernelAdvice>& ranked, const std::vector<KernelRow>& rows,
+                         std::size_t top, const render::Terminal& terminal) {
   std::vector<const KernelRow*> shown;
   for (std::size_t i = 0; i < std::min(top, ranked.size()); ++i) shown.push_back(ranked[i].row);
   const std::vector<std::string> names = distinct_names(shown, rows);
   for (std::size_t i = 0; i < shown.size(); ++i) {
     const KernelRow& row = *ranked[i].row;
-    const std::string title = fmt::format("{}: {}, closure {}, {}", names[i],
-                                          row.totals.launches ? counted(*row.totals.launches, "launch") : "not run",
-                                          render::grouped(row.placement.closure_size), word(row.placement.mechanism));
+    std::string title =
+        fmt::format("{}: {}", names[i], row.totals.launches ? counted(*row.totals.launches, "launch") : "not run");
+    if (!is_foreign(row))
+      title +=
+          fmt::format(", closure {}, {}", render::grouped(row.placement.closure_size), word(row.placement.mechanism));
     out << styled(title, render::Tone::strong, terminal) << '\n';
     write_lines(out, advice_lines(row, ranked[i].advice), terminal);
     out << '\n';
@@ -143,14 +145,11 @@ void write_ranked_advice(std::ostream& out, const Profile& profile, const std::v
   const auto is_helped = [&](const KernelAdvice& one) { return is_left(*one.row) && one.advice.front().result; };
   const auto unhelped =
       std::count_if(rows.begin(), rows.end(), is_left) - std::count_if(ranked.begin(), ranked.end(), is_helped);
-  if (unhelped != 0 && !ranked.empty()) {
+  if (unhelped != 0) {
     out << "For " << counted(static_cast<std::uint64_t>(unhelped), "affected kernel")
         << ", no one change gives a better mechanism.\n";
   }
-  out << (ranked.empty() ? "No advice: no change that kstat knows would give a kernel a better mechanism."
-                         : advice_caution)
-      << '\n';
-  if (profile.layouts.empty()) out << "No functor's members are known. Build with -g for advice on those.\n";
+  if (!ranked.empty() && ranked.front().advice.front().result) out << advice_caution << '\n';
 }
 
 void write_advice(std::ostream& out, const KernelRow& row, const render::Terminal& terminal) {

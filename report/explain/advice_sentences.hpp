@@ -17,9 +17,9 @@ std::vector<std::string> advice_lines(const KernelRow& row, const std::vector<Ad
 // Those lines after an empty one, made printable, and then how to confirm them.
 void write_advice(std::ostream& out, const KernelRow& row, const render::Terminal& terminal);
 
-// The same for the first `top` kernels that have advice.
-void write_ranked_advice(std::ostream& out, const Profile& profile, const std::vector<KernelRow>& rows, std::size_t top,
-                         const render::Terminal& terminal);
+// The same for the first `top` of `ranked`, and how many affected kernels have none.
+void write_ranked_advice(std::ostream& out, const std::vector<KernelAdvice>& ranked, const std::vector<KernelRow>& rows,
+                         std::size_t top, const render::Terminal& terminal);
 
 inline constexpr const char* advice_caution =
     "Each is an experiment: a smaller mechanism is not always faster. Confirm it with kstat diff.";

@@ -53,6 +53,17 @@ std::vector<render::Column<const Layout*>> layout_columns() {
           {"from_debug_info", [](const Known& layout) { return Value(layout->from_debug_info); }}};
 }
 
+std::vector<render::Column<LineRow>> line_columns(const DeviceCode& code) {
+  std::vector<render::Column<LineRow>> columns{
+      {"file", [](const LineRow& row) { return Value::unless_empty(row.source.file); }},
+      {"line", [](const LineRow& row) { return Value(row.source.line); }}};
+  for (const LineFigure& figure : line_figures)
+    columns.push_back({figure.name, [&figure](const LineRow& row) { return Value(figure.of(row)); }});
+  columns.push_back({"text", [](const LineRow& row) { return Value(row.text); }});
+  columns.push_back({"arch", [&code](const LineRow& /*row*/) { return Value::unless_empty(code.arch); }});
+  return columns;
+}
+
 std::vector<render::Column<AdviceRow>> advice_columns() {
   return {{"remedy", [](const AdviceRow& row) { return word_value(row.advice.remedy); }},
           {"action", [](const AdviceRow& row) { return Value(advice_action(*row.row, row.advice)); }},

@@ -1,17 +1,25 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <functional>
 #include <iostream>
 #include <memory>
 
+#include "classify/type_text.hpp"
 #include "explain/advice_sentences.hpp"
+#include "explain/code_findings.hpp"
+#include "explain/code_sentences.hpp"
 #include "explain/columns.hpp"
 #include "explain/explanation.hpp"
+#include "explain/line_sentences.hpp"
+#include "explain/overview.hpp"
 #include "frontend/destination.hpp"
 #include "frontend/inputs.hpp"
 #include "frontend/presentation.hpp"
 #include "lint/options.hpp"
 #include "lint/sentences.hpp"
 #include "model/columns/kernel_columns.hpp"
+#include "model/findings/slow_code.hpp"
 #include "model/gaps/kinds.hpp"
 #include "model/gaps/sentences.hpp"
 #include "model/rows/kernel_choice.hpp"
@@ -21,6 +29,8 @@
 #include "read/load/rule_file.hpp"
 #include "render/csv.hpp"
 #include "render/json.hpp"
+#include "render/units.hpp"
+#include "support/text.hpp"
 
 namespace kstat {
 namespace {
@@ -32,8 +42,25 @@ struct ExplainOptions {
   std::string binary;
   std::vector<std::string> debug_folders;
   std::optional<std::uint64_t> depth;
+  bool lines = false;
   Presentation how;
 };
+
+// The command that shows a kernel's lines in this same input.
+std::string lines_command(const ExplainOptions& options, const std::string& kernel) {
+  const std::string input = (starts_with(options.database, "-") ? "./" : "") + options.database;
+  std::string command = fmt::format("kstat explain {} {} --lines", shell_quoted(input), shell_quoted(kernel));
+  for (const std::string& target : options.inputs.targets) command += " --target " + shell_quoted(target);
+  if (!options.inputs.arch.empty()) command += " --arch " + shell_quoted(options.inputs.arch);
+  return options.inputs.all_kernels ? command + " --all-kernels" : command;
+}
+
+std::vector<MemberFinding> listed(const std::vector<Finding>& findings) {
+  std::vector<MemberFinding> all;
+  all.reserve(findings.size());
+  for (const Finding& finding : findings) all.push_back({finding, finding.row->name});
+  return all;
+}
 
 void list_choices(const KernelChoice& choice, const ExplainOptions& options) {
   if (choice.matches.empty() && choice.nearest.empty()) return notify(options.database + ": it has no kernels");
@@ -46,9 +73,11 @@ void list_choices(const KernelChoice& choice, const ExplainOptions& options) {
 
 // Returns why the debug info gave none, or nothing if it did. A wrong --binary is an error.
 std::string find_layout(Profile& profile, const KernelRow& row, const ExplainOptions& options) {
-  if (row.lacks_hook()) return "this kernel did not pass the hook. Add $(kstat flags) and -g to its compiler's flags";
-  if (row.site != nullptr && row.site->linkage.route == Route::foreign) {
-    return row.layout != nullptr ? "" : "no debug info describes its parameters. Add -g to its compiler's flags";
+  if (row.lacks_hook()) return "this kernel did not pass the hook. Add $(kstat flags --debug) to its compiler's flags";
+  if (is_foreign(row)) {
+    return row.layout != nullptr
+               ? ""
+               : "no debug info describes its parameters. Add $(kstat flags --debug) to its compiler's flags";
   }
   if (row.site == nullptr || row.site->source == Source::symbol) {
     return "Kokkos launches this kernel without passing the hook, so kstat cannot find its functor's type";
@@ -86,30 +115,68 @@ void write_data(Destination& destination, const KernelRow& row, const Presentati
   const std::vector<KernelRow> kernels{row};
   std::vector<AdviceRow> advice;
   for (Advice& piece : advise(row)) advice.push_back({&row, std::move(piece)});
+  const std::vector<MemberFinding> findings = listed(code_findings(row, row.shown_code()));
   render::write_json(destination.stream(), {{"kernels", render::RowTable(kernel_columns(), kernels)},
                                             {"layouts", render::RowTable(layout_columns(), layouts)},
                                             {"members", member_table},
-                                            {"advice", render::RowTable(advice_columns(), advice)}});
+                                            {"advice", render::RowTable(advice_columns(), advice)},
+                                            {"findings", render::RowTable(member_finding_columns(), findings)}});
+}
+
+int explain_lines(load::Build& build, const KernelRow& row, const ExplainOptions& options) {
+  if (row.code == nullptr || !row.code->counts)
+    throw Error(fmt::format("{}: the instructions of {} are not known: {}", options.database, options.kernel,
+                            why_uncounted(row)));
+  const DeviceCode& code = *row.code;
+  const std::string why_no_registers;  // LIVE
+  (void)build;
+  SourceTexts texts;
+  std::vector<LineRow> rows = line_rows(row, code, options.how.rows_shown(), texts);
+  const Page page = lines_page(row, code, rows, why_no_registers);
+  Destination destination(options.how.output);
+  if (options.how.format == "table") {
+    write_lines_page(destination.stream(), page, destination.terminal());
+  } else {
+    const std::vector<LineRow> total{rows.back()};
+    rows.erase(std::remove_if(rows.begin(), rows.end(), std::mem_fn(&LineRow::is_sum)), rows.end());
+    const std::vector<MemberFinding> findings = listed(code_findings(row, code));
+    write_page(destination, options.how, page,
+               {{"lines", render::RowTable(line_columns(code), rows)},
+                {"total", render::RowTable(line_columns(code), total)},
+                {"findings", render::RowTable(member_finding_columns(), findings)}});
+  }
+  destination.close();
+  return exit_done;
 }
 
 int advise_all(load::Build& build, const ExplainOptions& options) {
   Profile& profile = build.profile();
   const std::vector<KernelRow>& rows = build.side().rows;
   if (!options.binary.empty() || !options.debug_folders.empty()) throw Error("--binary and --debug-dir need a KERNEL");
+  if (options.lines) throw Error("--lines needs a KERNEL; without it, kstat explain lists those to look at");
   if (!has_static_info(rows)) throw Error(options.database + ": no size information; see kstat report");
   load::add_binary_facts(profile);
   load::add_missing_reads(profile);
   build.take_new_facts();
   Destination destination(options.how.output);
   if (options.how.format == "table") {
-    write_ranked_advice(destination.stream(), profile, rows, options.how.rows_shown(), destination.terminal());
+    const auto command_for = [&](const KernelRow& row) { return lines_command(options, word_for(row, rows)); };
+    write_overview(destination.stream(), build.side(), options.how.rows_shown(), command_for, destination.terminal());
   } else {
     std::vector<AdviceRow> advice;
     for (const KernelAdvice& kernel : ranked_advice(rows)) {
       for (const Advice& piece : kernel.advice) advice.push_back({kernel.row, piece});
     }
+    std::vector<MemberFinding> findings;
+    for (const KernelFindings& kernel : ranked_findings(rows)) {
+      for (MemberFinding& finding : listed(kernel.findings)) findings.push_back(std::move(finding));
+    }
     write_tables(destination, options.how,
-                 {{"advice", render::RowTable(advice_columns(), advice)}, {"unchecked", gap_table(build.side().gaps)}});
+                 {{"advice", render::RowTable(advice_columns(), advice)},
+                  {"unchecked", gap_table(build.side().gaps)},
+                  {"findings", render::RowTable(member_finding_columns(), findings)}});
+    if (options.how.format == "csv" && !findings.empty())
+      notify("--format json also has " + render::counted(findings.size(), "finding") + " of spills and slow code");
   }
   destination.close();
   notify_all(gap_lines(build.side().gaps));
@@ -132,15 +199,17 @@ int explain(const ExplainOptions& options) {
     return exit_bad_input;
   }
   const KernelRow& row = *choice.matches.front();
-  const std::string failure = find_layout(profile, row, options);
+  const std::string failure = options.lines ? "" : find_layout(profile, row, options);
   if (row.site != nullptr && row.site->backend > Backend::host) load::add_missing_reads(profile);
   build->take_new_facts();
+  if (options.lines) return explain_lines(*build, row, options);
 
   Destination destination(options.how.output);
   if (options.how.format == "table") {
     write_explanation(destination.stream(), row, options.depth, destination.terminal());
     write_findings(destination.stream(), profile, row, silenced, destination.terminal());
     write_advice(destination.stream(), row, destination.terminal());
+    write_code_findings(destination.stream(), row, lines_command(options, options.kernel), destination.terminal());
   } else {
     write_data(destination, row, options.how);
   }
@@ -160,8 +229,8 @@ Command explain_command() {
   const auto options = std::make_shared<ExplainOptions>();
   Presentation& how = options->how;
   return {"explain",
-          "Show one kernel's bytes, and what to try",
-          {"kstat explain app.db hydro::flux", "kstat explain ./app",
+          "Show one kernel's bytes or lines, and what to try",
+          {"kstat explain app.db hydro::flux", "kstat explain ./app", "kstat explain ./app 3fa2c1 --lines",
            "kstat explain app.db 3fa2c1 --binary build/app --rules hip"},
           {{"INPUT", "", "A database, a binary, or a folder of either", &options->database},
            {"[KERNEL]", "", "A label, or the first digits of an ID; without it, the advice for all kernels",
@@ -169,6 +238,7 @@ Command explain_command() {
            {"--binary", "FILE", "The program or library that holds the kernel, if it has moved", &options->binary},
            {"--debug-dir", "FOLDER", "Look here too for separate debug files", &options->debug_folders},
            {"--depth", "N", "Show this many levels of members in a table, or 0 for all", &options->depth},
+           {"--lines", "", "Show its instructions, stack accesses and slow operations by source line", &options->lines},
            how.top_option(),
            how.rules_option(),
            options->inputs.target_option(),

@@ -8,10 +8,12 @@
 #include "classify/lambdas.hpp"
 #include "classify/names.hpp"
 #include "explain/advice.hpp"
+#include "explain/code_sentences.hpp"
 #include "explain/read_sentences.hpp"
 #include "model/columns/cells.hpp"
 #include "model/columns/kernel_columns.hpp"
 #include "model/columns/resources.hpp"
+#include "model/findings/slow_code.hpp"
 #include "model/members/layout_rows.hpp"
 #include "model/members/view_bytes.hpp"
 #include "model/rows/naming.hpp"
@@ -102,13 +104,13 @@ std::vector<std::string> add_members(TextTable& table, const KernelRow& kernel, 
 void add_totals(TextTable& table, const KernelRow& row, std::uint64_t functor_size) {
   const std::uint64_t unused =
       row.layout != nullptr && !row.layout->members.empty() ? unused_bytes(*row.layout, functor_size) : 0;
-  table.add({"", grouped(functor_size), "", "FUNCTOR",
+  table.add({"", grouped(functor_size), "", is_foreign(row) ? "PARAMETERS" : "FUNCTOR",
              joined({row.site->functor_align ? fmt::format("aligned to {}", *row.site->functor_align) : "",
                      unused != 0 ? counted(unused, "byte") + " of holes and padding" : ""},
                     "; ")},
             Tone::strong);
   const Placement& placement = row.placement;
-  if (!placement.closure_size) return;
+  if (!placement.closure_size || is_foreign(row)) return;
   const bool is_exact = placement.evidence == Evidence::exact;
   if (*placement.closure_size > functor_size) {
     table.add({"", grouped(*placement.closure_size - functor_size), "", "[overhead]",
@@ -181,10 +183,14 @@ std::string views_sentence(const KernelRow& row) {
 }  // namespace
 
 std::vector<std::string> explanation_sentences(const KernelRow& row) {
-  std::vector<std::string> lines = distances(row);
-  lines.insert(lines.begin(), mechanism_sentence(row.placement));
-  lines.push_back(release_sentence(row));
+  std::vector<std::string> lines;
+  if (!is_foreign(row)) {
+    lines = distances(row);
+    lines.insert(lines.begin(), mechanism_sentence(row.placement));
+    lines.push_back(release_sentence(row));
+  }
   lines.push_back(resources_sentence(row));
+  lines.push_back(code_sentence(row));
   lines.push_back(shape_sentence(row));
   for (std::string& line : reads_sentences(row)) lines.push_back(std::move(line));
   if (row.placement.mechanism != Mechanism::host) lines.push_back(views_sentence(row));
@@ -219,8 +225,8 @@ void write_explanation(std::ostream& out, const KernelRow& row, std::optional<st
   }
   const bool is_fine = row.placement.mechanism == Mechanism::argument && row.placement.evidence != Evidence::borderline;
   const std::vector<std::string> lines = explanation_sentences(row);
-  say(lines.front(), is_fine ? Tone::good : Tone::warning);
-  for (std::size_t i = 1; i < lines.size(); ++i) say(lines[i]);
+  const Tone of_mechanism = is_fine ? Tone::good : Tone::warning;
+  for (std::size_t i = 0; i < lines.size(); ++i) say(lines[i], i == 0 && !is_foreign(row) ? of_mechanism : Tone::plain);
 }
 
 TextTable choice_table(const std::vector<const KernelRow*>& rows) {

@@ -13,8 +13,8 @@ namespace kstat {
 void write_explanation(std::ostream& out, const KernelRow& row, std::optional<std::uint64_t> depth,
                        const render::Terminal& terminal);
 
-// What follows the members there: the mechanism first, then the distances, resources, reads and Views. `row` has a
-// site.
+// What follows the members there: the mechanism and its distances if Kokkos launches it, then the resources, code,
+// reads and Views. `row` has a site.
 std::vector<std::string> explanation_sentences(const KernelRow& row);
 
 // Kernels to choose among, with their IDs.

@@ -10,6 +10,7 @@
 #include "classify/names.hpp"
 #include "classify/type_text.hpp"
 #include "explain/declaration.hpp"
+#include "model/findings/slow_code.hpp"
 #include "render/units.hpp"
 
 namespace kstat {
@@ -41,8 +42,8 @@ bool has_access(const Reads& reads, Access access) {
 std::string bytes_sentence(const Usage& usage, std::uint64_t size, const char* whole) {
   const std::uint64_t most = usage.most(size);
   const std::uint64_t least = usage.least(size);
-  if (least == most) return fmt::format("It reads {} of the {}'s {}.", grouped(most), whole, counted(size, "byte"));
-  return fmt::format("It reads at least {} and at most {} of the {}'s {}.", grouped(least), grouped(most), whole,
+  if (least == most) return fmt::format("It reads {} of the {} {}.", grouped(most), whole, counted(size, "byte"));
+  return fmt::format("It reads at least {} and at most {} of the {} {}.", grouped(least), grouped(most), whole,
                      counted(size, "byte"));
 }
 
@@ -100,13 +101,13 @@ std::vector<std::string> reads_sentences(const KernelRow& row) {
   std::vector<std::string> lines;
   const std::optional<Part> functor = parts_of(row);
   if (functor && !functor->parts.empty()) {
-    lines.push_back(bytes_sentence(*usage, functor->size, "functor"));
+    lines.push_back(bytes_sentence(*usage, functor->size, is_foreign(row) ? "parameters'" : "functor's"));
     const std::vector<Piece> pieces = pieces_read(*functor, *usage);
     if (const std::string paths = some_paths(pieces, true); !paths.empty()) lines.push_back("Read: " + paths + '.');
     if (const std::string paths = some_paths(pieces, false); !paths.empty())
       lines.push_back("Maybe read: " + paths + '.');
   } else if (site.closure_size) {
-    lines.push_back(bytes_sentence(*usage, *site.closure_size, "closure"));
+    lines.push_back(bytes_sentence(*usage, *site.closure_size, is_foreign(row) ? "parameters'" : "closure's"));
   }
   if (reads.copies_to_stack == true) {
     lines.emplace_back("Each thread copies the closure to its stack, as it must when an argument's address is taken.");
@@ -114,9 +115,9 @@ std::vector<std::string> reads_sentences(const KernelRow& row) {
     lines.emplace_back(
         "It copies a block in a loop, stores an address, or passes one to a function that kstat cannot see.");
   } else if (has_access(reads, Access::index)) {
-    lines.emplace_back(
-        functor ? "It has a run-time index, so every member that the index can reach is marked maybe."
-                : "It has a run-time index. Build with the hook and -g, so that kstat can tell which array it is for.");
+    lines.emplace_back(functor ? "It has a run-time index, so every member that the index can reach is marked maybe."
+                               : "It has a run-time index. Build with $(kstat flags --debug), so that kstat can tell "
+                                 "which array it is for.");
   }
   return lines;
 }

@@ -2,10 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "classify/names.hpp"
 #include "classify/type_text.hpp"
 #include "explain/advice_sentences.hpp"
+#include "explain/code_findings.hpp"
+#include "explain/code_sentences.hpp"
 #include "explain/explanation.hpp"
+#include "explain/line_rows.hpp"
 #include "html/segments.hpp"
 #include "model/columns/kernel_columns.hpp"
 #include "model/members/layout_rows.hpp"
@@ -20,6 +25,8 @@ constexpr std::size_t longest_type = 120;
 // Generous, since a kernel's size is judged before it is added.
 constexpr std::size_t bytes_for_a_kernel = 50'000;
 constexpr std::size_t bytes_for_a_member = 500;
+constexpr std::size_t most_code_lines = 20;
+constexpr std::size_t bytes_for_a_code_line = 2000;
 
 Value source_of(const Layout* layout) {
   if (layout == nullptr || layout->file.empty()) return {};
@@ -72,18 +79,26 @@ std::vector<Value> member_values(std::uint64_t layout, const LayoutRow& row) {
           Value(member.size_is_bound)};
 }
 
+std::vector<std::string_view> code_line_columns() {
+  std::vector<std::string_view> names{"kernel", "place", "text", "is_marked"};
+  for (const LineFigure& figure : line_figures) names.emplace_back(figure.name);
+  return names;
+}
+
 }  // namespace
 
 KernelDetails::KernelDetails()
     : columns_(kernel_columns(&KernelColumn::in_page_details)),
       details_("details", render::column_names(
-                              columns_, {"kernel", "layout", "source", "uses", "loaded", "possible", "built_size"})) {}
+                              columns_, {"kernel", "layout", "source", "uses", "loaded", "possible", "built_size"})),
+      code_lines_("code_lines", code_line_columns()) {}
 
 bool KernelDetails::add(std::uint64_t kernel, const KernelRow& row, const std::vector<const Finding*>& findings,
                         std::size_t room) {
   const std::size_t pieces = (row.layout != nullptr ? row.layout->members.size() : 0) + findings.size() +
                              row.resources().reads.spans.size() / 10;
-  if (bytes_for_a_kernel + pieces * bytes_for_a_member > room) return false;
+  const std::size_t lines = std::min(row.shown_code().lines.size(), most_code_lines);
+  if (bytes_for_a_kernel + pieces * bytes_for_a_member + lines * bytes_for_a_code_line > room) return false;
 
   const std::optional<Usage> usage = Usage::of(row);
   std::vector<Value> values{Value(kernel),
@@ -99,13 +114,16 @@ bool KernelDetails::add(std::uint64_t kernel, const KernelRow& row, const std::v
     add_line(kernel, "finding", fmt::format("{} {}: {} {}", word(one->severity), one->rule, one->message, one->remedy));
   }
   if (row.site == nullptr) return true;
+  for (const Finding& one : code_findings(row, row.shown_code()))
+    add_line(kernel, "finding", fmt::format("{} {}", code_finding_line(one), one.remedy));
+  add_code_lines(kernel, row);
   for (const std::string& line : explanation_sentences(row)) add_line(kernel, "fact", line);
   if (!row.never_ran()) add_advice(kernel, row);
   return true;
 }
 
 std::size_t KernelDetails::bytes() const {
-  return details_.bytes() + lines_.bytes() + segments_.bytes() + members_.bytes();
+  return details_.bytes() + lines_.bytes() + segments_.bytes() + members_.bytes() + code_lines_.bytes();
 }
 
 std::optional<std::uint64_t> KernelDetails::add_layout(const KernelRow& row) {
@@ -124,6 +142,18 @@ std::optional<std::uint64_t> KernelDetails::add_layout(const KernelRow& row) {
 
 void KernelDetails::add_line(std::uint64_t kernel, const char* kind, std::string_view text) {
   lines_.add({Value(kernel), Value::unless_empty(kind), Value(render::elided(text, longest_text))});
+}
+
+void KernelDetails::add_code_lines(std::uint64_t kernel, const KernelRow& row) {
+  const DeviceCode& code = row.shown_code();
+  const LineCounts* const main = main_line(row, code);
+  if (main == nullptr || row.is_kokkos_own()) return;
+  for (const LineRow& line : line_rows(row, code, most_code_lines, texts_)) {
+    std::vector<Value> values{Value(kernel), cut(Value(line.label), longest_type), cut(Value(line.text), longest_type),
+                              Value(line.kind == LineRow::Kind::main_line)};
+    for (const LineFigure& figure : line_figures) values.emplace_back(figure.of(line));
+    code_lines_.add(values);
+  }
 }
 
 void KernelDetails::add_advice(std::uint64_t kernel, const KernelRow& row) {

@@ -65,6 +65,29 @@ TEST_CASE_FIXTURE(Scratch, "an open kernel shows every member, nested, with what
               "true true", "0", "0+8,592+8", "double dt;", "0", "true"});
 }
 
+TEST_CASE_FIXTURE(Scratch, "an open kernel shows its lines beside their text, which stays text, and at most 20") {
+  write_file("flux.cpp", "\tu(i) *= 0.3;  // </script><img src=x>\n");
+  Sample sample = gpu_sample();
+  for (auto& [site, all] : sample.profile.device_code) {
+    DeviceCode& code = all.front();
+    code.lines = {{{}, {.instructions = 5}},
+                  {{"flux.cpp", 1}, {.instructions = 3, .fp64_ops = 2, .fp64_round_trips = 1}}};
+    for (std::uint64_t line = 2; line <= 30; ++line) code.lines.push_back({{"flux.cpp", line}, {.instructions = 10}});
+    code.counts = {.instructions = 298, .fp64_ops = 2, .fp64_round_trips = 1};
+  }
+  sample.save("app.db");
+  const Words said = in_browser(page_of({"report", "app.db"}), R"(
+    toggle("flux");
+    const rows = all(".code-lines tbody tr").map((row) => texts("td", row).join("|"));
+    say(texts(".code-lines th"), rows.length, all(".code-lines img").length, all("th").filter(({ title }) => !title).length);
+    say(texts(".code-lines .strong td").join("|"));
+    say(rows.slice(-3));
+    say(one(".finding").textContent.split(":").slice(0, 2).join(":"));)");
+  CHECK(said == Words{"Instructions,FP64,Line,Text 23 0 0", "3|2|flux.cpp:1|u(i) *= 0.3;  // </script><img src=x>",
+                      "100||[10 others]|,5||[no line of yours]|,298|2|TOTAL|",
+                      "warning unintended-fp64 at flux.cpp:1"});
+}
+
 TEST_CASE_FIXTURE(Scratch, "bytes that other rules would add to a closure are not called unread") {
   Site site = cuda_site(600, "Flux", Mechanism::constant);
   site.policy = Policy::mdrange;

@@ -1,4 +1,4 @@
-// What a kernel's row opens to: the answer in words first, then its bytes, members and facts.
+// What a kernel's row opens to: the answer in words first, then its lines, bytes, members and facts.
 const membersAtOnce = 80;
 const useOfLetter = { y: "yes", m: "maybe", n: "no" };
 
@@ -36,7 +36,7 @@ function levelsThatFit(members) {
 
 function memberTable(kernel) {
   const { layout, uses } = kernel.details;
-  if (layout == null) return note("The members are not known. They come from a build with -g: see kstat explain.");
+  if (layout == null) return note("The members are not known. Build with $(kstat flags --debug).");
   const members = (membersOfLayout.get(layout) ?? []).map((member, i) => ({ ...member, use: useOfLetter[uses?.[i]] }));
   const overhead = segmentsOf(kernel).find(({ kind }) => kind === "overhead");
   if (overhead) members.push({ ...overhead, depth: 0, level: 0 });
@@ -60,6 +60,27 @@ function memberTable(kernel) {
   };
   show(levelsThatFit(members));
   return holder;
+}
+
+// The line that matters most is in bold. A figure that is zero on every line is left out.
+function codeLineTable({ details }) {
+  const lines = codeLinesOfKernel.get(details.kernel);
+  if (!lines) return null;
+  const figure = (title, name) => numberColumn(title, (line) => line[name] || null);
+  const columns = [
+    figure("Instructions", "instructions"),
+    figure("Stack accesses", "stack_accesses"),
+    figure("Spills", "spill_accesses"),
+    figure("FP64", "fp64_ops"),
+    figure("CAS loops", "cas_loops"),
+    figure("64-bit divisions", "int64_divisions"),
+    { title: "Line", kind: "narrow", value: ({ place }) => place },
+    { title: "Text", kind: "name", value: ({ text }) => text, show: ({ text }) => text && element("code", {}, text) },
+  ];
+  const table = plainTable(columns, lines, (line) => (line.is_marked ? "strong" : null));
+  // Its width is known once it is in the page.
+  queueMicrotask(() => fit(table));
+  return element("div", { class: "code-lines" }, element("h3", {}, "By source line"), explained(table));
 }
 
 function factList({ details, evidence }) {
@@ -87,5 +108,5 @@ function kernelDetails(kernel) {
   if (!kernel.details) return leftOutNote();
   const scale = bytesOf(kernel);
   const bytes = scale > 0 && [byteBar(kernel, scale, true), barLegend([kernel], scale), memberTable(kernel)];
-  return [sentences(kernel), adviceList(kernel), bytes, factList(kernel)];
+  return [sentences(kernel), adviceList(kernel), codeLineTable(kernel), bytes, factList(kernel)];
 }

@@ -2,6 +2,7 @@
 const mechanisms = ["argument", "constant", "global", "host"];
 const segmentsOfLayout = groupBy(data.segments, ({ layout }) => layout);
 const membersOfLayout = groupBy(data.members, ({ layout }) => layout);
+const codeLinesOfKernel = groupBy(data.code_lines, ({ kernel }) => kernel);
 for (const details of data.details) data.kernels[details.kernel].details = Object.assign(details, { lines: [] });
 for (const line of data.lines) data.kernels[line.kernel].details.lines.push(line);
 
