@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "classify/type_text.hpp"
 #include "model/findings/code_lines.hpp"
 #include "model/findings/slow_code.hpp"
 #include "render/units.hpp"
@@ -41,6 +42,13 @@ std::string stack_message(const DeviceCode& code, const LineCounts* line) {
                      accesses);
 }
 
+// With KOKKOS_ENABLE_HIP_MULTIPLE_KERNEL_INSTANTIATIONS, Kokkos also compiles a kernel for small blocks, with more
+// registers, and launches that one if the other spills.
+bool avoids_its_spills(const DeviceCode& code) {
+  return code.spills == true && starts_with(code.arch, "gfx") && code.least_registers &&
+         code.least_registers < code.registers && code.registers < nearly_all_registers;
+}
+
 Finding stack_finding(const KernelRow& row, const DeviceCode& code) {
   const bool spills = code.spills == true;
   const LineCounts* const line = spills ? line_with_most_spills(code) : line_with_most_stack(code);
@@ -63,7 +71,7 @@ Finding stack_finding(const KernelRow& row, const DeviceCode& code) {
 
 std::vector<Finding> code_findings(const KernelRow& row, const DeviceCode& code) {
   std::vector<Finding> findings = slow_code(row, code);
-  if (code.stack_bytes > 0U && !row.is_kokkos_own())
+  if (code.stack_bytes > 0U && !row.is_kokkos_own() && !avoids_its_spills(code))
     findings.insert(code.spills == true ? findings.begin() : findings.end(), stack_finding(row, code));
   return findings;
 }

@@ -129,7 +129,8 @@ int explain_lines(load::Build& build, const KernelRow& row, const ExplainOptions
     throw Error(fmt::format("{}: the instructions of {} are not known: {}", options.database, options.kernel,
                             why_uncounted(row)));
   const DeviceCode& code = *row.code;
-  const std::string why_no_registers = load::add_live_registers(build.profile(), row.kernel->site.value(), code.arch);
+  const std::string why_no_registers =
+      code.lines.empty() ? "" : load::add_live_registers(build.profile(), row.kernel->site.value(), code.arch);
   SourceTexts texts;
   std::vector<LineRow> rows = line_rows(row, code, options.how.rows_shown(), texts);
   const Page page = lines_page(row, code, rows, why_no_registers);

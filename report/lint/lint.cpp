@@ -93,7 +93,9 @@ class Linter {
     for (const LintRule<Subject>& rule : rules) {
       if (!rule.test(subject)) continue;
       const bool is_sure = rule.is_certain != nullptr && rule.is_certain(subject);
-      add({rule.name, rule.remedy}, Fault{is_sure, rule.message(subject)}, finding);
+      LintFinding placed = finding;
+      if (rule.source != nullptr) placed.source = rule.source(subject);
+      add({rule.name, rule.remedy}, Fault{is_sure, rule.message(subject)}, std::move(placed));
     }
   }
 

@@ -4,6 +4,7 @@
 
 #include "classify/launch_limits.hpp"
 #include "classify/names.hpp"
+#include "model/findings/code_lines.hpp"
 #include "render/units.hpp"
 
 namespace kstat {
@@ -187,7 +188,8 @@ const std::vector<LintRule<KernelRow>>& kernel_rules() {
              return std::string("Each thread copies the closure to its stack, in slow local memory.");
            },
        .remedy = "Inline each function that is passed a member's address, or try kstat tune --set KERNEL=constant "
-                 "--build CMD."},
+                 "--build CMD.",
+       .source = [](Row row) { return source_of(line_with_most_stack(row.resources())); }},
   };
   return rules;
 }

@@ -12,6 +12,7 @@ struct LintRule {
   bool (*is_certain)(const Subject&) = nullptr;  // Only then is its finding an error.
   std::string (*message)(const Subject&);
   std::string_view remedy;
+  SourceLine (*source)(const Subject&) = nullptr;  // Null where the kernel's own line has to do.
 };
 
 const std::vector<LintRule<Suspect>>& member_rules();

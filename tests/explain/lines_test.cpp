@@ -44,7 +44,14 @@ DeviceCode spilling() {
   return code;
 }
 
-void save_code(const std::string& path, const std::vector<DeviceCode>& all, const Site& site = host_site(64, "Flux")) {
+// Kokkos's own code for a team has divisions and a compare-and-swap loop.
+Site team_site() {
+  Site site = host_site(64, "Flux");
+  site.policy = Policy::team;
+  return site;
+}
+
+void save_code(const std::string& path, const std::vector<DeviceCode>& all, const Site& site = team_site()) {
   Sample sample(std::hash<std::string>()(path));
   sample.launch("flux", site, 3);
   if (!all.empty()) sample.profile.device_code[sample.profile.sites.begin()->first] = all;
@@ -60,7 +67,7 @@ Words placed_findings(const Words& command, const std::string& rule_column) {
   return found;
 }
 
-Words findings_of(const DeviceCode& code, const Site& site = host_site(64, "Flux")) {
+Words findings_of(const DeviceCode& code, const Site& site = team_site()) {
   std::filesystem::remove("app.db");
   save_code("app.db", {code}, site);
   return placed_findings({"explain", "app.db", "flux"}, "rule");
@@ -166,10 +173,16 @@ TEST_CASE_FIXTURE(Scratch, "a slow operation is a finding only if it surely is t
 
   const DeviceCode bare =
       without_lines({.instructions = 9, .fp64_round_trips = 2, .cas_loops = 1, .int64_divisions = 1});
-  CHECK(findings_of(bare).size() == 3);
   Site site = host_site(64, "Flux");
-  site.pattern = Pattern::reduce;
+  CHECK(findings_of(bare, site).size() == 3);
+  CHECK(findings_of(code_of({{{}, {.instructions = 9, .int64_divisions = 1}}}), site) ==
+        Words{"int64-division  1 division of 64-bit integers"});
+  site.policy = Policy::mdrange;
   CHECK(findings_of(bare, site).size() == 2);
+  site.policy = Policy::range;
+  site.pattern = Pattern::scan;
+  CHECK(findings_of(bare, site).size() == 1);
+  site.pattern = Pattern::for_each;
   site.policy = Policy::team;
   CHECK(findings_of(bare, site) == Words{"unintended-fp64  2 float results calculated in FP64"});
   CHECK(contains(explained({"flux"}), "cannot tell your slow operations from"));
@@ -179,6 +192,25 @@ TEST_CASE_FIXTURE(Scratch, "a slow operation is a finding only if it surely is t
   site.functor_type = "cub::DeviceReduceKernel<float>";
   CHECK(findings_of(bare, site).empty());
   CHECK(findings_of(spilling(), host_site(64, "Kokkos::Impl::ViewFill<int>")).empty());
+}
+
+TEST_CASE_FIXTURE(Scratch,
+                  "spills are no finding if HIP's Kokkos has the kernel with more registers to launch instead") {
+  DeviceCode code = spilling();
+  code.arch = "gfx90a";
+  code.registers = code.least_registers = 128;
+  CHECK(findings_of(code).size() == 2);
+  code.registers = 160;
+  CHECK(findings_of(code) == Words{"cas-loop 4 1 compare-and-swap loop"});
+  code.registers = 512;
+  CHECK(findings_of(code).size() == 2);
+}
+
+TEST_CASE_FIXTURE(Scratch, "lint places a closure on the stack at the line with the most stack accesses") {
+  DeviceCode code = spilling();
+  code.reads.copies_to_stack = true;
+  save_code("app.db", {code});
+  CHECK(rows_with(json_rows({"lint", "app.db"}, "findings"), "rule", "closure-on-stack").at(0).at("line") == "2");
 }
 
 TEST_CASE_FIXTURE(Scratch, "a kernel that Kokkos does not launch is explained with no word of mechanisms") {

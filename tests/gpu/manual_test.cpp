@@ -16,7 +16,7 @@ TEST_CASE_FIXTURE(Scratch, "the manual's commands for nvcc print what it shows")
   // The tutorial's first steps leave this database.
   must(kstat({"run", "-o", "before.db", "--", build_path("examples/bin/simulation")}));
   const Example source{0, "source=" + source_path(""), {}};
-  for (const char* page : {"README.md", "docs/tutorial.md", "docs/tuning.md", "docs/lint.md"}) {
+  for (const char* page : {"README.md", "docs/tutorial.md", "docs/tuning.md", "docs/lint.md", "docs/slow-code.md"}) {
     std::vector<Example> examples = examples_in(read_file(source_path(page)), Needs::nvcc);
     REQUIRE(examples.size() >= 2);
     examples.insert(examples.begin(), source);

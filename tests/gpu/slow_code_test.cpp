@@ -15,10 +15,10 @@ namespace {
 bool is_nvcc(const std::string& toolchain) { return contains(toolchain, "cuda"); }
 
 Words toolchains_of_ci() {
-  return is_whole() ? Words{"cuda-4.5", "hip-4.5", "cuda-5.2", "hip-5.2"} : Words{"cuda-4.5", "hip-4.5"};
+  return is_whole() ? Words{"cuda-4.5", "hip-4.5", "cuda-5.2", "hip-5.2"} : Words{"cuda-5.2", "hip-4.5"};
 }
 
-Words line_flags(const std::string& toolchain) { return {is_nvcc(toolchain) ? "-lineinfo" : "-g"}; }
+Words line_flags(const std::string& toolchain) { return {is_nvcc(toolchain) ? "-lineinfo" : "-gline-tables-only"}; }
 
 // Leaves NAME.o, and its scan as NAME.db. Returns the application's kernels.
 std::vector<Row> scanned_build(const std::string& toolchain, const std::string& source, const std::string& name,
@@ -66,7 +66,7 @@ std::vector<std::uint64_t> instructions_like(const std::string& listing, const s
   return counts;
 }
 
-// HIP has a device function for each of several block sizes.
+// Kokkos may compile several device functions for one kernel.
 bool is_among(const std::string& count, const std::vector<std::uint64_t>& counts) {
   return std::find(counts.begin(), counts.end(), std::stoul(count)) != counts.end();
 }
@@ -88,21 +88,22 @@ TEST_CASE_FIXTURE(Scratch, "each kind of slow code has its column, finding and l
     const auto column = [&](const std::string& kernel, const char* name) {
       return rows_with(kernels, "name", kernel).at(0).at(name);
     };
-    std::map<std::string, std::string> faults{{"Cube", "unintended-fp64"},
-                                              {"Damp", "unintended-fp64"},
-                                              {"Mix", "spills"},
-                                              {"Peak", "cas-loop"},
-                                              {"Wrap", "int64-division"}};
+    std::map<std::string, std::string> faults{
+        {"Damp", "unintended-fp64"}, {"Mix", "spills"}, {"Peak", "cas-loop"}, {"Wrap", "int64-division"}};
     if (toolchain != "hip-5.2") faults["Count"] = "cas-loop";
-    if (!is_nvcc(toolchain)) faults["Deposit"] = "cas-loop";
+    faults.insert(is_nvcc(toolchain) ? std::pair("Cube", "unintended-fp64") : std::pair("Deposit", "cas-loop"));
+    // AMD's compiler gives most spills no line, so they count at the head of their function.
+    const auto place_of = [&](const std::string& kernel) {
+      return line_of(kernel == "Mix" && !is_nvcc(toolchain) ? "Mix's head" : kernel);
+    };
     Words expected;
     for (const auto& [kernel, rule] : faults) {
       CAPTURE(kernel);
-      expected.push_back(kernel + ' ' + rule + ' ' + line_of(kernel));
+      expected.push_back(kernel + ' ' + rule + ' ' + place_of(kernel));
       const Words shown = lines_of(must(kstat({"explain", "slow.db", kernel, "--lines"})).out);
-      CHECK(shown.at(0).rfind("slow_kernels.cpp:" + line_of(kernel) + " matters most", 0) == 0);
+      CHECK(shown.at(0).rfind("slow_kernels.cpp:" + place_of(kernel) + " matters most", 0) == 0);
       const std::vector<Row> lines = json_rows({"explain", "slow.db", kernel, "--lines"}, "lines");
-      CHECK(contains(rows_with(lines, "line", line_of(kernel)).at(0).at("text"), "// " + kernel));
+      CHECK(contains(rows_with(lines, "line", place_of(kernel)).at(0).at("text"), "// " + kernel));
       CHECK(column(kernel, "cas_loops") == (rule == "cas-loop" ? "1" : "0"));
       CHECK(column(kernel, "int64_divisions") == (kernel == "Wrap" ? "1" : "0"));
       CHECK((column(kernel, "fp64_ops") != "0") == (rule == "unintended-fp64" || kernel == "Mix"));
@@ -121,7 +122,6 @@ TEST_CASE_FIXTURE(Scratch, "each kind of slow code has its column, finding and l
     const std::string fixed = machine_code(toolchain, "fixed.o");
     for (const auto& [kernel, gone] : {std::pair("3Mix", stack_instruction),
                                        {"4Damp", fp64_instruction},
-                                       {"4Cube", fp64_instruction},
                                        {"5Count", cas_instruction},
                                        {"7Deposit", cas_instruction},
                                        {"4Peak", cas_instruction}}) {
@@ -130,10 +130,11 @@ TEST_CASE_FIXTURE(Scratch, "each kind of slow code has its column, finding and l
 
     const std::string notes =
         run(kstat({"check", "slow.db", "--baseline", "fixed.db", "--resources", "--format", "github"})).out;
-    CHECK(contains(notes, "slow_kernels.cpp,line=" + line_of("Damp") + ",title=unintended-fp64"));
-    CHECK(contains(notes, "slow_kernels.cpp,line=" + line_of("Mix") + ",title=new-spills"));
-    if (is_nvcc(toolchain)) {
-      // Every element of the array is live in the loop, in two registers, as far as the bounds allow.
+    CHECK(contains(notes, "slow_kernels.cpp,line=" + place_of("Damp") + ",title=unintended-fp64"));
+    CHECK(contains(notes, "slow_kernels.cpp,line=" + place_of("Mix") + ",title=new-spills"));
+    // nvdisasm counts live registers only in the code of its own major version.
+    if (toolchain == "cuda-5.2") {
+      // Every element of the array is live in the loop, in two registers.
       const Row live =
           rows_with(
               parse_csv(

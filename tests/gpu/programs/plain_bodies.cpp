@@ -48,15 +48,15 @@ void team_reduce(Floats a, float& r) {
   Kokkos::parallel_reduce(
       Team(8, 32), KOKKOS_LAMBDA(const Member& t, float& s) { s += a(t.league_rank()); }, r);
 }
-void team_nested(Floats a, long n) {
+void team_nested(Floats a, int n) {
   Kokkos::parallel_for(
       Team(8, 32), KOKKOS_LAMBDA(const Member& t) {
         Kokkos::View<float*, Kokkos::DefaultExecutionSpace::scratch_memory_space> scratch(t.team_scratch(0), n);
         float sum;
         Kokkos::parallel_reduce(
-            Kokkos::TeamThreadRange(t, n), [&](long i, float& s) { s += scratch(i); }, sum);
-        Kokkos::parallel_scan(Kokkos::TeamThreadRange(t, n), [&](long i, float& s, bool) { s += a(i); });
-        Kokkos::parallel_scan(Kokkos::ThreadVectorRange(t, n), [&](long i, float& s, bool f) {
+            Kokkos::TeamThreadRange(t, n), [&](int i, float& s) { s += scratch(i); }, sum);
+        Kokkos::parallel_scan(Kokkos::TeamThreadRange(t, n), [&](int i, float& s, bool) { s += a(i); });
+        Kokkos::parallel_scan(Kokkos::ThreadVectorRange(t, n), [&](int i, float& s, bool f) {
           s += a(i);
           if (f) a(i) = s;
         });
