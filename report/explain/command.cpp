@@ -200,7 +200,7 @@ int explain(const ExplainOptions& options) {
     return exit_bad_input;
   }
   const KernelRow& row = *choice.matches.front();
-  const std::string failure = options.lines ? "" : find_layout(profile, row, options);
+  const std::string failure = find_layout(profile, row, options);
   if (row.site != nullptr && row.site->backend > Backend::host) load::add_missing_reads(profile);
   build->take_new_facts();
   if (options.lines) return explain_lines(*build, row, options);

@@ -51,10 +51,16 @@ Site team_site() {
   return site;
 }
 
-void save_code(const std::string& path, const std::vector<DeviceCode>& all, const Site& site = team_site()) {
+void save_code(const std::string& path, const std::vector<DeviceCode>& all, const Site& site = team_site(),
+               const std::string& member_type = "Grid") {
   Sample sample(std::hash<std::string>()(path));
   sample.launch("flux", site, 3);
-  if (!all.empty()) sample.profile.device_code[sample.profile.sites.begin()->first] = all;
+  const Id id = sample.profile.sites.begin()->first;
+  if (!all.empty()) sample.profile.device_code[id] = all;
+  if (!member_type.empty()) {
+    sample.profile.layouts[id].from_debug_info = true;
+    sample.profile.layouts[id].members = {{0, false, "data", member_type, 0, 64, 8}};
+  }
   sample.save(path);
 }
 
@@ -67,9 +73,9 @@ Words placed_findings(const Words& command, const std::string& rule_column) {
   return found;
 }
 
-Words findings_of(const DeviceCode& code, const Site& site = team_site()) {
+Words findings_of(const DeviceCode& code, const Site& site = team_site(), const std::string& member_type = "Grid") {
   std::filesystem::remove("app.db");
-  save_code("app.db", {code}, site);
+  save_code("app.db", {code}, site, member_type);
   return placed_findings({"explain", "app.db", "flux"}, "rule");
 }
 
@@ -173,15 +179,22 @@ TEST_CASE_FIXTURE(Scratch, "a slow operation is a finding only if it surely is t
 
   const DeviceCode bare =
       without_lines({.instructions = 9, .fp64_round_trips = 2, .cas_loops = 1, .int64_divisions = 1});
+  const DeviceCode loops = without_lines({.instructions = 9, .cas_loops = 1});
+  const DeviceCode divides = code_of({{{}, {.instructions = 9, .int64_divisions = 1}}});
   Site site = host_site(64, "Flux");
+  CHECK(findings_of(loops, site).size() == 1);
+  CHECK(findings_of(divides, site) == Words{"int64-division  1 division of 64-bit integers"});
   CHECK(findings_of(bare, site).size() == 3);
-  CHECK(findings_of(code_of({{{}, {.instructions = 9, .int64_divisions = 1}}}), site) ==
-        Words{"int64-division  1 division of 64-bit integers"});
+  CHECK(findings_of(bare, site, "Kokkos::Random_XorShift64_Pool<Kokkos::Cuda>").size() == 1);
+  // With no members known, a loop and a division together may be a pool's.
+  CHECK(findings_of(bare, site, "").size() == 1);
+  CHECK(findings_of(loops, site, "").size() == 1);
   site.policy = Policy::mdrange;
-  CHECK(findings_of(bare, site).size() == 2);
+  CHECK(findings_of(loops, site).size() == 1);
+  CHECK(findings_of(divides, site).empty());
   site.policy = Policy::range;
   site.pattern = Pattern::scan;
-  CHECK(findings_of(bare, site).size() == 1);
+  CHECK(findings_of(loops, site).empty());
   site.pattern = Pattern::for_each;
   site.policy = Policy::team;
   CHECK(findings_of(bare, site) == Words{"unintended-fp64  2 float results calculated in FP64"});

@@ -18,7 +18,11 @@ Words toolchains_of_ci() {
   return is_whole() ? Words{"cuda-4.5", "hip-4.5", "cuda-5.2", "hip-5.2"} : Words{"cuda-5.2", "hip-4.5"};
 }
 
-Words line_flags(const std::string& toolchain) { return {is_nvcc(toolchain) ? "-lineinfo" : "-gline-tables-only"}; }
+// What `kstat flags --debug` gives for lines and members.
+Words debug_flags(const std::string& toolchain) {
+  return hook_flags() +
+         (is_nvcc(toolchain) ? Words{"-g", "-lineinfo"} : Words{"-gline-tables-only", "-Xarch_host", "-g"});
+}
 
 // Leaves NAME.o, and its scan as NAME.db. Returns the application's kernels.
 std::vector<Row> scanned_build(const std::string& toolchain, const std::string& source, const std::string& name,
@@ -83,7 +87,7 @@ TEST_CASE_FIXTURE(Scratch, "each kind of slow code has its column, finding and l
   for (const std::string& toolchain : toolchains_of_ci()) {
     CAPTURE(toolchain);
     const Scratch folder;
-    const Words flags = hook_flags() + line_flags(toolchain);
+    const Words flags = debug_flags(toolchain);
     const std::vector<Row> kernels = scanned_build(toolchain, source, "slow", flags + Words{"-DSLOW"});
     const auto column = [&](const std::string& kernel, const char* name) {
       return rows_with(kernels, "name", kernel).at(0).at(name);
@@ -92,10 +96,11 @@ TEST_CASE_FIXTURE(Scratch, "each kind of slow code has its column, finding and l
         {"Damp", "unintended-fp64"}, {"Mix", "spills"}, {"Peak", "cas-loop"}, {"Wrap", "int64-division"}};
     if (toolchain != "hip-5.2") faults["Count"] = "cas-loop";
     faults.insert(is_nvcc(toolchain) ? std::pair("Cube", "unintended-fp64") : std::pair("Deposit", "cas-loop"));
-    // AMD's compiler gives most spills no line, so they count at the head of their function.
-    const auto place_of = [&](const std::string& kernel) {
-      return line_of(kernel == "Mix" && !is_nvcc(toolchain) ? "Mix's head" : kernel);
-    };
+    // Which of Mix's three loops spills most is the compiler's choice.
+    const std::string spilling =
+        rows_with(json_rows({"explain", "slow.db"}, "findings"), "name", "Mix").at(0).at("line");
+    CHECK(contains(lines_of(read_file(source)).at(std::stoul(spilling) - 1), "now[s]"));
+    const auto place_of = [&](const std::string& kernel) { return kernel == "Mix" ? spilling : line_of(kernel); };
     Words expected;
     for (const auto& [kernel, rule] : faults) {
       CAPTURE(kernel);
@@ -103,7 +108,8 @@ TEST_CASE_FIXTURE(Scratch, "each kind of slow code has its column, finding and l
       const Words shown = lines_of(must(kstat({"explain", "slow.db", kernel, "--lines"})).out);
       CHECK(shown.at(0).rfind("slow_kernels.cpp:" + place_of(kernel) + " matters most", 0) == 0);
       const std::vector<Row> lines = json_rows({"explain", "slow.db", kernel, "--lines"}, "lines");
-      CHECK(contains(rows_with(lines, "line", place_of(kernel)).at(0).at("text"), "// " + kernel));
+      CHECK(contains(rows_with(lines, "line", place_of(kernel)).at(0).at("text"),
+                     kernel == "Mix" ? "now[s]" : "// " + kernel));
       CHECK(column(kernel, "cas_loops") == (rule == "cas-loop" ? "1" : "0"));
       CHECK(column(kernel, "int64_divisions") == (kernel == "Wrap" ? "1" : "0"));
       CHECK((column(kernel, "fp64_ops") != "0") == (rule == "unintended-fp64" || kernel == "Mix"));
@@ -150,15 +156,15 @@ TEST_CASE_FIXTURE(Scratch, "each kind of slow code has its column, finding and l
 
 TEST_CASE_FIXTURE(Scratch, "Kokkos's own divisions and loops around a functor give no finding") {
   const std::string source = source_path("tests/gpu/programs/plain_bodies.cpp");
-  for (const std::string toolchain : {"cuda-4.5", "hip-4.5", "cuda-5.2", "hip-5.2"}) {
+  for (const std::string& toolchain : toolchains_of_ci()) {
     for (const bool has_lines : {false, true}) {
-      if (has_lines && !is_whole() && contains(toolchain, "5.2")) continue;
+      if (!has_lines && !is_whole()) continue;
       CAPTURE(toolchain);
       CAPTURE(has_lines);
       const Scratch folder;
       const std::vector<Row> kernels =
-          scanned_build(toolchain, source, "app", has_lines ? line_flags(toolchain) : Words{});
-      CHECK(kernels.size() == 11);
+          scanned_build(toolchain, source, "app", has_lines ? debug_flags(toolchain) : Words{});
+      CHECK(kernels.size() == 12);
       CHECK(rows_with(kernels, "int64_divisions", "").empty());
       CHECK(rows_with(kernels, "int64_divisions", "0").size() < kernels.size());
       CHECK(code_findings_in("app.db") == Words{});

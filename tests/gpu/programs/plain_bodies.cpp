@@ -1,5 +1,6 @@
 // Kernels of each pattern and policy whose bodies have no costly operation, so any in their code is Kokkos's.
 #include <Kokkos_Core.hpp>
+#include <Kokkos_Random.hpp>
 
 using Floats = Kokkos::View<float*>;
 using Long = Kokkos::IndexType<long>;
@@ -47,6 +48,14 @@ void team_for(Floats a) {
 void team_reduce(Floats a, float& r) {
   Kokkos::parallel_reduce(
       Team(8, 32), KOKKOS_LAMBDA(const Member& t, float& s) { s += a(t.league_rank()); }, r);
+}
+void random_for(Floats a, Kokkos::Random_XorShift64_Pool<> pool) {
+  Kokkos::parallel_for(
+      8, KOKKOS_LAMBDA(int i) {
+        auto generator = pool.get_state();
+        a(i) += generator.frand();
+        pool.free_state(generator);
+      });
 }
 void team_nested(Floats a, int n) {
   Kokkos::parallel_for(

@@ -79,7 +79,7 @@ struct Mix {
   static constexpr int species = 72;
   Kokkos::View<double**> amounts;
   int steps;
-  KOKKOS_FUNCTION void operator()(int i) const {  // Mix's head
+  KOKKOS_FUNCTION void operator()(int i) const {
     double now[species];
 #pragma unroll
     for (int s = 0; s < species; ++s) now[s] = amounts(i, s);
