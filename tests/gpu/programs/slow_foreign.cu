@@ -103,3 +103,6 @@ extern "C" __global__ void wave(float* data) { data[threadIdx.x] = sinf(data[thr
 
 // Nor is FP64 that was meant.
 extern "C" __global__ void precise(float* out, const double* in) { out[threadIdx.x] = 0.3 * in[threadIdx.x] * out[0]; }
+
+// Nor is the loop that ptxas adds in case this pointer is to shared memory.
+extern "C" __global__ void indirect(double* volatile* sum) { atomicAdd(*sum, 1.0); }
