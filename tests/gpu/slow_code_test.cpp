@@ -80,7 +80,7 @@ constexpr const char* fp64_instruction = R"(\bD(ADD|MUL|FMA|SETP)\b|\.F64|v_\w+_
 constexpr const char* cas_instruction = R"(\.CAS|cmpswap)";
 
 TEST_CASE_FIXTURE(Scratch, "each kind of slow code has its column, finding and line, and its remedy removes it") {
-  const std::string source = source_path("tests/gpu/programs/slow_kernels.cpp");
+  const std::string source = source_path("tests/gpu/programs/slow_kernels.cu");
   const auto line_of = [&](const std::string& kernel) {
     return lines_of(must({"sed", "-n", "\\|// " + kernel + "$|=", source}).out).at(0);
   };
@@ -106,7 +106,7 @@ TEST_CASE_FIXTURE(Scratch, "each kind of slow code has its column, finding and l
       CAPTURE(kernel);
       expected.push_back(kernel + ' ' + rule + ' ' + place_of(kernel));
       const Words shown = lines_of(must(kstat({"explain", "slow.db", kernel, "--lines"})).out);
-      CHECK(shown.at(0).rfind("slow_kernels.cpp:" + place_of(kernel) + " matters most", 0) == 0);
+      CHECK(shown.at(0).rfind("slow_kernels.cu:" + place_of(kernel) + " matters most", 0) == 0);
       const std::vector<Row> lines = json_rows({"explain", "slow.db", kernel, "--lines"}, "lines");
       CHECK(contains(rows_with(lines, "line", place_of(kernel)).at(0).at("text"),
                      kernel == "Mix" ? "now[s]" : "// " + kernel));
@@ -136,8 +136,8 @@ TEST_CASE_FIXTURE(Scratch, "each kind of slow code has its column, finding and l
 
     const std::string notes =
         run(kstat({"check", "slow.db", "--baseline", "fixed.db", "--resources", "--format", "github"})).out;
-    CHECK(contains(notes, "slow_kernels.cpp,line=" + place_of("Damp") + ",title=unintended-fp64"));
-    CHECK(contains(notes, "slow_kernels.cpp,line=" + place_of("Mix") + ",title=new-spills"));
+    CHECK(contains(notes, "slow_kernels.cu,line=" + place_of("Damp") + ",title=unintended-fp64"));
+    CHECK(contains(notes, "slow_kernels.cu,line=" + place_of("Mix") + ",title=new-spills"));
     // nvdisasm counts live registers only in the code of its own major version.
     if (toolchain == "cuda-5.2") {
       // Every element of the array is live in the loop, in two registers.
@@ -155,7 +155,7 @@ TEST_CASE_FIXTURE(Scratch, "each kind of slow code has its column, finding and l
 }
 
 TEST_CASE_FIXTURE(Scratch, "Kokkos's own divisions and loops around a functor give no finding") {
-  const std::string source = source_path("tests/gpu/programs/plain_bodies.cpp");
+  const std::string source = source_path("tests/gpu/programs/plain_bodies.cu");
   for (const std::string& toolchain : toolchains_of_ci()) {
     for (const bool has_lines : {false, true}) {
       if (!has_lines && !is_whole()) continue;

@@ -1,4 +1,5 @@
 // Kernels of each pattern and policy whose bodies have no costly operation, so any in their code is Kokkos's.
+// It needs Kokkos 4.
 #include <Kokkos_Core.hpp>
 #include <Kokkos_Random.hpp>
 

@@ -1,5 +1,5 @@
 // With -DSLOW, each kernel has one fault. Without it, each has the remedy that kstat gives for that fault.
-// A comment at the end of a line names the kernel whose fault is there.
+// A comment at the end of a line names the kernel whose fault is there. It needs Kokkos 4.
 #include <Kokkos_Core.hpp>
 
 using Floats = Kokkos::View<float*>;
