@@ -160,9 +160,17 @@ bool hides_lambdas_function(std::string_view type) {
   return mentions_nvcc_wrapper(type) || type.find(clang_lambda) != npos;
 }
 
+bool may_mention_two_lambdas(std::string_view type) {
+  const std::size_t first = type.find("lambda");
+  return mentions_nvcc_wrapper(type) || type.find("$_") != npos ||
+         (first != npos && type.find("lambda", first + 1) != npos);
+}
+
 std::uint64_t count_lambdas(std::string_view type) {
   std::uint64_t count = 0;
   for (std::size_t at = 0; at < type.size(); ++at) {
+    const char first = type[at];
+    if (first >= 'A' && first <= 'z' && first != '_' && first != 'l') continue;  // Most can start none of these.
     const std::string_view rest = type.substr(at);
     if (starts_wrapper(rest)) {
       ++count;  // Its captures are among its arguments, so those are searched too.

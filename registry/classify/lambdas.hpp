@@ -46,6 +46,7 @@ std::string_view wrapper_that_calls(std::string_view function);
 bool is_nvcc_array_type(std::string_view type);
 
 // Whether there is a lambda anywhere in the name, as in that of a loop helper.
+bool may_mention_two_lambdas(std::string_view type);
 bool mentions_lambda(std::string_view type);
 // The same for nvcc's wrapper. This one also takes a mangled name.
 bool mentions_nvcc_wrapper(std::string_view name);

@@ -37,7 +37,9 @@ TypeName parse(std::string_view text, int depth);
 std::vector<TypeName> parse_list(std::string_view text, int depth) {
   std::vector<TypeName> types;
   if (trimmed(text).empty()) return types;
-  for (const std::string_view part : split_outside_brackets(text, ',')) types.push_back(parse(part, depth + 1));
+  const std::vector<std::string_view> parts = split_outside_brackets(text, ',');
+  types.reserve(parts.size());
+  for (const std::string_view part : parts) types.push_back(parse(part, depth + 1));
   return types;
 }
 
@@ -134,7 +136,9 @@ TypeName parse(std::string_view text, int depth) {
   } else {
     constexpr std::array<std::string_view, 3> anonymous{"(anonymous namespace)", "{anonymous}", "<unnamed>"};
     constexpr std::array<std::string_view, 3> inlined{"", "__cxx11", "__1"};
-    for (const std::string_view part : split_outside_brackets(without_result_type(text), ':')) {
+    const std::vector<std::string_view> parts = split_outside_brackets(without_result_type(text), ':');
+    type.components.reserve(parts.size() / 2 + 1);  // There is an empty part in each `::`.
+    for (const std::string_view part : parts) {
       if (is_among(part, anonymous) || starts_with(part, "_GLOBAL__N_")) {
         type.is_local = true;
       } else if (!is_among(part, inlined)) {

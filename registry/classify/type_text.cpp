@@ -1,6 +1,7 @@
 #include "classify/type_text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "support/npos.hpp"
@@ -9,6 +10,13 @@ namespace kstat {
 namespace {
 
 bool is_closing_bracket(char c) { return c == '>' || c == ')' || c == ']' || c == '}'; }
+
+// The characters that are brackets, or can start a false one. A search for brackets passes over all others.
+constexpr std::array<bool, 256> is_notable = [] {
+  std::array<bool, 256> all{};
+  for (const char c : std::string_view("<>()[]{}o-'")) all[static_cast<unsigned char>(c)] = true;
+  return all;
+}();
 
 std::size_t operator_name(std::string_view text) {
   for (const std::string_view name :
@@ -48,6 +56,7 @@ std::size_t closing_bracket(std::string_view text, std::size_t open) {
   std::size_t depth = 0;
   std::uint64_t parentheses = 0;  // A bit for each open bracket, the innermost lowest. Directly in one, `>` compares.
   for (std::size_t i = open; i < text.size(); ++i) {
+    if (!is_notable[static_cast<unsigned char>(text[i])]) continue;
     if (const std::size_t skip = false_bracket(text, i)) {
       i += skip - 1;
     } else if (is_opening_bracket(text[i])) {
@@ -63,8 +72,10 @@ std::size_t closing_bracket(std::string_view text, std::size_t open) {
 
 std::vector<std::string_view> split_outside_brackets(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
+  parts.reserve(8);
   std::size_t start = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
+    if (!is_notable[static_cast<unsigned char>(text[i])] && text[i] != separator) continue;
     if (const std::size_t skip = false_bracket(text, i)) {
       i += skip - 1;
     } else if (is_opening_bracket(text[i])) {

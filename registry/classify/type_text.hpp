@@ -24,11 +24,14 @@ struct TemplateText {
 // Empty unless the whole text is `name<arguments>`.
 std::optional<TemplateText> split_template(std::string_view type);
 
+// Most texts differ in the first character, whose test saves a call.
 inline bool starts_with(std::string_view text, std::string_view prefix) {
-  return text.size() >= prefix.size() && std::string_view(text.data(), prefix.size()) == prefix;
+  return text.size() >= prefix.size() && (prefix.empty() || text.front() == prefix.front()) &&
+         std::string_view(text.data(), prefix.size()) == prefix;
 }
 inline bool ends_with(std::string_view text, std::string_view suffix) {
-  return text.size() >= suffix.size() && std::string_view(text.end() - suffix.size(), suffix.size()) == suffix;
+  return text.size() >= suffix.size() && (suffix.empty() || text.back() == suffix.back()) &&
+         std::string_view(text.end() - suffix.size(), suffix.size()) == suffix;
 }
 std::string_view trimmed(std::string_view text);
 

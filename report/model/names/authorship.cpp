@@ -69,6 +69,15 @@ const TypeName* wrapped_in(const TypeName& outer, const Component& component) {
   return nullptr;
 }
 
+// A test that is far quicker than parsing. Most lambdas have Kokkos's name only among their function's parameters.
+bool may_be_kokkos(std::string_view type) {
+  if (starts_with(type, "Kokkos::")) return true;
+  if (!is_lambda_type(type) || type.find("Kokkos") == std::string_view::npos) return false;
+  const std::vector<std::string_view> scopes = split_outside_brackets(type, ':');
+  return hides_lambdas_function(type) || may_mention_two_lambdas(type) ||
+         std::any_of(scopes.begin(), scopes.end(), [](std::string_view scope) { return ends_with(scope, "Kokkos"); });
+}
+
 }  // namespace
 
 Authored authored_functor(const TypeName& type) {
@@ -91,9 +100,7 @@ Author author_of(const Kernel& kernel, const Site* site) {
     return starts_with(display_name(kernel, site), "Kokkos::") ? Author::kokkos : Author::application;
   }
   if (starts_with(type, "desul::")) return Author::kokkos;  // Its atomics' own kernels.
-  const bool may_be_kokkos = starts_with(type, "Kokkos::") || is_lambda_type(type);
-  return may_be_kokkos && type.find("Kokkos") != std::string_view::npos ? author_of(parse_type(type))
-                                                                        : Author::application;
+  return may_be_kokkos(type) ? author_of(parse_type(type)) : Author::application;
 }
 
 bool is_kokkos_source(std::string_view name) {
