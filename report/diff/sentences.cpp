@@ -123,10 +123,10 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
       changes.push_back(change);
     }
   }
-  const bool is_foreign = comparison.is_foreign();
+  const bool lacks_kokkos = comparison.is_foreign();
   TextTable table({{"CHANGE", left},
                    {"BYTES"},
-                   {is_foreign ? "ARGUMENTS" : "CLOSURE"},
+                   {lacks_kokkos ? "ARGUMENTS" : "CLOSURE"},
                    {"MECHANISM", left},
                    {"ARCH", left},
                    {"REGISTERS"},
@@ -146,8 +146,8 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
     table.add({std::string(change_text(change.change)) + (change.guessed ? "?" : ""),
                growth == 0 ? "" : (growth > 0 ? "+" : "") + render::grouped_signed(growth),
                both(change, [](Row row) { return closure_text(row.placement); }),
-               is_foreign ? "" : both(change, [](Row row) { return mechanism_text(row.placement); }), arch_text(change),
-               both(change, registers_text), both(change, stack_text), both(change, occupancy_text),
+               lacks_kokkos ? "" : both(change, [](Row row) { return mechanism_text(row.placement); }),
+               arch_text(change), both(change, registers_text), both(change, stack_text), both(change, occupancy_text),
                code_growth_text(change), both(change, [](Row row) { return grouped(row.totals.launches); }),
                both(change, time_of_one_launch), change.after != nullptr ? new_names[i] : old_names[i]},
               tone_of(change));
@@ -161,7 +161,7 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
 
 Verdict verdict_of(const Comparison& comparison) {
   using Entry = const KernelChange&;
-  const bool is_foreign = comparison.is_foreign();
+  const bool lacks_kokkos = comparison.is_foreign();
   Verdict verdict{Tone::good, {}};
   const auto say = [&](std::uint64_t kernels, const char* noun, const char* rest) {
     if (kernels != 0)
@@ -173,8 +173,8 @@ Verdict verdict_of(const Comparison& comparison) {
   say(count(comparison, [](Entry one) { return one.change == Change::mixed; }), "kernel",
       "mixed: on a better mechanism, but with lower occupancy, a larger stack or new spills");
   say(count(comparison, [](Entry one) { return one.mechanism_steps() == 0 && one.has_worse_resources(); }), "kernel",
-      is_foreign ? "worse, with lower occupancy, a larger stack or new spills"
-                 : "on the same mechanism, with lower occupancy, a larger stack or new spills");
+      lacks_kokkos ? "worse, with lower occupancy, a larger stack or new spills"
+                   : "on the same mechanism, with lower occupancy, a larger stack or new spills");
   if (const std::uint64_t kernels = count(comparison, [](Entry one) { return one.has_new_slow_code(); }); kernels != 0)
     verdict.lines.push_back(counted(kernels, "kernel") + " gained FP64, a compare-and-swap loop or a 64-bit division.");
   if (!verdict.lines.empty()) verdict.tone = Tone::warning;
@@ -184,7 +184,7 @@ Verdict verdict_of(const Comparison& comparison) {
     const Side& side = has_static_info(comparison.before.rows) ? comparison.after : comparison.before;
     verdict = {Tone::warning, {side.name + " has no size information, so no size can be compared."}};
   } else if (verdict.lines.empty()) {
-    verdict.lines.emplace_back(is_foreign ? "No kernel is known to be worse." : "No kernel changed its mechanism.");
+    verdict.lines.emplace_back(lacks_kokkos ? "No kernel is known to be worse." : "No kernel changed its mechanism.");
   }
 
   std::vector<std::string> tally;

@@ -17,7 +17,7 @@ struct Comparison {
 
 inline constexpr const char* guess_notice =
     "In a diff, a ? marks a doubtful match. check holds such a kernel to a new one's mechanism, and to its match's "
-    "resources. With -g on both sides, members make most matches certain.";
+    "resources. With $(kstat flags --debug) on both sides, members make most matches certain.";
 
 // The word for a change in a table's row, and the longer phrase in the verdict, which contains that word.
 std::string_view change_text(Change change);

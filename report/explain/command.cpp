@@ -84,8 +84,7 @@ std::string find_layout(Profile& profile, const KernelRow& row, const ExplainOpt
     return "Kokkos launches this kernel without passing the hook, so kstat cannot find its functor's type";
   }
   if (row.site->source != Source::record) return "only its functor's size was recorded";
-  if (!row.site->record_offset)
-    return "it is in an archive, whose debug info is not read. Give the object or the program";
+  if (!row.site->record_offset) return "its archive has moved or changed since the scan. Scan it again";
   const Id id = *row.kernel->site;
   const bool is_saved = row.layout != nullptr && row.layout->from_debug_info;
   if (is_saved && options.binary.empty()) return {};
@@ -188,6 +187,7 @@ int explain(const ExplainOptions& options) {
   const LintOptions silenced = lint_options(options.how);
   Inputs inputs = options.inputs;
   inputs.paths = {options.database};
+  inputs.need = load::Need::shown;
   // With no more facts than `report` has, so that the names are those that it shows.
   const auto build = inputs.build(load::load_rules(options.how.rules), ExtraFacts::as_saved);
   Profile& profile = build->profile();

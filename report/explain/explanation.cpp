@@ -104,7 +104,7 @@ std::vector<std::string> add_members(TextTable& table, const KernelRow& kernel, 
 void add_totals(TextTable& table, const KernelRow& row, std::uint64_t functor_size) {
   const std::uint64_t unused =
       row.layout != nullptr && !row.layout->members.empty() ? unused_bytes(*row.layout, functor_size) : 0;
-  table.add({"", grouped(functor_size), "", is_foreign(row) ? "PARAMETERS" : "FUNCTOR",
+  table.add({"", grouped(functor_size), "", is_foreign(row) ? "ARGUMENTS" : "FUNCTOR",
              joined({row.site->functor_align ? fmt::format("aligned to {}", *row.site->functor_align) : "",
                      unused != 0 ? counted(unused, "byte") + " of holes and padding" : ""},
                     "; ")},

@@ -101,13 +101,13 @@ std::vector<std::string> reads_sentences(const KernelRow& row) {
   std::vector<std::string> lines;
   const std::optional<Part> functor = parts_of(row);
   if (functor && !functor->parts.empty()) {
-    lines.push_back(bytes_sentence(*usage, functor->size, is_foreign(row) ? "parameters'" : "functor's"));
+    lines.push_back(bytes_sentence(*usage, functor->size, is_foreign(row) ? "arguments'" : "functor's"));
     const std::vector<Piece> pieces = pieces_read(*functor, *usage);
     if (const std::string paths = some_paths(pieces, true); !paths.empty()) lines.push_back("Read: " + paths + '.');
     if (const std::string paths = some_paths(pieces, false); !paths.empty())
       lines.push_back("Maybe read: " + paths + '.');
   } else if (site.closure_size) {
-    lines.push_back(bytes_sentence(*usage, *site.closure_size, is_foreign(row) ? "parameters'" : "closure's"));
+    lines.push_back(bytes_sentence(*usage, *site.closure_size, is_foreign(row) ? "arguments'" : "closure's"));
   }
   if (reads.copies_to_stack == true) {
     lines.emplace_back("Each thread copies the closure to its stack, as it must when an argument's address is taken.");

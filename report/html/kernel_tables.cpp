@@ -32,7 +32,7 @@ std::vector<render::Column<KernelRow>> row_columns() {
                        return row.code != nullptr ? Value::unless_empty(why_unread(*row.code)) : Value();
                      }});
   columns.push_back({"only_in", [](const KernelRow& row) { return Value::unless_empty(only_in_text(row)); }});
-  columns.push_back({"is_foreign", [](const KernelRow& row) { return Value(is_foreign_kernel(row)); }});
+  columns.push_back({"is_foreign", [](const KernelRow& row) { return Value(is_foreign(row)); }});
   return columns;
 }
 

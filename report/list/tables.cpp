@@ -119,11 +119,11 @@ TextTable text_table(const std::vector<KernelRow>& rows, const KernelTableChoice
   for (const KernelRow& row : rows) programs.insert(row.program);
   const KernelSplit split = split_kernels(rows, choice);
   const std::vector<const KernelRow*>& shown = split.shown;
-  const bool is_foreign = are_all_foreign(rows);
+  const bool are_foreign = are_all_foreign(rows);
   std::vector<const KernelColumn*> columns;
   for (const KernelColumn& column : kernel_column_table()) {
     const bool applies =
-        !(is_foreign && column.foreign_title == "") && (column.name != "program" || programs.size() > 1);
+        !(are_foreign && column.foreign_title == "") && (column.name != "program" || programs.size() > 1);
     if (column.place != 0 && applies && is_worth_its_width(column, shown, choice.order)) columns.push_back(&column);
   }
   std::sort(columns.begin(), columns.end(),
@@ -132,7 +132,7 @@ TextTable text_table(const std::vector<KernelRow>& rows, const KernelTableChoice
   headings.reserve(columns.size() + 1);
   for (const KernelColumn* column : columns) {
     headings.push_back(column->heading);
-    if (is_foreign && column->foreign_title) headings.back().title = *column->foreign_title;
+    if (are_foreign && column->foreign_title) headings.back().title = *column->foreign_title;
   }
   headings.push_back({"KERNEL"});
 

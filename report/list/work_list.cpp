@@ -16,14 +16,14 @@ using render::counted;
 
 constexpr std::size_t widest_piece_name = 100;
 
-std::string ranking_line(const Priorities& priorities, bool is_foreign) {
+std::string ranking_line(const Priorities& priorities, bool are_foreign) {
   const std::vector<SourcePiece>& pieces = priorities.pieces;
   const std::size_t count = pieces.size() + priorities.large_templates.size();
   if (count == 1) return "Work on this first:";
   const auto timed = std::count_if(pieces.begin(), pieces.end(), [](const SourcePiece& one) { return one.total_ns; });
   if (static_cast<std::size_t>(timed) == count) return "Work on these first, ranked by measured time:";
   return fmt::format("Work on these first, ranked by {}spills, then stack, slow code{} and code size:",
-                     timed != 0 ? "measured time, then " : "", is_foreign ? "" : ", closure size");
+                     timed != 0 ? "measured time, then " : "", are_foreign ? "" : ", closure size");
 }
 
 // The line of its gravest cause, or else that of its functor.
@@ -66,9 +66,9 @@ std::string several_kernels(std::uint64_t kernels) { return kernels > 1 ? counte
 
 }  // namespace
 
-std::vector<std::string> work_list(const Priorities& priorities, bool is_foreign, NextCommands& next) {
+std::vector<std::string> work_list(const Priorities& priorities, bool are_foreign, NextCommands& next) {
   if (priorities.pieces.empty() && priorities.large_templates.empty()) return {};
-  std::vector<std::string> lines{ranking_line(priorities, is_foreign)};
+  std::vector<std::string> lines{ranking_line(priorities, are_foreign)};
   std::size_t number = 0;
   for (const SourcePiece& piece : priorities.pieces) {
     add_item(lines, ++number, piece.name, where_to_look(piece.concerns.front()),

@@ -7,6 +7,6 @@
 namespace kstat {
 
 // The rule of the ranking, and then each piece with its reasons and its next command. Empty if there is none.
-std::vector<std::string> work_list(const Priorities& priorities, bool is_foreign, NextCommands& next);
+std::vector<std::string> work_list(const Priorities& priorities, bool are_foreign, NextCommands& next);
 
 }  // namespace kstat

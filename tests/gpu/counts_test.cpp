@@ -53,7 +53,7 @@ std::map<std::string, std::vector<int>> listed_counts(const Words& disassembler)
 void check_counts(const std::string& file, const Words& disassembler) {
   const auto listed = listed_counts(disassembler + Words{file});
   const std::vector<Row> rows = scanned({file});
-  CHECK(rows.size() == 13);
+  CHECK(rows.size() == 14);
   for (const Row& row : rows) {
     INFO(row.at("arch"), ' ', row.at("symbol"));
     std::vector<int> expected = listed.at(row.at("symbol"));

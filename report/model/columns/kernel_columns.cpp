@@ -254,7 +254,7 @@ std::vector<KernelColumn> make_table() {
        .place = 92,
        .heading = {"CODE", right, expendable},
        .text = [](Row row) { return grouped(row.shown_code().code_bytes); },
-       .matters = is_foreign_kernel,
+       .matters = is_foreign,
        .order = Order::code},
       {.name = "copies",
        .value = [](Row row) { return Value(row.shown_code().copies); },

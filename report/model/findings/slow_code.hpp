@@ -4,13 +4,9 @@
 #include <vector>
 
 #include "model/findings/finding.hpp"
+#include "model/rows/foreign.hpp"
 
 namespace kstat {
-
-// Kokkos does not launch it, so it has no closure and no mechanism to speak of.
-inline bool is_foreign(const KernelRow& row) {
-  return row.site != nullptr && row.site->linkage.route == Route::foreign;
-}
 
 // One warning for each kind that the user's part of `code` has, at the line that has the most of it. `code` is one of
 // the row's. A message is a noun phrase, as "2 compare-and-swap loops".

@@ -173,6 +173,8 @@ std::string why_unread(const DeviceCode& code) {
       return "the device code is damaged";
     case Reading::unknown:
       return "the run had no time to read the device code, so give the binary";
+    case Reading::not_wanted:
+      return "this code was not decoded, so give --all-kernels --arch " + code.arch;
     default:
       return {};
   }

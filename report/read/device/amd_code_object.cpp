@@ -13,6 +13,7 @@
 #include "classify/type_text.hpp"
 #include "profile/limits.hpp"
 #include "read/device/counts/counts.hpp"
+#include "read/device/counts/dependence.hpp"
 #include "read/device/fat_binary.hpp"
 #include "read/device/reads/amd_reads.hpp"
 #include "read/elf/bytes.hpp"
@@ -224,6 +225,7 @@ class AmdCode {
       if (function == nullptr) return nullptr;
       is_whole = is_whole && !function->routine.instructions.empty();
       add_lines(*lines_, function->routine);
+      if (lines_->is_there()) place_hoisted_divisions(function->routine);
       return &function->routine;
     };
     const Routine* const kernel = routine_at(address);

@@ -16,6 +16,8 @@ __global__ void promotes_to_divide(float* u, double scale) {
   u[threadIdx.x] = scale / (0.1 + u[threadIdx.x]);  // trip
 }
 
+__global__ void promotes_in_pow(float* u) { u[threadIdx.x] = pow(u[threadIdx.x], 3.3); }  // trip
+
 __global__ void stays_float(float* u) { u[threadIdx.x] = sinf(u[threadIdx.x]) * 0.1F + powf(u[0], u[1]); }
 
 __global__ void stays_double(double* u) { u[threadIdx.x] = floor(sqrt(u[threadIdx.x]) / u[0]) + long(u[1]) % 3; }

@@ -73,14 +73,17 @@ bool decides_its_loop(const Routine& routine, Position swap) {
   Marks marks(routine);
   marks.arrive(*swap);
   marks.leave(*swap, 1);
-  for (auto next = swap + 1; next <= end; ++next) {
-    const unsigned sources = marks.arrive(*next);
-    const bool leaves = next->control == Control::exit || next->control == Control::leave ||
-                        (next->control == Control::jump && next->target > end->address);
-    if (sources != 0 && (leaves || next == end)) return true;
-    marks.leave(*next, next->kind == Kind::load ? 0 : sources);
-  }
-  return false;
+  const auto decides = [&](const Instruction& next) {
+    const unsigned sources = marks.arrive(next);
+    const bool jumps_out = next.control == Control::jump && (next.target > end->address || next.target < end->target);
+    const bool leaves = next.control == Control::exit || next.control == Control::leave || jumps_out;
+    marks.leave(next, is_load(next.kind) ? 0 : sources);
+    return sources != 0 && (leaves || &next == &*end);
+  };
+  // The test may be at the head of the loop, where the jump back leads.
+  auto head = swap;
+  while (head != routine.instructions.begin() && head->address > end->target && swap - head < longest_retry) --head;
+  return std::any_of(swap + 1, end + 1, decides) || (!end->is_conditional && std::any_of(head, swap, decides));
 }
 
 }  // namespace
@@ -93,7 +96,7 @@ std::vector<const Instruction*> fp64_round_trips(const Routine& routine) {
   for (const Instruction& instruction : routine.instructions) {
     unsigned result = marks.arrive(instruction);
     if (instruction.kind == Kind::narrowing && result == from_float) found.push_back(&instruction);
-    if (instruction.kind == Kind::narrowing) result = 0;
+    if (instruction.kind == Kind::narrowing || instruction.kind == Kind::word_load) result = 0;
     if (instruction.kind == Kind::widening) result = from_float;
     // A double on the stack may have been loaded before.
     const bool is_loaded = instruction.kind == Kind::load || instruction.kind == Kind::compare_and_swap ||
@@ -102,6 +105,22 @@ std::vector<const Instruction*> fp64_round_trips(const Routine& routine) {
     marks.leave(instruction, result);
   }
   return found;
+}
+
+void place_hoisted_divisions(Routine& routine) {
+  for (auto start = routine.instructions.begin(); start != routine.instructions.end(); ++start) {
+    if (start->kind != Kind::division_64 || start->line != 0) continue;
+    Marks marks(routine);
+    marks.arrive(*start);
+    marks.leave(*start, 1);
+    for (auto next = start + 1; next != routine.instructions.end() && start->line == 0; ++next) {
+      const unsigned sources = marks.arrive(*next);
+      // A comparison corrects the quotient, so what follows one uses the division and is no part of it.
+      if (sources != 0 && next->text.find("_cmp") != std::string_view::npos) break;
+      if (sources != 0) start->line = next->line;
+      marks.leave(*next, sources);
+    }
+  }
 }
 
 std::vector<const Instruction*> cas_loops(const Routine& routine) {

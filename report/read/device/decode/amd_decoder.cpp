@@ -64,7 +64,8 @@ Kind memory_kind(std::string_view name, const AmdInstruction& instruction) {
   const bool is_in_buffer = starts_with(name, "buffer_load") || starts_with(name, "buffer_store");
   if (starts_with(name, "scratch_") || is_in_buffer) return Kind::stack_access;
   const bool loads = has(name, "_load") || has(name, "_read");
-  return loads && instruction.registers(0).count != 0 ? Kind::load : Kind::other;
+  if (!loads || instruction.registers(0).count == 0) return Kind::other;
+  return instruction.registers(0).count == 1 ? Kind::word_load : Kind::load;
 }
 
 Kind amd_kind(const AmdInstruction& instruction, std::string_view text) {

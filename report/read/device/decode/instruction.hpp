@@ -12,6 +12,7 @@ enum class Kind : std::uint8_t {
   declaration,  // It is in PTX's text, and is no instruction.
   address,      // It completes the address `target`, which is relative to the code.
   load,         // From memory other than the stack, the arguments and constants.
+  word_load,    // The same for at most 32 bits, which are no double.
   stack_access,
   spill,
   fp64,
@@ -20,6 +21,8 @@ enum class Kind : std::uint8_t {
   compare_and_swap,
   division_64  // The one instruction that marks a division, which takes dozens.
 };
+
+inline bool is_load(Kind kind) { return kind == Kind::load || kind == Kind::word_load; }
 
 enum class Control : std::uint8_t { none, jump, jump_anywhere, call, leave, exit };
 

@@ -19,7 +19,10 @@ Kind conversion_kind(std::string_view opcode) {
 Kind ptx_kind(std::string_view name, std::string_view opcode, std::string_view operands) {
   if (name.empty()) return Kind::declaration;
   if ((name == "ld" || name == "st") && has(opcode, ".local")) return Kind::stack_access;
-  if (name == "ld" || name == "ldu") return has(opcode, ".param") || has(opcode, ".const") ? Kind::other : Kind::load;
+  if (name == "ld" || name == "ldu") {
+    if (has(opcode, ".param") || has(opcode, ".const")) return Kind::other;
+    return ends_with(opcode, "64") || ends_with(opcode, "128") ? Kind::load : Kind::word_load;
+  }
   if (name == "atom") return has(opcode, ".cas") ? Kind::compare_and_swap : Kind::load;
   if (is_one_of(name, {"st", "red", "mov", "selp"})) return Kind::other;
   if (has(opcode, ".f64")) return name == "cvt" ? conversion_kind(opcode) : Kind::fp64;

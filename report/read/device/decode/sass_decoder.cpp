@@ -90,6 +90,7 @@ class SassWord {
 };
 
 constexpr std::uint32_t true_predicate = 7;
+constexpr std::uint32_t size_64 = 5;  // Of a load. The larger ones have higher numbers.
 constexpr std::uint32_t zero_register = 255;
 constexpr Register first_predicate = 256;
 
@@ -116,14 +117,15 @@ Kind sass_kind(const SassWord& word) {
     case SassOp::ld:
     case SassOp::ldg:
     case SassOp::lds:
-      return Kind::load;
+      return word.field(73, 3) < size_64 ? Kind::word_load : Kind::load;
     case SassOp::ldl:
     case SassOp::stl:
       return Kind::stack_access;
     case SassOp::atom_cas:
     case SassOp::atoms_cas:
     case SassOp::atomg_cas:
-      return Kind::compare_and_swap;
+      // CAST.SPIN is ptxas's own way to an atomic in shared memory. It adds one wherever a pointer might point there.
+      return word.field(87, 2) != 0 ? Kind::load : Kind::compare_and_swap;
     default:
       return Kind::other;
   }
@@ -163,7 +165,7 @@ class SassOperands {
       constexpr std::uint32_t only_predicate = 2;
       add_predicate(found_.results, 81);
       if (word_.form() != only_predicate) add_loaded();
-    } else if (instruction.kind == Kind::load || word_.op() == SassOp::ldc || word_.op() == SassOp::ldl) {
+    } else if (is_load(instruction.kind) || word_.op() == SassOp::ldc || word_.op() == SassOp::ldl) {
       add_loaded();
     } else {
       add_calculation(instruction.kind);
@@ -233,7 +235,6 @@ class SassOperands {
   }
 
   void add_loaded() {
-    constexpr std::uint32_t size_64 = 5;
     const std::uint32_t size = word_.field(73, 3);
     const bool is_atomic = sass_kind(word_) == Kind::compare_and_swap;
     add(size > size_64 ? 4 : size == size_64 || (is_atomic && size == 2) ? 2 : 1, {}, 0);
