@@ -10,7 +10,7 @@ function start(name) {
   op = $2 ~ /^@/ ? $3 : $2
   ++all
   stack += op ~ /^(LDL|STL)/
-  fp64 += op ~ /^D(ADD|MUL|FMA|SETP|MNMX|MMA)|\.F64|64H/
+  fp64 += op ~ /^D(ADD|MUL|FMA|SETP|MNMX|MMA)|\.F64|64H/ && op !~ /^(ATOM|RED)/  # An atomic is done by the memory.
   divisions += op ~ /^CALL/ && $0 ~ /_(div|rem)_[su]64/
   swaps += op ~ /^ATOM.*\.CAS/
 }
