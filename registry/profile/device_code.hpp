@@ -40,6 +40,8 @@ struct DeviceCode {
   std::optional<std::uint32_t> copies = std::nullopt;  // How many compiled files have it.
   // Every copy of every device function that may be launched for it.
   std::vector<CodeShare> shares = {};
+  // On AMD: whether it has the code of printf, malloc or assert, which are inlined with their own loops.
+  std::optional<bool> has_runtime = std::nullopt;
 
   // In per cent.
   std::optional<double> occupancy() const {
@@ -54,7 +56,7 @@ struct DeviceCode {
 
   auto fields() const {
     return std::tie(arch, registers, scalar_registers, stack_bytes, shared_bytes, spills, warps, most_warps, reads,
-                    code_bytes, bound_threads, least_registers, counts, lines, copies, shares);
+                    code_bytes, bound_threads, least_registers, counts, lines, copies, shares, has_runtime);
   }
   bool operator<(const DeviceCode& other) const { return fields() < other.fields(); }
 };

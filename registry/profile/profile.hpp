@@ -245,6 +245,7 @@ inline constexpr const char* unknown_kokkos = "unknown_kokkos";  // Its value is
 // Of a scan: kernels that host code launches with no record, and whether it is a library that was not named.
 inline constexpr const char* unhooked_kernels = "unhooked_kernels";
 inline constexpr const char* unread_host_code = "unread_host_code";  // GPU binaries whose calls could not be followed.
+inline constexpr const char* left_out_kernels = "left_out_kernels";  // The user's that Kokkos does not launch.
 inline constexpr const char* followed = "followed";
 inline constexpr const char* missing_library = "missing_library:";  // The library's name comes after it.
 // Of a program that was built with a tuning header. A rule's text comes after the first, and its value is a RuleFate.

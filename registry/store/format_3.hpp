@@ -52,7 +52,7 @@ CREATE TABLE device_code (
   site INTEGER NOT NULL REFERENCES sites, position INTEGER NOT NULL, arch TEXT, registers INTEGER,
   scalar_registers INTEGER, stack_bytes INTEGER, shared_bytes INTEGER, spills INTEGER, closure_on_stack INTEGER,
   reading TEXT, warps INTEGER, most_warps INTEGER, writes_closure TEXT, code_bytes INTEGER, bound_threads INTEGER,
-  least_registers INTEGER, copies INTEGER);
+  least_registers INTEGER, copies INTEGER, has_runtime INTEGER);
 CREATE TABLE code_counts (
   site INTEGER NOT NULL REFERENCES sites, device_code INTEGER NOT NULL, instructions INTEGER NOT NULL,
   stack_accesses INTEGER NOT NULL, spill_accesses INTEGER, fp64_ops INTEGER NOT NULL, fp64_round_trips INTEGER NOT NULL,

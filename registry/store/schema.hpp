@@ -169,6 +169,7 @@ inline constexpr auto device_code_fields = [](auto& code, auto use) {
   use("bound_threads", code.bound_threads);
   use("least_registers", code.least_registers);
   use("copies", code.copies);
+  use("has_runtime", code.has_runtime);
 };
 
 inline constexpr auto code_count_fields = [](auto& counts, auto use) {

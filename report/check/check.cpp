@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "diff/gaps.hpp"
+#include "model/findings/slow_code.hpp"
 #include "model/gaps/kinds.hpp"
 #include "model/rows/glob.hpp"
 #include "model/tuning/tuning_gaps.hpp"
@@ -66,6 +67,7 @@ class Checker {
     result_.strict = criteria.strict;
     gaps() = criteria.baseline != nullptr ? gaps_of_comparison(*criteria.baseline, side, *criteria.changes) : side.gaps;
     gaps().add(tuning_gaps(side));
+    gaps().add(gaps_of_code(side));
   }
 
   void check_all(const Allowance& limits, std::string_view option) {

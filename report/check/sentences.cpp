@@ -10,6 +10,7 @@
 #include "model/columns/kernel_columns.hpp"
 #include "model/columns/row_names.hpp"
 #include "model/gaps/sentences.hpp"
+#include "model/rows/foreign.hpp"
 #include "model/summary/heading.hpp"
 #include "model/summary/notices.hpp"
 #include "render/units.hpp"
@@ -24,7 +25,8 @@ using render::TextTable;
 using render::Tone;
 
 TextTable table_of(const Side& side, const std::vector<CheckFinding>& findings, std::size_t top) {
-  TextTable table({{"FUNCTOR", right, true},
+  const bool has_kokkos = !are_all_foreign(side.rows);
+  TextTable table({{has_kokkos ? "FUNCTOR" : "ARGUMENTS", right, true},
                    {"CLOSURE"},
                    {"MECHANISM", left},
                    {"PROBLEM", left},
@@ -37,9 +39,9 @@ TextTable table_of(const Side& side, const std::vector<CheckFinding>& findings, 
     const CheckFinding& finding = findings[i];
     const KernelRow& row = *finding.row;
     const std::string_view criterion = finding.demand.criterion;
-    table.add({grouped(row.site != nullptr ? row.site->functor_size : std::nullopt), closure_text(row.placement),
-               mechanism_text(row.placement), finding.message,
-               std::string(criterion.empty() ? finding.rule : criterion), names[i]},
+    table.add({grouped(row.site != nullptr ? row.site->functor_size : std::nullopt),
+               has_kokkos ? closure_text(row.placement) : "", has_kokkos ? mechanism_text(row.placement) : "",
+               finding.message, std::string(criterion.empty() ? finding.rule : criterion), names[i]},
               finding.fails ? Tone::warning : Tone::plain);
     if (source_of(finding).line) table.add_line("  at " + source_text(finding));
     if (finding.demand.change == nullptr) continue;

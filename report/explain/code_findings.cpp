@@ -28,14 +28,18 @@ constexpr std::string_view keep_fewer_values =
     "a loop or a kernel of their own.";
 constexpr std::string_view keep_in_registers =
     "An array is on the stack if it has a run-time index, and any variable is if its address goes to a function that "
-    "is not inlined. Give the loops over it constant bounds and #pragma unroll, and inline the function. The stack "
-    "that "
-    "printf, sin and cos take needs no change.";
+    "is not inlined. Give the loops over it constant bounds and #pragma unroll, and inline the function. If a local "
+    "struct's constructor assigns Views, initialise them instead. The stack of printf, sin and cos needs no change.";
+constexpr std::string_view keep_own_in_registers =
+    "An array is on the stack if it has a run-time index, and any variable is if its address goes to a function that "
+    "is not inlined. Give the loops over it constant bounds and #pragma unroll, and inline the function. The stack of "
+    "printf, sin and cos needs no change.";
 
 // As "400 bytes of stack, with 90 of its 120 accesses on this line".
 std::string stack_message(const DeviceCode& code, const LineCounts* line) {
   std::string size = render::counted(code.stack_bytes.value(), "byte") + " of stack";
-  if (!code.counts) return size;
+  // An access through a generic pointer looks like any other.
+  if (!code.counts || code.counts->stack_accesses == 0) return size;
   const std::string accesses = render::counted(code.counts->stack_accesses, "access");
   if (line == nullptr) return fmt::format("{}, with {}", size, accesses);
   return fmt::format("{}, with {} of its {} on this line", size, render::grouped(line->counts.stack_accesses),
@@ -55,7 +59,7 @@ Finding stack_finding(const KernelRow& row, const DeviceCode& code) {
   Finding finding{.rule = "stack",
                   .severity = Severity::note,
                   .message = stack_message(code, line),
-                  .remedy = keep_in_registers,
+                  .remedy = is_foreign(row) ? keep_own_in_registers : keep_in_registers,
                   .row = &row,
                   .source = source_of(line)};
   if (!spills) return finding;

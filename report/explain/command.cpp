@@ -158,6 +158,7 @@ int advise_all(load::Build& build, const ExplainOptions& options) {
   load::add_binary_facts(profile);
   load::add_missing_reads(profile);
   build.take_new_facts();
+  build.side().gaps.add(gaps_of_code(build.side()));
   Destination destination(options.how.output);
   if (options.how.format == "table") {
     const auto command_for = [&](const KernelRow& row) { return lines_command(options, word_for(row, rows)); };

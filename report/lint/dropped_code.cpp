@@ -4,6 +4,7 @@
 
 #include "classify/lambdas.hpp"
 #include "model/gaps/kinds.hpp"
+#include "model/rows/foreign.hpp"
 #include "model/rows/usage.hpp"
 #include "profile/site_flags.hpp"
 
@@ -36,7 +37,7 @@ std::string cause_text(const std::string& call, const Member* object) {
 }  // namespace
 
 std::optional<Fault> dropped_code(const KernelRow& row, Gaps& gaps) {
-  if (row.site == nullptr || row.site->backend != Backend::cuda) return std::nullopt;
+  if (row.site == nullptr || row.site->backend != Backend::cuda || is_foreign(row)) return std::nullopt;
   const Site& site = *row.site;
   if (row.code != nullptr && !site.has_flag(site_flag::access_fault | site_flag::no_access_fault))
     gaps.add(gap::no_ptx);

@@ -12,6 +12,7 @@
 #include "list/summary.hpp"
 #include "list/tables.hpp"
 #include "list/work_list.hpp"
+#include "model/findings/slow_code.hpp"
 #include "model/gaps/sentences.hpp"
 #include "model/rows/foreign.hpp"
 #include "model/summary/heading.hpp"
@@ -29,6 +30,7 @@ namespace {
 Gaps gaps_of_listing(const Side& side) {
   Gaps gaps = side.gaps;
   gaps.add(tuning_gaps(side));
+  gaps.add(gaps_of_code(side));
   gaps.add(gaps_of_picked_step(side));
   return gaps;
 }

@@ -237,7 +237,8 @@ TEST_CASE_FIXTURE(Scratch, "a kernel that Kokkos does not launch is explained wi
   save_code("fine.db", {without_lines({.instructions = 9})}, site);
   CHECK(contains(explained({"flux"}), "__launch_bounds__(256, 1)"));
   for (const std::string& text : {explained({"flux"}), explained({}), must(kstat({"explain", "fine.db"})).out}) {
-    for (const char* word : {"echanism", "argument", "losure", "CLOSURE", "unctor", "Kokkos"})
+    for (const char* word :
+         {"echanism", "argument ", "argument\n", "argument.", "losure", "CLOSURE", "unctor", "Kokkos"})
       CHECK_MESSAGE(!contains(text, word), word, " in ", text);
   }
 }

@@ -176,5 +176,62 @@ TEST_CASE_FIXTURE(Scratch, "a template's kernel has a copy in each file that use
   }
 }
 
+TEST_CASE_FIXTURE(Scratch, "two files' different kernels of one name stay apart") {
+  const std::string launch = "(float* a) { kernel<<<1, 1>>>(a); }\n";
+  write_file("light.cu", "static __global__ void kernel(float* a) { a[0] = 1; }\nvoid light" + launch);
+  write_file("heavy.cu",
+             "static __global__ void kernel(float* a) { volatile float b[300]; b[int(a[0])] = 1; "
+             "a[0] = b[int(a[1])]; }\nvoid heavy" +
+                 launch);
+  must(nvcc_of("13") + Words{"-Xcompiler=-fPIC", "-c", "light.cu", "heavy.cu"});
+  must({"g++", "-shared", "light.o", "heavy.o", "-o", "both.so"});
+  for (const Words& input : {Words{"light.o", "heavy.o"}, {"both.so"}, {"both.so", "light.o", "heavy.o"}}) {
+    CAPTURE(input.size());
+    const std::vector<Row> rows = scanned(input);
+    CHECK(rows_with(rows, "copies", "1").size() == 2);
+    CHECK(rows_with(rows, "stack_bytes", "1200").size() == 1);
+    CHECK(run(kstat(Words{"check", "--max-stack", "100"} + input)).status == 1);
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "a Kokkos kernel has the architectures of all objects, and a kernel beside it is named") {
+  write_file("mixed.cpp", R"(#include <Kokkos_Core.hpp>
+struct Fill { float* a; KOKKOS_FUNCTION void operator()(int i) const { a[i] = 1; } };
+void fill(Fill functor) { Kokkos::parallel_for(8, functor); }
+__global__ void raw(float* a) { a[0] = 1; })");
+  must(with_toolchain("cuda-4.5", {"-w", "-c", "mixed.cpp", "-o", "new.o"}));
+  must(with_toolchain("cuda-4.5", {"-w", "-c", "mixed.cpp", "-arch=sm_80", "-o", "old.o"}));
+  for (const char* arch : {"sm_80", "sm_90"})
+    CHECK(rows_with(scanned({"new.o", "old.o", "--arch", arch}), "name", "Fill").at(0).at("arch") == arch);
+  const std::string text = must(kstat({"scan", "new.o", "old.o"})).out;
+  CHECK(contains(text, "Not checked: 1 kernel that Kokkos does not launch"));
+  CHECK_FALSE(contains(text, "Nothing to tune"));
+  CHECK_FALSE(contains(must(kstat({"scan", "new.o", "--all-kernels"})).out, "Not checked"));
+}
+
+TEST_CASE_FIXTURE(Scratch, "code that was not decoded is a gap, and the loops of HIP's printf are no finding") {
+  write_file("talks.cu", R"(__global__ void talks(int* a) { printf("%d", a[0]); })");
+  must(hipcc_for("gfx908") + Words{"--offload-arch=gfx90a", "--genco", "talks.cu", "-o", "code"});
+  CHECK(scanned({"code"}).at(0).at("cas_loops") != "0");
+  CHECK(contains(must(kstat_with_disassemblers({"scan", "code"})).out, "Not checked: slow code in 1 kernel (gfx908)"));
+  CHECK(contains(must(kstat_with_disassemblers({"scan", "code", "--arch", "gfx90a"})).out, "Nothing to tune"));
+  must(nvcc_of("12") + Words{"-w", "-cubin", "-arch=sm_60", costly, "-o", "old.cubin"});
+  CHECK(contains(must(kstat({"check", "old.cubin", "--max-stack", "999"})).out, "slow code in 14 kernels (sm_60)"));
+}
+
+TEST_CASE_FIXTURE(Scratch, "a loop with a step of 64 bits divides, and one with an int does not") {
+  write_file("loop.cu", R"(template <class I> __global__ void steps(float* a, I n, I step) {
+  for (I i = threadIdx.x; i < n; i += step) a[i] += 1;
+}
+template __global__ void steps(float*, long, long);
+template __global__ void steps(float*, int, int);)");
+  must(nvcc_of("13") + Words{"-c", "-arch=sm_90", "loop.cu"});
+  const std::vector<Row> found = json_rows({"explain", "loop.o"}, "findings");
+  REQUIRE(found.size() == 1);
+  CHECK(found[0].at("name") == "steps<long>");
+  CHECK(contains(found[0].at("remedy"), "counter and step"));
+  CHECK_FALSE(contains(must(kstat({"lint", "loop.o"})).out, "PTX"));
+}
+
 }  // namespace
 }  // namespace kstat::test

@@ -200,5 +200,12 @@ TEST_CASE_FIXTURE(Scratch, "a kernel outside Kokkos loses its stack or its slow 
   }
 }
 
+TEST_CASE_FIXTURE(Scratch, "a local struct leaves the stack once it initialises its Views, as the advice says") {
+  const std::string source = source_path("tests/gpu/programs/local_copy.cpp");
+  CHECK(scanned_build("cuda-5.2", source, "slow", {"-DSLOW"}).at(0).at("stack_bytes") != "0");
+  CHECK(contains(json_rows({"explain", "slow.db", "Blend"}, "findings").at(0).at("remedy"), "initialise them"));
+  CHECK(scanned_build("cuda-5.2", source, "fixed", {}).at(0).at("stack_bytes") == "0");
+}
+
 }  // namespace
 }  // namespace kstat::test

@@ -77,6 +77,7 @@ std::vector<DeviceCode> random_device_code(Dice& dice) {
     code.bound_threads = dice.maybe(dice.below(1025));
     code.least_registers = dice.maybe(dice.below(256));
     code.copies = dice.maybe(dice.below(99));
+    code.has_runtime = dice.maybe(dice.below(2) == 0);
     code.counts = dice.maybe(random_counts(dice));
     for (std::uint32_t left = dice.below(3); left > 0; --left) {
       code.lines.push_back({{dice.text(), dice.maybe(dice.large())}, random_counts(dice)});
@@ -276,7 +277,7 @@ void spell_binary_facts(std::ostringstream& out, const Profile& profile) {
     for (const DeviceCode& c : all) {
       line(out, "code", id, c.arch, c.registers, c.scalar_registers, c.stack_bytes, c.shared_bytes, c.spills,
            c.reads.copies_to_stack, c.reads.reading, c.warps, c.most_warps, c.reads.writes, c.code_bytes,
-           c.bound_threads, c.least_registers, c.copies);
+           c.bound_threads, c.least_registers, c.copies, c.has_runtime);
       const auto counted = [&](const CodeCounts& n) {
         line(out, n.instructions, n.stack_accesses, n.spill_accesses, n.fp64_ops, n.fp64_round_trips, n.cas_loops,
              n.int64_divisions);

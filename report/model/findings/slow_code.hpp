@@ -15,6 +15,9 @@ std::vector<Finding> slow_code(const KernelRow& row, const DeviceCode& code);
 // Those of a kind that the user's part of an earlier build's code surely did not have.
 std::vector<Finding> new_slow_code(const KernelRow& row, const DeviceCode& code, const DeviceCode& before);
 
+// The code in which none of this could be looked for.
+Gaps gaps_of_code(const Side& side);
+
 // Whether `code` has slow operations that give no finding only because it has no lines to say whose they are.
 bool has_unattributed_operations(const KernelRow& row, const DeviceCode& code);
 

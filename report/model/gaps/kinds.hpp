@@ -56,6 +56,22 @@ inline constexpr GapKind no_partner{.name = "no-partner",
                                     .noun = "kernel",
                                     .text = "the exact size of {counted} with no certain match in the target"};
 
+// Of what is said of device code.
+
+inline constexpr GapKind other_kernels{.name = "other-kernels",
+                                       .severity = Severity::note,
+                                       .noun = "kernel",
+                                       .text = "{counted} that Kokkos does not launch",
+                                       .remedy = "--all-kernels takes those too."};
+inline constexpr GapKind undecoded_code{
+    .name = "undecoded-code",
+    .severity = Severity::note,
+    .noun = "kernel",
+    .text = "slow code in {counted} ({names})",
+    .remedy =
+        "Give the binary, or a scan by this kstat. AMD's code needs llvm-objdump in PATH, and --arch for any but "
+        "the newest architecture of a kernel outside Kokkos. kstat knows NVIDIA's from sm_70 to sm_121."};
+
 // Of a comparison with a baseline.
 
 inline constexpr GapKind lost_hook{.name = "lost-hook",

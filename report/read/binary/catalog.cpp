@@ -42,10 +42,7 @@ Run& add_run(const fs::path& path, Contents contents, Profile& profile) {
     found.site.module = run.executable;
     profile.sites.try_emplace(found.site_id, std::move(found.site));
     if (found.layout) profile.layouts.try_emplace(found.site_id, std::move(*found.layout));
-    if (!found.device_code.empty()) {
-      const auto [code, is_new] = profile.device_code.try_emplace(found.site_id);
-      is_new ? code->second.swap(found.device_code) : add_copies(code->second, found.device_code);
-    }
+    if (!found.device_code.empty()) add_copies(profile.device_code[found.site_id], std::move(found.device_code));
     profile.kernels.try_emplace(id, std::move(kernel));
   }
   return profile.runs.try_emplace(run_id.id(), std::move(run)).first->second;
@@ -56,6 +53,7 @@ Run& add_run(const fs::path& path, Contents contents, Profile& profile) {
 void Catalog::add(const fs::path& path, Contents contents, bool was_followed) {
   source_files_.insert(contents.source_files.begin(), contents.source_files.end());
   unhooked_functors_.insert(contents.unhooked_functors.begin(), contents.unhooked_functors.end());
+  left_out_kernels_.merge(contents.left_out_kernels);
   host_accesses_.merge(contents.host_accesses);
   if (contents.is_linked) {
     tunings_.push_back(contents.tunings);
@@ -72,6 +70,26 @@ void Catalog::add(const fs::path& path, Contents contents, bool was_followed) {
     if (contents.unknown_kokkos) entry.contents.unknown_kokkos = contents.unknown_kokkos;
   } else if (completeness(contents) > completeness(entry.contents)) {
     entry = {path, std::move(contents), entry.was_followed && was_followed};
+  }
+}
+
+// A kernel outside Kokkos has an ID that does not change with its code, unless another has its name.
+void Catalog::tell_namesakes_apart() {
+  std::unordered_map<Id, std::vector<FoundKernel*>> by_name;
+  for (ScannedFile& entry : entries_) {
+    for (FoundKernel& found : entry.contents.kernels) {
+      if (found.site.linkage.route == Route::foreign) by_name[found.site_id].push_back(&found);
+    }
+  }
+  for (const auto& [id, kernels] : by_name) {
+    const auto differ = [](const FoundKernel* a, const FoundKernel* b) { return a->likeness != b->likeness; };
+    if (std::adjacent_find(kernels.begin(), kernels.end(), differ) == kernels.end()) continue;
+    for (FoundKernel* found : kernels) {
+      found->site_id = found->likeness;
+      const std::vector<DeviceCode>& code = found->device_code;
+      if (!code.empty() && !code.front().shares.empty())
+        found->site.linkage.source_file = code.front().shares.front().file;
+    }
   }
 }
 
@@ -96,7 +114,7 @@ void Catalog::drop_repeated_kernels() {
         if (in_this_file.insert(found.site_id).second) kept.push_back(std::move(found));
       } else if (linked.count(found.likeness) == 0 && !(is_symbol && recorded.count(found.likeness) != 0)) {
         FoundKernel*& first = in_objects[is_symbol ? found.likeness : found.site_id];
-        if (first != nullptr) add_copies(first->device_code, found.device_code);
+        if (first != nullptr) add_copies(first->device_code, std::move(found.device_code));
         if (first == nullptr) first = &kept.emplace_back(std::move(found));
       }
     }
@@ -112,12 +130,14 @@ void Catalog::add_coverage(Run& run) const {
     run.source_files.assign(source_files_.begin(), source_files_.end());
   }
   if (!unhooked_functors_.empty()) run.notes[note::unhooked_kernels] = unhooked_functors_.size();
+  if (!left_out_kernels_.empty()) run.notes[note::left_out_kernels] = left_out_kernels_.size();
   run.host_accesses.assign(host_accesses_.begin(), host_accesses_.end());
   for (const Tunings& tunings : tunings_) note_tunings(tunings, run);
   for (const std::string& name : missing_libraries_) run.notes[note::missing_library + name] = 1;
 }
 
 Profile Catalog::profile(const fs::path& fallback) && {
+  tell_namesakes_apart();
   drop_repeated_kernels();
   Profile result;
   Contents nothing;

@@ -28,6 +28,7 @@ class Catalog {
     bool was_followed;  // A library that nobody named.
   };
 
+  void tell_namesakes_apart();
   void drop_repeated_kernels();
   void add_coverage(Run& run) const;
 
@@ -35,6 +36,7 @@ class Catalog {
   std::map<Id, std::size_t> by_identity_;
   std::set<SourceFile> source_files_;
   std::set<Id> unhooked_functors_;
+  std::set<Id> left_out_kernels_;
   std::set<HostAccess> host_accesses_;
   std::set<std::string> missing_libraries_;
   std::vector<Tunings> tunings_{1};  // Of all objects, and then of each linked file.

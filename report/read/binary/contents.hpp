@@ -43,6 +43,7 @@ struct Contents {
   std::vector<FoundKernel> kernels;
   std::vector<SourceFile> source_files;
   std::vector<Id> unhooked_functors;  // Of host code, which has no launch symbols to list them by.
+  std::set<Id> left_out_kernels;      // The user's that Kokkos does not launch, where those are not wanted.
   std::optional<Version> unknown_kokkos;
   Tunings tunings;
   std::set<HostAccess> host_accesses;

@@ -86,14 +86,12 @@ void take_worst(DeviceCode& code, const DeviceCode& other) {
   code.shares.insert(code.shares.end(), other.shares.begin(), other.shares.end());
 }
 
-void add_copies(std::vector<DeviceCode>& all, const std::vector<DeviceCode>& others) {
-  for (DeviceCode& code : all) {
-    for (const DeviceCode& other : others) {
-      if (other.arch != code.arch || !code.copies) continue;
-      *code.copies += other.copies.value_or(0);
-      code.shares.insert(code.shares.end(), other.shares.begin(), other.shares.end());
-    }
-  }
+void add_copies(std::vector<DeviceCode>& all, std::vector<DeviceCode> others) {
+  DeviceEntry both;
+  both.code = std::move(all);
+  for (const DeviceCode& code : both.code) both.final_archs.insert(code.arch);
+  for (DeviceCode& code : others) add_code(both, {.name = {}, .argument_size = {}, .code = std::move(code)});
+  all = std::move(both.code);
 }
 
 // Each file that instantiates a template compiles its own kernel. The worst figures of any stand for them all,
@@ -136,7 +134,8 @@ DeviceEntries device_entries(const ElfFile& elf, const Input& input) {
   found.is_damaged = !units.are_whole;
   for (DeviceUnit& unit : units.all) {
     entries.add(unit);
-    std::move(unit.foreign.begin(), unit.foreign.end(), std::back_inserter(found.foreign));
+    found.foreign.by_file.push_back(std::move(unit.foreign));
+    found.foreign.left_out.merge(unit.left_out);
     unit = {};
   }
   for (const std::string_view symbol : registered) entries.add_if_unseen(symbol);

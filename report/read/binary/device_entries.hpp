@@ -22,9 +22,15 @@ struct DeviceEntry {
   std::uint32_t flags = 0;  // For its site.
 };
 
+// The kernels that Kokkos does not launch.
+struct ForeignCode {
+  std::vector<std::vector<device::DeviceKernel>> by_file;  // If the input asks for them.
+  std::set<Id> left_out;                                   // Else the hashes of the names of the user's.
+};
+
 struct DeviceEntries {
   std::vector<DeviceEntry> entries;
-  std::vector<device::DeviceKernel> foreign;  // If the input asks for those that Kokkos does not launch.
+  ForeignCode foreign;
   bool is_damaged = false;
 };
 
@@ -32,7 +38,7 @@ struct DeviceEntries {
 void take_worst(DeviceCode& code, const DeviceCode& other);
 
 // For one kernel in two objects or libraries.
-void add_copies(std::vector<DeviceCode>& all, const std::vector<DeviceCode>& others);
+void add_copies(std::vector<DeviceCode>& all, std::vector<DeviceCode> others);
 
 void add_code(DeviceEntry& entry, device::DeviceKernel kernel);
 

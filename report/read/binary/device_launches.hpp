@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "read/binary/contents.hpp"
-#include "read/device/kernels.hpp"
+#include "read/binary/device_entries.hpp"
 #include "read/elf/elf_file.hpp"
 
 namespace kstat::binary {
@@ -12,7 +12,7 @@ namespace kstat::binary {
 struct DeviceLaunches {
   // Each has its symbol, and the sizes that the device code, the host code or the debug info gives.
   std::vector<FoundKernel> kernels;
-  std::vector<device::DeviceKernel> foreign;
+  ForeignCode foreign;
 };
 
 // Damage is added to `notices`.

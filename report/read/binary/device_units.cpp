@@ -1,5 +1,7 @@
 #include "read/binary/device_units.hpp"
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <mutex>
 #include <unordered_map>
@@ -33,6 +35,15 @@ class AlreadyRead {
   std::mutex mutex_;
   std::unordered_map<Id, std::size_t> first_units_;
 };
+
+// Kokkos has a few kernels of its own, and brings those of its atomics and of the vendors' sorts.
+bool is_librarys_kernel(std::string_view symbol) {
+  constexpr std::array scopes{"6Kokkos", "5desul", "3cub", "6thrust", "7rocprim", "6hipcub"};
+  const std::size_t start = symbol.find("_ZN");
+  const std::string_view rest = start != std::string_view::npos ? symbol.substr(start + 3) : "";
+  return std::any_of(scopes.begin(), scopes.end(), [&](const char* scope) { return starts_with(rest, scope); }) ||
+         symbol.find("query_cuda_kernel_arch") != std::string_view::npos;
+}
 
 class UnitReader {
  public:
@@ -110,7 +121,10 @@ class UnitReader {
     if (has_launches_ && image.is_first) unit.described = device_debug_sizes(image.bytes);
     for (device::DeviceKernel& kernel : device::kernels_in(image.bytes, image.arch, request)) {
       const Subject& its = subject(kernel.name);
-      if (!its.launch && !input_.foreign.are_wanted) continue;
+      if (!its.launch && !input_.foreign.are_wanted) {
+        if (!is_librarys_kernel(kernel.name)) unit.left_out.insert(Hasher().add(plain_name(kernel.name)).id());
+        continue;
+      }
       if (its.launch && image.is_first && unit.id == 0 && is_file_local(*its.launch) && file_mark(kernel.name).empty())
         unit.id = Hasher().add(image.bytes).id();
       settle_reads(its, kernel);

@@ -16,6 +16,7 @@ struct DeviceUnit {
   // Each has one entry for each architecture. PTX has one only where there is no machine code.
   std::vector<device::DeviceKernel> launches;  // Kokkos's.
   std::vector<device::DeviceKernel> foreign;
+  std::set<Id> left_out;  // Where those are not wanted: the hashes of the names of the user's.
   DebugSizes described;
   std::optional<std::set<std::string>> access_faults;  // Unknown if it has only cubins.
   Id id = 0;  // Of its first image, if a kernel needs that to be told from another file's.

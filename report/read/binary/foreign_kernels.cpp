@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <deque>
+#include <unordered_map>
+#include <utility>
 
 #include "classify/demangle.hpp"
 #include "classify/lambdas.hpp"
@@ -20,8 +22,41 @@
 namespace kstat::binary {
 namespace {
 
-// By name and size, since two files may each have a static kernel of one name.
-using ForeignEntries = std::map<std::pair<std::string, std::uint64_t>, DeviceEntry>;
+// Two files may each have a kernel of one name. They are copies only if their code is alike.
+struct ForeignKey {
+  std::string name;
+  std::uint64_t arguments_size;
+  Id figures;
+
+  bool operator<(const ForeignKey& other) const {
+    return std::tie(name, arguments_size, figures) < std::tie(other.name, other.arguments_size, other.figures);
+  }
+};
+
+// Relocatable code changes when it is linked, so there the name has to do.
+std::map<ForeignKey, DeviceEntry> foreign_entries(std::vector<std::vector<device::DeviceKernel>> by_file) {
+  const auto is_final = [](const std::vector<device::DeviceKernel>& kernels) {
+    return kernels.empty() || kernels.front().is_final;
+  };
+  const bool are_final = std::all_of(by_file.begin(), by_file.end(), is_final);
+  std::map<ForeignKey, DeviceEntry> entries;
+  for (std::vector<device::DeviceKernel>& kernels : by_file) {
+    std::unordered_map<std::string, Hasher> figures;
+    for (const device::DeviceKernel& kernel : kernels) {
+      const DeviceCode& code = kernel.code;
+      const std::uint64_t size = code.code_bytes.value_or(code.counts.value_or(CodeCounts{}).instructions);
+      figures[kernel.name].add(size).add(code.registers.value_or(0)).add(code.stack_bytes.value_or(0));
+    }
+    for (device::DeviceKernel& kernel : std::exchange(kernels, {})) {
+      if (!kernel.all_arguments_size) continue;
+      DeviceEntry& entry =
+          entries[{plain_name(kernel.name), *kernel.all_arguments_size, are_final ? figures[kernel.name].id() : 0}];
+      entry.symbol = kernel.name;
+      add_code(entry, std::move(kernel));
+    }
+  }
+  return entries;
+}
 
 // Without its result and its parameters.
 std::string function_of(const std::string& name) {
@@ -95,22 +130,17 @@ void add_device_layouts(std::string_view container, std::vector<FoundKernel>& ke
 
 }  // namespace
 
-void add_foreign_kernels(const ElfFile& elf, const Input& input, std::vector<device::DeviceKernel> compiled,
-                         Contents& contents) {
-  ForeignEntries entries;
-  for (device::DeviceKernel& kernel : compiled) {
-    if (!kernel.all_arguments_size) continue;
-    DeviceEntry& entry = entries[{plain_name(kernel.name), *kernel.all_arguments_size}];
-    entry.symbol = kernel.name;
-    add_code(entry, std::move(kernel));
-  }
+void add_foreign_kernels(const ElfFile& elf, const Input& input, ForeignCode compiled, Contents& contents) {
+  contents.left_out_kernels = std::move(compiled.left_out);
+  std::map<ForeignKey, DeviceEntry> entries = foreign_entries(std::move(compiled.by_file));
   if (entries.empty()) return;
   const bool is_hip = elf.section(".hip_fatbin") != nullptr;
   std::vector<FoundKernel> kernels;
   for (auto& [key, entry] : entries) {
-    const auto& [name, size] = key;
+    const auto& [name, size, figures] = key;
     FoundKernel& found = kernels.emplace_back();
-    found.site_id = found.likeness = Hasher().add(word(Route::foreign)).add(name).add(size).id();
+    found.site_id = Hasher().add(word(Route::foreign)).add(name).add(size).id();
+    found.likeness = Hasher().add(found.site_id).add(figures).id();
     Site& site = found.site;
     site.source = Source::symbol;
     site.functor_type = function_of(name);

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "read/binary/contents.hpp"
-#include "read/device/kernels.hpp"
+#include "read/binary/device_entries.hpp"
 #include "read/elf/elf_file.hpp"
 
 namespace kstat::binary {
 
-void add_foreign_kernels(const ElfFile& elf, const Input& input, std::vector<device::DeviceKernel> compiled,
-                         Contents& contents);
+void add_foreign_kernels(const ElfFile& elf, const Input& input, ForeignCode compiled, Contents& contents);
 
 }  // namespace kstat::binary

@@ -55,6 +55,8 @@ class NoteReader : public nlohmann::json_sax<nlohmann::json> {
     if (levels_.size() == 1 && levels_.back().key == "amdhsa.target") target = text;
     if (is_at_first_argument(".value_kind")) is_first_by_value_ = text == "by_value";
     if (is_at_argument(".value_kind")) is_hidden_ = starts_with(text, "hidden_");
+    if (is_at_argument(".value_kind") && (text == "hidden_hostcall_buffer" || text == "hidden_heap_v1"))
+      code_.has_runtime = true;
     if (is_at_kernel(".symbol") && text.size() > suffix.size() && text.rfind(suffix) == text.size() - suffix.size()) {
       name_ = text.substr(0, text.size() - suffix.size());
     }
@@ -126,6 +128,7 @@ class NoteReader : public nlohmann::json_sax<nlohmann::json> {
   void add_kernel() {
     const bool has_size = is_first_by_value_ && first_argument_size_ != 0 && first_argument_size_ < impossible_size;
     code_.arch = arch;
+    code_.has_runtime = code_.has_runtime == true;
     if (has_dynamic_stack_) code_.stack_bytes.reset();
     add_occupancy(code_, wave_size_);
     if (!name_.empty())
