@@ -48,6 +48,18 @@ Run& add_run(const fs::path& path, Contents contents, Profile& profile) {
   return profile.runs.try_emplace(run_id.id(), std::move(run)).first->second;
 }
 
+// A kernel that is kept stays at the address at which `is_kept` saw it.
+template <class Test>
+void keep_if(std::vector<FoundKernel>& kernels, const Test& is_kept) {
+  std::size_t count = 0;
+  for (FoundKernel& found : kernels) {
+    FoundKernel& place = kernels[count];
+    if (&place != &found) place = std::move(found);
+    if (is_kept(place)) ++count;
+  }
+  kernels.resize(count);
+}
+
 }  // namespace
 
 void Catalog::add(const fs::path& path, Contents contents, bool was_followed) {
@@ -102,23 +114,18 @@ void Catalog::drop_repeated_kernels() {
       if (found.site.source == Source::record) recorded.insert(found.device_likeness);
     }
   }
-  // A vector that has its room reserved, and is then moved, leaves its elements where they are.
   std::unordered_map<Id, FoundKernel*> in_objects;
   for (auto& [path, contents, was_followed] : entries_) {
     std::unordered_set<Id> in_this_file;
-    std::vector<FoundKernel> kept;
-    kept.reserve(contents.kernels.size());
-    for (FoundKernel& found : contents.kernels) {
+    const bool is_linked = contents.is_linked;
+    keep_if(contents.kernels, [&](FoundKernel& found) {
+      if (is_linked) return in_this_file.insert(found.site_id).second;
       const bool is_symbol = found.site.source == Source::symbol;
-      if (contents.is_linked) {
-        if (in_this_file.insert(found.site_id).second) kept.push_back(std::move(found));
-      } else if (linked.count(found.likeness) == 0 && !(is_symbol && recorded.count(found.likeness) != 0)) {
-        FoundKernel*& first = in_objects[is_symbol ? found.likeness : found.site_id];
-        if (first != nullptr) add_copies(first->device_code, std::move(found.device_code));
-        if (first == nullptr) first = &kept.emplace_back(std::move(found));
-      }
-    }
-    contents.kernels = std::move(kept);
+      if (linked.count(found.likeness) != 0 || (is_symbol && recorded.count(found.likeness) != 0)) return false;
+      const auto [first, is_new] = in_objects.try_emplace(is_symbol ? found.likeness : found.site_id, &found);
+      if (!is_new) add_copies(first->second->device_code, std::move(found.device_code));
+      return is_new;
+    });
   }
 }
 

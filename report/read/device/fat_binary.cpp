@@ -104,6 +104,7 @@ bool read_nvcc(std::string_view container, const Visit& visit) {
   const auto texts =
       static_cast<std::size_t>(std::stable_partition(entries.begin(), entries.end(), is_text) - entries.begin());
   std::vector<Image> images;
+  images.reserve(entries.size());
   for (const auto& [entry, content] : entries)
     images.push_back({content, arch_of(entry), images.size() == std::min(texts, entries.size() - 1)});
   mark_newest(images);
