@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "classify/type_text.hpp"
+#include "model/names/spelling.hpp"
 #include "profile/ids.hpp"
 #include "read/binary/host_symbols.hpp"
 #include "read/binary/launch_name.hpp"
