@@ -20,6 +20,7 @@ DeviceCode code(const std::string& arch, std::uint32_t registers, std::uint32_t 
   made.spills = spills;
   made.warps = warps;
   made.most_warps = 64;
+  made.counts = CodeCounts{.instructions = 1};
   return made;
 }
 
