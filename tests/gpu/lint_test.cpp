@@ -128,7 +128,7 @@ TEST_CASE_FIXTURE(Scratch, "kernels outside Kokkos have their arguments' size, r
   for (const std::string toolchain : {"cuda-4.5", "hip-5.2"}) {
     INFO(toolchain);
     must(with_toolchain(toolchain, debug_flags(toolchain) + Words{"-c", source, "-o", "own.o"}));
-    CHECK(exported({"own.o"}).empty());
+    CHECK(exported({"own.o"}).size() == 5);
     const std::vector<Row> rows = parse_csv(must(kstat({"scan", "own.o", "--all-kernels", "--format", "csv"})).out);
     REQUIRE(rows.size() == 5);
     CHECK(rows_with(rows, "mechanism", "argument").size() == 5);
