@@ -46,13 +46,14 @@ std::string_view wrapper_that_calls(std::string_view function);
 bool is_nvcc_array_type(std::string_view type);
 
 // Whether there is a lambda anywhere in the name, as in that of a loop helper.
-bool may_mention_two_lambdas(std::string_view type);
 bool mentions_lambda(std::string_view type);
 // The same for nvcc's wrapper. This one also takes a mangled name.
 bool mentions_nvcc_wrapper(std::string_view name);
 // Clang's name for a lambda lacks its function, and nvcc's lacks the arguments of a member template.
 bool hides_lambdas_function(std::string_view type);
 
+// A quick test that errs towards yes.
+bool may_mention_two_lambdas(std::string_view type);
 // How many lambdas a type may hold by its name, itself included. Those that are only a scope or a parameter's type do
 // not count.
 std::uint64_t count_lambdas(std::string_view type);

@@ -37,7 +37,6 @@ struct CodeCounts {
                     int64_divisions);
   }
   bool operator<(const CodeCounts& other) const { return fields() < other.fields(); }
-  bool operator==(const CodeCounts& other) const { return fields() == other.fields(); }
 };
 
 // A kernel's instructions that come from one line of the user's, with what that line inlines from Kokkos, the standard

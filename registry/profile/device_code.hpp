@@ -48,12 +48,6 @@ struct DeviceCode {
     return warps && most_warps > 0U ? std::optional(100.0 * *warps / *most_warps) : std::nullopt;
   }
 
-  std::optional<std::uint64_t> total_bytes() const {
-    std::optional<std::uint64_t> sum;
-    for (const CodeShare& share : shares) sum = sum.value_or(0) + share.bytes;
-    return sum;
-  }
-
   auto fields() const {
     return std::tie(arch, registers, scalar_registers, stack_bytes, shared_bytes, spills, warps, most_warps, reads,
                     code_bytes, bound_threads, least_registers, counts, lines, copies, shares, has_runtime);

@@ -1,6 +1,7 @@
 // What a database may hold. Past a limit it is neither read nor written. See docs/data.md.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace kstat {
@@ -12,5 +13,11 @@ inline constexpr const char* too_many_bytes = "larger than 8 GiB, which is kstat
 
 // No compiler makes an object this large, and sums of smaller sizes cannot overflow.
 inline constexpr std::uint64_t impossible_size = 1ULL << 48U;
+
+// It stops at the largest number that the formats hold, which only a damaged file reaches.
+constexpr std::uint64_t capped_sum(std::uint64_t sum, std::uint64_t more) {
+  constexpr std::uint64_t largest = INT64_MAX;
+  return std::min(sum + std::min(more, largest), largest);
+}
 
 }  // namespace kstat

@@ -10,7 +10,7 @@
 #include "classify/names.hpp"
 #include "explain/read_sentences.hpp"
 #include "model/columns/row_names.hpp"
-#include "model/findings/slow_code.hpp"
+#include "model/rows/foreign.hpp"
 #include "render/page.hpp"
 #include "render/units.hpp"
 #include "tune/tunable.hpp"

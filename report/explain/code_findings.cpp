@@ -8,6 +8,7 @@
 #include "classify/type_text.hpp"
 #include "model/findings/code_lines.hpp"
 #include "model/findings/slow_code.hpp"
+#include "model/rows/foreign.hpp"
 #include "render/units.hpp"
 
 namespace kstat {

@@ -22,6 +22,7 @@
 #include "model/findings/slow_code.hpp"
 #include "model/gaps/kinds.hpp"
 #include "model/gaps/sentences.hpp"
+#include "model/rows/foreign.hpp"
 #include "model/rows/kernel_choice.hpp"
 #include "model/rows/usage.hpp"
 #include "read/dwarf/layouts.hpp"

@@ -11,6 +11,7 @@
 #include "explain/code_sentences.hpp"
 #include "model/columns/row_names.hpp"
 #include "model/findings/slow_code.hpp"
+#include "model/rows/foreign.hpp"
 #include "model/rows/templates.hpp"
 #include "render/page.hpp"
 #include "render/units.hpp"

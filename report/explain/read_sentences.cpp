@@ -10,7 +10,7 @@
 #include "classify/names.hpp"
 #include "classify/type_text.hpp"
 #include "explain/declaration.hpp"
-#include "model/findings/slow_code.hpp"
+#include "model/rows/foreign.hpp"
 #include "render/units.hpp"
 
 namespace kstat {

@@ -4,15 +4,10 @@
 #include <map>
 
 #include "model/rows/templates.hpp"
+#include "profile/limits.hpp"
 
 namespace kstat {
 namespace {
-
-// Only a damaged file reaches the largest number that the formats hold.
-std::uint64_t capped_sum(std::uint64_t a, std::uint64_t b) {
-  constexpr std::uint64_t most = std::numeric_limits<std::int64_t>::max();
-  return std::min(a + std::min(b, most), most);
-}
 
 std::vector<CodeGroup> template_groups(const std::vector<CodeCopy>& copies) {
   std::vector<const KernelRow*> rows;

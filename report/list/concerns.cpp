@@ -7,6 +7,7 @@
 #include <array>
 
 #include "model/columns/kernel_columns.hpp"
+#include "model/findings/code_lines.hpp"
 #include "model/findings/slow_code.hpp"
 #include "model/rows/usage.hpp"
 #include "profile/site_flags.hpp"
@@ -42,17 +43,12 @@ std::string stack_reason(const KernelRow& /*row*/, const DeviceCode& code) {
 }
 
 SourceLine busiest_stack_line(const KernelRow& /*row*/, const DeviceCode& code) {
-  const LineCounts* most = nullptr;
-  for (const LineCounts& line : code.lines) {
-    if (line.source.line && line.counts.stack_accesses > (most != nullptr ? most->counts.stack_accesses : 0))
-      most = &line;
-  }
-  return most != nullptr ? most->source : SourceLine{};
+  return source_of(line_with_most_stack(code));
 }
 
 std::uint64_t slow_amount(const KernelRow& row, const DeviceCode& code) {
-  if (!code.counts || slow_code(row, code).empty()) return 0;
-  const CodeCounts& counts = *code.counts;
+  if (slow_code(row, code).empty()) return 0;
+  const CodeCounts& counts = code.counts.value();
   return std::max<std::uint64_t>(std::uint64_t{counts.fp64_round_trips} + counts.cas_loops + counts.int64_divisions, 1);
 }
 

@@ -48,7 +48,7 @@ class KernelList {
         by_(from_word<Grouping>(how.by).value()),
         order_(from_word<Order>(how.sort).value_or(are_all_foreign(side_.rows) ? Order::stack : Order::mechanism)),
         rows_(selected_rows(keeps_all_rows() ? std::vector(side_.rows) : std::move(build.side().rows))),
-        copies_(checked_copies()),
+        copies_(groups_code(by_) ? checked_copies() : std::vector<CodeCopy>()),
         destination_(how.output) {}
 
   void write() {
@@ -105,7 +105,7 @@ class KernelList {
 
   std::vector<CodeCopy> checked_copies() const {
     std::vector<CodeCopy> copies = code_copies(profile_, rows_);
-    if (groups_code(by_) && !rows_.empty()) require_code_sizes(side_, copies);
+    if (!rows_.empty()) require_code_sizes(side_, copies);
     return copies;
   }
 
@@ -145,7 +145,7 @@ class KernelList {
 
   Report report_of(render::TextTable table, const LintResult& found) const {
     const std::vector<Concern> concerns = concerns_of(rows_);
-    const Priorities priorities = priorities_of(concerns, copies_);
+    const Priorities priorities = priorities_of(concerns, code_copies(profile_, rows_));
     Page page{headings(), report_verdict(profile_, rows_, found, concerns, priorities, gaps_), std::move(table),
               cost_lines(rows_, times_)};
     if (rows_.empty() && by_ != Grouping::region) page.table = render::TextTable({{"KERNEL"}});
@@ -229,8 +229,8 @@ class KernelList {
   Grouping by_;
   Order order_;
   std::vector<KernelRow> rows_;
-  std::vector<CodeCopy> copies_;
-  Destination destination_;  // Opened last, so that bad input leaves no file.
+  std::vector<CodeCopy> copies_;  // Only for a table of sizes.
+  Destination destination_;       // Opened last, so that bad input leaves no file.
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "classify/type_text.hpp"
+#include "model/findings/finding.hpp"
 #include "model/rows/naming.hpp"
 #include "render/units.hpp"
 
@@ -29,8 +29,8 @@ std::string ranking_line(const Priorities& priorities, bool are_foreign) {
 // The line of its gravest cause, or else that of its functor.
 std::string where_to_look(const Concern& concern) {
   const auto source = concern.cause->source;
-  const auto [file, line] = source != nullptr ? source(*concern.row, *concern.code) : SourceLine{};
-  return line ? fmt::format("{}:{}", without_folder(file), *line) : short_source(*concern.row);
+  const SourceLine place = source != nullptr ? source(*concern.row, *concern.code) : SourceLine{};
+  return place.line ? source_text(place) : short_source(*concern.row);
 }
 
 void add_item(std::vector<std::string>& lines, std::size_t number, const std::string& name, const std::string& place,

@@ -17,7 +17,7 @@ namespace {
 
 const std::string costly = source_path("tests/gpu/programs/costly.cu");
 
-Words nvcc_of(const std::string& version) { return {KSTAT_TOOLCHAINS "/cuda" + version + "/bin/nvcc"}; }
+Words nvcc_of(const std::string& version) { return {cuda_tool(version, "nvcc")}; }
 
 Words hipcc_for(const std::string& arch) {
   return {"bash",

@@ -28,10 +28,6 @@ std::map<std::string, std::map<std::string, DeviceCode>> code_in(const std::stri
   return all;
 }
 
-std::string cuda_tool(const std::string& version, const std::string& name) {
-  return KSTAT_TOOLCHAINS "/cuda" + version + "/bin/" + name;
-}
-
 TEST_CASE_FIXTURE(Scratch, "registers, stack and shared memory are cuobjdump's, and spills are ptxas's") {
   for (const auto& [version, archs] :
        {std::pair<std::string, Words>{"12", {"75", "80"}}, {"13", {"90a", "100", "120f"}}}) {

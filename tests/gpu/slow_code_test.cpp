@@ -18,12 +18,6 @@ Words toolchains_of_ci() {
   return is_whole() ? Words{"cuda-4.5", "hip-4.5", "cuda-5.2", "hip-5.2"} : Words{"cuda-5.2", "hip-4.5"};
 }
 
-// What `kstat flags --debug` gives for lines and members.
-Words debug_flags(const std::string& toolchain) {
-  return hook_flags() +
-         (is_nvcc(toolchain) ? Words{"-g", "-lineinfo"} : Words{"-gline-tables-only", "-Xarch_host", "-g"});
-}
-
 // Leaves NAME.o, and its scan as NAME.db. Returns the application's kernels.
 std::vector<Row> scanned_build(const std::string& toolchain, const std::string& source, const std::string& name,
                                const Words& flags) {
@@ -87,7 +81,7 @@ TEST_CASE_FIXTURE(Scratch, "each kind of slow code has its column, finding and l
   for (const std::string& toolchain : toolchains_of_ci()) {
     CAPTURE(toolchain);
     const Scratch folder;
-    const Words flags = debug_flags(toolchain);
+    const Words flags = debug_flags_for(with_toolchain(toolchain, {}));
     const std::vector<Row> kernels = scanned_build(toolchain, source, "slow", flags + Words{"-DSLOW"});
     const auto column = [&](const std::string& kernel, const char* name) {
       return rows_with(kernels, "name", kernel).at(0).at(name);
@@ -163,7 +157,7 @@ TEST_CASE_FIXTURE(Scratch, "Kokkos's own divisions and loops around a functor gi
       CAPTURE(has_lines);
       const Scratch folder;
       const std::vector<Row> kernels =
-          scanned_build(toolchain, source, "app", has_lines ? debug_flags(toolchain) : Words{});
+          scanned_build(toolchain, source, "app", has_lines ? debug_flags_for(with_toolchain(toolchain, {})) : Words{});
       CHECK(kernels.size() == 12);
       CHECK(rows_with(kernels, "int64_divisions", "").empty());
       CHECK(rows_with(kernels, "int64_divisions", "0").size() < kernels.size());

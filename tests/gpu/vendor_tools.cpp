@@ -6,6 +6,10 @@
 
 namespace kstat::test {
 
+std::string cuda_tool(const std::string& version, const std::string& name) {
+  return KSTAT_TOOLCHAINS "/cuda" + version + "/bin/" + name;
+}
+
 Words kstat_with_disassemblers(const Words& arguments) {
   return Words{"env", "PATH=" KSTAT_TOOLCHAINS "/cuda-tools/bin:" KSTAT_TOOLCHAINS "/llvm/bin:/usr/bin"} +
          kstat(arguments);

@@ -8,6 +8,9 @@
 
 namespace kstat::test {
 
+// The path of a program of CUDA "12" or "13".
+std::string cuda_tool(const std::string& version, const std::string& name);
+
 // A kstat command line that finds nvdisasm, and an llvm-objdump that is as new as hipcc.
 Words kstat_with_disassemblers(const Words& arguments);
 

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "model/findings/finding.hpp"
-#include "model/rows/foreign.hpp"
 
 namespace kstat {
 

@@ -9,16 +9,14 @@
 #include "classify/names.hpp"
 #include "classify/type_text.hpp"
 #include "model/rows/naming.hpp"
+#include "profile/limits.hpp"
 #include "support/text.hpp"
 
 namespace kstat {
 namespace {
 
-constexpr std::uint64_t largest = std::numeric_limits<std::int64_t>::max();
-
-// It stops at the largest number that the formats hold, which only a damaged file reaches.
 void add_to(std::optional<std::uint64_t>& sum, std::optional<std::uint64_t> more) {
-  if (more) sum = std::min(sum.value_or(0) + std::min(*more, largest), largest);
+  if (more) sum = capped_sum(sum.value_or(0), *more);
 }
 
 std::string_view identity(const Module& module) { return module.build_id.empty() ? module.path : module.build_id; }

@@ -227,8 +227,10 @@ class AmdCode {
       AmdDecoder::Function* const function = decoder_->function_at(start);
       if (function == nullptr) return nullptr;
       is_whole = is_whole && !function->routine.instructions.empty();
-      add_lines(*lines_, function->routine);
-      if (lines_->is_there()) place_hoisted_divisions(function->routine);
+      if (lines_->is_there() && !std::exchange(function->has_lines, true)) {
+        add_lines(*lines_, function->routine);
+        place_hoisted_divisions(function->routine);
+      }
       return &function->routine;
     };
     const Routine* const kernel = routine_at(address);

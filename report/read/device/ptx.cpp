@@ -138,8 +138,10 @@ std::vector<DeviceKernel> kernels_in_ptx(std::string_view text, std::string_view
     // A heading with no body only declares a kernel that is defined elsewhere.
     DeviceKernel kernel = text[end] == '{' ? read_heading(text.substr(0, end)) : DeviceKernel{};
     kernel.code.arch = arch;
-    if (!kernel.name.empty()) code.add_to(kernel, text);
-    if (!kernel.name.empty()) kernels.push_back(std::move(kernel));
+    if (!kernel.name.empty()) {
+      code.add_to(kernel, text);
+      kernels.push_back(std::move(kernel));
+    }
     text.remove_prefix(end);
   }
   return kernels;

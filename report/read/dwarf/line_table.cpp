@@ -53,8 +53,10 @@ struct LineRow {
 // A function's first line stands for its code that has no line, as where the compiler has merged two lines' code.
 std::uint32_t index_of_function(Die function, LineTable& table) {
   for (int depth = 0; depth < deepest && !function.has(DW_AT_decl_line); ++depth) {
-    const std::optional<Die> origin = function.reference(DW_AT_abstract_origin);
-    function = origin ? *origin : function.reference(DW_AT_specification).value_or(function);
+    std::optional<Die> origin = function.reference(DW_AT_abstract_origin);
+    if (!origin) origin = function.reference(DW_AT_specification);
+    if (!origin) break;
+    function = *origin;
   }
   const Die declared =
       function.has(DW_AT_decl_file) ? function : function.reference(DW_AT_specification).value_or(function);
@@ -117,8 +119,7 @@ void cover_runs(Dwarf_Lines* rows, std::size_t count, const std::vector<LineRun>
   }
 }
 
-}  // namespace
-
+// Whether it is a header of Kokkos, the standard library, the compiler or the GPU's vendor.
 bool is_library_file(std::string_view path) {
   // nvcc finds its own headers from its `bin`.
   constexpr std::array<std::string_view, 12> folders{
@@ -130,12 +131,16 @@ bool is_library_file(std::string_view path) {
   return is_kokkos || name.empty() || name.front() == '<' || std::any_of(folders.begin(), folders.end(), is_in);
 }
 
+}  // namespace
+
 std::uint32_t LineTable::index_of(std::string_view file, std::uint64_t line) {
   auto known = files_.find(file);
-  if (known == files_.end()) known = files_.emplace(file, FileLines{is_library_file(file), {}}).first;
+  if (known == files_.end()) {
+    const FileLines lines{is_library_file(file), std::filesystem::path(file).lexically_normal(), {}};
+    known = files_.emplace(file, lines).first;
+  }
   if (known->second.is_library || line == 0) return 0;
-  if (const std::string plain = std::filesystem::path(file).lexically_normal(); plain != file)
-    return index_of(plain, line);
+  if (known->second.plain_path != file) return index_of(known->second.plain_path, line);
   const auto [entry, is_new] = known->second.indexes.try_emplace(line, static_cast<std::uint32_t>(lines_.size()));
   if (is_new) lines_.push_back({std::string(file), line});
   return entry->second;

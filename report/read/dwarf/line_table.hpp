@@ -12,9 +12,6 @@
 
 namespace kstat::dwarf {
 
-// Whether it is a header of Kokkos, the standard library, the compiler or the GPU's vendor.
-bool is_library_file(std::string_view path);
-
 // Each line has an index. Zero stands for no line of the user's.
 class LineTable {
  public:
@@ -31,6 +28,7 @@ class LineTable {
  private:
   struct FileLines {
     bool is_library = false;
+    std::string plain_path;  // Without `.` and `..`, under which the file has its indexes.
     std::map<std::uint64_t, std::uint32_t> indexes;
   };
 

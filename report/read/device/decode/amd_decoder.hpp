@@ -17,6 +17,7 @@ class AmdDecoder {
     // With `not_understood` the instructions are whole, but some of the addresses that they make are not known.
     Reading reading = Reading::disassembler_failed;
     Routine routine = {};
+    bool has_lines = false;  // For the caller, who adds them.
   };
   // Null if none starts there. The target of a call or a jump through registers is only a guess.
   Function* function_at(std::uint64_t address);

@@ -303,7 +303,8 @@ void decode_sass(const SassSection& section, int generation, Routine& routine) {
     instruction.target = section.address + place;
     if (word.op() == SassOp::call && is_among(place, section.dividers)) instruction.kind = Kind::division_64;
   }
-  for (const std::uint64_t spill : section.spills.value_or(std::vector<std::uint64_t>())) {
+  if (!section.spills) return;
+  for (const std::uint64_t spill : *section.spills) {
     const std::uint64_t index = spill / sass_instruction_bytes;
     if (index < instructions.size() && instructions[index].kind == Kind::stack_access)
       instructions[index].kind = Kind::spill;
