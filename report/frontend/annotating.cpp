@@ -1,21 +1,13 @@
 #include "frontend/annotating.hpp"
 
 #include "frontend/installation.hpp"
+#include "frontend/project.hpp"
 #include "render/annotations.hpp"
 
 namespace kstat {
 namespace {
 
 namespace fs = std::filesystem;
-
-// The nearest folder from here upwards that has a .git, or else this one.
-fs::path repository() {
-  std::error_code ignored;
-  for (fs::path folder = fs::current_path(); folder.has_relative_path(); folder = folder.parent_path()) {
-    if (fs::exists(folder / ".git", ignored)) return folder;
-  }
-  return fs::current_path();
-}
 
 // A relative path is one that the compiler was told to write so, as by -ffile-prefix-map.
 std::string in_repository(const fs::path& file, const fs::path& root) {

@@ -18,6 +18,7 @@ struct Finding {
   const KernelRow* row = nullptr;  // Null if it is about no one kernel.
   bool is_gap = false;             // It stands for a gap in a list of findings.
   SourceLine source = {};          // Empty if only its kernel's line is known.
+  std::string_view title = {};     // Its rule in a few plain words, as "Uses more stack". A gap has none.
 };
 
 // `Kind` is Finding, or a type that adds to it.
