@@ -2,9 +2,11 @@
 #pragma once
 
 #include <list>
+#include <memory>
 #include <set>
 
 #include "check/rules.hpp"
+#include "lint/lint.hpp"
 #include "steps/step_change.hpp"
 
 namespace kstat {
@@ -16,47 +18,56 @@ struct BudgetLine {
   Allowance limits;
 };
 
-struct Criteria {
+struct Limits {
   std::optional<std::uint64_t> max_closure_size;
   std::optional<std::uint64_t> max_registers;
   std::optional<std::uint64_t> max_stack;
   std::vector<BudgetLine> budget;
-  const Side* baseline = nullptr;
-  const std::vector<KernelChange>* changes = nullptr;  // Since the baseline.
-  std::vector<const StepChange*> steps;
-  bool keeps_resources = false;
+
+  bool any() const { return max_closure_size || max_registers || max_stack || !budget.empty(); }
+};
+
+// What to compare with a baseline.
+struct Comparing {
+  std::set<CheckKind> kinds;
+  bool needs_resources = false;      // It is an error if they cannot be compared.
+  std::vector<std::string> regions;  // Of time steps, which are needed too. With none, kstat picks one.
   bool allow_new = false;
-  bool strict = false;
-  std::set<std::string> baseline_libraries;  // The paths of those that a baseline's binary loads today.
-
-  // If not, the check looks only at the build's tuning header.
-  bool has_limits() const {
-    return max_closure_size || max_registers || max_stack || !budget.empty() || baseline != nullptr;
-  }
+  std::optional<double> max_code_growth;   // In per cent.
+  std::set<std::string> shared_libraries;  // The paths of those that a baseline's binary loads today.
 };
 
-// It points into the rows and the criteria.
+struct Criteria {
+  Limits limits;
+  const Side* baseline = nullptr;
+  Comparing comparing;
+  LintOptions lint;
+  bool strict = false;
+};
+
+// It points into both sides and the criteria.
 struct CheckResult {
-  std::vector<CheckFinding> findings;  // Of kernels, by rule.
-  std::vector<CheckFinding> gains;     // Of a time step.
+  std::vector<CheckFinding> findings;  // The worst first.
   Gaps gaps;
-  std::size_t checked = 0;  // Kernels that some criterion applied to.
-  std::size_t failed = 0;
-  std::size_t slow = 0;  // The warnings of slow code, which are the last of `findings`.
+  std::set<CheckKind> kinds;           // Those that were compared.
+  std::set<const KernelRow*> checked;  // Kernels that some criterion applied to.
   bool strict = false;
-  std::set<std::string> archs;     // Those on which resources were checked.
-  std::list<KernelChange> splits;  // Findings point into it.
+  std::set<std::string> archs;        // Those on which resources were checked.
+  std::vector<KernelChange> changes;  // Since the baseline.
+  std::list<KernelChange> splits;     // Guesses for those that `changes` has as new.
+  std::vector<std::unique_ptr<StepChange>> steps;
+  std::size_t mended_errors = 0;  // Of lint.
 
-  bool passes() const { return failed == 0 && gains.empty() && !gaps.fail(strict); }
+  bool passes() const { return (findings.empty() || !findings.front().fails) && !gaps.fail(strict); }
 };
 
-// Throws an Error unless some kernel has a GPU launch mechanism.
-void require_static_info(const Side& side);
+inline bool goes_to_gpu(const KernelRow& row) { return mechanism_rank(row.placement.mechanism) != 0; }
 
-// Throws an Error if any one criterion has no kernel to look at.
+// Whether some kernel has a GPU launch mechanism. The second throws an Error if none has.
+bool has_mechanisms(const Side& side);
+void require_mechanisms(const Side& side);
+
+// Throws an Error if a criterion that the user named has nothing to look at.
 CheckResult check(const Side& side, const Criteria& criteria);
-
-// For two runs without static info, of which only the steps can be compared.
-CheckResult check_steps_alone(const Side& side, const Criteria& criteria);
 
 }  // namespace kstat

@@ -50,7 +50,9 @@ std::vector<Column<CheckFinding>> check_columns() {
           {"max_stack", [](F one) { return Value(one.demand.limits.stack_bytes); }},
           {"guessed_match", [](F one) { return Value::unless_empty(one.guessed_match()); }},
           {"file", [](F one) { return Value::unless_empty(source_of(one).file); }},
-          {"line", [](F one) { return Value(source_of(one).line); }}};
+          {"line", [](F one) { return Value(source_of(one).line); }},
+          {"kind", [](F one) { return one.is_gap ? Value() : Value::unless_empty(word(one.kind)); }},
+          {"member", [](F one) { return Value::unless_empty(one.member); }}};
 }
 
 }  // namespace kstat

@@ -1,145 +1,159 @@
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-
 #include <memory>
 
-#include "check/budget_file.hpp"
+#include "check/accept.hpp"
 #include "check/columns.hpp"
-#include "check/sentences.hpp"
-#include "diff/sentences.hpp"
+#include "check/options.hpp"
+#include "check/outcome.hpp"
 #include "frontend/annotating.hpp"
-#include "lint/options.hpp"
+#include "frontend/whole_file.hpp"
 #include "lint/sentences.hpp"
-#include "read/csv/cell.hpp"
+#include "model/gaps/kinds.hpp"
+#include "model/gaps/sentences.hpp"
 #include "read/load/rule_file.hpp"
-#include "steps/required.hpp"
+#include "read/lock/lock_file.hpp"
+#include "render/units.hpp"
 #include "support/error.hpp"
 
 namespace kstat {
 namespace {
 
-struct CheckOptions {
-  Inputs inputs;
-  // Each is a list so that an empty value, as from a variable that is not set, is told from no option.
-  std::vector<std::string> max_closure_size;
-  std::vector<std::string> max_registers;
-  std::vector<std::string> max_stack;
-  std::vector<std::string> baseline;
-  std::vector<std::string> budget;
-  std::vector<std::string> steps;
-  bool resources = false;
-  bool allow_new = false;
-  bool strict = false;
-  Presentation how;
-};
-
-constexpr const char* nothing_to_check =
-    "nothing to check: give --max-closure-size, --max-registers, --max-stack, --baseline or --budget";
-
-Criteria criteria_of(const CheckOptions& options) {
-  const std::array limits{options.max_closure_size.size(), options.max_registers.size(), options.max_stack.size(),
-                          options.budget.size()};
-  const std::size_t most = *std::max_element(limits.begin(), limits.end());
-  if (options.allow_new && options.baseline.empty()) throw Error("--allow-new needs --baseline");
-  if (options.resources && options.baseline.empty()) throw Error("--resources needs --baseline");
-  if (!options.steps.empty() && options.baseline.empty()) throw Error("--steps needs --baseline");
-  if (most > 1) throw Error("--max-closure-size, --max-registers, --max-stack and --budget may each be given once");
-  Criteria criteria;
-  criteria.allow_new = options.allow_new;
-  criteria.strict = options.strict;
-  for (const std::string& text : options.max_closure_size) {
-    criteria.max_closure_size = input::Cell("--max-closure-size", text).bytes();
-  }
-  for (const std::string& text : options.max_registers)
-    criteria.max_registers = input::Cell("--max-registers", text).whole();
-  for (const std::string& text : options.max_stack) criteria.max_stack = input::Cell("--max-stack", text).bytes();
-  criteria.keeps_resources = options.resources;
-  for (const std::string& path : options.budget) criteria.budget = load::read_budget(path);
-  return criteria;
-}
-
 // The libraries that were read just now because a binary among the inputs loads them. They may have been rebuilt since.
 std::set<std::string> libraries_followed(const std::vector<std::string>& inputs, const Profile& profile) {
   std::set<std::string> paths;
+  for (const auto& [id, run] : profile.runs) {
+    if (run.notes.count(note::followed) != 0) paths.insert(run.executable.path);
+  }
   const auto is_saved = [](const std::string& path) {
     std::error_code ignored;
     return std::filesystem::is_directory(path, ignored)
                ? !load::databases_in(path).empty() && !load::hides_databases(path)
                : looks_like_profile(path);
   };
-  if (std::all_of(inputs.begin(), inputs.end(), is_saved)) return paths;
-  for (const auto& [id, run] : profile.runs) {
-    if (run.notes.count(note::followed) != 0) paths.insert(run.executable.path);
-  }
-  return paths;
+  return paths.empty() || std::all_of(inputs.begin(), inputs.end(), is_saved) ? std::set<std::string>() : paths;
 }
 
-std::unique_ptr<StepChange> gated_step(const Side& before, const Side& after, const std::string& region) {
-  std::unique_ptr<StepChange> change = required_change(before, after, region);
-  for (const auto& [side, step] : {std::pair(&before, &change->before), std::pair(&after, &change->after)}) {
-    if (step->steps.most == 1 && !step->has_set_up)
-      throw Error(side->name + ": the region '" + region +
-                  "' was entered once, and --steps needs a step after the first");
-  }
-  return change;
+std::unique_ptr<load::Build> load_input(const CheckOptions& options) {
+  Inputs inputs = options.inputs;
+  inputs.needs_runs = !options.steps.empty();
+  return inputs.build(load::load_rules(options.how.rules), ExtraFacts::from_binaries);
 }
 
-void write_result(const CheckResult& result, const Page& page, const Presentation& how) {
-  Destination destination(how.output);
-  if (annotates(how)) {
-    std::vector<Finding> findings(result.gains.begin(), result.gains.end());
-    findings.insert(findings.end(), result.findings.begin(), result.findings.end());
-    write_annotations(destination, how, page, findings, as_findings(result.gaps, result.strict));
-  } else {
-    auto gaps = as_findings<CheckFinding>(result.gaps, result.strict);
-    std::vector<CheckFinding> listed = result.findings;
-    listed.insert(listed.end(), result.gains.begin(), result.gains.end());
-    for (CheckFinding& gap : gaps) {
-      if (gap.rule.rfind("step-", 0) == 0) gap.demand.criterion = "--steps";
-      if (gap.fails) listed.push_back(gap);
-    }
-    write_page(destination, how, page,
+std::unique_ptr<load::Build> load_baseline(const CheckOptions& options, const std::vector<std::string>& paths) {
+  Inputs inputs = options.inputs.with_paths(paths);
+  inputs.needs_runs = !options.steps.empty();
+  inputs.may_lack_arch = true;
+  return inputs.side(options.how.rules);
+}
+
+void write_rows(Destination& destination, const Presentation& how, const CheckResult& result) {
+  auto gaps = as_findings<CheckFinding>(result.gaps, result.strict);
+  std::vector<CheckFinding> listed = result.findings;
+  for (CheckFinding& gap : gaps) {
+    if (gap.rule.rfind("step-", 0) == 0) gap.demand.criterion = "--steps";
+    if (gap.fails) listed.push_back(gap);
+  }
+  write_tables(destination, how,
                {{"findings", render::RowTable(check_columns(), listed, how.rows_shown())},
                 {"unchecked", render::RowTable(check_columns(), gaps)}});
+}
+
+void write_result(const CheckResult& result, const Outcome& outcome, const Presentation& how) {
+  Destination destination(how.output);
+  std::vector<std::string> summary{outcome.verdict};
+  append(summary, outcome.gaps);
+  if (how.format == "table") {
+    write_outcome(destination.stream(), outcome, how.rows_shown(), destination.terminal());
+  } else if (how.format == "markdown") {
+    write_comment(destination.stream(), outcome, how.rows_shown());
+  } else if (annotates(how)) {
+    std::vector<Finding> faults;
+    for (const CheckFinding& fault : outcome.faults) {
+      if (fault.is_gap) continue;
+      Finding& added = faults.emplace_back(fault);
+      added.message = fault_text(fault);
+      for (const std::string& detail : fault.details)
+        added.message += (added.message.back() == '.' ? " " : "; ") + detail;
+    }
+    write_annotations(destination, how, {.verdict = {.lines = summary}, .table = render::TextTable({})}, faults,
+                      as_findings(result.gaps, result.strict));
+  } else {
+    write_rows(destination, how, result);
+    notify_all(summary);
   }
   destination.close();
 }
 
+// What would have failed against the lock that is being replaced. A damaged one has nothing to say.
+std::vector<std::string> accepted_lines(const Side& side, const CheckOptions& options, const std::string& path) {
+  std::vector<std::string> lines;
+  try {
+    const auto old = load_baseline(options, {path});
+    Criteria criteria = criteria_of({.how = options.how});
+    criteria.baseline = &old->side();
+    const CheckResult result = check(side, criteria);
+    for (const CheckFinding& fault : outcome_of(side, criteria, result, false).faults) {
+      if (!fault.fails || (fault.is_gap && fault.rule != "most-unchecked")) continue;
+      lines.push_back(fmt::format("Accepted: {}{}", fault.name.empty() ? "" : render::elided(fault.name, 120) + ": ",
+                                  fault.message));
+    }
+    if (const std::size_t top = options.how.rows_shown(); lines.size() > top) {
+      lines[top] = render::others_row(lines.size() - top);
+      lines.resize(top + 1);
+    }
+    if (!old->side().lock->steps.empty() && result.steps.empty())
+      lines.emplace_back("The old lock's time step is gone from it. To keep one, give a run among the inputs.");
+  } catch (const Error&) {
+    return {};
+  }
+  return lines;
+}
+
+int run_accept(const CheckOptions& options, const Criteria& criteria, const std::vector<std::string>& paths) {
+  if (paths.size() != 1) throw Error("--accept writes one lock, so give one --baseline");
+  const std::string& path = paths.front();
+  lock::require_replaceable(path);
+  const auto build = load_input(options);
+  const Side& side = build->side();
+  const Lock lock = lock_of(side, options.steps, options.how.rules);
+  std::size_t kernels = 0;
+  for (const LockedProgram& program : lock.programs) kernels += program.kernels.size();
+
+  std::vector<std::string> lines{fmt::format("Wrote {}: {}{}.", path, render::counted(kernels, "kernel"),
+                                             lock.steps.empty() ? "" : " and the time step")};
+  if (lock::is_lock(path)) append(lines, accepted_lines(side, options, path));
+  write_whole_file(path, lock::lock_text(lock));
+  const LintResult found = lint(side.profile, side.rows, criteria.lint);
+  if (const std::size_t errors = found.count(Severity::error); errors != 0) {
+    lines.push_back(fmt::format("It holds {}, which will not fail a check, and would fail on a GPU:",
+                                render::counted(errors, "error")));
+    for (std::size_t i = 0; i < std::min(errors, options.how.rows_shown()); ++i)
+      lines.push_back("  " + finding_line(found.findings[i]));
+  }
+  Gaps gaps = side.gaps;
+  gaps.add(found.gaps.only({&gap::no_debug_info}));
+  append(lines, gap_lines(gaps));
+  Destination destination("");
+  write_lines(destination.stream(), lines, destination.terminal());
+  destination.close();
+  return exit_done;
+}
+
 int run_check(const CheckOptions& options) {
-  const Presentation& how = options.how;
   Criteria criteria = criteria_of(options);
-  const RulesChoice rules = load::load_rules(how.rules);
-  Inputs inputs = options.inputs;
-  inputs.needs_runs = !options.steps.empty();
-  const auto build = inputs.build(rules, ExtraFacts::from_binaries);
-
-  std::unique_ptr<load::Build> baseline;
-  std::optional<Comparison> comparison;
-  std::vector<std::unique_ptr<StepChange>> steps;
-  bool has_only_steps = false;
-  if (!options.baseline.empty()) {
-    baseline = inputs.with_paths(options.baseline).build(rules, ExtraFacts::from_binaries);
-    for (const std::string& region : options.steps)
-      criteria.steps.push_back(steps.emplace_back(gated_step(baseline->side(), build->side(), region)).get());
-    has_only_steps = !steps.empty() && !criteria.has_limits() && !options.resources &&
-                     !has_static_info(baseline->side().rows) && !has_static_info(build->side().rows);
-    if (!has_only_steps) require_static_info(baseline->side());
-    comparison.emplace(Comparison{baseline->side(), build->side(), diff(baseline->side(), build->side())});
+  const std::vector<std::string> paths = baseline_paths(options, criteria.limits);
+  if (options.accept) return run_accept(options, criteria, paths);
+  // A lock that cannot be read should not cost the time of a scan.
+  const auto baseline = paths.empty() ? nullptr : load_baseline(options, paths);
+  const auto build = load_input(options);
+  if (baseline != nullptr) {
     criteria.baseline = &baseline->side();
-    criteria.changes = &comparison->changes;
-    criteria.baseline_libraries = libraries_followed(options.baseline, baseline->profile());
+    criteria.comparing.shared_libraries = libraries_followed(paths, baseline->profile());
   }
-  const CheckResult result = (has_only_steps ? check_steps_alone : check)(build->side(), criteria);
-  if (!criteria.has_limits() && result.checked == 0) throw Error(nothing_to_check);
-
-  Page page = check_page(build->side(), result, criteria.steps, how.rows_shown());
-  if (comparison) {
-    page.headings.push_back("Baseline: " + comparison->before.name);
-    append(page.notices, comparison_notices(*comparison));
-  }
-  append(page.notices, lint_summary(lint(build->profile(), build->side().rows, lint_options(how))));
-  write_result(result, page, how);
+  const CheckResult result = check(build->side(), criteria);
+  write_result(result, outcome_of(build->side(), criteria, result, options.all_gaps), options.how);
   return result.passes() ? exit_done : exit_check_failed;
 }
 
@@ -147,34 +161,11 @@ int run_check(const CheckOptions& options) {
 
 Command check_command() {
   const auto own = std::make_shared<CheckOptions>();
-  Presentation& how = own->how;
-  std::vector<Option> options = own->inputs.options(
-      {{"--max-closure-size", "N", "Fail if a closure has more bytes than this", &own->max_closure_size},
-       {"--max-registers", "N", "Fail if a kernel has more registers than this", &own->max_registers},
-       {"--max-stack", "BYTES", "Fail if a kernel has a larger stack than this", &own->max_stack},
-       {"--baseline", "OLD", "Fail if a kernel's mechanism is worse than in this database or binary", &own->baseline},
-       {"--resources", "", "Also fail on lower occupancy, a larger stack or new spills than in the baseline",
-        &own->resources},
-       {"--steps", "REGION", "Also fail if this region, as a time step, gains launches, fences, copies or allocations",
-        &own->steps},
-       {"--allow-new", "", "Let kernels that are not in the baseline take any mechanism", &own->allow_new},
-       {"--budget", "FILE", "Fail if a kernel is past its limits in this CSV file", &own->budget},
-       {"--strict", "", "Also fail if something could not be checked", &own->strict},
-       own->inputs.all_kernels_option(),
-       own->inputs.target_option(),
-       own->inputs.arch_option(),
-       how.top_option(),
-       how.format_option({"table", "markdown", "csv", "json", "sarif", "github"}),
-       how.rules_option(),
-       how.exceptions_option(),
-       how.unified_memory_option(),
-       how.output_option(),
-       how.raw_option()});
   return {"check",
-          "Fail, with status 1, if a kernel is past a limit or worse than in a baseline",
-          {"kstat check ./app --max-closure-size 511",
-           "kstat check new.db --baseline old.db --strict --format markdown", "kstat check app.db --budget budget.csv"},
-          std::move(options),
+          "Fail, with status 1, on what would not launch, would crash or got slower since a baseline",
+          {"kstat check build --accept", "kstat check build", "kstat check new.db --baseline old.db --format markdown",
+           "kstat check ./app --max-closure-size 511"},
+          own->options(),
           [=] { return run_check(*own); }};
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "check/rules.hpp"
+#include "model/columns/kernel_columns.hpp"
 #include "render/units.hpp"
 
 namespace kstat {
@@ -12,6 +13,7 @@ using It = const Demand&;
 
 struct SizeRule {
   std::string_view name;
+  std::string_view title;
   Severity severity = Severity::error;
   bool (*test)(It);
   std::string (*message)(It);  // A few words.
@@ -55,43 +57,73 @@ bool is_borderline(It it) {
   return (may_be_too_slow && !is_as_before) || may_be_too_large;
 }
 
-constexpr std::string_view explain_it = "kstat explain shows a kernel's bytes, and what to try.";
+constexpr std::string_view explain_it =
+    "Kokkos copies all that a kernel captures at each launch, by a slower way if it is large. Capture only the members "
+    "that the kernel reads, as local copies. kstat explain shows what takes the bytes.";
+
+std::string worse_sentence(It it) {
+  const Placement& before = it.change->before->placement;
+  const Placement& after = it.row->placement;
+  const std::string old_size = closure_text(before);
+  const std::string new_size = closure_text(after);
+  return fmt::format(
+      "launch by {} → {} memory{}", word(before.mechanism), word(after.mechanism),
+      old_size.empty() || new_size.empty() ? "" : fmt::format(", with {} → {} bytes to copy", old_size, new_size));
+}
 
 const std::vector<SizeRule>& size_rules() {
   static const std::vector<SizeRule> rules{
       {.name = "worse",
+       .title = "A kernel is slower to launch",
        .test = [](It it) { return is_too_slow(it) && it.change != nullptr && !is_new(it); },
-       .message = [](It it) { return fmt::format("was {}", word(*it.limits.mechanism)); },
+       .message = worse_sentence,
        .remedy = explain_it},
       {.name = "new",
+       .title = "A new kernel is slow to launch",
        .test = [](It it) { return is_too_slow(it) && is_new(it); },
        .message =
            [](It it) {
-             return fmt::format("{}new, and launches through {} memory", it.change->guessed ? "maybe " : "",
-                                word(it.row->placement.mechanism));
+             return fmt::format("{}new, and {}", it.change->guessed ? "maybe " : "", launch_text(it.row->placement));
            },
-       .remedy = "--allow-new lets a kernel that is not in the baseline take any mechanism."},
+       .remedy = explain_it},
       {.name = "mechanism",
+       .title = "A kernel is slower to launch than its budget allows",
        .test = [](It it) { return is_too_slow(it) && it.change == nullptr; },
-       .message = [](It it) { return fmt::format("worse than {}", word(*it.limits.mechanism)); },
+       .message =
+           [](It it) {
+             return fmt::format("{}, which is worse than {}", launch_text(it.row->placement),
+                                word(*it.limits.mechanism));
+           },
        .remedy = explain_it},
       {.name = "closure-size",
+       .title = "A launch copies more than its limit",
        .test = [](It it) { return keeps_closure_size(it) == Kept::no; },
-       .message = [](It it) { return "closure over " + grouped(it.limits.closure_size); },
+       .message =
+           [](It it) {
+             return fmt::format("closure of {} bytes, over {}", closure_text(it.row->placement),
+                                grouped(it.limits.closure_size));
+           },
        .remedy = explain_it},
       {.name = "functor-size",
+       .title = "A kernel captures more than its limit",
        .test = [](It it) { return keeps_functor_size(it) == Kept::no; },
-       .message = [](It it) { return "functor over " + grouped(it.limits.functor_size); },
+       .message =
+           [](It it) {
+             return fmt::format("functor of {} bytes, over {}", grouped(it.row->site->functor_size),
+                                grouped(it.limits.functor_size));
+           },
        .remedy = explain_it},
       {.name = "unknown-size",
+       .title = "A kernel's size is not known",
        .test =
            [](It it) {
              return it.row->site == nullptr || keeps_closure_size(it) == Kept::unknown ||
                     keeps_functor_size(it) == Kept::unknown;
            },
        .message = [](It it) { return std::string(it.row->site != nullptr ? "size not known" : "not hooked"); },
-       .remedy = "A limit that could not be checked counts as broken."},
+       .remedy = "A limit that could not be checked counts as broken. Compile the kernel's file with $(kstat flags)."},
       {.name = "borderline",
+       .title = "A kernel may be slower to launch on a GPU",
        .severity = Severity::note,
        .test = is_borderline,
        .message = [](It /*it*/) { return std::string("passes, but borderline"); },
@@ -102,6 +134,14 @@ const std::vector<SizeRule>& size_rules() {
 
 }  // namespace
 
+std::string launch_text(const Placement& placement) {
+  const std::string size = closure_text(placement);
+  return (placement.mechanism == Mechanism::argument
+              ? "launched as an argument"
+              : fmt::format("launched through {} memory", word(placement.mechanism))) +
+         (size.empty() ? "" : ", with " + size + " bytes to copy");
+}
+
 void add_size_findings(const std::vector<Demand>& demands, std::vector<CheckFinding>& findings) {
   for (const SizeRule& rule : size_rules()) {
     for (It it : demands) {
@@ -111,7 +151,8 @@ void add_size_findings(const std::vector<Demand>& demands, std::vector<CheckFind
                             .fails = rule.severity == Severity::error,
                             .message = rule.message(it),
                             .remedy = rule.remedy,
-                            .row = it.row};
+                            .row = it.row,
+                            .title = rule.title};
       findings.push_back({finding, it});
     }
   }

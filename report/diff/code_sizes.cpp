@@ -66,6 +66,15 @@ std::vector<SizeChange> size_changes(const std::vector<CodeCopy>& before, const 
   return changes;
 }
 
+void count_each_kernel_once(Profile& profile) {
+  for (auto& [site, all] : profile.device_code) {
+    for (DeviceCode& code : all) {
+      code.copies = std::nullopt;
+      code.shares.assign(code.code_bytes ? 1 : 0, {"", code.code_bytes.value_or(0)});
+    }
+  }
+}
+
 std::vector<std::string> total_size_lines(const std::vector<CodeCopy>& before, const std::vector<CodeCopy>& after) {
   const std::optional<std::uint64_t> then = bytes_of(before);
   const std::optional<std::uint64_t> now = bytes_of(after);

@@ -31,4 +31,7 @@ render::TextTable size_change_table(const std::vector<SizeChange>& changes, Grou
 // Users' programs read these, so a column is only ever added, and at the end.
 std::vector<render::Column<SizeChange>> size_change_columns(Grouping by);
 
+// A lock has the size of each kernel's code, and not how many files have a copy.
+void count_each_kernel_once(Profile& profile);
+
 }  // namespace kstat

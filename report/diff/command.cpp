@@ -9,13 +9,14 @@
 #include "diff/html_page.hpp"
 #include "diff/sentences.hpp"
 #include "lint/options.hpp"
+#include "lint/record.hpp"
 #include "lint/sentences.hpp"
 #include "list/code_page.hpp"
 #include "list/concerns.hpp"
 #include "list/next_commands.hpp"
+#include "model/gaps/kinds.hpp"
 #include "model/gaps/sentences.hpp"
 #include "model/summary/heading.hpp"
-#include "read/load/rule_file.hpp"
 #include "steps/change_sentences.hpp"
 #include "steps/columns.hpp"
 #include "steps/gaps.hpp"
@@ -27,7 +28,7 @@ namespace {
 
 struct DiffOptions {
   std::string before;
-  std::string after;
+  std::vector<std::string> after;
   Inputs inputs;  // With no paths of its own.
   std::vector<std::string> steps;
   bool all = false;
@@ -36,10 +37,11 @@ struct DiffOptions {
 
 // For the first kernel that the change put on a worse mechanism.
 std::vector<std::string> next_step(const Comparison& comparison, const DiffOptions& options) {
+  if (comparison.after.lock != nullptr) return {};
   for (const KernelChange& change : comparison.changes) {
     const bool is_worse = change.mechanism_steps() > 0 || change.change == Change::added;
     if (!is_worse || !must_shrink(*change.after)) continue;
-    const Inputs inputs = options.inputs.with_paths({options.after});
+    const Inputs inputs = options.inputs.with_paths(options.after);
     std::vector<std::string> lines{
         fmt::format("{} {}.", render::elided(change.after->name, 80), shrinking_reason(*change.after))};
     append(lines, NextCommands(inputs, options.how, comparison.after.rows).explain(*change.after));
@@ -82,11 +84,16 @@ int run_diff(const DiffOptions& options) {
   if (groups_code(by) && how.format == "html") throw Error("--format html shows every kernel; leave out --by");
   if (groups_code(by) && !options.steps.empty()) throw Error("--by " + how.by + " compares code; leave out --steps");
   const LintOptions silenced = lint_options(how);
-  const RulesChoice rules = load::load_rules(how.rules);
-  const auto old_build = options.inputs.with_paths({options.before}).build(rules, ExtraFacts::from_binaries);
-  const auto new_build = options.inputs.with_paths({options.after}).build(rules, ExtraFacts::from_binaries);
+  const auto old_build = options.inputs.with_paths({options.before}).side(how.rules);
+  const auto new_build = options.inputs.with_paths(options.after).side(how.rules);
   const Side& before = old_build->side();
   const Side& after = new_build->side();
+  if (before.lock != nullptr || after.lock != nullptr) {
+    if (by == Grouping::file)
+      throw Error("--by file: a lock does not hold the files of kernels; give a database or a binary");
+    count_each_kernel_once(old_build->profile());
+    count_each_kernel_once(new_build->profile());
+  }
   if (groups_code(by)) return compare_code_sizes(before, after, by, options);
   const Comparison comparison{before, after, diff(before, after)};
   show_one_architecture(old_build->side(), new_build->side(), comparison.changes);
@@ -97,15 +104,18 @@ int run_diff(const DiffOptions& options) {
   Page page = diff_page(comparison, shown, how.rows_shown(), how.folds_kokkos());
   append(page.verdict.lines,
          total_size_lines(code_copies(before.profile, before.rows), code_copies(after.profile, after.rows)));
-  LintResult found = lint(after.profile, after.rows, silenced);
-  keep_new_findings(found, lint(before.profile, before.rows), comparison.changes);
+  const LintResult found =
+      after.lock == nullptr ? new_findings(before, after, comparison.changes, silenced) : LintResult();
   const std::vector<std::string> lines = new_finding_lines(found, std::min<std::size_t>(how.rows_shown(), 20));
   page.verdict.lines.insert(page.verdict.lines.begin(), lines.begin(), lines.end());
   if (!lines.empty()) page.verdict.tone = render::Tone::warning;
   if (options.steps.size() > 1) throw Error("--steps may be given once");
-  const std::unique_ptr<StepChange> step =
-      options.steps.empty() ? picked_change(before, after) : required_change(before, after, options.steps.front());
+  std::vector<std::unique_ptr<StepChange>> steps;
+  if (options.steps.empty()) steps = picked_changes(before, after);
+  for (const std::string& region : options.steps) steps.push_back(required_change(before, after, region));
+  const StepChange* const step = steps.empty() ? nullptr : steps.front().get();
   Gaps gaps = gaps_of_comparison(before, after, comparison.changes);
+  gaps.add(found.gaps.only({&gap::lint_not_compared}));
   if (step != nullptr) {
     add_step_change(page.verdict, *step, how.rows_shown());
     gaps.add(gaps_of(*step));
@@ -118,7 +128,7 @@ int run_diff(const DiffOptions& options) {
   if (how.format == "html") {
     write_diff_html(destination.page_stream(),
                     html::document_of("diff", page, next_step(comparison, options), how.folds_kokkos()), comparison,
-                    found, step.get());
+                    found, step);
   } else {
     write_page(
         destination, how, page,
@@ -142,7 +152,7 @@ Command diff_command() {
           "Show what grew, shrank or changed mechanism between two builds",
           {"kstat diff before.db after.db", "kstat diff main.db ./app --format markdown",
            "kstat diff main.db ./app --by template"},
-          {{"OLD", "", "A database, a binary, or a folder of either", &own->before},
+          {{"OLD", "", "A lock, a database, a binary, or a folder of those two", &own->before},
            {"NEW", "", "The same, from after the change", &own->after},
            {"--all", "", "Also list the kernels that did not change", &own->all},
            {"--by",

@@ -6,7 +6,10 @@
 namespace kstat {
 
 bool is_unseen_in_baseline(const KernelChange& change) {
-  return change.before == nullptr && change.change == Change::unknown && change.after->placement.is_affected();
+  const bool lacks_mechanism = change.before != nullptr ? change.before->placement.mechanism == Mechanism::unknown
+                                                        : change.change == Change::unknown;
+  return lacks_mechanism && change.after != nullptr &&
+         mechanism_rank(change.after->placement.mechanism) > mechanism_rank(Mechanism::argument);
 }
 
 Gaps gaps_of_comparison(const Side& before, const Side& after, const std::vector<KernelChange>& changes) {
@@ -16,6 +19,7 @@ Gaps gaps_of_comparison(const Side& before, const Side& after, const std::vector
     for (std::string& detail : gap.details) detail.insert(0, before.name + ": ");
     gaps.add(gap);
   }
+  if (before.lock != nullptr && before.lock->is_incomplete) gaps.add(gap::incomplete_run, before.name);
   for (const KernelChange& change : changes) {
     if (is_unseen_in_baseline(change) && !change.after->is_kokkos_own()) gaps.add(gap::not_compared);
   }

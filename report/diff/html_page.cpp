@@ -76,7 +76,8 @@ void write_diff_html(std::ostream& out, html::Document document, const Compariso
   document.left_out = kernels.left_out(comparison.changes.size() - changes.size());
   document.tables = kernels.tables();
   document.tables.push_back(&changes);
-  if (step != nullptr) add_step(document, "Time step of the new run", comparison.after, step->after);
+  if (step != nullptr && step->after.locked == nullptr)
+    add_step(document, "Time step of the new run", comparison.after, step->after);
   add_region_changes(document, comparison.before, comparison.after);
   write_document(out, document);
 }

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "classify/names.hpp"
+#include "diff/toolchain.hpp"
 #include "model/columns/cells.hpp"
 #include "model/columns/kernel_columns.hpp"
 #include "model/columns/resources.hpp"
@@ -151,6 +152,7 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
                code_growth_text(change), both(change, [](Row row) { return grouped(row.totals.launches); }),
                both(change, time_of_one_launch), change.after != nullptr ? new_names[i] : old_names[i]},
               tone_of(change));
+    if (change.change == Change::renamed) table.add_line("  was " + change.before->name);
     for (const std::string& line : member_lines(change)) table.add_line("  " + line);
     for (const std::string& line : operation_lines(change)) table.add_line("  " + line);
   }
@@ -260,9 +262,8 @@ std::vector<std::string> comparison_notices(const Comparison& comparison) {
   if (differ(comparison, [](Row row) { return row.placement.rules != nullptr ? row.placement.rules->name : ""; })) {
     lines.emplace_back("The inputs differ in their launch rules. --rules NAME applies one set to both.");
   }
-  if (differ(comparison, [](Row row) { return row.site != nullptr ? row.site->compiler : ""; })) {
-    lines.emplace_back("The inputs come from different compilers.");
-  }
+  if (const std::string change = toolchain_change(comparison.before, comparison.after); !change.empty())
+    lines.push_back("Between the inputs, " + change + '.');
   if (count(comparison,
             [](const KernelChange& one) { return one.mechanism_steps() < 0 && !one.compares_resources(); }) != 0) {
     lines.emplace_back("A better mechanism can cost registers and stack. A diff of two GPU builds shows those too.");
@@ -270,7 +271,7 @@ std::vector<std::string> comparison_notices(const Comparison& comparison) {
   if (differ(comparison, [](Row row) { return row.fenced ? std::to_string(*row.fenced ? 1 : 0) : ""; })) {
     lines.emplace_back("The inputs differ in KSTAT_FENCE, so their times mean different things.");
   }
-  if (differ(comparison, [](Row row) { return row.totals.launches ? "run" : "scan"; })) {
+  if (differ(comparison, [](Row row) { return row.locked != nullptr ? "" : (row.totals.launches ? "run" : "scan"); })) {
     lines.emplace_back(
         "Only one input is a scan, so the kernels that the other's run did not launch seem new or gone.");
   }
@@ -278,7 +279,7 @@ std::vector<std::string> comparison_notices(const Comparison& comparison) {
         return one.change == Change::unknown && (one.before == nullptr || one.after == nullptr) &&
                one.row().site != nullptr;
       }) != 0) {
-    lines.emplace_back("One input is a scan in format 1. Kernels that it could not have seen are not compared.");
+    lines.emplace_back("Kernels that one input could not have seen are not compared.");
   }
   return lines;
 }
@@ -297,9 +298,13 @@ Page diff_page(const Comparison& comparison, const std::vector<KernelChange>& sh
     page.notices.emplace_back(comparison.is_foreign() ? "A ? marks a doubtful match." : guess_notice);
   }
   const auto lacks_members = [&](const KernelChange& one) {
-    return one.growth().value_or(0) != 0 && (comparison.before.profile.layout_of(*one.before->kernel) == nullptr ||
-                                             comparison.after.profile.layout_of(*one.after->kernel) == nullptr);
+    return one.growth().value_or(0) != 0 && one.before->locked == nullptr && one.after->locked == nullptr &&
+           (comparison.before.profile.layout_of(*one.before->kernel) == nullptr ||
+            comparison.after.profile.layout_of(*one.after->kernel) == nullptr);
   };
+  if (comparison.before.lock != nullptr || comparison.after.lock != nullptr)
+    page.notices.emplace_back(
+        "Beside a lock, the size of all code counts each kernel once, however many files have it.");
   if (count(comparison, lacks_members) != 0)
     page.notices.emplace_back("Build both with $(kstat flags --debug) to see which members changed.");
   return page;

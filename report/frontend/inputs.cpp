@@ -3,9 +3,13 @@
 #include <optional>
 
 #include "classify/gpus.hpp"
+#include "classify/type_text.hpp"
 #include "frontend/progress.hpp"
 #include "read/load/binary_facts.hpp"
+#include "read/load/rule_file.hpp"
+#include "read/lock/lock_file.hpp"
 #include "render/units.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace kstat {
@@ -79,7 +83,24 @@ std::unique_ptr<load::Build> Inputs::build(load::Loaded input, RulesChoice rules
   const Gpu* const gpu = !target && load::is_host_run(input.profile) ? find_gpu(folded(arch)) : nullptr;
   if (gpu != nullptr && rules.backend == Backend::unknown) rules.backend = gpu->vendor;
   auto build = std::make_unique<load::Build>(std::move(input), rules, std::move(target));
-  if (!arch.empty()) build->choose(arch);
+  if (!arch.empty() && may_lack_arch) build->choose_if_there(arch);
+  if (!arch.empty() && !may_lack_arch) build->choose(arch);
+  return build;
+}
+
+std::string rules_in_lock(const std::string& rules) { return printable(folded(without_folder(rules))); }
+
+std::unique_ptr<load::Build> Inputs::side(const std::string& rules) const {
+  if (paths.size() != 1 || !lock::is_lock(paths.front()))
+    return build(load::load_rules(rules), ExtraFacts::from_binaries);
+  Lock lock = lock::read_lock(paths.front());
+  if (lock.rules != rules_in_lock(rules)) {
+    throw Error(paths.front() + ": its mechanisms were decided with " +
+                (lock.rules.empty() ? "no --rules" : "--rules " + lock.rules) +
+                "; do the same here, or write it anew with kstat check --accept");
+  }
+  auto build = std::make_unique<load::Build>(paths.front(), std::move(lock));
+  build->choose_if_there(arch);
   return build;
 }
 

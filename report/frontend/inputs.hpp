@@ -12,6 +12,9 @@ namespace kstat {
 // Whether to ask the binaries that a database names for what it lacks.
 enum class ExtraFacts : std::uint8_t { as_saved, from_binaries };
 
+// What a lock keeps of the text of --rules.
+std::string rules_in_lock(const std::string& rules);
+
 struct Inputs {
   std::vector<std::string> paths;
   bool keep_going = false;
@@ -22,6 +25,7 @@ struct Inputs {
   bool all_kernels = false;
   bool needs_runs = false;
   load::Need need = load::Need::all;
+  bool may_lack_arch = false;
 
   // INPUT, then `others`, then --keep-going.
   std::vector<Option> options(std::vector<Option> others);
@@ -32,6 +36,8 @@ struct Inputs {
   Inputs with_paths(std::vector<std::string> others) const {
     return {.paths = std::move(others), .arch = arch, .all_kernels = all_kernels};
   }
+  // One side of a comparison, which may be a lock. `rules` is the text of --rules.
+  std::unique_ptr<load::Build> side(const std::string& rules) const;
 
   // `read` turns the request, which reports to the terminal, into a profile.
   load::Loaded load(const std::function<Profile(const load::Request&)>& read = load::profile_of) const;

@@ -4,7 +4,9 @@
 
 #include "frontend/annotating.hpp"
 #include "lint/options.hpp"
+#include "lint/record.hpp"
 #include "lint/sentences.hpp"
+#include "model/match/unseen.hpp"
 #include "read/load/rule_file.hpp"
 #include "support/error.hpp"
 
@@ -22,21 +24,21 @@ int run_lint(const LintArguments& arguments) {
   const Presentation& how = arguments.how;
   LintOptions options = lint_options(how);
   options.strict = arguments.strict;
-  const RulesChoice rules = load::load_rules(how.rules);
-  const auto build = arguments.inputs.build(rules, ExtraFacts::from_binaries);
+  const auto build = arguments.inputs.build(load::load_rules(how.rules), ExtraFacts::from_binaries);
   const Side& side = build->side();
-  LintResult result = lint(side.profile, side.rows, options);
-  if (side.rows.empty() && result.findings.empty() && result.excepted == 0) {
+  LintResult result;
+  if (arguments.baseline.empty()) {
+    result = lint(side.profile, side.rows, options);
+  } else {
+    const auto baseline = arguments.inputs.with_paths(arguments.baseline).side(how.rules);
+    result = new_findings(baseline->side(), side, changes_since(baseline->side(), side), options);
+  }
+  if (side.rows.empty() && result.findings.empty() && result.excepted == 0 && result.in_baseline == 0) {
     throw Error(side.name +
                 ": no kernel in it, so nothing can be checked; build with $(kstat flags --debug), or give "
                 "--all-kernels for those outside Kokkos");
   }
   result.gaps.add(side.gaps);
-  if (!arguments.baseline.empty()) {
-    const auto baseline = arguments.inputs.with_paths(arguments.baseline).build(rules, ExtraFacts::from_binaries);
-    const Side& before = baseline->side();
-    keep_new_findings(result, lint(before.profile, before.rows), diff(before, side));
-  }
 
   const Page page = lint_page(side, result, how.rows_shown());
   const auto gaps = as_findings<MemberFinding>(result.gaps, options.strict);
@@ -67,7 +69,8 @@ Command lint_command() {
            "kstat lint app.db --target build-cuda/app --exceptions exceptions.csv",
            "kstat lint ./app --baseline main.db --format github"},
           own->inputs.options(
-              {{"--baseline", "OLD", "Report only findings that are new since this database or binary", &own->baseline},
+              {{"--baseline", "OLD", "Report only findings that are new since this lock, database or binary",
+                &own->baseline},
                how.exceptions_option(),
                how.unified_memory_option(),
                {"--strict", "", "Also fail on a warning, or if captures could not be checked", &own->strict},

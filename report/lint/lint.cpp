@@ -1,7 +1,6 @@
 #include "lint/lint.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "classify/type_text.hpp"
 #include "lint/dropped_code.hpp"
@@ -45,7 +44,7 @@ class Linter {
       apply(member_rules(), suspect,
             {{{.row = &row}, row.name, suspect.path, suspect.type}, suspect.touch == Touch::never});
     }
-    Gaps& gaps = result_.gaps;
+    Gaps gaps;
     result_.checked += suspects.is_whole ? 1 : 0;
     if (!suspects.is_whole) gaps.add(gap::no_debug_info);
     if (row.site != nullptr && row.site->backend <= Backend::host) gaps.add(gap::host_build);
@@ -59,11 +58,19 @@ class Linter {
     if (std::none_of(suspects.members.begin(), suspects.members.end(), explains))
       add(dropped_code_rule, dropped_code(row, gaps), {{{.row = &row}, row.name}});
     add(cannot_launch_rule, refused_launch(row, gaps), {{{.row = &row}, row.name}});
+    result_.gaps.add(gaps);
+    if (!options_.notes_unseen) return;
+    if (row.code == nullptr || !row.code->reads.are_known()) gaps.add(gap::unread_code);
+    note_unseen(&row, gaps);
   }
 
   void add_host_code(const Profile& profile) {
     for (const auto& [access, fault] : views_on_host(profile, result_.gaps))
       add(view_on_host_rule, fault, {{{.source = access->source}, access->function, {}, {}, access->function}});
+    Gaps gaps = result_.gaps.only({&gap::unread_host_code});
+    const auto is_for_gpu = [](const auto& site) { return site.second.backend > Backend::host; };
+    if (std::none_of(profile.sites.begin(), profile.sites.end(), is_for_gpu)) gaps.add(gap::host_build);
+    note_unseen(nullptr, gaps);
   }
 
   LintResult result() && {
@@ -87,6 +94,12 @@ class Linter {
   }
 
  private:
+  void note_unseen(const KernelRow* row, const Gaps& gaps) {
+    for (const BlindSpot& spot : blind_spots()) {
+      if (gaps.count(*spot.gap) != 0) result_.unseen.emplace(row, spot.gap);
+    }
+  }
+
   // `finding` says what the subject is, and each rule that fits fills in the rest.
   template <class Subject>
   void apply(const std::vector<LintRule<Subject>>& rules, const Subject& subject, const LintFinding& finding) {
@@ -95,7 +108,7 @@ class Linter {
       const bool is_sure = rule.is_certain != nullptr && rule.is_certain(subject);
       LintFinding placed = finding;
       if (rule.source != nullptr) placed.source = rule.source(subject);
-      add({rule.name, rule.remedy}, Fault{is_sure, rule.message(subject)}, std::move(placed));
+      add({rule.name, rule.title, rule.remedy}, Fault{is_sure, rule.message(subject)}, std::move(placed));
     }
   }
 
@@ -105,6 +118,7 @@ class Linter {
     finding.severity = fault->is_sure ? Severity::error : Severity::warning;
     finding.fails = fails_at(finding.severity, options_.strict);
     finding.message = fault->message;
+    finding.title = rule.title;
     finding.remedy = rule.remedy;
     if (is_excepted(finding)) {
       ++result_.excepted;
@@ -154,29 +168,6 @@ LintResult lint(const Profile& profile, const std::vector<KernelRow>& rows, cons
   for (const KernelRow& row : rows) linter.add(row);
   linter.add_host_code(profile);
   return std::move(linter).result();
-}
-
-void keep_new_findings(LintResult& result, const LintResult& before, const std::vector<KernelChange>& changes) {
-  using Key = std::tuple<const KernelRow*, std::string_view, std::optional<std::string>>;
-  std::map<Key, std::pair<Severity, bool>> known;
-  // A finding in host code goes by its function.
-  const auto subject = [](const LintFinding& one) { return one.row != nullptr ? one.member : one.name; };
-  for (const LintFinding& old : before.findings) known.try_emplace({old.row, old.rule, subject(old)}, gravity(old));
-  std::multimap<const KernelRow*, const KernelRow*> partners{{nullptr, nullptr}};
-  for (const KernelChange& change : changes) {
-    if (change.before != nullptr && change.after != nullptr && !change.guessed)
-      partners.emplace(change.after, change.before);
-  }
-  const auto is_old = [&](const LintFinding& finding) {
-    const auto [first, last] = partners.equal_range(finding.row);
-    return std::any_of(first, last, [&](const auto& partner) {
-      const auto old = known.find({partner.second, finding.rule, subject(finding)});
-      return old != known.end() && old->second <= gravity(finding);
-    });
-  };
-  const std::size_t all = result.findings.size();
-  result.findings.erase(std::remove_if(result.findings.begin(), result.findings.end(), is_old), result.findings.end());
-  result.in_baseline = all - result.findings.size();
 }
 
 }  // namespace kstat

@@ -18,6 +18,7 @@ struct LintOptions {
   std::vector<Exception> exceptions = {};
   bool gpu_reads_host_memory = false;
   bool strict = false;
+  bool notes_unseen = false;  // For a comparison of two builds.
 };
 
 struct LintFinding : MemberFinding {
@@ -30,7 +31,11 @@ struct LintResult {
   Gaps gaps;                          // Lint's own, without the input's.
   std::size_t checked = 0;            // Kernels whose members were all looked at.
   std::size_t excepted = 0;           // Findings that an exception silenced.
-  std::size_t in_baseline = 0;        // Findings that keep_new_findings took out.
+  std::size_t in_baseline = 0;        // Findings that new_findings left out.
+  std::size_t mended_errors = 0;      // These two are since new_findings' baseline.
+  std::size_t lost_captures = 0;      // Kernels whose members only that shows.
+  // Each kernel's gaps that are in the table of blind spots. Null stands for host code.
+  std::set<std::pair<const KernelRow*, const GapKind*>> unseen;
   bool strict = false;
 
   std::size_t count(Severity severity) const;
@@ -38,8 +43,5 @@ struct LintResult {
 };
 
 LintResult lint(const Profile& profile, const std::vector<KernelRow>& rows, const LintOptions& options = {});
-
-// Leaves those that `before` lacks, or has only as warnings or as harmless. A doubtful match excuses none.
-void keep_new_findings(LintResult& result, const LintResult& before, const std::vector<KernelChange>& changes);
 
 }  // namespace kstat

@@ -5,7 +5,9 @@
 #include "classify/launch_limits.hpp"
 #include "classify/names.hpp"
 #include "model/findings/code_lines.hpp"
+#include "model/gaps/kinds.hpp"
 #include "render/units.hpp"
+#include "support/word_list.hpp"
 
 namespace kstat {
 namespace {
@@ -110,12 +112,14 @@ std::string limit_sentence(Row row) {
 const std::vector<LintRule<Suspect>>& member_rules() {
   static const std::vector<LintRule<Suspect>> rules{
       {.name = "captures-this",
+       .title = "A kernel holds the this pointer, which points to the host",
        .test = [](It it) { return holds(it, Held::this_pointer) && may_point_at_host(it); },
        .is_certain = is_read_on_host,
        .message =
            [](It it) { return with_evidence(it, "The lambda holds " + member_text(it) + ", " + address(it) + '.'); },
        .remedy = "Copy the members that it uses into local variables before the lambda, or write KOKKOS_CLASS_LAMBDA."},
       {.name = "captures-reference",
+       .title = "A kernel holds a reference to the host",
        .test = [](It it) { return holds(it, Held::reference) && may_point_at_host(it); },
        .is_certain = is_read_on_host,
        .message =
@@ -126,6 +130,7 @@ const std::vector<LintRule<Suspect>>& member_rules() {
            },
        .remedy = "Capture by value, as KOKKOS_LAMBDA does, and make a functor's member a copy and not a reference."},
       {.name = "host-view",
+       .title = "A kernel uses a View in host memory",
        .test =
            [](It it) {
              return holds(it, Held::host_view) || holds(it, Held::inner_host_view) ||
@@ -142,22 +147,26 @@ const std::vector<LintRule<Suspect>>& member_rules() {
            "Use a View in the kernel's own memory space, as from Kokkos::create_mirror_view_and_copy, or give the "
            "policy a host execution space."},
       {.name = "host-container",
+       .title = "A kernel uses a container in host memory",
        .test = [](It it) { return holds(it, Held::host_container); },
        .is_certain = is_read,
        .message = [](It it) { return with_evidence(it, member_text(it) + " keeps its contents on the host."); },
        .remedy = "Put the data in a View, or keep the container out of the functor."},
       {.name = "host-pointer",
+       .title = "A kernel holds a pointer to the host",
        .test = is_host_pointer,
        .is_certain = [](It it) { return is_read_on_host(it) && (pointed_at_host(it) || !holds(it, Held::span)); },
        .message = [](It it) { return with_evidence(it, pointer_fault(it)); },
        .remedy =
            "Copy the values that the kernel needs into local variables before the lambda, or the data into a View."},
       {.name = "virtual-functions",
+       .title = "A kernel makes virtual calls on a host object",
        .test = [](It it) { return holds(it, Held::vtable_pointer); },
        .is_certain = is_read,
        .message = [](It it) { return with_evidence(it, it.path + " leads to the host's table of virtual functions."); },
        .remedy = "Call the function with its class's name, as in Shape::area(), or construct the object in a kernel."},
       {.name = "virtual-base",
+       .title = "A kernel uses a virtual base of a host object",
        .test = [](It it) { return holds(it, Held::virtual_base_pointer); },
        .is_certain = is_read,
        .message =
@@ -173,6 +182,7 @@ const std::vector<LintRule<Suspect>>& member_rules() {
 const std::vector<LintRule<KernelRow>>& kernel_rules() {
   static const std::vector<LintRule<KernelRow>> rules{
       {.name = "argument-limit",
+       .title = "A kernel's arguments are too large",
        .test = [](Row row) { return nearby_limit(row).has_value(); },
        .is_certain =
            [](Row row) {
@@ -182,6 +192,7 @@ const std::vector<LintRule<KernelRow>>& kernel_rules() {
        .message = limit_sentence,
        .remedy = "Pass less: only the members that the kernel reads, or a pointer to a copy in device memory."},
       {.name = "closure-on-stack",
+       .title = "Each thread copies all that a kernel captures",
        .test = [](Row row) { return row.resources().reads.copies_to_stack == true; },
        .message =
            [](Row /*row*/) {
@@ -192,6 +203,23 @@ const std::vector<LintRule<KernelRow>>& kernel_rules() {
        .source = [](Row row) { return source_of(line_with_most_stack(row.resources())); }},
   };
   return rules;
+}
+
+const std::vector<BlindSpot>& blind_spots() {
+  using Rule = std::string_view;
+  static const std::vector<BlindSpot> spots{
+      {&gap::host_build, [](Rule /*rule*/) { return true; }},
+      {&gap::unread_code, [](Rule rule) { return rule != cannot_launch_rule.name; }},
+      {&gap::no_debug_info,
+       [](Rule rule) { return !is_listed_in(rule, "cannot-launch argument-limit closure-on-stack"); }},
+      {&gap::unseen_pointers, [](Rule rule) { return rule == "host-pointer"; }},
+      {&gap::unseen_shapes, [](Rule rule) { return rule == cannot_launch_rule.name; }},
+      {&gap::unknown_gpu, [](Rule rule) { return rule == cannot_launch_rule.name; }},
+      {&gap::no_ptx, [](Rule rule) { return rule == dropped_code_rule.name; }},
+      {&gap::empty_code, [](Rule rule) { return rule == dropped_code_rule.name; }},
+      {&gap::unread_host_code, [](Rule rule) { return rule == view_on_host_rule.name; }},
+  };
+  return spots;
 }
 
 std::vector<std::string_view> lint_rule_names() {

@@ -102,6 +102,7 @@ void add_lengths(Gaps& gaps, const StepChange& change) {
 // Those counts are estimates, which a set-up of the same names can raise a little. If the runs differ in length, so may
 // any that is not steady, and a mesh that changes makes none of them steady.
 bool gains_outside(const StepChange& change) {
+  if (change.before.locked != nullptr) return false;  // A lock holds no estimates.
   return !change.steps_compared && std::any_of(operation_kinds.begin(), operation_kinds.end(), [&](OperationKind kind) {
     const double before = change.before.total(kind).between.count;
     const Between& after = change.after.total(kind).between;

@@ -25,6 +25,10 @@ bool is_fill(const Operation& copy) { return copy.source_name == "Scalar" || cop
 
 }  // namespace
 
+std::string name_of(const Operation& operation) {
+  return operation.kind == OperationKind::copy ? operation.source_name + " → " + operation.name : operation.name;
+}
+
 Author origin_of(const Operation& operation) {
   const bool is_plain_fence =
       has(operation.name, "Unnamed Global Fence") || has(operation.name, "Unnamed Instance Fence");

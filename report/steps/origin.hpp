@@ -5,6 +5,9 @@
 
 namespace kstat {
 
+// A copy's is "source → destination".
+std::string name_of(const Operation& operation);
+
 Author origin_of(const Operation& operation);
 
 // How a count from a host build carries over.

@@ -1,6 +1,7 @@
 #include "steps/paired_names.hpp"
 
 #include "model/names/line_numbers.hpp"
+#include "model/names/stable_names.hpp"
 
 namespace kstat {
 namespace {
@@ -23,15 +24,17 @@ std::set<std::string_view> names_in(const Step& step) {
   return names;
 }
 
-}  // namespace
-
-std::vector<PairedName> paired_names(const Step& before, const Step& after) {
+std::vector<PairedName> pair_names(const Step& before, const Step& after, bool by_stable_labels) {
   const std::set<std::string_view> old_names = names_in(before);
   const std::set<std::string_view> new_names = names_in(after);
   const std::map<std::string_view, std::string_view> moved = moved_labels(old_names, new_names);
   const auto key_of = [&](LineName key, bool is_old) {
     auto& name = std::get<std::string>(key);
-    if (const auto now = moved.find(name); is_old && now != moved.end()) name = now->second;
+    if (by_stable_labels) {
+      if ((is_old ? before : after).locked == nullptr) name = stable_label(name);
+    } else if (const auto now = moved.find(name); is_old && now != moved.end()) {
+      name = now->second;
+    }
     if (std::string plain = without_numbers(name); old_names.count(plain) != 0 || new_names.count(plain) != 0)
       name = std::move(plain);
     return key;
@@ -51,8 +54,22 @@ std::vector<PairedName> paired_names(const Step& before, const Step& after) {
   }
   std::vector<PairedName> all;
   all.reserve(pairs.size());
-  for (auto& [key, pair] : pairs) all.push_back(std::move(pair));
+  for (auto& [key, pair] : pairs) {
+    // A lock does not list what only the set-up does, so the old run may have had as many of this name.
+    const bool is_in_each_step = pair.after.range && pair.after.range->least != 0;
+    if (before.locked != nullptr && pair.before.in_run == 0 && !is_in_each_step)
+      pair.before.in_run = pair.after.in_run * static_cast<double>(before.ranks) / static_cast<double>(after.ranks);
+    all.push_back(std::move(pair));
+  }
   return all;
 }
+
+}  // namespace
+
+std::vector<PairedName> paired_names(const Step& before, const Step& after) {
+  return pair_names(before, after, before.locked != nullptr || after.locked != nullptr);
+}
+
+std::vector<PairedName> names_for_lock(const Step& step) { return pair_names({}, step, true); }
 
 }  // namespace kstat

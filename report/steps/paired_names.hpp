@@ -24,4 +24,7 @@ struct PairedName {
 // A name is the same after its line has moved, and where only one run had enough of its kind to show it with a `*`.
 std::vector<PairedName> paired_names(const Step& before, const Step& after);
 
+// Those of one step, as `after`, with one for each stable label.
+std::vector<PairedName> names_for_lock(const Step& step);
+
 }  // namespace kstat

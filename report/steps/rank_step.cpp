@@ -80,8 +80,7 @@ class RankStep {
       return {share.kind, row.author, row.name, row.kernel->exec_space, {}, &row};
     }
     const Operation& one = run_.operations[share.item];
-    const std::string name = one.kind == OperationKind::copy ? one.source_name + " → " + one.name : one.name;
-    return {one.kind, origin_of(one), name, one.space, one.source_space};
+    return {one.kind, origin_of(one), name_of(one), one.space, one.source_space};
   }
 
   void add_to_run(Step& step, const Share& item, std::uint64_t count) const {

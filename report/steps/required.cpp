@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/names/line_numbers.hpp"
+#include "model/names/stable_names.hpp"
 #include "model/rows/kernel_choice.hpp"
 #include "render/text_table.hpp"
 #include "render/units.hpp"
@@ -45,8 +46,9 @@ StepChoice kernel_choice(const Side& side, const std::string& word) {
 }
 
 void require_run(const Side& side) {
-  const auto& runs = side.profile.runs;
-  if (std::all_of(runs.begin(), runs.end(), [](const auto& entry) { return entry.second.is_scan(); }))
+  if (side.lock != nullptr && !may_have_steps(side))
+    throw Error(side.name + ": it holds no time step; write it from inputs that have a run, with --steps and --accept");
+  if (!may_have_steps(side))
     throw Error(side.name + ": it is not a recorded run, so it has no time steps; record one with kstat run");
   if (side.profile.is_behind_tool()) {
     throw Error(side.name +
@@ -64,6 +66,9 @@ bool has_region(const Profile& profile, const std::string& pattern) {
 
 Step chosen_step(const Side& side, const StepChoice& choice) {
   if (std::optional<Step> step = step_in(side, choice)) return std::move(*step);
+  if (side.lock != nullptr)
+    throw Error(side.name + ": it holds no step of the region " + quoted(choice.region) +
+                "; add --accept to write it anew");
   if (!choice.is_region())
     throw Error(side.name + ": " + quoted(choice.kernel) + " was not launched twice, so it marks no step");
   if (has_region(side.profile, choice.region)) {
@@ -105,6 +110,17 @@ std::string region_in(const Side& other, std::string_view path, const Side& own)
   return found;
 }
 
+// What a lock's region is called in `side`. Where lines alone tell several apart, only kstat's own pick can decide.
+std::string locked_region_in(const Side& side, const std::string& locked) {
+  std::vector<std::string_view> names;
+  for (const std::string_view name : region_names(side.profile)) {
+    if (stable_label(name) == locked) names.push_back(name);
+  }
+  if (names.size() < 2) return names.empty() ? locked : std::string(names.front());
+  const std::optional<StepChoice> picked = pick_step(side.profile, side.rows);
+  return picked && stable_label(picked->region) == locked ? picked->region : "";
+}
+
 // What one run could not count of other threads, or of hidden transfers, is left out of both, so that it is no gain.
 std::unique_ptr<StepChange> change_between(const Side& before, Step old_step, const Side& after, Step new_step) {
   const bool counts_threads = old_step.counts_threads && new_step.counts_threads;
@@ -118,7 +134,26 @@ std::unique_ptr<StepChange> change_between(const Side& before, Step old_step, co
   return std::make_unique<StepChange>(std::move(old_step), std::move(new_step));
 }
 
+// The choices that may stand for one step, in the old side and in the new.
+std::pair<StepChoice, StepChoice> same_step(const Side& before, const Side& after, const StepChoice& choice,
+                                            bool is_old) {
+  const Side& other = is_old ? after : before;
+  StepChoice own = choice;
+  own.keeps_early_work = true;
+  StepChoice carried = carried_over(own, other.rows);
+  const Side& from = is_old ? before : after;
+  carried.region = from.lock != nullptr ? locked_region_in(other, own.region) : region_in(other, own.region, from);
+  return is_old ? std::pair(own, carried) : std::pair(carried, own);
+}
+
 }  // namespace
+
+bool may_have_steps(const Side& side) {
+  const auto& runs = side.profile.runs;
+  return side.lock != nullptr
+             ? !side.lock->steps.empty()
+             : std::any_of(runs.begin(), runs.end(), [](const auto& entry) { return !entry.second.is_scan(); });
+}
 
 Step required_step(const Side& side, const std::string& region, const std::string& kernel) {
   require_run(side);
@@ -132,27 +167,49 @@ Step required_step(const Side& side, const std::string& region, const std::strin
   return chosen_step(side, *choice);
 }
 
-std::unique_ptr<StepChange> required_change(const Side& before, const Side& after, const std::string& region) {
+Step step_to_compare(const Side& side, const std::string& region) {
   if (region.empty()) throw Error("--steps: the region's name is empty");
-  require_run(before);
-  require_run(after);
-  const auto step_of = [](const Side& side, const std::string& name) {
-    return chosen_step(side, {.region = name, .keeps_early_work = true});
-  };
-  const std::string old_region = has_region(before.profile, region) ? region : region_in(before, region, after);
-  Step old_step = step_of(before, old_region);
-  return change_between(before, std::move(old_step), after, step_of(after, region_in(after, old_region, before)));
+  require_run(side);
+  return chosen_step(side, {.region = region, .keeps_early_work = true});
 }
 
-std::unique_ptr<StepChange> picked_change(const Side& before, const Side& after) {
-  std::optional<StepChoice> choice = pick_step(after.profile, after.rows);
-  if (!choice) return nullptr;
-  choice->keeps_early_work = true;
-  StepChoice old_choice = carried_over(*choice, before.rows);
-  old_choice.region = region_in(before, choice->region, after);
-  std::optional<Step> old_step = step_in(before, old_choice);
-  std::optional<Step> new_step = old_step ? step_in(after, *choice) : std::nullopt;
-  return new_step ? change_between(before, std::move(*old_step), after, std::move(*new_step)) : nullptr;
+std::unique_ptr<StepChange> required_change(const Side& before, const Side& after, const std::string& region) {
+  require_run(before);
+  require_run(after);
+  if (before.lock != nullptr || after.lock != nullptr) {
+    const auto own_name = [&](const Side& side) {
+      if (side.lock != nullptr || has_region(side.profile, region)) return region;
+      const std::string moved = locked_region_in(side, stable_label(region));
+      return moved.empty() ? region : moved;
+    };
+    Step old_step = step_to_compare(before, own_name(before));
+    return change_between(before, std::move(old_step), after, step_to_compare(after, own_name(after)));
+  }
+  const std::string old_region = has_region(before.profile, region) ? region : region_in(before, region, after);
+  Step old_step = step_to_compare(before, old_region);
+  return change_between(before, std::move(old_step), after,
+                        step_to_compare(after, region_in(after, old_region, before)));
+}
+
+std::vector<std::unique_ptr<StepChange>> picked_changes(const Side& before, const Side& after) {
+  std::vector<std::unique_ptr<StepChange>> changes;
+  if (before.profile.is_behind_tool() || after.profile.is_behind_tool()) return changes;
+  const auto compare = [&](const StepChoice& choice, bool is_old) {
+    const auto [old_choice, new_choice] = same_step(before, after, choice, is_old);
+    std::optional<Step> old_step = step_in(before, old_choice);
+    std::optional<Step> new_step = old_step ? step_in(after, new_choice) : std::nullopt;
+    if (new_step) changes.push_back(change_between(before, std::move(*old_step), after, std::move(*new_step)));
+  };
+  if (const Side& locked = before.lock != nullptr ? before : after; locked.lock != nullptr) {
+    for (const LockedStep& step : locked.lock->steps) compare({.region = step.region}, &locked == &before);
+    return changes;
+  }
+  // A change may make another region the likeliest step.
+  for (const Side* side : {&after, &before}) {
+    const std::optional<StepChoice> choice = changes.empty() ? pick_step(side->profile, side->rows) : std::nullopt;
+    if (choice) compare(*choice, side == &before);
+  }
+  return changes;
 }
 
 }  // namespace kstat

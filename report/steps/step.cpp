@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "steps/locked_step.hpp"
 #include "steps/rank_step.hpp"
 
 namespace kstat {
@@ -129,6 +130,7 @@ bool remove_hidden_transfers(Shares& shares, const Run& run) {
 }  // namespace
 
 std::optional<Step> step_in(const Side& side, const StepChoice& choice) {
+  if (side.lock != nullptr) return step_in_lock(*side.lock, choice);
   std::map<std::string_view, RowsById> rows;
   bool is_on_host = true;
   for (const KernelRow& row : side.rows) {

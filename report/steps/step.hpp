@@ -52,7 +52,8 @@ struct KindTotal {
 // It points into its side.
 struct Step {
   StepChoice choice;
-  std::uint64_t ranks = 0;  // Runs that have such steps.
+  const LockedStep* locked = nullptr;  // If it is from a lock. It then has only what a comparison needs.
+  std::uint64_t ranks = 0;             // Runs that have such steps.
   std::uint64_t ranks_without = 0;
   CountRange steps;                      // Of one rank, without the set-up.
   std::vector<std::uint64_t> stretches;  // The first rank's steps, by stretch.

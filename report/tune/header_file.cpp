@@ -1,10 +1,7 @@
 #include "tune/header_file.hpp"
 
-#include <unistd.h>
-
-#include <fstream>
-
 #include "frontend/command.hpp"
+#include "frontend/whole_file.hpp"
 #include "read/csv/text_file.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
@@ -50,7 +47,7 @@ HeaderFile::HeaderFile(const std::string& path) : path_(fs::weakly_canonical(fs:
   if (kind_of_header(*earlier_) != HeaderKind::trial) return;
   require_own(backup_);
   earlier_ = fs::exists(backup_, ignored) ? input::read_bytes(backup_) : header_text({});
-  replace(path_, *earlier_);
+  write_whole_file(path_, *earlier_);
   fs::remove(backup_, ignored);
   notify(path + ": a search was killed, so the header from before it was put back");
 }
@@ -59,7 +56,7 @@ HeaderFile::HeaderFile(const std::string& path) : path_(fs::weakly_canonical(fs:
 HeaderFile::~HeaderFile() {
   if (!written_) return;
   try {
-    if (!is_kept_ && earlier_) replace(path_, *earlier_);
+    if (!is_kept_ && earlier_) write_whole_file(path_, *earlier_);
     if (!is_kept_ && !earlier_) fs::remove(path_);
     if (has_backup_) fs::remove(backup_);
   } catch (const std::exception& error) {
@@ -72,13 +69,13 @@ void HeaderFile::write(const Tuning& tuning, HeaderKind kind) {
   if (text == (written_ ? written_ : earlier_)) return;
   if (kind == HeaderKind::trial && earlier_ && !written_) {
     require_own(backup_);
-    replace(backup_, *earlier_);
+    write_whole_file(backup_, *earlier_);
     has_backup_ = true;
   }
   // A trial that becomes the result needs no further build.
   const bool is_built = written_ == header_text(tuning, HeaderKind::trial);
   const fs::file_time_type time = is_built ? fs::last_write_time(path_) : fs::file_time_type();
-  replace(path_, text);
+  write_whole_file(path_, text);
   if (is_built) fs::last_write_time(path_, time);
   written_ = text;
 }
@@ -87,18 +84,6 @@ void HeaderFile::keep() { is_kept_ = true; }
 
 bool HeaderFile::replaces_other() const {
   return earlier_ && written_ && !earlier_->empty() && earlier_ != written_ && earlier_ != header_text({});
-}
-
-void HeaderFile::replace(const fs::path& path, const std::string& text) const {
-  const fs::path draft = path_.parent_path() / (".kstat-" + std::to_string(getpid()) + ".tmp");
-  std::ofstream file(draft, std::ios::binary);
-  file << text;
-  file.close();
-  if (file && std::rename(draft.c_str(), path.c_str()) == 0) return;
-  const int cause = errno;
-  std::error_code ignored;
-  fs::remove(draft, ignored);
-  throw_system_error("cannot write " + path.string(), cause);
 }
 
 }  // namespace kstat

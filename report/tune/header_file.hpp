@@ -31,8 +31,6 @@ class HeaderFile {
   bool replaces_other() const;
 
  private:
-  void replace(const std::filesystem::path& path, const std::string& text) const;
-
   std::filesystem::path path_;
   std::filesystem::path backup_;  // Holds the earlier header during a search.
   std::optional<std::string> earlier_;

@@ -84,13 +84,13 @@ inline constexpr GapKind never_hooked{.name = "never-hooked",
                                       .noun = "kernel",
                                       .text = "{counted} without the hook here and in the baseline",
                                       .remedy = hook_them};
-inline constexpr GapKind baseline_missing{
-    .name = "baseline-missing",
-    .severity = Severity::warning,
-    .noun = "kernel",
-    .text = "{count} of the baseline's {total}, which had no match",
-    .remedy =
-        "Over a tenth of the baseline is missing. If those kernels were removed on purpose, scan a new baseline."};
+inline constexpr GapKind baseline_missing{.name = "baseline-missing",
+                                          .severity = Severity::warning,
+                                          .noun = "kernel",
+                                          .text = "{count} of the baseline's {total}, which had no match",
+                                          .remedy =
+                                              "Over a tenth of the baseline is missing. If those kernels were removed "
+                                              "on purpose, accept that or make a new baseline."};
 inline constexpr GapKind gone{.name = "gone",
                               .severity = Severity::note,
                               .noun = "kernel",
@@ -100,8 +100,46 @@ inline constexpr GapKind not_compared{
     .name = "not-compared",
     .severity = Severity::warning,
     .noun = "kernel",
-    .text = "{counted} on constant or global memory, not compared since the baseline's scan could not see such kernels",
-    .remedy = "Scan the baseline again with this kstat."};
+    .text = "{counted} on constant or global memory, whose mechanism the baseline could not have seen",
+    .remedy = "Make the baseline again, from a scan of the whole build with the hook."};
+inline constexpr GapKind lint_not_compared{
+    .name = "lint-not-compared",
+    .severity = Severity::warning,
+    .noun = "finding",
+    .text = "whether {counted} of lint came with this change, since the baseline could not have shown such",
+    .remedy = "kstat lint lists them. Make the baseline again, from inputs like these."};
+inline constexpr GapKind undecoded_baseline{.name = "undecoded-baseline",
+                                            .severity = Severity::warning,
+                                            .noun = "kernel",
+                                            .text = "new slow code in {counted} whose instructions the baseline lacks",
+                                            .remedy = "Make the baseline again with this kstat."};
+inline constexpr GapKind no_device_code{.name = "no-device-code",
+                                        .severity = Severity::note,
+                                        .text = "registers, stack and slow code, which only a GPU build shows"};
+inline constexpr GapKind no_common_code{
+    .name = "no-common-code",
+    .severity = Severity::warning,
+    .text = "registers, stack and slow code, since the two sides share no architecture",
+    .remedy = "Build both for the same GPU."};
+inline constexpr GapKind no_step{
+    .name = "no-step",
+    .severity = Severity::note,
+    .text = "the time step, which needs runs with a region around it",
+    .remedy =
+        "Give each side a database from kstat run, of a program with Kokkos::Profiling::pushRegion around its step."};
+inline constexpr GapKind no_common_step{
+    .name = "no-common-step",
+    .severity = Severity::warning,
+    .text = "the time step, whose region only one side has",
+    .remedy = "Give each side a run with that region. If it has a new name, make the baseline again."};
+inline constexpr GapKind most_unchecked{
+    .name = "most-unchecked",
+    .severity = Severity::error,
+    .noun = "cause",
+    .text = "most of the build could not be checked ({names})",
+    .remedy =
+        "Give inputs like the baseline's, built with the same flags. If the change is intended, run kstat check "
+        "--accept, or make a new baseline."};
 inline constexpr GapKind allowed_new{.name = "allowed-new",
                                      .severity = Severity::note,
                                      .noun = "new kernel",

@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 
+#include "model/match/locked_kernel.hpp"
 #include "model/match/matching.hpp"
 #include "model/match/member_changes.hpp"
 
@@ -87,6 +88,8 @@ std::vector<CodeChange> common_code(const KernelRow& before, const KernelRow& af
 }
 
 std::vector<MemberChange> changed_members(const KernelRow& before, const KernelRow& after) {
+  if (before.locked != nullptr || after.locked != nullptr)
+    return capture_changes(locked_kernel(before).kernel.captures, locked_kernel(after).kernel.captures);
   if (before.layout == nullptr || after.layout == nullptr) return {};
   // Names from debug info cannot be held against reflection's nameless members.
   if (before.layout->from_debug_info != after.layout->from_debug_info) return {};
@@ -179,6 +182,7 @@ std::vector<KernelChange> diff(const Side& before, const Side& after) {
     } else {
       pair.codes = common_code(*pair.before, *pair.after);
       pair.change = change_of_pair(pair);
+      if (match.is_renamed && pair.change == Change::same) pair.change = Change::renamed;
       if (pair.is_listed() && !pair.guessed) pair.members = changed_members(*pair.before, *pair.after);
     }
   }

@@ -7,12 +7,12 @@ namespace kstat {
 
 // `mechanism` is a change of that alone. A kernel that grew into another mechanism is `grown`. `mixed` is a better
 // mechanism with worse resources, and `resources` a change of those or of its code alone.
-enum class Change : std::uint8_t { mixed, grown, shrunk, mechanism, resources, added, gone, same, unknown };
+enum class Change : std::uint8_t { mixed, grown, shrunk, mechanism, resources, renamed, added, gone, same, unknown };
 
 template <>
 struct WordsOf<Change> {
-  static constexpr std::array all{"mixed", "grown", "shrunk", "mechanism", "resources",
-                                  "new",   "gone",  "same",   "unknown"};
+  static constexpr std::array all{"mixed",   "grown", "shrunk", "mechanism", "resources",
+                                  "renamed", "new",   "gone",   "same",      "unknown"};
 };
 
 // A member that came, went or changed its size. A functor's padding is one too, with no type.

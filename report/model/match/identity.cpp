@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "classify/captures.hpp"
 #include "classify/demangle.hpp"
 #include "classify/type_text.hpp"
+#include "model/match/locked_kernel.hpp"
 #include "model/names/line_numbers.hpp"
 #include "model/names/spelling.hpp"
 #include "profile/ids.hpp"
@@ -12,50 +12,46 @@
 namespace kstat {
 namespace {
 
-struct ParsedTypes {
-  std::string functor;
-  std::string tag;
+struct NamedMember {
+  std::string_view name;
+  std::uint64_t size;
+  std::string_view type = {};
 };
 
-// Where the hook gave none, a label that Kokkos made up still names them.
-ParsedTypes written_types(const KernelRow& row) {
-  if (row.site != nullptr && !row.site->functor_type.empty()) return {row.site->functor_type, row.site->work_tag};
-  if (row.has_own_label || !row.kernel->label) return {};
-  const auto readable = [](std::string_view part) {
-    return demangled(std::string(part.substr(starts_with(part, "*") ? 1 : 0))).value_or(std::string(part));
-  };
-  const std::vector<std::string_view> parts = split_outside_brackets(*row.kernel->label, '/');
-  return {readable(parts.front()), parts.size() > 1 ? readable(parts.back()) : ""};
-}
-
-// A helper's own captures are the same for all its callers, so only those of the functor inside it count.
-void add_members(const Layout& layout, bool is_wrapped, Identity& identity) {
-  const std::vector<Member>& all = layout.members;
-  auto first = all.begin();
-  std::uint32_t depth = 0;
-  for (auto member = first; is_wrapped && member != all.end() && member->depth >= depth; ++member) {
-    const bool is_parent = member + 1 != all.end() && member[1].depth > depth;
-    if (member->depth != depth || !(identity.is_lambda ? is_lambda_type(member->type) : depth == 0 && is_parent))
-      continue;
-    first = member + 1;
-    ++depth;
-  }
-  // Format 1 has nvcc's own names for a wrapper's members, which every wrapper shares.
-  if (first != all.end() && first->name == "f1" && is_nvcc_wrapper_type(identity.row->site->functor_type)) return;
+void add_members(const std::vector<NamedMember>& members, Identity& identity) {
   Hasher whole;
-  for (auto member = first; member != all.end() && member->depth >= depth; ++member) {
-    if (member->depth != depth || !has_source_name(*member)) continue;
-    identity.member_names.push_back(Hasher().add(member->name).id());
-    identity.sized_members.push_back(Hasher().add(member->name).add(member->size).id());
-    whole.add(member->name).add(member->type).add(member->size);
+  for (const auto& [name, size, type] : members) {
+    identity.member_names.push_back(Hasher().add(name).id());
+    identity.sized_members.push_back(Hasher().add(name).add(size).id());
+    whole.add(name).add(type).add(size);
   }
   std::sort(identity.member_names.begin(), identity.member_names.end());
   std::sort(identity.sized_members.begin(), identity.sized_members.end());
   const KernelRow& row = *identity.row;
-  if (!identity.member_names.empty() && row.site->functor_size) {
+  if (!members.empty() && row.site != nullptr && row.site->functor_size) {
     whole.add(*row.site->functor_size).add(word(row.site->hint)).add(word(row.site->policy));
-    identity.keys.members = whole.add(word(row.kernel->pattern)).add(row.site->work_tag).id();
+    identity.keys.members = whole.add(word(row.kernel->pattern)).id();
   }
+}
+
+Hasher& add_policy(Hasher& hasher, const Site& site) {
+  return hasher.add(word(site.policy))
+      .add(word(site.hint))
+      .add(site.rank.value_or(0))
+      .add(site.max_threads.value_or(0));
+}
+
+Id figures_key(const KernelRow& row) {
+  if (row.site == nullptr) return 0;
+  Hasher hasher;
+  add_policy(hasher, *row.site).add(word(row.kernel->pattern)).add(word(row.author));
+  hasher.add(row.site->functor_size.value_or(0)).add(row.placement.closure_size.value_or(0));
+  hasher.add(word(row.placement.mechanism));
+  for (const DeviceCode& code : row.compiled) {
+    hasher.add(code.arch).add(code.registers.value_or(0)).add(code.stack_bytes.value_or(0));
+    hasher.add(code.code_bytes.value_or(0));
+  }
+  return hasher.id();
 }
 
 void add_arguments(const TypeName& type, std::vector<Id>& arguments) {
@@ -65,12 +61,57 @@ void add_arguments(const TypeName& type, std::vector<Id>& arguments) {
   }
 }
 
+Hasher types_key(const TypeName& functor, const TypeName& tag, Detail detail, const KernelRow& row) {
+  return Hasher().add(canonical(functor, detail)).add(canonical(tag, detail)).add(word(row.kernel->pattern));
+}
+
 Id symbol_key(const std::string& symbol) {
   const std::string name = plain_name(symbol);
   return Hasher().add(without_file_scopes(demangled(name).value_or(name))).add(file_in_scope(symbol)).id();
 }
 
+// Those that need only the names of the functor that the author wrote, and of its tag.
+void add_name_keys(const TypeName& functor, const TypeName& tag, Identity& identity) {
+  add_arguments(functor, identity.arguments);
+  add_arguments(tag, identity.arguments);
+  Identity::Keys& keys = identity.keys;
+  keys.function = types_key(functor, tag, {.spaces = false}, *identity.row).id();
+  keys.outline = Hasher().add(canonical(functor, {.arguments = false})).add(canonical(tag, {.arguments = false})).id();
+  if (const std::size_t from_end = identity.is_lambda ? 2 : 1; functor.components.size() >= from_end) {
+    Hasher name;
+    name.add(functor.components[functor.components.size() - from_end].name).add(from_end);
+    keys.bare_name = name.add(canonical(tag, {.arguments = false})).id();
+  }
+  if (keys.label != 0) keys.label_and_function = Hasher().add(keys.label).add(keys.function).id();
+}
+
 }  // namespace
+
+Identity locked_identity_of(const KernelRow& row) {
+  const auto [kernel, order] = locked_kernel(row);
+  Identity identity;
+  identity.row = &row;
+  identity.order = order;
+  Identity::Keys& keys = identity.keys;
+  keys.figures = figures_key(row);
+  if (row.has_own_label) keys.label = Hasher().add(kernel.label.value_or("")).id();
+  const TypeName functor = parse_type(kernel.functor);
+  if (functor.components.empty()) return identity;
+  const std::string& last = functor.components.back().name;
+  identity.is_lambda = last == "lambda" || starts_with(last, "lambda@");
+  add_name_keys(functor, parse_type(kernel.tag), identity);
+  if (row.site != nullptr) {
+    Hasher type;
+    keys.type = add_policy(type, *row.site).add(kernel.functor).add(kernel.tag).add(word(kernel.pattern)).id();
+  }
+  std::vector<NamedMember> captures;
+  for (const std::string& capture : kernel.captures) {
+    const auto [name, size] = name_and_number(capture);
+    captures.push_back({name, leading_number(size)});
+  }
+  add_members(captures, identity);
+  return identity;
+}
 
 Identity identity_of(const KernelRow& row, std::string_view label) {
   static const Site nothing_known;
@@ -84,7 +125,8 @@ Identity identity_of(const KernelRow& row, std::string_view label) {
   if (site.linkage.route == Route::foreign && !site.linkage.symbol.empty())
     keys.symbol = symbol_key(site.linkage.symbol);
   if (row.has_own_label) keys.label = Hasher().add(label).id();
-  const ParsedTypes written = written_types(row);
+  keys.figures = figures_key(row);
+  const WrittenTypes written = written_types(row);
   if (written.functor.empty()) return identity;
 
   identity.has_linker_type = !site.linkage.functor_type.empty() || site.source != Source::record;
@@ -94,19 +136,12 @@ Identity identity_of(const KernelRow& row, std::string_view label) {
   const auto [functor, helper] = authored_functor(type);
   identity.is_lambda = functor->is_lambda();
   identity.is_local = functor->is_local;
-  add_arguments(*functor, identity.arguments);
-  add_arguments(tag, identity.arguments);
+  add_name_keys(*functor, tag, identity);
 
   const auto key_of = [&](const TypeName& of, const TypeName& with, Detail detail) {
-    return Hasher().add(canonical(of, detail)).add(canonical(with, detail)).add(word(row.kernel->pattern));
+    return types_key(of, with, detail, row);
   };
-  const auto with_policy = [&](Hasher hasher) {
-    return hasher.add(word(site.policy))
-        .add(word(site.hint))
-        .add(site.rank.value_or(0))
-        .add(site.max_threads.value_or(0))
-        .id();
-  };
+  const auto with_policy = [&](Hasher hasher) { return add_policy(hasher, site).id(); };
   keys.type = with_policy(key_of(type, tag, {.parameters = true}));
   if (identity.is_local && !site.linkage.source_file.empty()) {
     keys.type_and_file = Hasher().add(keys.type).add(site.linkage.source_file).id();
@@ -116,16 +151,8 @@ Identity identity_of(const KernelRow& row, std::string_view label) {
   const TypeName& written_functor = *authored_functor(written_type).functor;
   keys.written = with_policy(key_of(written_type, written_tag, {.parameters = true}));
   keys.signature = key_of(*functor, tag, {.parameters = true, .spaces = false}).id();
-  keys.function = key_of(*functor, tag, {.spaces = false}).id();
   keys.any_layout = key_of(*functor, tag, {.spaces = false, .layouts = false}).id();
-  keys.outline = Hasher().add(canonical(*functor, {.arguments = false})).add(canonical(tag, {.arguments = false})).id();
-  if (const std::size_t from_end = identity.is_lambda ? 2 : 1; functor->components.size() >= from_end) {
-    Hasher name;
-    name.add(functor->components[functor->components.size() - from_end].name).add(from_end);
-    keys.bare_name = name.add(canonical(tag, {.arguments = false})).id();
-  }
   keys.written_function = key_of(written_functor, written_tag, {.spaces = false}).id();
-  if (keys.label != 0) keys.label_and_function = Hasher().add(keys.label).add(keys.function).id();
   if (const LinedLabel lined = split_lines(label); !lined.lines.empty())
     keys.lineless_label_and_function = Hasher().add(lined.rest).add(keys.function).id();
 
@@ -136,12 +163,14 @@ Identity identity_of(const KernelRow& row, std::string_view label) {
   }
   const TypeName::Component lambda =
       written_functor.is_lambda() ? written_functor.components.back() : TypeName::Component{};
-  // GCC's names give no line, but it lays out the records of one function in a fixed order.
-  identity.order = {lambda_numbers(type), (lambda.line + lambda.number) << 16U | lambda.column,
-                    site.record_offset.value_or(0)};
+  identity.order = source_order(row, type, written_functor);
   std::string_view file;
   if (row.layout != nullptr) {
-    add_members(*row.layout, !helper.empty(), identity);
+    std::vector<NamedMember> members;
+    for (const Member* member : authored_members(row, {functor, helper}))
+      members.push_back({member->name, member->size, member->type});
+    add_members(members, identity);
+    if (keys.members != 0) keys.members = Hasher().add(keys.members).add(site.work_tag).id();
     identity.line = row.layout->line;
     file = row.layout->file;
   }

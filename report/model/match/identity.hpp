@@ -4,10 +4,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
-#include "model/rows/rows.hpp"
+#include "model/match/written_types.hpp"
 
 namespace kstat {
 
@@ -29,6 +28,7 @@ struct Identity {
     Id any_layout = 0;
     Id members = 0;  // Their names, types and sizes, whatever the functor is called.
     Id source_file = 0;
+    Id figures = 0;    // Its sizes, mechanism and resources, and no name at all.
     Id outline = 0;    // Without template arguments.
     Id bare_name = 0;  // Also without scopes. For a lambda, that of its function.
   };
@@ -46,10 +46,13 @@ struct Identity {
   std::vector<std::uint64_t> sized_members;
 
   std::optional<std::uint64_t> line;
-  std::tuple<std::vector<std::uint64_t>, std::uint64_t, std::uint64_t> order;  // Rises through a function's source.
+  SourceOrder order;
 };
 
 // `label` stands for the row's own, if it has one.
 Identity identity_of(const KernelRow& row, std::string_view label);
+
+// From no more than a lock holds of it.
+Identity locked_identity_of(const KernelRow& row);
 
 }  // namespace kstat

@@ -9,6 +9,7 @@
 #include "model/match/pairing.hpp"
 #include "model/names/line_numbers.hpp"
 #include "profile/ids.hpp"
+#include "support/parallel.hpp"
 
 namespace kstat {
 namespace {
@@ -18,6 +19,7 @@ struct Candidate : Identity {
   Candidate* partner = nullptr;
   const Candidate* leader = nullptr;  // The same site under another label, which stands for this one against a scan.
   bool is_doubtful = false;
+  bool is_renamed = false;
   bool has_changed = false;  // It differs from its partner, which was chosen by its function or members alone.
 
   bool is_scanned() const { return !row->kernel->label; }
@@ -58,10 +60,14 @@ constexpr std::array rounds{
     Round{.key = &Keys::bare_name, .names_kernel = false, .allows_guess = true},
 };
 
+// For those that no name has found. It may join two labels.
+constexpr Round by_figures{.key = &Keys::figures, .by_label = true};
+
 // What must be equal besides the key.
 struct Scope {
   bool program;
-  bool side_of_gpu;  // A GPU build may have one functor both on the device and on the host.
+  bool side_of_gpu;      // A GPU build may have one functor both on the device and on the host.
+  bool backend = false;  // One input may hold a GPU build and a host run of the same program.
 };
 
 struct AlikeKernels {
@@ -81,13 +87,15 @@ std::vector<Candidate> candidates_of(const Side& side, const Side& other,
                                      const std::map<std::string_view, std::string_view>& moved = {}) {
   std::set<std::string_view> programs;
   for (const KernelRow& row : other.rows) programs.insert(row.program);
-  std::vector<Candidate> candidates;
-  candidates.reserve(side.rows.size());
-  for (const KernelRow& row : side.rows) {
+  std::vector<Candidate> candidates(side.rows.size());
+  const bool has_lock = side.lock != nullptr || other.lock != nullptr;
+  in_parallel(side.rows.size(), [&](std::size_t i) {
+    const KernelRow& row = side.rows[i];
     const auto now = moved.find(own_label(row));
-    candidates.push_back({identity_of(row, now != moved.end() ? now->second : own_label(row)),
-                          programs.count(row.program) != 0 ? Hasher().add(row.program).id() : 0});
-  }
+    candidates[i] = {
+        has_lock ? locked_identity_of(row) : identity_of(row, now != moved.end() ? now->second : own_label(row)),
+        programs.count(row.program) != 0 ? Hasher().add(row.program).id() : 0};
+  });
   return candidates;
 }
 
@@ -148,7 +156,7 @@ class Matcher {
 
   std::vector<Match> match(Splits* splits) && {
     // A scan files a library's kernels under that library, and a run under the program that loaded it.
-    std::vector<Scope> scopes{{true, true}, {false, true}};
+    std::vector<Scope> scopes{{true, true, true}, {true, true}, {false, true}};
     if (sources_ == Sources::same) scopes.push_back({false, false});
     for (const bool by_label : {true, false}) {
       for (const Scope scope : scopes) {
@@ -161,7 +169,10 @@ class Matcher {
         choose_leaders(after_, before_);
       }
     }
-    for (const Scope scope : {Scope{true, true}, Scope{false, false}}) {
+    if (sources_ == Sources::may_differ) {
+      for (const Scope scope : scopes) for_each_group(by_figures, scope, &Matcher::pair_the_renamed);
+    }
+    for (const Scope scope : {Scope{true, true, true}, Scope{true, true}, Scope{false, false}}) {
       for (const Round& round : rounds) {
         if (round.allows_guess) for_each_group(round, scope, &Matcher::guess);
       }
@@ -194,6 +205,7 @@ class Matcher {
   static Id key_of(const Candidate& one, const Round& round, Scope scope) {
     Hasher key;
     key.add(one.keys.*round.key).add(scope.program ? one.program : 0);
+    if (scope.backend && one.row->site != nullptr) key.add(word(std::max(one.row->site->backend, Backend::host)));
     return key.add(scope.side_of_gpu && one.mechanism() == Mechanism::host ? 1 : 0).id();
   }
 
@@ -261,6 +273,14 @@ class Matcher {
     }
   }
 
+  // Equal device code is evidence enough. Without it, the members must agree too where they are known.
+  void pair_the_renamed(const Round& round, const AlikeKernels& group) {
+    const bool has_code = group.before.front()->row->shown_code().code_bytes.has_value();
+    for (Candidate* one :
+         pair_with(has_code ? guess_pairs : pair_the_unchanged, round, free_of(group.before), free_of(group.after)))
+      one->is_renamed = one->partner->is_renamed = true;
+  }
+
   // If it has changed and also changed places with another, the two may have grown and shrunk instead.
   static bool crosses_another(const Candidate& one, const AlikeKernels& group) {
     const auto place = [](const Candidates& list, const Candidate* wanted) {
@@ -315,13 +335,14 @@ class Matcher {
     std::vector<Match> matches;
     for (const Candidate& one : before_) {
       const Candidate* const partner = partner_of(one);
-      matches.push_back(
-          {one.row, partner != nullptr ? partner->row : nullptr, partner != nullptr && partner->is_doubtful});
+      matches.push_back(partner != nullptr ? Match{one.row, partner->row, partner->is_doubtful, partner->is_renamed}
+                                           : Match{one.row});
     }
     for (const Candidate& one : after_) {
       const Candidate* const partner = partner_of(one);
       if (partner == nullptr) matches.push_back({nullptr, one.row, false});
-      if (partner != nullptr && one.leader != nullptr) matches.push_back({partner->row, one.row, partner->is_doubtful});
+      if (partner != nullptr && one.leader != nullptr)
+        matches.push_back({partner->row, one.row, partner->is_doubtful, partner->is_renamed});
     }
     return matches;
   }

@@ -13,6 +13,7 @@ struct Match {
   const KernelRow* before = nullptr;
   const KernelRow* after = nullptr;
   bool is_doubtful = false;  // A guess, which must neither excuse a kernel nor lend it facts.
+  bool is_renamed = false;   // No name is left of the old one, but all its figures are.
 };
 
 // For each new kernel that seems to be an old one with more template arguments, that old one. Its partner is a sibling.

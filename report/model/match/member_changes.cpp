@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "classify/type_text.hpp"
+
 namespace kstat {
 namespace {
 
@@ -52,7 +54,24 @@ std::uint64_t magnitude(const MemberChange& change) {
   return std::max(before, after) - std::min(before, after);
 }
 
+Part with_captures(const std::vector<std::string>& captures) {
+  Part lambda;
+  for (const std::string& capture : captures) {
+    const auto [name, size] = name_and_number(capture);
+    Part& part = lambda.parts.emplace_back();
+    part.name = part.path = name;
+    part.size = leading_number(size);
+  }
+  return lambda;
+}
+
 }  // namespace
+
+std::vector<MemberChange> capture_changes(const std::vector<std::string>& before,
+                                          const std::vector<std::string>& after) {
+  if (before.empty() || after.empty()) return {};
+  return member_changes(with_captures(before), with_captures(after));
+}
 
 std::vector<MemberChange> member_changes(const Part& before, const Part& after) {
   std::vector<MemberChange> changes;

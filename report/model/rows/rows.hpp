@@ -9,6 +9,7 @@
 #include "classify/placement.hpp"
 #include "model/gaps/gap.hpp"
 #include "model/names/authorship.hpp"
+#include "model/rows/lock.hpp"
 
 namespace kstat {
 
@@ -36,9 +37,10 @@ struct KernelRow {
   std::string_view program;
   Id id = 0;
   const Kernel* kernel = nullptr;
-  const Site* site = nullptr;        // Null without static info.
-  const Layout* layout = nullptr;    // Null unless its members are known.
-  const DeviceCode* code = nullptr;  // Null unless its device code was read.
+  const Site* site = nullptr;            // Null without static info.
+  const Layout* layout = nullptr;        // Null unless its members are known.
+  const DeviceCode* code = nullptr;      // Null unless its device code was read.
+  const LockedKernel* locked = nullptr;  // Only in a lock's rows.
   // The architectures whose registers and stack count. There are none under another vendor's rules, though `code` still
   // says what the kernel reads.
   CodeRange compiled;
@@ -76,7 +78,8 @@ struct Side {
   std::string name;  // As the user gave it.
   const Profile& profile;
   std::vector<KernelRow> rows;
-  Gaps gaps = {};  // What the input lacks, whichever command reads it.
+  Gaps gaps = {};              // What the input lacks, whichever command reads it.
+  const Lock* lock = nullptr;  // If the input is one. Its profile then has only what the rows need.
 };
 
 // A scanned site that a run launched gets no row beside the run's. One that a run of the same build did not launch has

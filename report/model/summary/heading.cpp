@@ -81,6 +81,7 @@ std::string heading(const Profile& profile, const std::vector<KernelRow>& rows) 
 }
 
 std::string named_heading(const Side& side) {
+  if (side.lock != nullptr) return fmt::format("{} ({})", side.name, counted(side.rows.size(), "kernel"));
   return fmt::format("{} ({})", side.name, heading(side.profile, side.rows));
 }
 

@@ -1,1 +1,1 @@
-kstat_add_part(read/load USES binary csv match)
+kstat_add_part(read/load USES binary lock match)

@@ -59,6 +59,11 @@ void Build::choose(const std::string& arch) {
       all.empty() ? "no compiled device code" : fmt::format("device code only for {}", fmt::join(all, ", "))));
 }
 
+void Build::choose_if_there(const std::string& arch) {
+  arch_ = folded(arch);
+  choose_architecture(side_.rows, profile_, arch_, rules_);
+}
+
 void Build::take_new_facts() {
   choose_architecture(side_.rows, profile_, arch_, rules_);
   for (KernelRow& row : side_.rows) {

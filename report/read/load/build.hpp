@@ -21,6 +21,7 @@ class Build {
  public:
   // Throws an Error if the target is no GPU build.
   Build(Loaded input, RulesChoice rules, std::optional<Loaded> target = std::nullopt);
+  Build(std::string name, Lock lock);
   Build(const Build&) = delete;
   Build& operator=(const Build&) = delete;
 
@@ -33,10 +34,14 @@ class Build {
   // Throws an Error that lists the architectures that it has, unless `arch` is one. A host run takes any known GPU.
   void choose(const std::string& arch);
 
+  // The same for a baseline, which may lack it.
+  void choose_if_there(const std::string& arch);
+
   // After layouts or device code were added to the profile. The rows keep their names and their order.
   void take_new_facts();
 
  private:
+  Lock lock_;
   Profile profile_;
   RulesChoice rules_;
   Side side_;

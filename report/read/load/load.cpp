@@ -12,6 +12,7 @@
 #include "read/load/functor_size_file.hpp"
 #include "read/load/input_gaps.hpp"
 #include "read/load/peers.hpp"
+#include "read/lock/lock_file.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -81,6 +82,8 @@ class Loader {
 
   // A file that is neither a binary nor a database is taken for the kind that the command prefers, and gets that error.
   void sort_file(const std::string& path) {
+    if (std::error_code ignored; fs::is_regular_file(path, ignored) && lock::is_lock(path))
+      throw Error(path + ": a lock serves only by itself, as a baseline or as one side of kstat diff");
     const bool is_binary =
         request_.prefers_binaries ? !looks_like_profile(path) && !is_table(path) : binary::is_binary(path);
     if (is_binary) return binaries_.push_back(path);

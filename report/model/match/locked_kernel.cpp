@@ -1,0 +1,45 @@
+#include "model/match/locked_kernel.hpp"
+
+#include "model/names/stable_names.hpp"
+#include "support/text.hpp"
+
+namespace kstat {
+namespace {
+
+void take_site(const Site& site, LockedKernel& kernel) {
+  kernel.policy = site.policy;
+  kernel.hint = site.hint;
+  if (site.linkage.route > Route::dispatch) kernel.route = site.linkage.route;
+  kernel.rank = site.rank;
+  kernel.max_threads = site.max_threads;
+  kernel.backend = std::max(site.backend, Backend::host);
+  kernel.lacks_record = site.source == Source::symbol;
+  kernel.functor_size = site.functor_size;
+}
+
+}  // namespace
+
+OrderedKernel locked_kernel(const KernelRow& row) {
+  if (row.locked != nullptr) return {*row.locked, {{}, 0, row.id}};
+  OrderedKernel made;
+  LockedKernel& kernel = made.kernel;
+  if (row.kernel->label) kernel.label = row.has_own_label ? stable_label(*row.kernel->label) : "";
+  kernel.pattern = row.kernel->pattern;
+  kernel.is_kokkos_own = row.is_kokkos_own();
+  kernel.placement = row.placement;
+  if (row.site != nullptr) take_site(*row.site, kernel);
+
+  const WrittenTypes written = written_types(row);
+  const bool has_two = row.site != nullptr && !row.site->linkage.functor_type.empty();
+  const TypeName type = parse_type(has_two ? row.site->linkage.functor_type : written.functor);
+  const Authored authored = authored_functor(type);
+  kernel.functor = stable_name(*authored.functor);
+  kernel.tag = stable_name(parse_type(has_two ? row.site->linkage.work_tag : written.tag));
+  if (!authored.functor->is_lambda()) return made;
+  for (const Member* member : authored_members(row, authored))
+    kernel.captures.push_back(printable(member->name) + ':' + std::to_string(member->size));
+  made.order = source_order(row, type, *authored_functor(parse_type(written.functor)).functor);
+  return made;
+}
+
+}  // namespace kstat

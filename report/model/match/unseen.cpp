@@ -1,0 +1,44 @@
+#include "model/match/unseen.hpp"
+
+#include <algorithm>
+
+#include "model/gaps/kinds.hpp"
+#include "model/rows/foreign.hpp"
+
+namespace kstat {
+
+bool is_scanned(const Side& side) {
+  if (side.lock != nullptr) {
+    const std::vector<LockedProgram>& all = side.lock->programs;
+    return std::any_of(all.begin(), all.end(), [](const LockedProgram& program) { return !program.is_run_alone; });
+  }
+  const auto& runs = side.profile.runs;
+  return std::any_of(runs.begin(), runs.end(), [](const auto& entry) { return entry.second.is_scan(); });
+}
+
+bool is_incomplete(const Side& side) {
+  if (side.lock != nullptr) return side.lock->is_incomplete;
+  return !side.gaps.only({&gap::incomplete_run, &gap::unread_file, &gap::missing_library}).empty();
+}
+
+std::vector<KernelChange> changes_since(const Side& baseline, const Side& now) {
+  const bool has_only_launched = !is_scanned(baseline);
+  const bool lacks_foreign = baseline.profile.greatest_note(note::left_out_kernels) != 0;
+  const bool has_gained_hook =
+      baseline.profile.sum_of_note(note::unhooked_kernels) > now.profile.sum_of_note(note::unhooked_kernels);
+  std::set<std::string_view> programs;
+  for (const KernelRow& row : baseline.rows) programs.insert(row.program);
+  const bool may_lack_programs = is_incomplete(baseline);
+
+  std::vector<KernelChange> changes = diff(baseline, now);
+  for (KernelChange& change : changes) {
+    if (change.change != Change::added) continue;
+    const KernelRow& row = *change.after;
+    if ((has_only_launched && row.totals.launches.value_or(0) == 0) || (lacks_foreign && is_foreign(row)) ||
+        has_gained_hook || (may_lack_programs && (has_only_launched || programs.count(row.program) == 0)))
+      change.change = Change::unknown;
+  }
+  return changes;
+}
+
+}  // namespace kstat

@@ -1,0 +1,1 @@
+kstat_add_part(read/lock USES csv rows)
