@@ -15,6 +15,7 @@ dependencies:
   - libsqlite
   - lz4-c
   - nlohmann_json
+  - tomlplusplus
   - zlib
   - zstd
   # For the bridges.

@@ -20,12 +20,18 @@ Command tune_command();
 Command lint_command();
 Command steps_command();
 
-std::vector<Command> all_commands() {
-  return {
+std::vector<Command> all_commands(SettingsChoice& choice) {
+  std::vector<Command> commands{
       flags_command(), run_command(),   report_command(), export_command(),   scan_command(), explain_command(),
       diff_command(),  check_command(), lint_command(),   steps_command(),    tune_command(), study_command(),
       merge_command(), ctl_command(),   doctor_command(), generate_command(),
   };
+  for (Command& command : commands) {
+    command.options.push_back(
+        {"--config", "FILE", "Read these settings, and not the nearest kstat.toml", &choice.file});
+    command.options.push_back({"--no-config", "", "Read no kstat.toml", &choice.reads_none});
+  }
+  return commands;
 }
 
 }  // namespace kstat

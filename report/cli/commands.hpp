@@ -4,7 +4,13 @@
 
 namespace kstat {
 
-// In the order of --help.
-std::vector<Command> all_commands();
+// The options that every command has.
+struct SettingsChoice {
+  std::string file;
+  bool reads_none = false;
+};
+
+// In the order of --help. Their --config and --no-config point into `choice`.
+std::vector<Command> all_commands(SettingsChoice& choice);
 
 }  // namespace kstat

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/options.hpp"
 #include "frontend/destination.hpp"
 #include "frontend/installation.hpp"
 #include "support/text.hpp"
@@ -14,7 +15,6 @@ namespace {
 
 using Commands = std::vector<Command>;
 
-bool is_positional(const Option& option) { return option.names.front() != '-'; }
 std::vector<std::string> names_of(const Option& option) { return list_of(option.names, ','); }
 std::string joined(const std::vector<std::string>& words, const char* separator) {
   return fmt::to_string(fmt::join(words, separator));
@@ -44,6 +44,10 @@ std::string man_page(const Commands& commands) {
     for (const std::string& example : command.examples) page += roff(example);
     page += ".fi\n.RE\n";
   }
+  page += ".SH FILES\n.TP\n.B kstat.toml\n" +
+          roff(
+              "A project's settings: the nearest such file, from the working folder up to the repository's root. It "
+              "has inputs, baseline, and long options under a table for their command. The command line wins.");
   return page + ".SH EXIT STATUS\n" +
          roff("0 done; 1 a check failed, or doctor found a problem; 2 bad usage or input.") + ".SH SEE ALSO\n" +
          roff("The manual in share/doc/kstat, below kstat's prefix, which has the KSTAT_ variables too.");
@@ -143,7 +147,8 @@ Command generate_command() {
         const std::string& what = words->first;
         const auto make = what == "man" ? man_page : (what == "bash" ? bash : (what == "zsh" ? zsh : fish));
         Destination destination(words->second);
-        destination.stream() << make(all_commands());
+        SettingsChoice unused;
+        destination.stream() << make(all_commands(unused));
         destination.close();
         return exit_done;
       }};

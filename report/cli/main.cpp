@@ -3,10 +3,11 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
 #include <iostream>
 
+#include "cli/applied_settings.hpp"
 #include "cli/commands.hpp"
+#include "cli/options.hpp"
 #include "frontend/installation.hpp"
 #include "frontend/overwriting.hpp"
 #include "model/rows/kernel_choice.hpp"
@@ -17,21 +18,15 @@ namespace {
 
 using namespace kstat;  // NOLINT(google-build-using-namespace)
 
-// CLI11's own conversion takes "-1" as a huge number, and "010" as eight.
-std::uint64_t parse_count(const std::string& option, const std::string& text) {
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size()) {
-    throw CLI::ValidationError(option + ": '" + text + "' is not a whole number of zero or more");
-  }
-  return number;
-}
-
 // CLI11 splits a word such as "[a,b]" into a list. No real word holds a zero byte, so that one can hide the bracket.
 std::string shielded(const std::string& word) { return word.rfind('[', 0) == 0 ? '\0' + word : word; }
 std::string unshielded(std::string word) { return word.erase(0, word.find('\0') == 0 ? 1 : 0); }
 
-void add_option(CLI::App& parser, const Option& option) {
+std::string parser_names(const Option& option) {
+  return option.names.front() == '[' ? option.names.substr(1, option.names.size() - 2) : option.names;
+}
+
+void add_option(CLI::App& parser, const Command& command, const Option& option) {
   if (std::holds_alternative<CommandLine*>(option.value)) {
     parser.add_option(option.names)->description(option.help)->type_name("")->expected(-1);  // For the help alone.
     return;
@@ -40,8 +35,9 @@ void add_option(CLI::App& parser, const Option& option) {
     parser.add_flag(option.names, **flag, option.help);
     return;
   }
-  const bool is_optional = option.names.front() == '[';
-  const std::string names = is_optional ? option.names.substr(1, option.names.size() - 2) : option.names;
+  // One that kstat.toml can give is required only once that has been read.
+  const bool is_optional = option.names.front() == '[' || !key_of(command, option).empty();
+  const std::string names = parser_names(option);
   CLI::Option* added = nullptr;
   if (const auto* text = std::get_if<std::string*>(&option.value)) {
     added = parser.add_option(names, **text, option.help);
@@ -50,7 +46,11 @@ void add_option(CLI::App& parser, const Option& option) {
     added->allow_extra_args(added->get_positional());
   } else {
     const auto store = [option](const std::string& value) {
-      *std::get<std::optional<std::uint64_t>*>(option.value) = parse_count(option.names, value);
+      try {
+        *std::get<std::optional<std::uint64_t>*>(option.value) = parse_count(option.names, value);
+      } catch (const kstat::Error& error) {
+        throw CLI::ValidationError(error.what());
+      }
     };
     added = parser.add_option_function<std::string>(option.names, store, option.help);
   }
@@ -61,7 +61,7 @@ void add_option(CLI::App& parser, const Option& option) {
 
 void add_command(CLI::App& program, const Command& command) {
   CLI::App& parser = *program.add_subcommand(command.name, command.summary);
-  for (const Option& option : command.options) add_option(parser, option);
+  for (const Option& option : command.options) add_option(parser, command, option);
   std::string examples = "Examples:";
   for (const std::string& example : command.examples) examples += "\n  " + example;
   parser.footer(examples);
@@ -98,8 +98,27 @@ std::string suggestion(const std::vector<Command>& commands, const std::string& 
   return edits(*nearest) <= 2 && word.size() > 2 ? "did you mean '" + nearest->name + "'?" : "see kstat --help";
 }
 
+std::set<std::string> keys_given(const CLI::App& parser, const Command& command) {
+  std::set<std::string> keys;
+  for (const Option& option : command.options) {
+    const std::string key = key_of(command, option);
+    if (!key.empty() && parser.count(is_positional(option) ? parser_names(option) : "--" + key) != 0) keys.insert(key);
+  }
+  return keys;
+}
+
+int run_with(const Command& command, const AppliedSettings& settings) {
+  try {
+    refuse_output_among_inputs(command);
+    return command.run();
+  } catch (const kstat::Error& error) {
+    throw kstat::Error(settings.with_origin(error.what()));
+  }
+}
+
 int dispatch(std::vector<std::string> words) {
-  const std::vector<Command> commands = all_commands();
+  SettingsChoice choice;
+  const std::vector<Command> commands = all_commands(choice);
   if (!words.empty() && words.front() == "help")
     words = words.size() > 1 ? std::vector<std::string>{words[1], "--help"} : std::vector<std::string>{"--help"};
   CLI::App program(program_summary, "kstat");
@@ -129,8 +148,8 @@ int dispatch(std::vector<std::string> words) {
   if (chosen == nullptr) throw kstat::Error("the command comes first" + help);
   const CommandLine* const line = command_line_of(*chosen);
   if (line != nullptr && line->words.empty()) throw kstat::Error("no command to run" + help);
-  refuse_output_among_inputs(*chosen);
-  return chosen->run();
+  const std::set<std::string> given = keys_given(*program.get_subcommand(chosen->name), *chosen);
+  return run_with(*chosen, AppliedSettings(*chosen, commands, choice, given));
 }
 
 // A file that kstat opens must not get a closed stream's descriptor, or messages would go into it. A child process

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <functional>
 #include <iostream>
 #include <memory>
+#include <utility>
 
 #include "classify/type_text.hpp"
 #include "explain/advice_sentences.hpp"
@@ -38,8 +40,9 @@ namespace kstat {
 namespace {
 
 struct ExplainOptions {
-  std::string database;
-  Inputs inputs;  // With no paths of its own.
+  std::string input;  // As it was typed, so it may be a kernel. Once resolved, `inputs` has the paths.
+  Inputs inputs;
+  FromSettings settings;
   std::string kernel;
   std::string binary;
   std::vector<std::string> debug_folders;
@@ -48,10 +51,43 @@ struct ExplainOptions {
   Presentation how;
 };
 
-// The command that shows a kernel's lines in this same input.
-std::string lines_command(const ExplainOptions& options, const std::string& kernel) {
-  const std::string input = (starts_with(options.database, "-") ? "./" : "") + options.database;
-  std::string command = fmt::format("kstat explain {} {} --lines", shell_quoted(input), shell_quoted(kernel));
+// A label may hold a slash, so that alone makes no path.
+bool names_input(const std::string& word) {
+  std::error_code ignored;
+  return std::filesystem::exists(word, ignored) || std::filesystem::path(word).extension() == ".db" ||
+         starts_with(word, "/") || starts_with(word, "./") || starts_with(word, "../");
+}
+
+// With inputs from kstat.toml, a single word may be the kernel.
+ExplainOptions resolved(ExplainOptions options) {
+  const bool has_own_input = !options.kernel.empty() || names_input(options.input) ||
+                             (options.settings.inputs.empty() && !options.input.empty());
+  if (has_own_input) {
+    options.inputs.paths = {options.input};
+  } else {
+    options.inputs.paths = options.settings.inputs;
+    options.kernel = std::exchange(options.input, "");
+  }
+  if (options.inputs.paths.empty()) throw Error(no_input);
+  if (!options.kernel.empty()) return options;
+  // What the file sets for one kernel must not stop the overview.
+  for (const std::string& name : options.settings.options) {
+    if (name == "--binary") options.binary.clear();
+    if (name == "--debug-dir") options.debug_folders.clear();
+    if (name == "--lines") options.lines = false;
+  }
+  return options;
+}
+
+// The command that shows a kernel's lines in this same input. `kernel` is a word that chooses `row`.
+std::string lines_command(const ExplainOptions& options, const KernelRow& row, const std::string& kernel) {
+  std::string command = "kstat explain ";
+  if (options.input.empty()) {
+    command += shell_quoted(names_input(kernel) ? id_text(row.id) : kernel);
+  } else {
+    command += shell_quoted((starts_with(options.input, "-") ? "./" : "") + options.input) + ' ' + shell_quoted(kernel);
+  }
+  command += " --lines" + options.settings.choice;
   for (const std::string& target : options.inputs.targets) command += " --target " + shell_quoted(target);
   if (!options.inputs.arch.empty()) command += " --arch " + shell_quoted(options.inputs.arch);
   return options.inputs.all_kernels ? command + " --all-kernels" : command;
@@ -64,12 +100,12 @@ std::vector<MemberFinding> listed(const std::vector<Finding>& findings) {
   return all;
 }
 
-void list_choices(const KernelChoice& choice, const ExplainOptions& options) {
-  if (choice.matches.empty() && choice.nearest.empty()) return notify(options.database + ": it has no kernels");
+void list_choices(const KernelChoice& choice, const std::string& input, const std::string& kernel) {
+  if (choice.matches.empty() && choice.nearest.empty()) return notify(input + ": it has no kernels");
   const bool is_unknown = choice.matches.empty();
-  notify(is_unknown ? fmt::format("{}: no kernel is named '{}'. The nearest:", options.database, options.kernel)
-                    : fmt::format("{}: {} kernels are named '{}'. Give the first digits of an ID:", options.database,
-                                  choice.matches.size(), options.kernel));
+  notify(is_unknown ? fmt::format("{}: no kernel is named '{}'. The nearest:", input, kernel)
+                    : fmt::format("{}: {} kernels are named '{}'. Give the first digits of an ID:", input,
+                                  choice.matches.size(), kernel));
   choice_table(is_unknown ? choice.nearest : choice.matches).write(std::cerr, {});
 }
 
@@ -126,7 +162,7 @@ void write_data(Destination& destination, const KernelRow& row, const Presentati
 
 int explain_lines(load::Build& build, const KernelRow& row, const ExplainOptions& options) {
   if (row.code == nullptr || !row.code->counts)
-    throw Error(fmt::format("{}: the instructions of {} are not known: {}", options.database, options.kernel,
+    throw Error(fmt::format("{}: the instructions of {} are not known: {}", build.side().name, options.kernel,
                             why_uncounted(row)));
   const DeviceCode& code = *row.code;
   const std::string why_no_registers =
@@ -155,14 +191,14 @@ int advise_all(load::Build& build, const ExplainOptions& options) {
   const std::vector<KernelRow>& rows = build.side().rows;
   if (!options.binary.empty() || !options.debug_folders.empty()) throw Error("--binary and --debug-dir need a KERNEL");
   if (options.lines) throw Error("--lines needs a KERNEL; without it, kstat explain lists those to look at");
-  if (!has_static_info(rows)) throw Error(options.database + ": no size information; see kstat report");
+  if (!has_static_info(rows)) throw Error(build.side().name + ": no size information; see kstat report");
   load::add_binary_facts(profile);
   load::add_missing_reads(profile);
   build.take_new_facts();
   build.side().gaps.add(gaps_of_code(build.side()));
   Destination destination(options.how.output);
   if (options.how.format == "table") {
-    const auto command_for = [&](const KernelRow& row) { return lines_command(options, word_for(row, rows)); };
+    const auto command_for = [&](const KernelRow& row) { return lines_command(options, row, word_for(row, rows)); };
     write_overview(destination.stream(), build.side(), options.how.rows_shown(), command_for, destination.terminal());
   } else {
     std::vector<AdviceRow> advice;
@@ -188,7 +224,6 @@ int advise_all(load::Build& build, const ExplainOptions& options) {
 int explain(const ExplainOptions& options) {
   const LintOptions silenced = lint_options(options.how);
   Inputs inputs = options.inputs;
-  inputs.paths = {options.database};
   inputs.need = load::Need::shown;
   // With no more facts than `report` has, so that the names are those that it shows.
   const auto build = inputs.build(load::load_rules(options.how.rules), ExtraFacts::as_saved);
@@ -198,7 +233,7 @@ int explain(const ExplainOptions& options) {
   if (options.kernel.empty()) return advise_all(*build, options);
   const KernelChoice choice = choose_kernel(rows, options.kernel);
   if (choice.matches.size() != 1) {
-    list_choices(choice, options);
+    list_choices(choice, build->side().name, options.kernel);
     return exit_bad_input;
   }
   const KernelRow& row = *choice.matches.front();
@@ -212,7 +247,7 @@ int explain(const ExplainOptions& options) {
     write_explanation(destination.stream(), row, options.depth, destination.terminal());
     write_findings(destination.stream(), profile, row, silenced, destination.terminal());
     write_advice(destination.stream(), row, destination.terminal());
-    write_code_findings(destination.stream(), row, lines_command(options, options.kernel), destination.terminal());
+    write_code_findings(destination.stream(), row, lines_command(options, row, options.kernel), destination.terminal());
   } else {
     write_data(destination, row, options.how);
   }
@@ -233,9 +268,10 @@ Command explain_command() {
   Presentation& how = options->how;
   return {"explain",
           "Show one kernel's bytes or lines, and what to try",
-          {"kstat explain app.db hydro::flux", "kstat explain ./app", "kstat explain ./app 3fa2c1 --lines",
+          {"kstat explain app.db hydro::flux", "kstat explain ./app", "kstat explain 3fa2c1 --lines",
            "kstat explain app.db 3fa2c1 --binary build/app --rules hip"},
-          {{"INPUT", "", "A database, a binary, or a folder of either", &options->database},
+          {{"[INPUT]", "", "A database, a binary, or a folder of either; by default the inputs of kstat.toml",
+            &options->input},
            {"[KERNEL]", "", "A label, or the first digits of an ID; without it, the advice for all kernels",
             &options->kernel},
            {"--binary", "FILE", "The program or library that holds the kernel, if it has moved", &options->binary},
@@ -252,7 +288,8 @@ Command explain_command() {
            how.format_option({"table", "csv", "json"}),
            how.output_option(),
            how.raw_option()},
-          [=] { return explain(*options); }};
+          [=] { return explain(resolved(*options)); },
+          &options->settings};
 }
 
 }  // namespace kstat

@@ -32,12 +32,22 @@ struct Option {
   std::vector<std::string> choices = {};
 };
 
+inline constexpr const char* no_input = "no input: name one, or write inputs = [\"build\"] in kstat.toml";
+
+// What kstat.toml gave to a command that decides itself whether its words name an input.
+struct FromSettings {
+  std::vector<std::string> inputs;
+  std::vector<std::string> options;  // Those that it set, as "--depth".
+  std::string choice;                // " --config FILE" or " --no-config" as it was given, for a suggested command.
+};
+
 struct Command {
   std::string name;
   std::string summary;
   std::vector<std::string> examples;
   std::vector<Option> options;  // They point into what `run` owns.
   std::function<int()> run;     // Returns the exit status, or throws Error.
+  FromSettings* from_settings = nullptr;
 };
 
 template <class Enum>

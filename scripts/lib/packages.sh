@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034  # The scripts that source this file use these.
 {
   build_packages=(g++ cmake ninja-build libfmt-dev libcli11-dev libsqlite3-dev libdw-dev libiberty-dev zlib1g-dev
-    liblz4-dev libzstd-dev nlohmann-json3-dev libcapstone-dev libjs-chart.js
+    liblz4-dev libzstd-dev nlohmann-json3-dev libtomlplusplus-dev libcapstone-dev libjs-chart.js
     libboost1.81-dev libicu-dev libtrilinos-kokkos-dev llvm-19-dev)
   test_packages=(clang libclang-rt-dev doctest-dev binutils chromium-headless-shell cmark-gfm gdb libc++-dev libopenmpi-dev
     libtrilinos-kokkos-kernels-dev openmpi-bin ccache environment-modules fish gfortran git groff-base make man-db python3-pandas zsh pkgconf procps sqlite3

@@ -25,6 +25,7 @@ class Kstat(CMakePackage):
     depends_on("lz4")
     depends_on("nlohmann-json@3.8:", type="build")
     depends_on("sqlite@3.16:")
+    depends_on("tomlplusplus@3.3:")
     depends_on("zlib")
     depends_on("zstd")
 
