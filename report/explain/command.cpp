@@ -34,6 +34,7 @@
 #include "render/csv.hpp"
 #include "render/json.hpp"
 #include "render/units.hpp"
+#include "support/hex.hpp"
 #include "support/text.hpp"
 
 namespace kstat {

@@ -103,6 +103,34 @@ TEST_CASE_FIXTURE(Project, "explain takes one word as a kernel, unless it names 
   CHECK(contains(run(kstat({"explain", "--no-config"})).err, "no input"));
 }
 
+TEST_CASE_FIXTURE(Project, "the command that explain suggests works with the same settings") {
+  DeviceCode code;
+  code.arch = "sm_90";
+  code.registers = 64;
+  code.stack_bytes = 48;
+  code.spills = true;
+  code.counts = CodeCounts{.instructions = 10, .stack_accesses = 6, .spill_accesses = 6};
+  code.lines = {{{"flux.cpp", 3}, *code.counts}};
+  Sample sample(4);
+  sample.launch("sweep", host_site(64, "Sweep"), 3);
+  sample.profile.device_code[sample.profile.sites.begin()->first] = {code};
+  sample.save("spills.db");
+  write_file("ci.toml", "inputs = [\"spills.db\", \"other.db\"]\n");
+  const auto suggested = [] { return lines_of(must(kstat({"explain", "--config", "ci.toml"})).out).back(); };
+  CHECK(suggested() == "Next: kstat explain sweep --lines --config ci.toml");
+  // Now the kernel's name would be taken for an input.
+  std::filesystem::create_directory("sweep");
+  const Words words = split(suggested(), ' ');
+  CHECK(contains(must(kstat({words.begin() + 2, words.end()})).out, "flux.cpp:3"));
+}
+
+TEST_CASE_FIXTURE(Project, "KSTAT_DB wins over run's output") {
+  set("[run]\noutput = \"file.db\"\n");
+  const Words job = kstat({"run", "sh", "-c", "echo $KSTAT_DB"});
+  CHECK(contains(run(job).out, "/file.db"));
+  CHECK(contains(run(job, {"KSTAT_DB=job.db"}).out, "/job.db"));
+}
+
 TEST_CASE_FIXTURE(Project, "an error about what the file set names its line") {
   CHECK(contains(refusal("\ninputs = [\"old.db\", \"gone\"]", {"report"}), "(kstat.toml:2 sets inputs)"));
   CHECK(contains(refusal("\ninputs = \"gone\"", {"explain", "flux"}), "(kstat.toml:2 sets inputs)"));
