@@ -18,7 +18,7 @@ struct BudgetLine {
   Allowance limits;
 };
 
-struct Limits {
+struct CheckLimits {
   std::optional<std::uint64_t> max_closure_size;
   std::optional<std::uint64_t> max_registers;
   std::optional<std::uint64_t> max_stack;
@@ -38,7 +38,7 @@ struct Comparing {
 };
 
 struct Criteria {
-  Limits limits;
+  CheckLimits limits;
   const Side* baseline = nullptr;
   Comparing comparing;
   LintOptions lint;

@@ -91,7 +91,8 @@ std::vector<std::string> accepted_lines(const Side& side, const CheckOptions& op
   std::vector<std::string> lines;
   try {
     const auto old = load_baseline(options, {path});
-    Criteria criteria = criteria_of({.how = options.how});
+    Criteria criteria;
+    criteria.comparing.kinds = all_check_kinds;
     criteria.baseline = &old->side();
     const CheckResult result = check(side, criteria);
     for (const CheckFinding& fault : outcome_of(side, criteria, result, false).faults) {

@@ -42,7 +42,7 @@ std::set<std::string> architectures_of(const Side& side);
 void require_device_code(const Side& side);
 
 // Each throws an Error if what the user asked for has no kernel to look at.
-void demand_limits(const Limits& limits, Demands& demands);
+void demand_limits(const CheckLimits& limits, Demands& demands);
 void demand_baseline(const Side& baseline, const Comparing& comparing, Demands& demands);
 
 }  // namespace kstat

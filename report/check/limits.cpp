@@ -69,7 +69,7 @@ void demand_budget(const std::vector<BudgetLine>& budget, Demands& demands) {
 
 }  // namespace
 
-void demand_limits(const Limits& limits, Demands& demands) {
+void demand_limits(const CheckLimits& limits, Demands& demands) {
   if (limits.max_registers || limits.max_stack) require_device_code(demands.side());
   if (!limits.budget.empty()) demand_budget(limits.budget, demands);
   demand_of_all({.closure_size = limits.max_closure_size}, "--max-closure-size", demands);

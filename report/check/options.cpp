@@ -18,8 +18,8 @@ std::optional<input::Cell> single_value(const char* option, const std::vector<st
   return values.empty() ? std::nullopt : std::optional(input::Cell(option, values.front()));
 }
 
-Limits limits_of(const CheckOptions& options) {
-  Limits limits;
+CheckLimits limits_of(const CheckOptions& options) {
+  CheckLimits limits;
   if (const auto cell = single_value("--max-closure-size", options.max_closure_size))
     limits.max_closure_size = cell->bytes();
   if (const auto cell = single_value("--max-registers", options.max_registers)) limits.max_registers = cell->whole();
@@ -29,13 +29,12 @@ Limits limits_of(const CheckOptions& options) {
 }
 
 std::set<CheckKind> kinds_of(const CheckOptions& options) {
-  const auto all = {CheckKind::mechanism, CheckKind::resources, CheckKind::code, CheckKind::lint, CheckKind::steps};
-  if (options.only.empty()) return all;
+  if (options.only.empty()) return all_check_kinds;
   std::set<CheckKind> kinds;
   for (const std::string& list : options.only) {
     const std::vector<std::string> names = list_of(list, ',');
     for (const std::string& name : names.empty() ? std::vector{list} : names)
-      kinds.insert(input::Cell("--only", name).one_of(all));
+      kinds.insert(input::Cell("--only", name).one_of(all_check_kinds));
   }
   if (options.resources) kinds.insert(CheckKind::resources);
   if (!options.steps.empty()) kinds.insert(CheckKind::steps);
@@ -91,7 +90,7 @@ Criteria criteria_of(const CheckOptions& options) {
   return criteria;
 }
 
-std::vector<std::string> baseline_paths(const CheckOptions& options, const Limits& limits) {
+std::vector<std::string> baseline_paths(const CheckOptions& options, const CheckLimits& limits) {
   if (!options.baseline.empty()) return options.baseline;
   const std::array<std::pair<const char*, bool>, 5> comparing{
       {{"--only", !options.only.empty()},

@@ -31,6 +31,6 @@ struct CheckOptions {
 Criteria criteria_of(const CheckOptions& options);
 
 // Those of --baseline, or else the project's lock. A check of limits alone has none.
-std::vector<std::string> baseline_paths(const CheckOptions& options, const Limits& limits);
+std::vector<std::string> baseline_paths(const CheckOptions& options, const CheckLimits& limits);
 
 }  // namespace kstat

@@ -9,6 +9,9 @@ namespace kstat {
 // What a check compares with a baseline.
 enum class CheckKind : std::uint8_t { mechanism, resources, code, lint, steps };
 
+inline constexpr auto all_check_kinds = {CheckKind::mechanism, CheckKind::resources, CheckKind::code, CheckKind::lint,
+                                         CheckKind::steps};
+
 template <>
 struct WordsOf<CheckKind> {
   static constexpr std::array all{"mechanism", "resources", "code", "lint", "steps"};

@@ -26,11 +26,7 @@ std::string toml_text(const std::string& path) {
     throw Error(
         fmt::format("{}: more than {} dots, which is kstat's limit, since each may nest a table", path, most_dots));
   }
-  try {
-    return input::decoded(bytes, path);
-  } catch (const Error&) {
-    throw Error(path + ": not text, or UTF-16 that is damaged or has no byte order mark; save it as UTF-8");
-  }
+  return input::decoded(bytes, path);
 }
 
 std::string_view line_of(std::string_view text, std::size_t number) {

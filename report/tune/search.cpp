@@ -186,7 +186,8 @@ std::vector<Searched> gather_trials(const std::vector<Tunable>& kernels, const s
       for (const KernelRow& row : build.side->rows) add(&row, row);
       continue;
     }
-    for (const auto& [before, after, is_doubtful] : match_kernels(*builds.front().side, *build.side, Sources::same)) {
+    for (const auto& [before, after, is_doubtful, is_renamed] :
+         match_kernels(*builds.front().side, *build.side, Sources::same)) {
       if (before != nullptr && after != nullptr && !is_doubtful) add(before, *after);
     }
   }

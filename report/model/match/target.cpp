@@ -17,7 +17,7 @@ std::map<Id, Id> partners_in(const Profile& profile, const Profile& target) {
   const Side run{"", profile, kernel_rows(profile, {})};
   const Side build{"", target, kernel_rows(target, {})};
   std::map<Id, Id> partners;
-  for (const auto& [before, after, is_doubtful] : match_kernels(run, build, Sources::same)) {
+  for (const auto& [before, after, is_doubtful, is_renamed] : match_kernels(run, build, Sources::same)) {
     if (before != nullptr && after != nullptr && !is_doubtful && after->site != nullptr) {
       partners.emplace(before->id, *after->kernel->site);
     }

@@ -64,7 +64,8 @@ std::string read_bytes(const std::string& path, std::size_t most_mib) {
 std::string decoded(std::string_view bytes, const std::string& file) {
   std::string text = as_utf8(bytes, file);
   if (text.find('\0') != npos) {
-    throw Error(file + ": not a text file, or UTF-16 with no byte order mark; save the table as CSV in UTF-8");
+    throw Error(
+        file + ": not a text file, or UTF-16 with no byte order mark; save it as UTF-8 text, which for a table is CSV");
   }
   boost::replace_all(text, "\r\n", "\n");
   std::replace(text.begin(), text.end(), '\r', '\n');
