@@ -8,7 +8,7 @@ namespace kstat {
 
 inline bool annotates(const Presentation& how) { return how.format == "sarif" || how.format == "github"; }
 
-// The page's verdict goes to stderr.
+// The worst come first, and equals keep their order. The page's verdict goes to stderr.
 void write_annotations(Destination& destination, const Presentation& how, const Page& page,
                        const std::vector<Finding>& findings, const std::vector<Finding>& gaps);
 
