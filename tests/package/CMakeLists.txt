@@ -1,4 +1,5 @@
 add_subdirectory(hooking)
 add_subdirectory(gpu)
 
-kstat_add_tests(package kstat_hooking)
+find_package(nlohmann_json 3.8 REQUIRED)
+kstat_add_tests(package kstat_hooking nlohmann_json::nlohmann_json)

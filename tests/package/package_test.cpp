@@ -1,9 +1,11 @@
 #include <doctest/doctest.h>
 
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 #include "harness/csv.hpp"
 #include "harness/files.hpp"
+#include "harness/profiles.hpp"
 #include "harness/toolchain.hpp"
 #include "support/process.hpp"
 
@@ -97,6 +99,80 @@ kstat_add_check(strict TARGETS app BUDGET budget.csv STRICT)
         source_path("tests/compatibility/format-1/gpu-scan.db"));
   CHECK(run({"ctest", "--test-dir", "build", "-R", "lenient", "--no-tests=error"}).status == 0);
   CHECK(contains(run({"ctest", "--test-dir", "build", "-R", "strict", "-V"}).out, "--strict needs everything checked"));
+}
+
+// A source tree with no .git, whose checks are in a subfolder, and a build folder beside it.
+struct CheckedProject : Installed {
+  // A database in the build folder stands for the program.
+  void configure(const Sample& sample, const std::string& checks) const {
+    for (const char* folder : {"source/tests/mechanism", "source/tests/cuda", "outside"})
+      fs::create_directories(folder);
+    write_file("source/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+project(app NONE)
+find_package(kstat REQUIRED)
+enable_testing()
+add_executable(app IMPORTED)
+set_target_properties(app PROPERTIES IMPORTED_LOCATION "${PROJECT_BINARY_DIR}/app.db")
+add_subdirectory(tests)
+)");
+    write_file("source/tests/CMakeLists.txt", checks);
+    fs::remove("outside/app.db");
+    sample.save("outside/app.db");
+    shell("cmake -S source -B outside -DCMAKE_PREFIX_PATH=$PWD/prefix");
+  }
+
+  static Result ctest(const std::string& name) {
+    return run({"ctest", "--test-dir", "outside", "-R", '^' + name + '$', "--no-tests=error", "-V"});
+  }
+
+  static Sample with_functor_of(std::uint64_t bytes) {
+    Sample sample;
+    sample.launch("fill", host_site(bytes), 1);
+    return sample;
+  }
+};
+
+TEST_CASE_FIXTURE(CheckedProject, "kstat_add_check holds a build outside the source tree to the project's lock") {
+  const std::string checks = R"(kstat_add_check(whole)
+kstat_add_check(target TARGETS app MAX_CODE_GROWTH 5)
+kstat_add_check(mechanism ONLY mechanism lint)
+kstat_add_check(lint ONLY lint)
+)";
+  configure(with_functor_of(8), checks);
+  SUBCASE("with kstat.toml") {
+    write_file("source/kstat.toml", "inputs = [\"build\"]\nbaseline = \"accepted.lock\"\n");
+  }
+  SUBCASE("with only kstat.lock") {}
+  shell("cd source; kstat check --accept ../outside");
+  for (const char* name : {"whole", "target", "mechanism", "lint"}) {
+    const Result result = ctest(name);
+    CHECK_MESSAGE(result.status == 0, result.out);
+  }
+
+  configure(with_functor_of(1000), checks);
+  for (const char* name : {"whole", "target", "mechanism"}) CHECK(contains(ctest(name).out, "Failed: 1 "));
+  CHECK(ctest("lint").status == 0);
+}
+
+TEST_CASE_FIXTURE(CheckedProject, "kstat_add_check passes each keyword on, and takes only files for paths") {
+  configure(with_functor_of(8), R"(kstat_add_check(all TARGETS app INPUTS run.db ONLY mechanism steps STEPS one two
+  MAX_CLOSURE_SIZE "4 KiB" MAX_STACK 0 MAX_CODE_GROWTH 5 BASELINE old.db RULES cuda ALLOW_NEW)
+kstat_add_check(small MAX_CLOSURE_SIZE 511 RULES cuda)
+kstat_add_check(tiny MAX_CLOSURE_SIZE 8 RULES cuda)
+)");
+  const nlohmann::json listed = nlohmann::json::parse(shell("cd outside; ctest --show-only=json-v1").out);
+  CHECK(listed["tests"][0]["command"].get<Words>() ==
+        Words{path("prefix/bin/kstat"), "check", path("outside/app.db"), path("source/tests/run.db")} +
+            Words{"--max-closure-size", "4 KiB", "--max-stack", "0", "--max-code-growth", "5"} +
+            Words{"--baseline", path("source/tests/old.db"), "--rules", "cuda", "--allow-new"} +
+            Words{"--only", "mechanism,steps", "--steps", "one", "--steps", "two"});
+  CHECK(ctest("small").status == 0);
+  CHECK(contains(ctest("tiny").out, "Failed: 1 "));
+
+  for (const std::string mistake : {"app", "TARGETS", "TARGETS app ONLY"}) {
+    CHECK_THROWS_WITH(configure(with_functor_of(8), "kstat_add_check(wrong " + mistake + ")\n"),
+                      doctest::Contains("kstat_add_check(wrong): needs a keyword"));
+  }
 }
 
 TEST_CASE_FIXTURE(Installed,
