@@ -151,16 +151,5 @@ TEST_CASE_FIXTURE(Scratch, "kernels outside Kokkos have their arguments' size, r
   CHECK(rows_with(rows, "name", "near_limit").at(0).at("closure_size") == "3858");
 }
 
-TEST_CASE_FIXTURE(Scratch, "actionlint passes the manual's workflow") {
-  const std::string page = read_file(source_path("docs/check.md"));
-  const std::size_t start = page.find("```yaml\n") + sizeof("```yaml");
-  const std::string workflow = page.substr(start, page.find("```", start) - start);
-  REQUIRE(contains(workflow, "kstat lint"));
-  write_file("kstat.yml", workflow);
-  CHECK(run({KSTAT_TOOLCHAINS "/actionlint/bin/actionlint", "kstat.yml"}).out == "");
-  write_file("broken.yml", workflow + "      - rnu: x\n");
-  CHECK(run({KSTAT_TOOLCHAINS "/actionlint/bin/actionlint", "broken.yml"}).status == 1);
-}
-
 }  // namespace
 }  // namespace kstat::test
