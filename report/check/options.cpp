@@ -48,7 +48,7 @@ std::vector<Option> CheckOptions::options() {
       {{"--baseline", "OLD", "Fail on what is worse than in this lock, database or binary; by default kstat.lock",
         &baseline},
        {"--accept", "", "Write the baseline from the inputs, as a lock", &accept},
-       {"--only", "KIND,…", "Compare just these of mechanism, resources, code, lint and steps", &only},
+       {"--only", "KINDS", "Compare just some of mechanism,resources,code,lint,steps", &only},
        {"--resources", "", "It is an error if registers and stack cannot be compared", &resources},
        {"--steps", "REGION", "This region is the time step, and it is an error if that cannot be compared", &steps},
        {"--allow-new", "", "Let kernels that are not in the baseline take any mechanism", &allow_new},

@@ -14,7 +14,6 @@
 #include "model/summary/heading.hpp"
 #include "model/summary/notices.hpp"
 #include "render/units.hpp"
-#include "steps/phrases.hpp"
 
 namespace kstat {
 namespace {
@@ -76,6 +75,9 @@ std::string verdict_of(const Side& side, const Criteria& criteria, const CheckRe
   if (const std::string change = criteria.baseline != nullptr ? toolchain_change(*criteria.baseline, side) : "";
       !change.empty())
     parts.insert(parts.begin(), change);
+  const auto is_warning = [](const Finding& one) { return one.severity == Severity::warning; };
+  if (const auto warnings = std::count_if(result.findings.begin(), result.findings.end(), is_warning); warnings != 0)
+    parts.push_back(counted(static_cast<std::uint64_t>(warnings), "warning"));
   return fmt::format("{}: {}.", result.passes() ? "Passed" : "Failed", fmt::join(parts, "; "));
 }
 
@@ -121,6 +123,21 @@ std::vector<CheckFinding> distinct_faults(const Side& side, const std::vector<Ch
   return faults;
 }
 
+// All that --strict would fail on, and as many notes as fit a few lines of a terminal.
+std::string briefly_not_checked(const Gaps& gaps) {
+  constexpr std::size_t longest_gap = 140;
+  constexpr std::size_t longest_line = 280;
+  std::string line;
+  std::size_t left = gaps.all().size();
+  for (const Gap& gap : gaps.all()) {
+    const std::string text = render::elided(gap.text(), longest_gap);
+    if (!line.empty() && gap.kind->severity == Severity::note && line.size() + text.size() > longest_line) break;
+    line += (line.empty() ? "Not checked: " : "; ") + text;
+    --left;
+  }
+  return line + (left != 0 ? fmt::format("; and {} more, which --all-gaps lists.", left) : ".");
+}
+
 // A gap that fails is a fault. Those of the rest take two lines, unless the user asks for all.
 void add_gaps(const CheckResult& result, bool has_all_gaps, Outcome& outcome) {
   Gaps rest;
@@ -137,7 +154,7 @@ void add_gaps(const CheckResult& result, bool has_all_gaps, Outcome& outcome) {
     (place++)->details = result.gaps.all()[i].details;
   }
   if (rest.empty()) return;
-  outcome.gaps = {not_checked(rest)};
+  outcome.gaps = {has_all_gaps ? not_checked(rest) : briefly_not_checked(rest)};
   if (has_all_gaps) return append(outcome.gaps, gap_notices(rest));
   const Gap& gravest = rest.all().front();
   std::vector<std::string> help = gravest.details;
@@ -178,7 +195,6 @@ Outcome outcome_of(const Side& side, const Criteria& criteria, const CheckResult
                   .next = next_step(criteria, result, remarks.has_improvement)};
   if (criteria.baseline == nullptr) append(outcome.remarks, lint_summary(lint(side.profile, side.rows, criteria.lint)));
   std::string input = "Input: " + named_heading(side);
-  for (const std::unique_ptr<StepChange>& step : result.steps) input += "; a step is " + step_name(step->after.choice);
   if (result.archs.size() > 1) input += fmt::format("; resources were checked on {}", fmt::join(result.archs, ", "));
   outcome.remarks.push_back(input + '.');
   if (has_all_gaps) append(outcome.remarks, notices(side.profile, side.rows));

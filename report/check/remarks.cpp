@@ -10,7 +10,7 @@
 #include "model/rows/foreign.hpp"
 #include "render/text_table.hpp"
 #include "render/units.hpp"
-#include "steps/phrases.hpp"
+#include "steps/change_sentences.hpp"
 
 namespace kstat {
 namespace {
@@ -101,13 +101,6 @@ Remarks remarks_of(const CheckResult& result) {
       better.push_back(short_kernel_name(*change.after) + ": " + text);
   }
   if (result.mended_errors != 0) better.push_back(render::counted(result.mended_errors, "fewer error") + " of lint");
-  for (const std::unique_ptr<StepChange>& step : result.steps) {
-    for (const OperationKind kind : operation_kinds) {
-      if (!step->after.choice.is_region() || !step->loses(kind) || step->gains(kind)) continue;
-      const auto [before, after] = change_texts(*step, kind);
-      better.push_back(fmt::format("a step has {}, and had {}", after, before));
-    }
-  }
 
   Remarks remarks{{}, !better.empty()};
   add_some("New: ", added, remarks.lines);
@@ -115,6 +108,13 @@ Remarks remarks_of(const CheckResult& result) {
   if (const std::string line = code_growth_line(result.changes);
       result.kinds.count(CheckKind::code) != 0 && !line.empty())
     remarks.lines.push_back(line);
+  for (const std::unique_ptr<StepChange>& step : result.steps) {
+    Verdict said;
+    add_step_change(said, *step, 0);
+    remarks.lines.push_back(said.lines.front());
+    const auto loses = [&](OperationKind kind) { return step->after.choice.is_region() && step->loses(kind); };
+    if (std::any_of(operation_kinds.begin(), operation_kinds.end(), loses)) remarks.has_improvement = true;
+  }
   return remarks;
 }
 

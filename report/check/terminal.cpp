@@ -1,15 +1,19 @@
-// An outcome for a terminal or a log. No line is cut, since its end may be what matters.
+// An outcome for a terminal or a log. A long line is wrapped and never cut, since its end may be what matters.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "check/outcome.hpp"
 #include "render/units.hpp"
+#include "support/text.hpp"
 
 namespace kstat {
 
 void write_outcome(std::ostream& out, const Outcome& outcome, std::size_t top, const render::Terminal& terminal) {
-  write_lines(out, {outcome.verdict}, terminal, outcome.tone);
+  const auto write = [&](const std::string& text, std::size_t indent, render::Tone tone = render::Tone::plain) {
+    write_lines(out, render::wrapped(printable(text), indent, terminal), terminal, tone);
+  };
+  write(outcome.verdict, 0, outcome.tone);
   const std::size_t shown = std::min(top, outcome.faults.size());
   const auto level = [](const Finding& fault) { return word(fault.fails ? Severity::error : fault.severity); };
   std::size_t level_width = 0;
@@ -31,17 +35,17 @@ void write_outcome(std::ostream& out, const Outcome& outcome, std::size_t top, c
     const std::string line = fmt::format(
         " {:<{}}  {:<{}}  {:<{}}{}{}", level(fault), level_width, fault.rule, rule_width, source_text(fault),
         place_width, fault.name.empty() ? "" : render::elided(fault.name, 120) + ": ", fault_text(fault));
-    write_lines(out, {line}, terminal, fault.fails ? render::Tone::warning : render::Tone::plain);
-    for (const std::string& detail : fault.details) write_lines(out, {indent + detail}, terminal);
+    write(line, indent.size(), fault.fails ? render::Tone::warning : render::Tone::plain);
+    for (const std::string& detail : fault.details) write(indent + detail, indent.size());
     if (!fault.remedy.empty() && last_with_remedy[fault.remedy] == i)
-      write_lines(out, {indent + std::string(fault.remedy)}, terminal);
+      write(indent + std::string(fault.remedy), indent.size());
   }
   if (shown < outcome.faults.size())
     out << ' ' << render::others_row(outcome.faults.size() - shown) << " --top 0 lists all.\n";
   out << '\n';
-  write_lines(out, outcome.remarks, terminal);
-  write_lines(out, outcome.gaps, terminal);
-  if (!outcome.next.empty()) write_lines(out, {outcome.next}, terminal);
+  for (const std::string& line : outcome.remarks) write(line, 2);
+  for (const std::string& line : outcome.gaps) write(line, 2);
+  write(outcome.next, 0);
 }
 
 }  // namespace kstat

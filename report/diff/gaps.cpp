@@ -1,6 +1,7 @@
 #include "diff/gaps.hpp"
 
 #include "model/gaps/kinds.hpp"
+#include "model/match/unseen.hpp"
 #include "read/load/input_gaps.hpp"
 
 namespace kstat {
@@ -19,7 +20,7 @@ Gaps gaps_of_comparison(const Side& before, const Side& after, const std::vector
     for (std::string& detail : gap.details) detail.insert(0, before.name + ": ");
     gaps.add(gap);
   }
-  if (before.lock != nullptr && before.lock->is_incomplete) gaps.add(gap::incomplete_run, before.name);
+  if (before.lock != nullptr && is_incomplete(before) && !is_incomplete(after)) gaps.add(gap::incomplete_lock);
   for (const KernelChange& change : changes) {
     if (is_unseen_in_baseline(change) && !change.after->is_kokkos_own()) gaps.add(gap::not_compared);
   }

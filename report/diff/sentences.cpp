@@ -79,6 +79,14 @@ std::string time_of_one_launch(Row row) {
   return launches > 0U && total_ns ? render::duration(*total_ns / *launches) : "";
 }
 
+// Two measured times are never the same one, even if they round alike.
+std::string times_text(const KernelChange& change) {
+  const bool has_two = change.before != nullptr && change.after != nullptr &&
+                       !time_of_one_launch(*change.before).empty() && !time_of_one_launch(*change.after).empty();
+  return has_two ? time_of_one_launch(*change.before) + " → " + time_of_one_launch(*change.after)
+                 : both(change, time_of_one_launch);
+}
+
 // The architecture that a pair's row shows, where it could be another.
 std::string arch_text(const KernelChange& change) {
   if (!change.compares_resources()) return {};
@@ -150,7 +158,7 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
                lacks_kokkos ? "" : both(change, [](Row row) { return mechanism_text(row.placement); }),
                arch_text(change), both(change, registers_text), both(change, stack_text), both(change, occupancy_text),
                code_growth_text(change), both(change, [](Row row) { return grouped(row.totals.launches); }),
-               both(change, time_of_one_launch), change.after != nullptr ? new_names[i] : old_names[i]},
+               times_text(change), change.after != nullptr ? new_names[i] : old_names[i]},
               tone_of(change));
     if (change.change == Change::renamed) table.add_line("  was " + change.before->name);
     for (const std::string& line : member_lines(change)) table.add_line("  " + line);

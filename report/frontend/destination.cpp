@@ -5,6 +5,7 @@
 
 #include <iostream>
 
+#include "read/lock/lock_file.hpp"
 #include "store/read.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
@@ -31,6 +32,8 @@ Destination::Destination(std::string path) : path_(std::move(path)) {
   if (std::filesystem::is_regular_file(path_, ignored) && looks_like_profile(path_)) {
     throw Error(path_ + ": a kstat database, which -o would overwrite; choose another name");
   }
+  if (std::filesystem::is_regular_file(path_, ignored) && lock::is_lock(path_))
+    throw Error(path_ + ": a lock, which -o would overwrite; choose another name");
   file_.open(path_, std::ios::binary);
   if (!file_) throw_system_error("cannot write " + path_, errno);
 }

@@ -10,7 +10,7 @@ namespace kstat {
 // Where a command's data goes: a file, or stdout for an empty path or "-".
 class Destination {
  public:
-  // Throws Error rather than overwrite a kstat database.
+  // Throws Error rather than overwrite a kstat database or a lock.
   explicit Destination(std::string path);
 
   std::ostream& stream();

@@ -46,6 +46,22 @@ std::string elided(std::string_view text, std::size_t width) {
   return valid.substr(0, offset_of(valid, width - tail - 1)) + "…" + valid.substr(offset_of(valid, full - tail));
 }
 
+std::vector<std::string> wrapped(std::string_view text, std::size_t indent, const Terminal& terminal) {
+  std::vector<std::string> lines;
+  const std::size_t width = std::max(terminal.width, indent + narrowest_name);
+  for (std::size_t margin = 0; !text.empty(); margin = indent) {
+    std::size_t end = text.size();
+    if (terminal.width != 0 && margin + width_of(text) > width) {
+      const std::size_t edge = offset_of(text, width - margin);
+      const std::size_t space = text.rfind(' ', edge);
+      end = space != std::string_view::npos && space > text.find_first_not_of(' ') ? space : edge;
+    }
+    lines.push_back(std::string(margin, ' ').append(text.substr(0, text.find_last_not_of(' ', end - 1) + 1)));
+    text.remove_prefix(std::min(text.find_first_not_of(' ', end), text.size()));
+  }
+  return lines;
+}
+
 TextTable::TextTable(std::vector<Heading> headings) : headings_(std::move(headings)) {
   std::vector<std::string> titles;
   titles.reserve(headings_.size());

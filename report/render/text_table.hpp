@@ -55,6 +55,9 @@ class TextTable {
   std::vector<Row> rows_;
 };
 
+// Breaks a printable text at spaces, for a terminal. Each line after the first starts with `indent` spaces.
+std::vector<std::string> wrapped(std::string_view text, std::size_t indent, const Terminal& terminal);
+
 // Keeps both ends of a printable text that has more than `width` characters.
 std::string elided(std::string_view text, std::size_t width);
 

@@ -76,7 +76,7 @@ TEST_CASE_FIXTURE(Scratch, "format 1 merges with format 2, and is a baseline bef
   must(kstat({"merge", kept("gpu-scan.db"), "-o", "merged.db"}));
   for (const std::string& baseline : {kept("gpu-scan.db"), std::string("merged.db")}) {
     CHECK(contains(must(kstat({"check", "now.db", "--baseline", baseline})).out,
-                   "Passed: 1 kernel checked. Not checked: 1 kernel on constant or global memory, not compared"));
+                   "Not checked: 1 kernel on constant or global memory, whose mechanism the baseline could not"));
     CHECK(contains(must(kstat({"diff", baseline, "now.db"})).out, "1 unchanged, 1 not compared."));
   }
   must(kstat({"merge", kept("app.db"), "now.db", "-o", "both.db"}));

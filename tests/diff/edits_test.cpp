@@ -159,6 +159,7 @@ void scan(const Program& program, const std::string& compiler, const std::string
 TEST_CASE_TEMPLATE(
     "check passes no kernel that random edits made slower, and fails no change of order, labels or lines", Compiler,
     Gcc, Clang) {
+  const std::array baselines{"old.db", "kstat.lock"};
   unsigned seed = std::is_same_v<Compiler, Gcc> ? 1 : 100;
   for (const std::string debug : {"-g", "-g0"}) {
     const Scratch scratch;
@@ -166,17 +167,23 @@ TEST_CASE_TEMPLATE(
     Program before = author.first_version();
     scan(before, Compiler::command, debug, "old.db");
     scan(author.with_other_order_labels_and_lines(before), Compiler::command, debug, "new.db");
-    const Result harmless = run(kstat({"check", "new.db", "--baseline", "old.db", "--strict"}));
-    CHECK_MESSAGE(harmless.status == 0, harmless.out);
+    const auto lock = [] { must(kstat({"check", "old.db", "--accept"})); };
+    lock();
+    for (const char* baseline : baselines) {
+      const Result harmless =
+          run(kstat({"check", "new.db", "--baseline", baseline, "--only", "mechanism", "--strict"}));
+      CHECK_MESSAGE(harmless.status == 0, harmless.out);
+    }
 
     int slower = 0;
     for (int round = 0; round < 4; ++round) {
       const Program after = author.edited(before);
       scan(after, Compiler::command, debug, "new.db");
-      std::set<std::string> failed;
-      for (const Row& row :
-           rows_with(json_rows({"check", "new.db", "--baseline", "old.db"}, "findings"), "fails", "1")) {
-        failed.insert(row.at("functor_size"));
+      std::map<std::string, std::set<std::string>> failed;
+      for (const char* baseline : baselines) {
+        for (const Row& row :
+             rows_with(json_rows({"check", "new.db", "--baseline", baseline}, "findings"), "fails", "1"))
+          failed[row.at("functor_size")].insert(baseline);
       }
       for (const Written& now : after) {
         const auto was =
@@ -185,10 +192,11 @@ TEST_CASE_TEMPLATE(
             takes_anothers_place(*was, now, before, after))
           continue;
         ++slower;
-        CHECK_MESSAGE(failed.count(std::to_string(now.bytes)) == 1, debug, ", round ", round, ": ", now.bytes,
-                      " bytes\n", source_of(before), source_of(after));
+        CHECK_MESSAGE(failed[std::to_string(now.bytes)].size() == baselines.size(), debug, ", round ", round, ": ",
+                      now.bytes, " bytes\n", source_of(before), source_of(after));
       }
       std::filesystem::rename("new.db", "old.db");
+      lock();
       before = after;
     }
     CHECK(slower >= 10);

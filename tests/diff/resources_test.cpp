@@ -93,10 +93,11 @@ TEST_CASE_FIXTURE(Scratch, "limits on resources pass at the limit and fail past 
 
   save_flux("old.db", {code("sm_90", 64, 32, 32)});
   save_flux("spills.db", {code("sm_90", 64, 32, 32, true)});
-  CHECK(faults({"app.db", "--baseline", "old.db"}).empty());
+  CHECK(faults({"app.db", "--baseline", "old.db", "--only", "mechanism"}).empty());
+  CHECK(faults({"app.db", "--baseline", "old.db"}) == Words{"lower-occupancy", "larger-stack"});
   CHECK(faults({"app.db", "--baseline", "old.db", "--resources"}) == Words{"lower-occupancy", "larger-stack"});
   CHECK(faults({"spills.db", "--baseline", "old.db", "--resources"}) == Words{"new-spills"});
-  CHECK(faults({"old.db", "--baseline", "app.db", "--resources", "--strict"}).empty());
+  CHECK(faults({"old.db", "--baseline", "app.db", "--only", "resources", "--strict"}).empty());
 }
 
 TEST_CASE_FIXTURE(Scratch, "resources that are not known never pass in silence") {
@@ -119,12 +120,12 @@ TEST_CASE_FIXTURE(Scratch, "limits and a baseline hold on every architecture, an
   save_flux("app.db",
             {code("sm_90", 32, 64), code("sm_86", 32, 64), code("sm_80", 40, 48, 8), code("sm_75", 48, 40, 0, true)});
   CHECK(messages({"app.db", "--max-registers", "32", "--max-stack", "0"}) ==
-        Words{"48 registers on sm_75, over 32; also on sm_80", "stack of 8 on sm_80, over 0"});
+        Words{"48 registers on sm_75, over 32; also on sm_80", "stack of 8 bytes on sm_80, over 0"});
   write_file("budget.csv", "label,max_registers\nflux,40\n");
   CHECK(messages({"app.db", "--budget", "budget.csv"}) == Words{"48 registers on sm_75, over 40"});
   const Words check{"app.db", "--baseline", "old.db", "--resources"};
-  CHECK(messages(check) == Words{"occupancy 63% on sm_75, was 100%; also on sm_80", "stack of 8 on sm_80, was 0",
-                                 "now spills registers on sm_75"});
+  CHECK(messages(check) == Words{"occupancy 100% → 63% on sm_75, with 32 → 48 registers; also on sm_80",
+                                 "stack 0 → 8 bytes on sm_80", "spills registers on sm_75, and did not before"});
   CHECK(contains(must(kstat({"report", "app.db", "--arch", "sm_75"})).out, "63%"));
   CHECK(contains(run(kstat(Words{"check"} + check)).out, "1 architecture that the baseline lacks (sm_90)"));
   CHECK(messages(check + Words{"--arch", "sm_86"}).empty());
@@ -150,7 +151,7 @@ TEST_CASE_FIXTURE(Scratch, "an architecture with no known occupancy is named as 
   save_flux("old.db", {future});
   future.registers = 200;
   save_flux("app.db", {future});
-  CHECK(messages({"app.db", "--baseline", "old.db", "--resources", "--strict"}) ==
+  CHECK(messages({"app.db", "--baseline", "old.db", "--only", "resources", "--strict"}) ==
         Words{"the occupancy on 1 architecture new to kstat (sm_990)"});
   CHECK(contains(must(kstat({"explain", "app.db", "flux"})).out, "did not know sm_990"));
 }
@@ -189,10 +190,11 @@ TEST_CASE_FIXTURE(Scratch, "each instance of a template that gained a parameter 
     CAPTURE(lasts);
     save_instances("new.db", first, lasts, 0);
     CHECK(faults(check).empty());
-    CHECK(faults(check + Words{"--strict"}) == Words{"guessed-resources"});
+    CHECK(faults(check + Words{"--only", "resources", "--strict"}) ==
+          (lasts.size() == 1 ? Words{} : Words{"guessed-resources"}));
     std::filesystem::remove("new.db");
     save_instances("new.db", first, lasts, 5);
-    CHECK(messages(check) == Words{"stack of 41 on sm_90, was 40; the match is a guess"});
+    CHECK(messages(check) == Words{"stack 40 → 41 bytes on sm_90; the match is a guess"});
     CHECK(contains(run(kstat(Words{"check"} + check)).out, "may have been Stencil<5>"));
     std::filesystem::remove("new.db");
   }

@@ -248,13 +248,13 @@ TEST_CASE_FIXTURE(Scratch, "check warns of slow code without failing, once for a
   older.arch = "sm_80";
   save_code("app.db", {spilling(), older});
   const Words check{"check", "app.db", "--max-registers", "100", "--strict"};
-  CHECK(contains(must(kstat(check)).out, "Passed: 1 kernel checked. 1 warning of slow code.\n"));
+  CHECK(contains(must(kstat(check)).out, "Passed: 1 kernel checked; 1 warning.\n"));
   CHECK(placed_findings(check, "fault") == Words{"cas-loop 4 1 compare-and-swap loop on sm_90"});
   CHECK(must(kstat(check + Words{"--format", "github"})).out.rfind("::warning file=flux.cpp,line=4,", 0) == 0);
   CHECK(contains(must(kstat(check + Words{"--format", "sarif"})).out, "\"startLine\": 4"));
 }
 
-TEST_CASE_FIXTURE(Scratch, "against a baseline, check places a stack and spills, and warns only of new slow code") {
+TEST_CASE_FIXTURE(Scratch, "against a baseline, check places a stack and spills, and fails only on new slow code") {
   save_code("app.db", {spilling()});
   const auto against = [](const DeviceCode& before) {
     std::filesystem::remove("old.db");
@@ -266,7 +266,7 @@ TEST_CASE_FIXTURE(Scratch, "against a baseline, check places a stack and spills,
     return places;
   };
   CHECK(against(code_of({{{}, {.instructions = 9, .cas_loops = 1}}, {{"flux.cpp", 4}, {.instructions = 9}}})) ==
-        Words{"larger-stack 2 true", "new-spills 3 true", "cas-loop 4 false"});
+        Words{"larger-stack 2 true", "new-spills 3 true", "cas-loop 4 true"});
   CHECK(against(spilling()).empty());
   // Neither of these baselines shows that the loop is new.
   DeviceCode vague = spilling();

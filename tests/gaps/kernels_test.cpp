@@ -17,12 +17,15 @@ Sample small_kernels(int count) {
 
 // One kernel, compiled for each of `archs`. Its occupancy is not known.
 void save_compiled(const std::string& path, const Words& archs, std::optional<std::uint32_t> registers) {
-  Sample sample = small_kernels(1);
-  for (const std::string& arch : archs) {
-    DeviceCode& code = sample.profile.device_code[sample.profile.sites.begin()->first].emplace_back();
-    code.arch = arch;
-    code.registers = registers;
-    code.stack_bytes = 0;
+  // The second kernel stays as it is, since a gap that hid all kernels would be an error.
+  Sample sample = small_kernels(2);
+  for (const auto& [id, site] : sample.profile.sites) {
+    for (const std::string& arch : archs) {
+      DeviceCode& code = sample.profile.device_code[id].emplace_back();
+      code.arch = arch;
+      code.registers = id == sample.profile.sites.begin()->first ? registers : 32;
+      code.stack_bytes = 0;
+    }
   }
   sample.save(path);
 }
@@ -32,11 +35,11 @@ TEST_CASE_FIXTURE(Scratch, "kernels that are gone, exempt or never hooked are no
   small_kernels(9).save("nine.db");
   small_kernels(10).launch("large", host_site(800, "Large"), 1).save("large.db");
   small_kernels(10).launch("library", std::nullopt, 1).save("unhooked.db");
-  check_noted_gap({"check", "nine.db", "--baseline", "ten.db"}, "gone");
-  check_noted_gap({"check", "large.db", "--baseline", "ten.db", "--allow-new"}, "allowed-new");
-  check_noted_gap({"check", "unhooked.db", "--baseline", "unhooked.db"}, "never-hooked");
+  check_noted_gap({"check", "nine.db", "--baseline", "ten.db", "--only", "mechanism"}, "gone");
+  check_noted_gap({"check", "large.db", "--baseline", "ten.db", "--only", "mechanism", "--allow-new"}, "allowed-new");
+  check_noted_gap({"check", "unhooked.db", "--baseline", "unhooked.db", "--only", "mechanism"}, "never-hooked");
   for (const char* name : {"gone", "allowed-new", "never-hooked"})
-    check_no_gap({"check", "ten.db", "--baseline", "nine.db", "--allow-new"}, name);
+    check_no_gap({"check", "ten.db", "--baseline", "nine.db", "--only", "mechanism", "--allow-new"}, name);
 
   write_file("budget.csv", "label,max_closure_size\nk*,511\n");
   check_noted_gap({"check", "large.db", "--budget", "budget.csv"}, "no-limit");
@@ -61,7 +64,7 @@ TEST_CASE_FIXTURE(Scratch, "resources that are unknown, or on a new architecture
   save_compiled("no_registers.db", {"sm_990"}, std::nullopt);
   save_compiled("two_archs.db", {"sm_990", "sm_991"}, 32);
   const auto against_old = [](const char* input) {
-    return Words{"check", input, "--baseline", "old.db", "--resources"};
+    return Words{"check", input, "--baseline", "old.db", "--only", "resources"};
   };
   check_strict_gap(against_old("more_registers.db"), "unknown-occupancy");
   check_strict_gap(against_old("no_registers.db"), "unknown-resources");
@@ -75,9 +78,10 @@ TEST_CASE_FIXTURE(Scratch, "a worse mechanism, and each limit of a budget, fails
   Sample(2).launch("flux", host_site(800, "Flux"), 1).save("large.db");
   write_file("mechanism.csv", "label,max_mechanism\nflux,argument\n");
   write_file("functor.csv", "label,max_functor_size\nflux,799\n");
-  for (const auto& [name, options] : {std::pair<std::string, Words>{"worse", {"--baseline", "small.db"}},
-                                      {"mechanism", {"--budget", "mechanism.csv"}},
-                                      {"functor-size", {"--budget", "functor.csv"}}}) {
+  for (const auto& [name, options] :
+       {std::pair<std::string, Words>{"worse", {"--baseline", "small.db", "--only", "mechanism"}},
+        {"mechanism", {"--budget", "mechanism.csv"}},
+        {"functor-size", {"--budget", "functor.csv"}}}) {
     CHECK(severity_in_csv(Words{"check", "large.db"} + options, name) == "error");
     CHECK(run(kstat(Words{"check", "large.db"} + options)).status == 1);
     CHECK(run(kstat(Words{"check", "small.db", "--strict"} + options)).status == 0);

@@ -106,7 +106,8 @@ TEST_CASE_FIXTURE(Scratch, "what an old Kokkos, an old kstat or a full library d
 
   std::filesystem::copy(source_path("tests/compatibility/format-1/app.db"), "format-1.db");
   must({"sqlite3", "format-1.db", "UPDATE regions SET entries = 2"});
-  check_strict_gap(check_step("app.db", "format-1.db"), "step-launches-only");
+  check_strict_gap({"check", "app.db", "--baseline", "format-1.db", "--steps", "step", "--only", "steps"},
+                   "step-launches-only");
 
   record_events("full.db", five_steps + "; repeat 70000 { push output_#; pop }");
   check_strict_gap(check_step("full.db", "app.db"), "step-limit");

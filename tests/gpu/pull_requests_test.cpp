@@ -130,8 +130,7 @@ TEST_CASE("a bare check fails each pull request that would crash on a GPU, at it
   const std::string fill_launch = "Kokkos::parallel_for(\"fill\"";
   for (const PullRequest& request : std::vector<PullRequest>{
            {"captures-this", {{fill_launch, '@' + fill_launch}, {"+= rate", "+= inflow"}}},
-           {"captures-reference",
-            cool_with("struct Ratio { const double& value; }; const Ratio ratio{table.values[0]};", "ratio.value")},
+           {"captures-reference", cool_with("const Ratio ratio{table.values[0]};", "ratio.value")},
            {"host-view", cool_with("const auto mirror = Kokkos::create_mirror(heat);", "mirror(i)")},
            {"host-container", cool_with("const std::vector<double> weights(8);", "weights[i]")},
            {"host-pointer", cool_with("static Mesh all; const Mesh* mesh = &all;", "mesh->dimensions")},

@@ -7,9 +7,9 @@
 
 namespace kstat::test {
 
-// The command that compares the region `step` of two runs.
+// The command that compares the region `step` of two runs, which need no debug info.
 inline Words check_step(const std::string& input, const std::string& baseline) {
-  return {"check", input, "--baseline", baseline, "--steps", "step"};
+  return {"check", input, "--baseline", baseline, "--steps", "step", "--only", "mechanism"};
 }
 
 // The rows of a command's CSV or JSON that have this name. Lint calls the column `rule`.

@@ -73,8 +73,8 @@ void check_options() {
   write_file("typo.csv", "label,rule\n*,host-veiw\n");
   CHECK(contains(run(kstat({"lint", "run.db", "--exceptions", "typo.csv"})).err, "typo.csv:2"));
 
-  // The baseline had no --pointers.
-  CHECK(found({"run.db", "--baseline", "plain.db"}) == in_each_place("bad", {"host-pointer"}));
+  // The baseline had no --pointers, so nothing says that those findings are new.
+  CHECK(found({"run.db", "--baseline", "plain.db"}) == decltype(rest){{"", "lint-not-compared"}});
   CHECK(run(kstat({"lint", "run.db", "--baseline", "run.db", "--strict"})).status == 0);
   CHECK(contains(must(kstat({"diff", "plain.db", "run.db"})).out, "warning host-pointer in bad host-pointer base"));
   CHECK_FALSE(contains(must(kstat({"diff", "run.db", "run.db"})).out, "kstat lint"));

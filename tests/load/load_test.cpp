@@ -50,17 +50,18 @@ TEST_CASE_FIXTURE(Scratch,
   }
   CHECK(contains(must(kstat({"explain", "elsewhere/libother.so", "Local"})).out, "char[600]"));
   CHECK(contains(run(kstat({"check", "build", "--baseline", "build/bin/app", "--strict"})).out,
-                 "but --strict needs everything checked. Not checked: 1 shared library that the baseline loads too"));
+                 "Not checked: 1 shared library that the baseline loads too"));
   // A baseline's own copy of the library counts, and not the one that its program would load.
   fs::create_directory("copy");
   compile("other", hook_flags() + Words{"-DENTRY=other", "-DPAYLOAD=8"});
   must(with_kokkos("g++", {"-shared", "other.o", "-o", "copy/libother.so"}));
   CHECK(sizes_in({"build", "copy"}) == Words{"16", "8"});
-  CHECK(contains(run(kstat({"check", "build", "--baseline", "build", "--baseline", "copy"})).out, "was argument"));
+  CHECK(contains(run(kstat({"check", "build", "--baseline", "build", "--baseline", "copy"})).out,
+                 "launch by argument → "));
 
   // A database that is left in a build folder must not pass for the build.
   must(kstat({"scan", "main.o", "-o", "build/old.db"}));
-  const Result stray = run(kstat({"check", "build", "--max-closure-size", "511"}));
+  const Result stray = run(kstat({"check", "build", "--max-closure-size", "511", "--all-gaps"}));
   CHECK(stray.status == 1);
   CHECK(contains(stray.out, "Not checked: the databases in 1 folder of binaries (build)"));
   CHECK(contains(stray.out, "For its databases, give FOLDER/*.db"));
@@ -125,12 +126,13 @@ TEST_CASE_FIXTURE(Scratch, "kernels of one name in two files are two, and a file
   const std::vector<Row> rows = exported({"old"});
   CHECK(rows_with(rows, "name", "Local (main.cpp)").at(0).at("functor_size") == "16");
   CHECK(rows_with(rows, "name", "Local (other.cpp)").at(0).at("functor_size") == "600");
-  CHECK(contains(must(kstat({"check", "old", "--baseline", "old", "--strict"})).out, " checked.\n"));
+  CHECK(contains(must(kstat({"check", "old", "--baseline", "old", "--only", "mechanism", "--strict"})).out,
+                 " checked against old, for mechanism.\n"));
 
   link({"-DPAYLOAD=40000", "-O3"}, "new");
   CHECK(contains(must(kstat({"check", "new", "--baseline", "old"})).out,
                  "Not checked: 1 file that lost the hook (other.cpp)"));
-  CHECK(run(kstat({"check", "new", "--baseline", "old", "--strict"})).status == 1);
+  CHECK(run(kstat({"check", "new", "--baseline", "old", "--only", "mechanism", "--strict"})).status == 1);
 
   must(kstat({"run", "-o", "new.db", "--", "./new"}));
   const Result result = run(kstat({"check", "new.db", "--max-closure-size", "511", "--strict"}));

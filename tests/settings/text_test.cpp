@@ -56,7 +56,7 @@ TEST_CASE_FIXTURE(Project, "what TOML forbids gets the line and the cause") {
     CHECK_MESSAGE(contains(said, cause), said);
   }
   CHECK(contains(refusal("# gr\xF6\xDF\n"), "save the file as UTF-8"));
-  CHECK(contains(refusal(as_utf16(sample_settings, false)), "has no byte order mark"));
+  CHECK(contains(refusal(as_utf16(sample_settings, false)), "with no byte order mark"));
 }
 
 TEST_CASE_FIXTURE(Project, "a file that is too large, too deep or no file is refused") {

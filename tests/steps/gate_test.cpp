@@ -28,7 +28,8 @@ TEST_CASE("a step that gains anything fails, whatever the number of steps") {
     CHECK(contains(must(kstat({"diff", "old.db", "new.db"})).out, line));
     CHECK(json_rows({"diff", "old.db", "new.db"}, "steps").size() == 1);
     CHECK(run(kstat(check_step("old.db", "new.db") + Words{"--strict"})).status == 0);
-    CHECK(run(kstat({"check", "new.db", "--baseline", "old.db"})).status == 0);
+    CHECK(run(kstat({"check", "new.db", "--baseline", "old.db"})).status == 1);
+    CHECK(run(kstat({"check", "new.db", "--baseline", "old.db", "--only", "mechanism"})).status == 0);
   }
 }
 
@@ -40,7 +41,7 @@ TEST_CASE_FIXTURE(Scratch, "more steps, more set-up and output that falls otherw
   SUBCASE("those alone") {
     record_as("new.db", loop(1, "allocate Host x 8;") + ';' + with_output(9, ""));
     CHECK(gate({"--strict"}).status == 0);
-    CHECK(contains(gate().out, "Passed: 1 kernel and the time step checked."));
+    CHECK(contains(gate().out, "Passed: 1 kernel and the time step checked against old.db"));
   }
   SUBCASE("with a fence more in the steps that have output") {
     record_as("new.db", with_output(9, "fence g;"));
@@ -109,8 +110,44 @@ TEST_CASE_FIXTURE(Scratch, "the gate says what it could not compare") {
     must({"sqlite3", "old.db", "UPDATE regions SET entries = 2"});
     CHECK(contains(gate().out, "a step's fences, copies and allocations, which an older kstat did not record"));
   }
-  CHECK(gate().status == 0);
-  CHECK(gate({"--strict"}).status == 1);
+  const Words only_steps{"check", "new.db", "--baseline", "old.db", "--steps", "step", "--only", "steps"};
+  CHECK(run(kstat(only_steps)).status == 0);
+  CHECK(run(kstat(only_steps + Words{"--strict"})).status == 1);
+}
+
+TEST_CASE_FIXTURE(Scratch, "a lock holds the step, and the check finds it with no option") {
+  const std::string output = "push write; copy Host b Host a 8; fence w; pop;";
+  const auto events = [&](int rounds, const std::string& more) {
+    return "repeat " + std::to_string(rounds) + " { " + loop(3, more) + ';' + loop(1, output + more) + " }";
+  };
+  record_as("old.db", events(4, ""));
+  must(kstat({"check", "old.db", "--accept"}));
+  const auto against_lock = [&](int rounds, const std::string& more) {
+    std::filesystem::remove("new.db");
+    record_as("new.db", events(rounds, more));
+    const Result result = run(kstat({"check", "new.db"}));
+    CHECK(result.status == run(kstat({"check", "new.db", "--baseline", "old.db"})).status);
+    CHECK(result.status == run(kstat({"check", "new.db", "--steps", "step"})).status);
+    return result.out;
+  };
+  for (const int rounds : {2, 4, 9}) {
+    CHECK(contains(against_lock(rounds, ""), "Passed: 1 kernel and the time step checked"));
+    const std::string failed = against_lock(rounds, "push task; fence f; pop;");
+    CHECK(contains(failed, "Failed: a step has 2 fences"));
+    CHECK(contains(failed, "+ fence f: 1 → 2, in the region \"task\""));
+    CHECK(contains(must(kstat({"diff", "kstat.lock", "new.db"})).out, "+ fence f: 1 → 2"));
+  }
+  CHECK(contains(run(kstat({"check", "new.db", "--steps", "write"})).err,
+                 "kstat.lock: it holds no step of the region 'write'"));
+}
+
+TEST_CASE_FIXTURE(Scratch, "a step that no region marks is an estimate, whose gain is only a warning") {
+  record_as("old.db", "repeat 9 { launch a 24; fence f }");
+  record_as("new.db", "repeat 9 { launch a 24; fence f; fence g }");
+  const Words check{"check", "new.db", "--baseline", "old.db"};
+  CHECK(run(kstat(check)).status == 0);
+  CHECK(severity_in_csv(check, "step-gains") == "warning");
+  CHECK(severity_of_gap(check, "no-step") == "note");
 }
 
 TEST_CASE_FIXTURE(Scratch, "the gate needs no hook, and says that it then checks no mechanism") {

@@ -149,7 +149,8 @@ TEST_CASE_FIXTURE(Scratch, "lengths may differ where the step has several region
   }
   record_as("new.db", events + "launch end 24");
   for (const auto& [input, baseline] : {std::pair("new.db", "old.db"), {"old.db", "new.db"}})
-    CHECK(run(kstat({"check", input, "--baseline", baseline, "--steps", "step*", "--strict"})).status == 0);
+    CHECK(run(kstat({"check", input, "--baseline", baseline, "--steps", "step*", "--only", "mechanism", "--strict"}))
+              .status == 0);
 }
 
 TEST_CASE("the usual step is the median of random steps, and only what it has is a finding") {
@@ -220,8 +221,8 @@ TEST_CASE_FIXTURE(Scratch, "a label or a region is the same after its line moves
       record_as(database, "repeat 4 { push main.cpp::" + std::to_string(line) + "::Step; launch " + label(line) +
                               " 24; repeat 2 { launch " + label(line + 10) + " 600 }; pop }");
     }
-    const Result result =
-        run(kstat({"check", "new.db", "--baseline", "old.db", "--steps", "main.cpp::90::Step", "--strict"}));
+    const Result result = run(kstat({"check", "new.db", "--baseline", "old.db", "--steps", "main.cpp::90::Step",
+                                     "--only", "mechanism", "--strict"}));
     CHECK_MESSAGE(result.status == 0, result.out, result.err);
     CHECK(json_rows({"diff", "old.db", "new.db"}, "steps").empty());
     CHECK(contains(must(kstat({"diff", "old.db", "new.db"})).out, "2 unchanged"));

@@ -108,6 +108,11 @@ inline constexpr GapKind lint_not_compared{
     .noun = "finding",
     .text = "whether {counted} of lint came with this change, since the baseline could not have shown such",
     .remedy = "kstat lint lists them. Make the baseline again, from inputs like these."};
+inline constexpr GapKind incomplete_lock{
+    .name = "incomplete-lock",
+    .severity = Severity::warning,
+    .text = "what was missing when the lock was written",
+    .remedy = "A file or a part of a run was missing then. Run kstat check --accept on the baseline's source."};
 inline constexpr GapKind undecoded_baseline{.name = "undecoded-baseline",
                                             .severity = Severity::warning,
                                             .noun = "kernel",

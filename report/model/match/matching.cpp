@@ -178,7 +178,7 @@ class Matcher {
       }
     }
     if (sources_ == Sources::may_differ) doubt_where_another_fits();
-    if (splits != nullptr) *splits = std::move(splits_);
+    if (splits != nullptr) *splits = this->splits();
     return result();
   }
 
@@ -294,7 +294,6 @@ class Matcher {
   }
 
   void guess(const Round& round, const AlikeKernels& group) {
-    const Candidates vanished = free_of(group.before);
     const auto guess_with = [&](Pairer pairer) {
       for (Candidate* one : pair_with(pairer, round, free_of(group.before), free_of(group.after)))
         one->is_doubtful = one->partner->is_doubtful = true;
@@ -302,10 +301,22 @@ class Matcher {
     if (round.key != &Keys::outline) return guess_with(guess_pairs);
     guess_with(pair_by_arguments);
     guess_with(guess_pairs);
-    const Identities origins(vanished.begin(), vanished.end());
-    for (Candidate* one : free_of(group.after)) {
-      if (const Identity* const origin = with_fewer_arguments(origins, *one)) splits_[one->row] = origin->row;
+  }
+
+  // An origin is an instance that no name has found again, whichever of its successors became its partner.
+  Splits splits() {
+    std::unordered_map<Id, Identities> origins;
+    for (const Candidate& one : before_) {
+      if (one.leader == nullptr && (one.is_free() || one.is_doubtful || one.is_renamed) && one.keys.outline != 0)
+        origins[one.keys.outline].push_back(&one);
     }
+    Splits found;
+    for (const Candidate& one : after_) {
+      const auto alike = one.leader == nullptr && one.is_free() ? origins.find(one.keys.outline) : origins.end();
+      const Identity* const origin = alike != origins.end() ? with_fewer_arguments(alike->second, one) : nullptr;
+      if (origin != nullptr) found[one.row] = origin->row;
+    }
+    return found;
   }
 
   // A kernel that changed may really be a faster one that seems to be gone: one of its function, or with its members.
@@ -350,7 +361,6 @@ class Matcher {
   std::vector<Candidate> before_;
   std::vector<Candidate> after_;
   Sources sources_;
-  Splits splits_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@ using Floats = Kokkos::View<float*>;
 using Tallies = Kokkos::View<long*>;
 struct Table { double values[80]; };
 struct Gas { double gamma; double heat(double e) const { return gamma * e; } };
+struct Ratio { const double& value; };
 struct Mesh { int dimensions; std::vector<int> blocks; };
 struct Shape { double side = 1; KOKKOS_FUNCTION virtual double area() const { return side * side; } };
 template <class Any> KOKKOS_INLINE_FUNCTION double heat_of(const Any& gas, double e) { return gas.heat(e); }

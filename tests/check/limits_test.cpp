@@ -111,7 +111,7 @@ TEST_CASE_FIXTURE(Scratch, "a label stays text in Markdown") {
   write_file("check.md", run(kstat({"check", "a_<b>.db", "--max-closure-size", "9", "--format", "markdown"})).out);
   const std::string html = must({"cmark-gfm", "--unsafe", "-e", "table", "check.md"}).out;
   CHECK(contains(html, "<code>a|b `c` &lt;script&gt;\\n**d** [e](f)</code></td>"));
-  CHECK(contains(html, "<li>a_&lt;b&gt;.db"));
+  CHECK(contains(html, "<li>Input: a_&lt;b&gt;.db"));
   CHECK(contains(html, "<strong>Failed: 1 of 1 kernel.</strong>"));
 }
 

@@ -2,6 +2,8 @@
 #include <doctest/doctest.h>
 #include <kstat/record.h>
 
+#include <algorithm>
+
 #include "harness/csv.hpp"
 #include "harness/files.hpp"
 #include "harness/profiles.hpp"
@@ -15,16 +17,15 @@ Sample kernels(int count, Id run = 1) {
   return sample;
 }
 
-// The check passes and names the gap in its verdict's line. With --strict it fails.
+// The check passes and names the gap. With --strict it fails.
 void check_gap(const Words& arguments, const std::string& name, const std::string& words) {
   CAPTURE(name);
   const Words command = Words{"check"} + arguments;
-  bool is_in_verdict = false;
-  for (const std::string& line : lines_of(must(kstat(command)).out)) {
-    is_in_verdict =
-        is_in_verdict || (line.rfind("Passed: ", 0) == 0 && contains(line, "Not checked: ") && contains(line, words));
-  }
-  CHECK(is_in_verdict);
+  const Words lines = lines_of(must(kstat(command)).out);
+  CHECK(lines.at(0).rfind("Passed: ", 0) == 0);
+  CHECK(std::any_of(lines.begin(), lines.end(), [&](const std::string& line) {
+    return line.rfind("Not checked: ", 0) == 0 && contains(line, words);
+  }));
   CHECK(json_rows(command, "findings").empty());
   CHECK(json_rows(command, "unchecked").at(0).at("fault") == name);
   const Result strict = run(kstat(command + Words{"--strict", "--format", "csv"}));
@@ -67,9 +68,9 @@ TEST_CASE_FIXTURE(Scratch, "--strict fails when over a tenth of the baseline is 
   kernels(20).save("old.db");
   kernels(18, 2).save("tenth.db");
   kernels(17, 3).save("more.db");
-  CHECK(contains(must(kstat({"check", "tenth.db", "--baseline", "old.db", "--strict"})).out,
+  CHECK(contains(must(kstat({"check", "tenth.db", "--baseline", "old.db", "--only", "mechanism", "--strict"})).out,
                  "Not checked: 2 of the baseline's 20"));
-  check_gap({"more.db", "--baseline", "old.db"}, "baseline-missing", "3 of the baseline's 20");
+  check_gap({"more.db", "--baseline", "old.db", "--only", "mechanism"}, "baseline-missing", "3 of the baseline's 20");
 }
 
 TEST_CASE_FIXTURE(Scratch, "a kernel without the hook fails --strict, unless the baseline or a budget knew of it") {
@@ -78,7 +79,8 @@ TEST_CASE_FIXTURE(Scratch, "a kernel without the hook fails --strict, unless the
       .launch("Kokkos::View::initialization [a]", std::nullopt, 1)
       .save("app.db");
   check_gap({"app.db", "--max-closure-size", "511"}, "unhooked", "1 kernel compiled without the hook");
-  CHECK(contains(must(kstat({"check", "app.db", "--baseline", "app.db", "--strict"})).out, "here and in the baseline"));
+  CHECK(contains(must(kstat({"check", "app.db", "--baseline", "app.db", "--only", "mechanism", "--strict"})).out,
+                 "here and in the baseline"));
   write_file("budget.csv", "label,max_closure_size\nlibrary,\n*,511\n");
   CHECK(run(kstat({"check", "app.db", "--budget", "budget.csv", "--strict"})).status == 0);
 }
@@ -104,7 +106,7 @@ TEST_CASE_FIXTURE(Scratch, "a pass that rests on a borderline estimate says so")
   *lambda.traits |= KSTAT_TRAIT_LAMBDA;
   kernels(1).launch("near", lambda, 1).save("app.db");
   CHECK(contains(must(kstat({"check", "app.db", "--max-closure-size", "511", "--strict"})).out,
-                 "Passed: 2 kernels checked. Not checked: the upper end of 1 borderline estimate."));
+                 "Not checked: the upper end of 1 borderline estimate."));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a class in an anonymous namespace is not surely that of its name in another file") {

@@ -1,0 +1,1 @@
+kstat_add_tests(check kstat_lock kstat_match)
