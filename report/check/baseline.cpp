@@ -38,17 +38,15 @@ void demand_mechanism(const KernelChange& change, bool allow_new, Demands& deman
   }
 }
 
-// A doubtful match is held to its likeliest predecessor. Kokkos's own kernels come and go with the types of Views, so a
-// guess among those is worthless.
+// A doubtful match is held to its likeliest predecessor.
 void demand_resources(const KernelChange& change, Demands& demands) {
   const KernelRow& row = *change.after;
-  if (change.guessed && row.is_kokkos_own()) return;
   if (!change.compares_resources()) demands.unknown_resources.insert(&row);
   for (const auto& [before, after] : change.codes) {
     demands.result().archs.insert(after->arch);
     if (!before->registers || !after->registers || !before->stack_bytes || !after->stack_bytes) {
       demands.unknown_resources.insert(&row);
-    } else if ((!before->occupancy() || !after->occupancy()) && !row.is_kokkos_own() &&
+    } else if ((!before->occupancy() || !after->occupancy()) &&
                (after->registers > before->registers || after->scalar_registers > before->scalar_registers)) {
       demands.gaps().add(gap::unknown_occupancy, after->arch);
     }
@@ -104,11 +102,11 @@ void demand_baseline(const Side& baseline, const Comparing& comparing, Demands& 
     if (change.before != nullptr && row.lacks_hook())
       (change.before->lacks_hook() ? demands.never_hooked : demands.once_hooked).insert(&row);
     if (compares(CheckKind::mechanism)) demand_mechanism(change, comparing.allow_new, demands);
-    if (!goes_to_gpu(row)) continue;
+    if (!goes_to_gpu(row) || row.is_kokkos_own()) continue;  // The user cannot change the code of Kokkos's own.
     if (compares(CheckKind::resources) && change.before != nullptr) demand_resources(change, demands);
     if (compares(CheckKind::resources) && change.split_from != nullptr)
       demand_resources(result.splits.emplace_back(guessed_change(*change.split_from, row)), demands);
-    if (compares(CheckKind::code) && change.compares_resources() && !row.is_kokkos_own())
+    if (compares(CheckKind::code) && change.compares_resources())
       demands.add({&row, {.code_growth = comparing.max_code_growth}, "--max-code-growth", &change});
   }
   if (!compares(CheckKind::mechanism) || !result.checked.empty()) return;

@@ -90,6 +90,17 @@ TEST_CASE_FIXTURE(Scratch, "a new kernel passes with its resources shown, and a 
   }
 }
 
+TEST_CASE_FIXTURE(Scratch, "another loop helper, and a larger stack in a kernel of Kokkos's own, fail nothing") {
+  const std::string lambda = "flux()::{lambda(int)#1}";
+  const std::string own = "Kokkos::Impl::ViewCopy<Boundary>";
+  make_baselines(
+      build_of({{"loop<" + lambda + ">(" + lambda + ")::{lambda(int)#1}", plain_code(), 800}, {own}}, false));
+  for (const Words& baseline : both_baselines)
+    CHECK(failures_of(build_of({{"Flat<" + lambda + " const>", plain_code(), 792}, {own, with_stack(64)}}, false),
+                      baseline)
+              .empty());
+}
+
 TEST_CASE_FIXTURE(Scratch, "what a baseline could not have seen is a gap, and neither a failure nor new") {
   std::vector<Built> kernels = read_kernels(2);
   GpuSample now = build_of(kernels);

@@ -133,10 +133,12 @@ Identity identity_of(const KernelRow& row, std::string_view label) {
   const bool has_two = !site.linkage.functor_type.empty();
   const TypeName type = parse_type(has_two ? site.linkage.functor_type : written.functor);
   const TypeName tag = parse_type(has_two ? site.linkage.work_tag : written.tag);
-  const auto [functor, helper] = authored_functor(type);
-  identity.is_lambda = functor->is_lambda();
-  identity.is_local = functor->is_local;
-  add_name_keys(*functor, tag, identity);
+  const Authored authored = authored_functor(type);
+  const std::string_view helper = authored.helper;
+  const TypeName functor = without_qualifiers(*authored.functor);
+  identity.is_lambda = functor.is_lambda();
+  identity.is_local = functor.is_local;
+  add_name_keys(functor, tag, identity);
 
   const auto key_of = [&](const TypeName& of, const TypeName& with, Detail detail) {
     return types_key(of, with, detail, row);
@@ -148,17 +150,17 @@ Identity identity_of(const KernelRow& row, std::string_view label) {
   }
   const TypeName written_type = parse_type(written.functor);
   const TypeName written_tag = parse_type(written.tag);
-  const TypeName& written_functor = *authored_functor(written_type).functor;
+  const TypeName written_functor = without_qualifiers(*authored_functor(written_type).functor);
   keys.written = with_policy(key_of(written_type, written_tag, {.parameters = true}));
-  keys.signature = key_of(*functor, tag, {.parameters = true, .spaces = false}).id();
-  keys.any_layout = key_of(*functor, tag, {.spaces = false, .layouts = false}).id();
+  keys.signature = key_of(functor, tag, {.parameters = true, .spaces = false}).id();
+  keys.any_layout = key_of(functor, tag, {.spaces = false, .layouts = false}).id();
   keys.written_function = key_of(written_functor, written_tag, {.spaces = false}).id();
   if (const LinedLabel lined = split_lines(label); !lined.lines.empty())
     keys.lineless_label_and_function = Hasher().add(lined.rest).add(keys.function).id();
 
   if (identity.is_lambda) {
     Hasher call;
-    for (const TypeName& parameter : functor->components.back().parameters) call.add(canonical(parameter));
+    for (const TypeName& parameter : functor.components.back().parameters) call.add(canonical(parameter));
     identity.call = call.id();
   }
   const TypeName::Component lambda =
@@ -167,7 +169,7 @@ Identity identity_of(const KernelRow& row, std::string_view label) {
   std::string_view file;
   if (row.layout != nullptr) {
     std::vector<NamedMember> members;
-    for (const Member* member : authored_members(row, {functor, helper}))
+    for (const Member* member : authored_members(row, authored))
       members.push_back({member->name, member->size, member->type});
     add_members(members, identity);
     if (keys.members != 0) keys.members = Hasher().add(keys.members).add(site.work_tag).id();

@@ -33,7 +33,7 @@ OrderedKernel locked_kernel(const KernelRow& row) {
   const bool has_two = row.site != nullptr && !row.site->linkage.functor_type.empty();
   const TypeName type = parse_type(has_two ? row.site->linkage.functor_type : written.functor);
   const Authored authored = authored_functor(type);
-  kernel.functor = stable_name(*authored.functor);
+  kernel.functor = stable_name(without_qualifiers(*authored.functor));
   kernel.tag = stable_name(parse_type(has_two ? row.site->linkage.work_tag : written.tag));
   if (!authored.functor->is_lambda()) return made;
   for (const Member* member : authored_members(row, authored))

@@ -17,6 +17,12 @@ struct WrittenTypes {
 // As the compiler spelled them. Where the hook gave none, a label that Kokkos made up still names them.
 WrittenTypes written_types(const KernelRow& row);
 
+// One helper holds a functor as const, and another does not.
+inline TypeName without_qualifiers(TypeName functor) {
+  functor.qualifiers.clear();
+  return functor;
+}
+
 // The named members of `authored`, which is that of the row's functor. Empty if they are not known.
 std::vector<const Member*> authored_members(const KernelRow& row, Authored authored);
 
