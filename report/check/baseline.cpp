@@ -56,6 +56,20 @@ void demand_resources(const KernelChange& change, Demands& demands) {
   demands.add({&row, {.keeps_resources = true}, "--resources", &change});
 }
 
+void demand_of_kernel(const KernelChange& change, const Comparing& comparing, Demands& demands) {
+  const auto compares = [&](CheckKind kind) { return demands.result().kinds.count(kind) != 0; };
+  const KernelRow& row = *change.after;
+  if (change.before != nullptr && row.lacks_hook())
+    (change.before->lacks_hook() ? demands.never_hooked : demands.once_hooked).insert(&row);
+  if (compares(CheckKind::mechanism)) demand_mechanism(change, comparing.allow_new, demands);
+  if (!goes_to_gpu(row) || row.is_kokkos_own()) return;  // The user cannot change the code of Kokkos's own.
+  if (compares(CheckKind::resources) && change.before != nullptr) demand_resources(change, demands);
+  if (compares(CheckKind::resources) && change.split_from != nullptr)
+    demand_resources(demands.result().splits.emplace_back(guessed_change(*change.split_from, row)), demands);
+  if (compares(CheckKind::code) && change.compares_resources())
+    demands.add({&row, {.code_growth = comparing.max_code_growth}, "--max-code-growth", &change});
+}
+
 // Whether the two have device code for one architecture. If not, that is a gap, or an error if the user needs it.
 bool share_architecture(const Side& baseline, const Comparing& comparing, Demands& demands) {
   const Side& side = demands.side();
@@ -95,21 +109,10 @@ void demand_baseline(const Side& baseline, const Comparing& comparing, Demands& 
   for (const CheckKind kind : {CheckKind::mechanism, CheckKind::resources, CheckKind::code}) {
     if (wants(kind) && (kind == CheckKind::mechanism || has_code)) result.kinds.insert(kind);
   }
-  const auto compares = [&](CheckKind kind) { return result.kinds.count(kind) != 0; };
   for (const KernelChange& change : result.changes) {
-    if (change.after == nullptr) continue;
-    const KernelRow& row = *change.after;
-    if (change.before != nullptr && row.lacks_hook())
-      (change.before->lacks_hook() ? demands.never_hooked : demands.once_hooked).insert(&row);
-    if (compares(CheckKind::mechanism)) demand_mechanism(change, comparing.allow_new, demands);
-    if (!goes_to_gpu(row) || row.is_kokkos_own()) continue;  // The user cannot change the code of Kokkos's own.
-    if (compares(CheckKind::resources) && change.before != nullptr) demand_resources(change, demands);
-    if (compares(CheckKind::resources) && change.split_from != nullptr)
-      demand_resources(result.splits.emplace_back(guessed_change(*change.split_from, row)), demands);
-    if (compares(CheckKind::code) && change.compares_resources())
-      demands.add({&row, {.code_growth = comparing.max_code_growth}, "--max-code-growth", &change});
+    if (change.after != nullptr) demand_of_kernel(change, comparing, demands);
   }
-  if (!compares(CheckKind::mechanism) || !result.checked.empty()) return;
+  if (!wants(CheckKind::mechanism) || !result.checked.empty()) return;
   throw Error(demands.side().name +
               (comparing.allow_new ? ": no kernel of it is in the baseline, so --allow-new leaves nothing to check"
                                    : ": the baseline could not have seen its kernels; make that again"));

@@ -50,6 +50,19 @@ void Demands::count_unlisted(const Side* baseline) {
   gaps().add(gap::never_hooked, as_before);
 }
 
+void Demands::count_unchecked(const KernelRow& row, bool needs_hook, bool needs_limit) {
+  const auto is_in = [&](const auto& rows) { return rows.count(&row) != 0; };
+  if (row.lacks_hook() && !is_in(exempt)) {
+    if (is_in(never_hooked)) {
+      if (!is_in(result_.checked)) gaps().add(gap::never_hooked);
+    } else if (row.site == nullptr || needs_hook || is_in(once_hooked)) {
+      gaps().add(gap::unhooked);
+    }
+  } else if (!is_in(result_.checked) && needs_limit && (goes_to_gpu(row) || row.lacks_hook())) {
+    gaps().add(gap::no_limit);
+  }
+}
+
 void Demands::judge(const Side* baseline, bool has_limits) {
   const auto order = [](const Demand& demand) {
     const KernelRow& row = *demand.row;
@@ -75,15 +88,7 @@ void Demands::judge(const Side* baseline, bool has_limits) {
     if (is_in(unknown_resources)) gaps().add(gap::unknown_resources);
     if (is_in(failed)) continue;
     if (is_in(borderline)) gaps().add(gap::too_near);
-    if (row.lacks_hook() && !is_in(exempt)) {
-      if (is_in(never_hooked)) {
-        if (!is_in(result_.checked)) gaps().add(gap::never_hooked);
-      } else if (row.site == nullptr || needs_hook || is_in(once_hooked)) {
-        gaps().add(gap::unhooked);
-      }
-    } else if (!is_in(result_.checked) && baseline == nullptr && has_limits && (goes_to_gpu(row) || row.lacks_hook())) {
-      gaps().add(gap::no_limit);
-    }
+    count_unchecked(row, needs_hook, baseline == nullptr && has_limits);
   }
 }
 

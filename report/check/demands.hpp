@@ -30,6 +30,7 @@ class Demands {
 
  private:
   void count_unlisted(const Side* baseline);
+  void count_unchecked(const KernelRow& row, bool needs_hook, bool needs_limit);
 
   const Side& side_;
   CheckResult& result_;

@@ -63,6 +63,7 @@ std::string what_passed(const Criteria& criteria, const CheckResult& result) {
   if (!result.checked.empty()) subjects.push_back(counted(result.checked.size(), "kernel"));
   if (result.kinds.count(CheckKind::steps) != 0) subjects.emplace_back("the time step");
   std::vector<std::string> kinds;
+  kinds.reserve(result.kinds.size());
   for (const CheckKind kind : result.kinds) kinds.emplace_back(word(kind));
   return joined_with_and(subjects) + " checked" +
          (kinds.empty() ? "" : fmt::format(" against {}, for {}", criteria.baseline->name, joined_with_and(kinds)));

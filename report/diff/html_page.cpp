@@ -65,9 +65,7 @@ void write_diff_html(std::ostream& out, html::Document document, const Compariso
   for (const KernelChange& change : comparison.changes) {
     if (!kernels.has_room(changes.bytes())) break;
     std::string members;
-    std::vector<std::string> lines = member_lines(change);
-    append(lines, operation_lines(change));
-    for (const std::string& line : lines) members += (members.empty() ? "" : "; ") + line;
+    for (const std::string& line : detail_lines(change)) members += (members.empty() ? "" : "; ") + line;
     changes.add({Value::unless_empty(change_text(change.change)), Value::unless_empty(change_phrase(change.change)),
                  index_of(change.before, before, false), index_of(change.after, after, change.before != nullptr),
                  Value(change.growth()), Value(change.guessed), Value::unless_empty(members)});

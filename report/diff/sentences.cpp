@@ -160,9 +160,7 @@ TextTable table_of(const Comparison& comparison, const std::vector<KernelChange>
                code_growth_text(change), both(change, [](Row row) { return grouped(row.totals.launches); }),
                times_text(change), change.after != nullptr ? new_names[i] : old_names[i]},
               tone_of(change));
-    if (change.change == Change::renamed) table.add_line("  was " + change.before->name);
-    for (const std::string& line : member_lines(change)) table.add_line("  " + line);
-    for (const std::string& line : operation_lines(change)) table.add_line("  " + line);
+    for (const std::string& line : detail_lines(change)) table.add_line("  " + line);
   }
   if (changes.size() > top) table.add_line(render::others_row(changes.size() - top));
   if (folded.kernels != 0) table.add_line(folded_name(folded.kernels, folded.affected));
@@ -263,6 +261,13 @@ std::vector<std::string> operation_lines(const KernelChange& change) {
       return lines;
   }
   return {};
+}
+
+std::vector<std::string> detail_lines(const KernelChange& change) {
+  std::vector<std::string> lines = member_lines(change);
+  if (change.change == Change::renamed) lines.insert(lines.begin(), "was " + change.before->name);
+  append(lines, operation_lines(change));
+  return lines;
 }
 
 std::vector<std::string> comparison_notices(const Comparison& comparison) {

@@ -29,6 +29,9 @@ std::vector<std::string> member_lines(const KernelChange& change);
 // As "64-bit divisions: 0 → 2", for each costly operation whose count changed.
 std::vector<std::string> operation_lines(const KernelChange& change);
 
+// Those two, after the old name of a renamed kernel.
+std::vector<std::string> detail_lines(const KernelChange& change);
+
 // What differs between the inputs besides their code.
 std::vector<std::string> comparison_notices(const Comparison& comparison);
 

@@ -54,20 +54,21 @@ std::vector<PairedName> pair_names(const Step& before, const Step& after, bool b
   }
   std::vector<PairedName> all;
   all.reserve(pairs.size());
-  for (auto& [key, pair] : pairs) {
-    // A lock does not list what only the set-up does, so the old run may have had as many of this name.
-    const bool is_in_each_step = pair.after.range && pair.after.range->least != 0;
-    if (before.locked != nullptr && pair.before.in_run == 0 && !is_in_each_step)
-      pair.before.in_run = pair.after.in_run * static_cast<double>(before.ranks) / static_cast<double>(after.ranks);
-    all.push_back(std::move(pair));
-  }
+  for (auto& [key, pair] : pairs) all.push_back(std::move(pair));
   return all;
 }
 
 }  // namespace
 
 std::vector<PairedName> paired_names(const Step& before, const Step& after) {
-  return pair_names(before, after, before.locked != nullptr || after.locked != nullptr);
+  std::vector<PairedName> all = pair_names(before, after, before.locked != nullptr || after.locked != nullptr);
+  for (PairedName& pair : all) {
+    // A lock does not list what only the set-up does, so the old run may have had as many of this name.
+    const bool is_in_each_step = pair.after.range && pair.after.range->least != 0;
+    if (before.locked != nullptr && pair.before.in_run == 0 && !is_in_each_step)
+      pair.before.in_run = pair.after.in_run * static_cast<double>(before.ranks) / static_cast<double>(after.ranks);
+  }
+  return all;
 }
 
 std::vector<PairedName> names_for_lock(const Step& step) { return pair_names({}, step, true); }

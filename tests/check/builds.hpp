@@ -30,6 +30,7 @@ inline GpuSample build_of(const std::vector<Built>& kernels, bool has_debug_info
 // K0, K1 and so on, of which no two have the same figures.
 inline std::vector<Built> some_kernels(std::uint64_t count) {
   std::vector<Built> kernels;
+  kernels.reserve(count);
   for (std::uint64_t i = 0; i < count; ++i)
     kernels.push_back({'K' + std::to_string(i), plain_code("sm_90", 100 + 16 * i)});
   return kernels;

@@ -172,6 +172,7 @@ TEST_CASE_FIXTURE(Scratch, "the result says first that the compiler or Kokkos ha
 TEST_CASE_FIXTURE(Scratch, "the instances of one line are one failure, and a comment fits GitHub's limit") {
   const auto many = [](std::uint64_t stack, bool shares_line) {
     std::vector<Built> kernels;
+    kernels.reserve(900);
     for (std::uint64_t i = 0; i < 900; ++i)
       kernels.push_back({"K<" + std::to_string(i) + '>' + std::string(150, '_'), with_stack(stack)});
     GpuSample sample = build_of(kernels);

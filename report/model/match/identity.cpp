@@ -34,6 +34,15 @@ void add_members(const std::vector<NamedMember>& members, Identity& identity) {
   }
 }
 
+void add_authored_members(Authored authored, Identity& identity) {
+  std::vector<NamedMember> members;
+  for (const Member* member : authored_members(*identity.row, authored))
+    members.push_back({member->name, member->size, member->type});
+  add_members(members, identity);
+  Id& key = identity.keys.members;
+  if (key != 0) key = Hasher().add(key).add(identity.row->site->work_tag).id();
+}
+
 Hasher& add_policy(Hasher& hasher, const Site& site) {
   return hasher.add(word(site.policy))
       .add(word(site.hint))
@@ -168,11 +177,7 @@ Identity identity_of(const KernelRow& row, std::string_view label) {
   identity.order = source_order(row, type, written_functor);
   std::string_view file;
   if (row.layout != nullptr) {
-    std::vector<NamedMember> members;
-    for (const Member* member : authored_members(row, authored))
-      members.push_back({member->name, member->size, member->type});
-    add_members(members, identity);
-    if (keys.members != 0) keys.members = Hasher().add(keys.members).add(site.work_tag).id();
+    add_authored_members(authored, identity);
     identity.line = row.layout->line;
     file = row.layout->file;
   }
