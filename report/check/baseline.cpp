@@ -66,6 +66,9 @@ void demand_of_kernel(const KernelChange& change, const Comparing& comparing, De
   if (compares(CheckKind::resources) && change.before != nullptr) demand_resources(change, demands);
   if (compares(CheckKind::resources) && change.split_from != nullptr)
     demand_resources(demands.result().splits.emplace_back(guessed_change(*change.split_from, row)), demands);
+  if (compares(CheckKind::resources) && change.rival_of != nullptr &&
+      guessed_change(*change.rival_of, row).has_worse_resources())
+    demands.gaps().add(gap::guessed_resources);
   if (compares(CheckKind::code) && change.compares_resources())
     demands.add({&row, {.code_growth = comparing.max_code_growth}, "--max-code-growth", &change});
 }

@@ -23,6 +23,7 @@ void add_once(std::vector<Finding> found, const DeviceCode& code, const KernelCh
     }
     const Demand demand{.row = finding.row, .criterion = change != nullptr ? "--baseline" : "", .change = change};
     all.push_back({std::move(finding), demand, &code, CheckKind::code});
+    soften_if_renamed(all.back());
   }
 }
 

@@ -8,6 +8,7 @@
 #include "check/options.hpp"
 #include "check/outcome.hpp"
 #include "frontend/annotating.hpp"
+#include "frontend/project.hpp"
 #include "frontend/whole_file.hpp"
 #include "lint/sentences.hpp"
 #include "model/gaps/kinds.hpp"
@@ -125,7 +126,10 @@ int run_accept(const CheckOptions& options, const Criteria& criteria, const std:
   std::vector<std::string> lines{fmt::format("Wrote {}: {}{}.", path, render::counted(kernels, "kernel"),
                                              lock.steps.empty() ? "" : " and the time step")};
   if (lock::is_lock(path)) append(lines, accepted_lines(side, options, path));
-  write_whole_file(path, lock::lock_text(lock));
+  std::error_code no_target;
+  const std::string target = std::filesystem::canonical(path, no_target);
+  write_whole_file(std::filesystem::is_symlink(path) && !no_target && lock::has_lock_text(target) ? target : path,
+                   lock::lock_text(lock));
   const LintResult found = lint(side.profile, side.rows, criteria.lint);
   if (const std::size_t errors = found.count(Severity::error); errors != 0) {
     lines.push_back(fmt::format("It holds {}, which will not fail a check, and would fail on a GPU:",
@@ -142,9 +146,14 @@ int run_accept(const CheckOptions& options, const Criteria& criteria, const std:
   return exit_done;
 }
 
-int run_check(const CheckOptions& options) {
+int run_check(CheckOptions options) {
   Criteria criteria = criteria_of(options);
   const std::vector<std::string> paths = baseline_paths(options, criteria.limits);
+  // Kernels outside Kokkos have code to compare, though no mechanism.
+  const auto has_code_kind = [](CheckKind kind) { return kind != CheckKind::mechanism && kind != CheckKind::steps; };
+  const std::set<CheckKind>& kinds = criteria.comparing.kinds;
+  if (options.accept || (!paths.empty() && std::any_of(kinds.begin(), kinds.end(), has_code_kind)))
+    options.inputs.all_kernels = true;
   if (options.accept) return run_accept(options, criteria, paths);
   // A lock that cannot be read should not cost the time of a scan.
   const auto baseline = paths.empty() ? nullptr : load_baseline(options, paths);
@@ -153,7 +162,8 @@ int run_check(const CheckOptions& options) {
     criteria.baseline = &baseline->side();
     criteria.comparing.shared_libraries = libraries_followed(paths, baseline->profile());
   }
-  const CheckResult result = check(build->side(), criteria);
+  CheckResult result = check(build->side(), criteria);
+  if (baseline == nullptr && nearest_file(lock_name)) result.gaps.add(gap::unused_lock);
   write_result(result, outcome_of(build->side(), criteria, result, options.all_gaps), options.how);
   return result.passes() ? exit_done : exit_check_failed;
 }

@@ -60,12 +60,13 @@ void add_coverage(const Side& side, const Criteria& criteria, std::uint64_t lost
   const std::set<CheckKind>& kinds = criteria.comparing.kinds;
   if (kinds.count(CheckKind::resources) != 0 || kinds.count(CheckKind::code) != 0) {
     const auto has_lost_code = [](const KernelChange& change) {
+      const auto is_compiled = [](const CodeChange& code) { return code.after->registers.has_value(); };
       return is_users_on_gpu(change.after) && change.before != nullptr && change.before->shown_code().registers &&
-             !change.after->shown_code().registers;
+             std::none_of(change.codes.begin(), change.codes.end(), is_compiled);
     };
     add_if_most(gaps,
                 static_cast<std::uint64_t>(std::count_if(result.changes.begin(), result.changes.end(), has_lost_code)),
-                all, "have lost their device code");
+                all, "have lost their device code for the baseline's architectures");
   }
   // A GPU build shows the mechanisms of kernels that lack the hook.
   const auto is_for_gpu = [](const KernelRow& row) { return row.site != nullptr && row.site->backend > Backend::host; };

@@ -75,7 +75,10 @@ void Demands::judge(const Side* baseline, bool has_limits) {
   add_resource_findings(demands_, findings);
   Rows failed;
   Rows borderline;
-  for (const Finding& finding : findings) (finding.fails ? failed : borderline).insert(finding.row);
+  for (const Finding& finding : findings) {
+    if (finding.fails) failed.insert(finding.row);
+    if (finding.severity == Severity::note) borderline.insert(finding.row);
+  }
   result_.findings.insert(result_.findings.end(), findings.begin(), findings.end());
 
   // The unhooked kernels are counted again, to leave out those that failed, are exempt or never had the hook.

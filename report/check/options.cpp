@@ -100,7 +100,7 @@ std::vector<std::string> baseline_paths(const CheckOptions& options, const Check
        {"--max-code-growth", !options.max_code_growth.empty()}}};
   const auto* const given =
       std::find_if(comparing.begin(), comparing.end(), [](const auto& one) { return one.second; });
-  if (limits.any() && given == comparing.end() && !options.accept) return {};
+  if (limits.any() && given == comparing.end() && !options.accept && !nearest_file(settings_name)) return {};
   if (const std::optional<std::filesystem::path> lock = nearest_file(lock_name)) return {*lock};
   if (options.accept) return {nearest_file(settings_name).value_or(lock_name).replace_filename(lock_name)};
   if (given != comparing.end())

@@ -30,7 +30,7 @@ struct CheckOptions {
 // Without its baseline. Throws an Error that names the option.
 Criteria criteria_of(const CheckOptions& options);
 
-// Those of --baseline, or else the project's lock. A check of limits alone has none.
+// Those of --baseline, or else the project's lock. Limits alone need none, unless the project has settings.
 std::vector<std::string> baseline_paths(const CheckOptions& options, const CheckLimits& limits);
 
 }  // namespace kstat

@@ -5,6 +5,7 @@
 
 #include "check/rules.hpp"
 #include "model/findings/code_lines.hpp"
+#include "render/text_table.hpp"
 #include "render/units.hpp"
 
 namespace kstat {
@@ -160,6 +161,14 @@ constexpr std::array<ResourceRule, 6> resource_rules{{
 
 }  // namespace
 
+void soften_if_renamed(CheckFinding& finding) {
+  const KernelChange* const change = finding.demand.change;
+  if (change == nullptr || !change->is_renamed) return;
+  finding.severity = Severity::warning;
+  finding.fails = false;
+  finding.message += fmt::format(", if it is {} under a new name", render::elided(change->before->name, 80));
+}
+
 void add_resource_findings(const std::vector<Demand>& demands, std::vector<CheckFinding>& findings) {
   for (const ResourceRule& rule : resource_rules) {
     for (It it : demands) {
@@ -174,6 +183,7 @@ void add_resource_findings(const std::vector<Demand>& demands, std::vector<Check
                             .source = source_of(rule.line != nullptr ? rule.line(*worst) : nullptr),
                             .title = rule.title};
       findings.push_back({finding, it, worst, rule.kind});
+      soften_if_renamed(findings.back());
     }
   }
 }

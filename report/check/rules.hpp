@@ -52,6 +52,10 @@ struct CheckFinding : Finding {
   }
 };
 
+// Equal members are too little to be sure that a kernel with other code is no new one. So this makes an error of such a
+// pair a warning.
+void soften_if_renamed(CheckFinding& finding);
+
 // Each adds the findings of all demands for its first rule, then for its second, and so on.
 void add_size_findings(const std::vector<Demand>& demands, std::vector<CheckFinding>& findings);
 // A kernel has one finding of each rule, however many architectures have the fault.

@@ -67,6 +67,10 @@ AppliedSettings::AppliedSettings(const Command& command, const std::vector<Comma
   if (given.count("config") != 0 && choice.file.empty()) throw Error("--config needs a file, not an empty text");
   if (!choice.file.empty() && choice.reads_none) throw Error("give --config or --no-config, not both");
   if (!choice.reads_none) read(commands, choice);
+  if (const std::optional<fs::path> lock = command.name == "diff" ? nearest_file(lock_name) : std::nullopt) {
+    auto& baseline = settings_["baseline"];
+    if (baseline.values.empty()) baseline.values = {*lock};
+  }
   drop_unwanted(given);
   FromSettings unused;
   FromSettings& told = command.from_settings != nullptr ? *command.from_settings : unused;

@@ -17,6 +17,7 @@
 #include "model/gaps/kinds.hpp"
 #include "model/gaps/sentences.hpp"
 #include "model/summary/heading.hpp"
+#include "read/lock/lock_file.hpp"
 #include "steps/change_sentences.hpp"
 #include "steps/columns.hpp"
 #include "steps/gaps.hpp"
@@ -84,8 +85,11 @@ int run_diff(const DiffOptions& options) {
   if (groups_code(by) && how.format == "html") throw Error("--format html shows every kernel; leave out --by");
   if (groups_code(by) && !options.steps.empty()) throw Error("--by " + how.by + " compares code; leave out --steps");
   const LintOptions silenced = lint_options(how);
-  const auto old_build = options.inputs.with_paths({options.before}).side(how.rules);
-  const auto new_build = options.inputs.with_paths(options.after).side(how.rules);
+  Inputs inputs = options.inputs;
+  // A lock has the kernels outside Kokkos too.
+  if (lock::is_lock(options.before) || lock::is_lock(options.after.front())) inputs.all_kernels = true;
+  const auto old_build = inputs.with_paths({options.before}).side(how.rules);
+  const auto new_build = inputs.with_paths(options.after).side(how.rules);
   const Side& before = old_build->side();
   const Side& after = new_build->side();
   if (before.lock != nullptr || after.lock != nullptr) {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "support/text.hpp"
 
 namespace kstat {
@@ -25,10 +27,14 @@ Toolchain toolchain_of(const Side& side) {
 std::string toolchain_change(const Side& before, const Side& after) {
   const Toolchain then = toolchain_of(before);
   const Toolchain now = toolchain_of(after);
+  const auto includes = [](const auto& all, const auto& some) {
+    return std::includes(all.begin(), all.end(), some.begin(), some.end());
+  };
   std::vector<std::string> changes;
   for (const auto& [what, names] :
        {std::pair("the compiler", &Toolchain::compilers), {"Kokkos", &Toolchain::kokkos_versions}}) {
-    if ((then.*names).empty() || (now.*names).empty() || then.*names == now.*names) continue;
+    // One side may have a host run beside its GPU build.
+    if (includes(then.*names, now.*names) || includes(now.*names, then.*names)) continue;
     changes.push_back(
         fmt::format("{} changed from {} to {}", what, fmt::join(then.*names, " and "), fmt::join(now.*names, " and ")));
   }

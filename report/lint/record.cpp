@@ -57,23 +57,49 @@ bool could_not_show(const LintRecord& record, const LintFinding& finding, const 
 // By the new kernel.
 using Partners = std::multimap<const KernelRow*, const KernelChange*>;
 
-// What the baseline has and the input has not: errors, and the sight of a kernel's captures.
-void count_losses(LintRecords& records, const Partners& partners, LintResult& result) {
-  std::set<std::pair<const KernelRow*, std::string>> errors;
+using Entries = std::set<std::pair<const KernelRow*, std::string>>;
+
+// The baseline's entries that no finding of the same kernel has now, by that kernel.
+Entries vanished_entries(LintRecords& records, const Partners& partners, const LintResult& result) {
+  Entries now;
   for (const LintFinding& one : result.findings)
-    errors.emplace(one.row, entry(levels.front(), one.rule, subject_of(one)));
+    now.emplace(one.row, entry(levels.at(level_of(one)), one.rule, subject_of(one)));
+  Entries vanished;
+  for (const auto& [row, change] : partners) {
+    if ((row != nullptr && change->before == nullptr) || change->guessed) continue;
+    for (const std::string& old : records[change->before].findings) {
+      if (now.count({row, old}) == 0) vanished.emplace(row, old);
+    }
+  }
+  return vanished;
+}
+
+// A member or a host function may have a new name. Each vanished entry excuses one finding of its rule.
+bool take_renamed(Entries& vanished, const LintFinding& finding) {
+  const std::string start = fmt::format("{}:{}:", levels.at(level_of(finding)), finding.rule);
+  const auto found = vanished.lower_bound({finding.row, start});
+  if (found == vanished.end() || found->first != finding.row || !starts_with(found->second, start)) return false;
+  vanished.erase(found);
+  return true;
+}
+
+// What the baseline has and the input has not: errors, and the sight of a kernel's captures.
+void count_losses(LintRecords& records, const Partners& partners, const Entries& vanished, LintResult& result) {
+  std::set<const KernelRow*> less_seen;
   for (const auto& [row, change] : partners) {
     if (row != nullptr && (change->before == nullptr || change->before->placement.mechanism == Mechanism::host))
       continue;
-    const LintRecord& record = records[change->before];
-    const auto is_lost = [&, row = row](const BlindSpot& spot) {
-      return result.unseen.count({row, spot.gap}) != 0 && record.unseen.count(std::string(spot.gap->name)) == 0;
-    };
-    result.lost_captures += is_lost({&gap::no_debug_info, nullptr}) ? 1U : 0U;
-    if (result.excepted != 0 || std::any_of(blind_spots().begin(), blind_spots().end(), is_lost)) continue;
-    for (const std::string& old : record.findings)
-      result.mended_errors += starts_with(old, levels.front()) && errors.count({row, old}) == 0 ? 1U : 0U;
+    for (const BlindSpot& spot : blind_spots()) {
+      if (result.unseen.count({row, spot.gap}) == 0 ||
+          records[change->before].unseen.count(std::string(spot.gap->name)) != 0)
+        continue;
+      less_seen.insert(row);
+      result.lost_captures += spot.gap == &gap::no_debug_info ? 1U : 0U;
+    }
   }
+  for (const auto& [row, old] : vanished)
+    result.mended_errors +=
+        result.excepted == 0 && less_seen.count(row) == 0 && starts_with(old, levels.front()) ? 1U : 0U;
 }
 
 }  // namespace
@@ -107,7 +133,7 @@ LintResult new_findings(const Side& before, const Side& after, const std::vector
   for (const KernelChange& change : changes) {
     if (change.after != nullptr) partners.emplace(change.after, &change);
   }
-  count_losses(records, partners, result);
+  Entries vanished = vanished_entries(records, partners, result);
   std::vector<LintFinding> kept;
   Gap undecided{.kind = &gap::lint_not_compared};
   for (LintFinding& finding : result.findings) {
@@ -122,7 +148,7 @@ LintResult new_findings(const Side& before, const Side& after, const std::vector
       is_old = is_old || (!change.guessed && has(records[change.before], finding));
       is_undecided = is_undecided || could_not_show(records[change.before], finding, result);
     }
-    if (is_old) {
+    if (is_old || take_renamed(vanished, finding)) {
       ++result.in_baseline;
     } else if (!is_undecided) {
       kept.push_back(std::move(finding));
@@ -132,6 +158,7 @@ LintResult new_findings(const Side& before, const Side& after, const std::vector
   }
   result.findings = std::move(kept);
   result.gaps.add(undecided);
+  count_losses(records, partners, vanished, result);
   return result;
 }
 

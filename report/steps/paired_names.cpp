@@ -58,14 +58,19 @@ std::vector<PairedName> pair_names(const Step& before, const Step& after, bool b
   return all;
 }
 
+// A lock does not list what only the set-up does. Such work may fall on a later step if the run has another length, or
+// on an early one if a thread is late with it.
+bool may_have_been_set_up(const NameTotal& total, const Step& before, const Step& after) {
+  if (total.range && total.range->least != 0) return false;
+  return before.steps.most != after.steps.most || Streaks{total.by_step.streaks(after.steps.most / 2)}.total() == 0;
+}
+
 }  // namespace
 
 std::vector<PairedName> paired_names(const Step& before, const Step& after) {
   std::vector<PairedName> all = pair_names(before, after, before.locked != nullptr || after.locked != nullptr);
   for (PairedName& pair : all) {
-    // A lock does not list what only the set-up does, so the old run may have had as many of this name.
-    const bool is_in_each_step = pair.after.range && pair.after.range->least != 0;
-    if (before.locked != nullptr && pair.before.in_run == 0 && !is_in_each_step)
+    if (before.locked != nullptr && pair.before.in_run == 0 && may_have_been_set_up(pair.after, before, after))
       pair.before.in_run = pair.after.in_run * static_cast<double>(before.ranks) / static_cast<double>(after.ranks);
   }
   return all;

@@ -62,8 +62,16 @@ RegionCounts region_counts(const Side& side, const Step& step) {
   }
   for (const auto& [id, run] : side.profile.runs) {
     const std::vector<RegionIndex> around = steps_around(run, step.choice.region);
-    for (const Operation& one : run.operations) {
-      if (one.region == no_region || around[one.region] == no_region || origin_of(one) == Author::kokkos) continue;
+    // A task may run on another thread, in regions of its own.
+    std::set<std::size_t> of_others;
+    for (const Unevenness& one : run.unevenness) {
+      if (one.is_of_others() && one.item && one.kind != OperationKind::launch && around[one.region] != no_region)
+        of_others.insert(*one.item);
+    }
+    for (std::size_t i = 0; i < run.operations.size(); ++i) {
+      const Operation& one = run.operations[i];
+      if (one.region == no_region || origin_of(one) == Author::kokkos) continue;
+      if (around[one.region] == no_region && of_others.count(i) == 0) continue;
       const std::string& region = run.regions[one.region].name;
       // A region may have the step's number in its name.
       const bool is_step = around[one.region] == one.region;

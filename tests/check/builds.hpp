@@ -24,6 +24,7 @@ inline GpuSample build_of(const std::vector<Built>& kernels, bool has_debug_info
     sample.profile.layouts[site] = {
         "app.cpp", line, {{0, false, "bytes_of_" + type, "char[8]", 0, closure_size - 32, 1}}, true};
   }
+  for (auto& [id, site] : sample.profile.sites) site.module.build_id.clear();  // Else it would pass for the same build.
   return sample;
 }
 

@@ -52,7 +52,9 @@ TEST_CASE_FIXTURE(Scratch,
   CHECK(check_of(now, {"--only", ""}).status == 2);
   write_file("known.csv", "label,rule\nK3,host-container\n");
   CHECK(failures_of(now, {"--only", "lint", "--exceptions", "known.csv"}).empty());
-  CHECK(failures_of(now, {"--max-closure-size", "4096"}).empty());
+  CHECK(contains(check_of(now, {"--max-closure-size", "4096"}).out, "Not checked: anything against kstat.lock"));
+  write_file("kstat.toml", "[check]\nmax-closure-size = 4096\n");
+  CHECK(failures_of(now).size() == 4);
 }
 
 TEST_CASE_FIXTURE(Scratch, "an error that the baseline has is not new, and --accept says that it holds one") {
@@ -62,6 +64,9 @@ TEST_CASE_FIXTURE(Scratch, "an error that the baseline has is not new, and --acc
   CHECK(check_of(faulty).status == 0);
   CHECK(run(kstat({"lint", "app.db", "--baseline", "kstat.lock"})).status == 0);
   CHECK(run(kstat({"lint", "app.db"})).status == 1);
+  GpuSample renamed = faulty;
+  for (auto& [site, layout] : renamed.profile.layouts) layout.members.at(0).name += "_too";
+  CHECK(check_of(renamed).status == 0);
   CHECK(contains(check_of(build_of(read_kernels(2))).out, "Better: 1 fewer error"));
 }
 
@@ -101,6 +106,56 @@ TEST_CASE_FIXTURE(Scratch, "another loop helper, and a larger stack in a kernel 
               .empty());
 }
 
+TEST_CASE_FIXTURE(Scratch, "lambdas with the same captures are told apart by their code, and not by their order") {
+  const auto lambdas = [](const std::vector<DeviceCode>& all) {
+    std::vector<Built> kernels;
+    kernels.reserve(all.size());
+    for (const DeviceCode& code : all)
+      kernels.push_back({"f()::{lambda(int)#" + std::to_string(kernels.size() + 1) + '}', code});
+    return build_of(kernels, false);
+  };
+  const DeviceCode light = plain_code();
+  const DeviceCode edited = plain_code("sm_90", 200);
+  const DeviceCode heavy = with_stack(512);
+  const DeviceCode divides = with_count(&CodeCounts::int64_divisions, 1);
+  make_baselines(lambdas({light, heavy, divides}));
+  for (const Words& baseline : both_baselines) {
+    CHECK(failures_of(lambdas({divides, heavy, light}), baseline).empty());
+    CHECK(failures_of(lambdas({heavy, divides, edited}), baseline).empty());
+    CHECK(failures_of(lambdas({heavy, with_stack(64), divides}), baseline) == Words{"larger-stack"});
+    // The light one may as well have become the first of these.
+    CHECK(failures_of(lambdas({with_stack(64), edited, heavy, divides}), baseline).empty());
+    CHECK(severity_of_gap(Words{"check", "app.db"} + baseline, "guessed-resources") == "warning");
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "members alone keep a kernel's mechanism, and make worse resources only a warning") {
+  const auto with_members = [](const Built& kernel) {
+    GpuSample sample = build_of({kernel});
+    sample.profile.layouts.begin()->second.members.at(0).name = "table";
+    return sample;
+  };
+  make_baselines(with_members({"Old", plain_code(), 800}));
+  for (const Words& baseline : both_baselines) {
+    const Result result = check_of(with_members({"Fresh", with_stack(64), 800}), baseline);
+    CHECK(result.status == 0);
+    CHECK(contains(result.out, "Fresh: stack 0 → 64 bytes on sm_90, if it is Old under a new name"));
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "a known kernel is not new in a further program") {
+  GpuSample sample = build_of({{"Big", plain_code(), 800}});
+  make_baselines(sample);
+  GpuSample tests(2);
+  // The other spelling gives it another site, as another link would.
+  tests.kernel("Small", {plain_code()}).kernel("::Big", {plain_code()}, 0, 800).run().program = "unit_tests";
+  tests.save("tests.db");
+  for (const Words& baseline : both_baselines) {
+    save_anew(sample);
+    CHECK(contains(must(kstat(Words{"check", "app.db", "tests.db"} + baseline)).out, "Passed: 3 kernels"));
+  }
+}
+
 TEST_CASE_FIXTURE(Scratch, "what a baseline could not have seen is a gap, and neither a failure nor new") {
   std::vector<Built> kernels = read_kernels(2);
   GpuSample now = build_of(kernels);
@@ -117,8 +172,8 @@ TEST_CASE_FIXTURE(Scratch, "what a baseline could not have seen is a gap, and ne
     now = build_of(kernels);
     gap = "undecoded-baseline";
   }
-  SUBCASE("the architecture") {
-    make_baselines(build_of({{"K0", plain_code("sm_80")}}));
+  SUBCASE("device code") {
+    make_baselines(Sample().launch("", host_site(64, "K0"), 1));
     now = build_of({{"K0", with_stack(64)}});
     gap = "no-common-code";
   }
@@ -144,9 +199,12 @@ TEST_CASE_FIXTURE(Scratch, "a gap that hides most of the build fails without --s
   make_baselines(build_of(some_kernels(10)));
   std::vector<Built> as_ptx = some_kernels(10);
   for (Built& one : as_ptx) (one.code = {}).arch = "compute_90";
+  std::vector<Built> for_other_gpu = some_kernels(10);
+  for (Built& one : for_other_gpu) one.code.arch = "sm_80";
   for (const Words& baseline : both_baselines) {
     CHECK(failures_of(build_of(some_kernels(5)), baseline).empty());
-    for (const GpuSample& now : {build_of(some_kernels(4)), build_of(some_kernels(10), false), build_of(as_ptx)})
+    for (const GpuSample& now :
+         {build_of(some_kernels(4)), build_of(some_kernels(10), false), build_of(as_ptx), build_of(for_other_gpu)})
       CHECK(failures_of(now, baseline) == Words{"most-unchecked"});
   }
   CHECK(contains(check_of(build_of(some_kernels(4))).out,

@@ -181,6 +181,8 @@ TEST_CASE_FIXTURE(Scratch, "a lock serves on either side of a diff, and nowhere 
   }
   CHECK(contains(run(kstat({"report", "kstat.lock"})).err, "kstat.lock: a lock serves only"));
   CHECK(contains(run(kstat({"check", "--rules", "hip"})).err, "old.lock: its mechanisms were decided with no --rules"));
+  write_file("kstat.toml", "inputs = [\"app.db\"]\n");
+  CHECK(contains(must(kstat({"diff"})).out, "Old: kstat.lock (3 kernels)"));
 }
 
 TEST_CASE("any names come back from a lock's text, and no damage does more than get an error") {

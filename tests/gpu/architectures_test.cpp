@@ -24,7 +24,7 @@ std::string built_for_two(const std::string& folder, const Words& flags) {
 TEST_CASE_FIXTURE(Scratch, "a stack fails a check on one architecture alone, and behind a new template parameter") {
   const std::string plain = built_for_two("plain", {});
   const auto against_plain = [&](const std::string& object) {
-    return Words{"check", object, "--baseline", plain, "--resources", "--all-kernels"};
+    return Words{"check", object, "--baseline", plain, "--only", "resources"};
   };
 
   const std::string slow = built_for_two("slow", {"-DSLOW_BELOW=900"});
@@ -32,7 +32,7 @@ TEST_CASE_FIXTURE(Scratch, "a stack fails a check on one architecture alone, and
       std::to_string(after(usage_of(usage_report({"-arch", "sm_80", slow}), "_Z6filterILi32EEvPfPKi"), "STACK:"));
   CHECK(run(kstat(against_plain(slow))).status == 1);
   const Row found = rows_with(json_rows(against_plain(slow), "findings"), "fault", "larger-stack").at(0);
-  CHECK(found.at("message") == "stack of " + stack + " on sm_80, was 0");
+  CHECK(found.at("message") == "stack 0 → " + stack + " bytes on sm_80");
   CHECK(found.at("arch") + ' ' + found.at("stack_bytes") == "sm_80 " + stack);
   CHECK(run(kstat(against_plain(slow) + Words{"--arch", "sm_90", "--strict"})).status == 0);
   write_file("budget.csv", "label,max_stack\nfilter*,0\n");

@@ -115,6 +115,9 @@ TEST_CASE("a bare check fails each pull request that makes a kernel slower, at i
             {{"<256, 1>", "<1024, 1>"},
              {"KOKKOS_FORCEINLINE", "@KOKKOS_FORCEINLINE"},
              {stirring, "shuffle<120>(&speed(i));"}}},
+           {"larger-stack",
+            {{"out[threadIdx.x] = 1;",
+              "@float a[64]; for (int k = 0; k < 64; ++k) a[k] = out[k]; *out = a[int(*out)];"}}},
            {"unintended-fp64", {{stirring, "@speed(i) -= 0.3 * speed(i) * speed(i);"}}},
            {"cas-loop",
             {{"Kokkos::atomic_add(&tallies(i % width), 1L);",
@@ -137,15 +140,12 @@ TEST_CASE("a bare check fails each pull request that would crash on a GPU, at it
            {"virtual-functions", cool_with("const Shape shape;", "area_of(shape)")},
            {"virtual-base", {{"struct Drain : Store", "@struct Drain : virtual Store"}}},
            {"dropped-code", cool_with("const Gas gas{table.values[0]};", "heat_of(gas, cells(i))")},
-           {"device-view-on-host", {{"return copy(0);", "@return cells(0);"}}},
-           // It is only a warning of lint's, and its stack is what fails.
-           {"larger-stack",
-            {{"struct Store",
-              "__attribute__((noinline)) KOKKOS_FUNCTION double pick(const Cells& c, int i) { return c(i); }\nstruct "
-              "Store"},
-             {"Kokkos::parallel_for(\"fill\"", "@Kokkos::parallel_for(\"fill\""},
-             {"+= rate", "+= rate * pick(cells, i)"}}}})
+           {"device-view-on-host", {{"return copy(0);", "@return cells(0);"}}}})
     project.must_fail(request);
+
+  // This rule only ever warns, so it is the stack that fails.
+  project.must_fail({"larger-stack", cool_with("const Small small{};", "pick(small, i)")});
+  CHECK(contains(bare_check().out, " closure-on-stack "));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a bare check fails a pull request whose arguments pass HIP's limit") {

@@ -202,8 +202,8 @@ TEST_CASE_FIXTURE(Scratch, "a hint that moves a closure to the stack is mixed, a
   CHECK(contains(must(kstat({"diff", "plain.o", "light.o"})).out, "1 kernel is on a better mechanism."));
 
   const Words check{"check", "light.o", "--baseline", "plain.o"};
-  CHECK(run(kstat(check)).status == 0);
-  CHECK(json_rows(check + Words{"--resources"}, "findings").at(0).at("fault") == "larger-stack");
+  CHECK(run(kstat(check + Words{"--only", "mechanism"})).status == 0);
+  CHECK(json_rows(check, "findings").at(0).at("fault") == "larger-stack");
   CHECK(run(kstat({"check", "light.o", "--max-stack", "1 KiB"})).status == 1);
   CHECK(run(kstat({"check", "plain.o", "--max-stack", "0", "--strict"})).status == 0);
 

@@ -115,7 +115,7 @@ struct Fragile : Scratch {
     CHECK(severity_in_csv({"check", "fragile.o", "--strict"}, "tuned-collapsed") == "warning");
     const Result trapped = run(kstat({"check", "fragile.o", "--strict"}));
     CHECK(trapped.status == 1);
-    CHECK_MESSAGE(contains(lines_with(trapped.out, "Failed"), "ArrayScratch"), trapped.out);
+    CHECK_MESSAGE(contains(lines_with(trapped.out, "tuned-collapsed"), "ArrayScratch"), trapped.out);
   }
 };
 

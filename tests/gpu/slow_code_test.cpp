@@ -130,8 +130,8 @@ TEST_CASE_FIXTURE(Scratch, "each kind of slow code has its column, finding and l
 
     const std::string notes =
         run(kstat({"check", "slow.db", "--baseline", "fixed.db", "--resources", "--format", "github"})).out;
-    CHECK(contains(notes, "slow_kernels.cu,line=" + place_of("Damp") + ",title=unintended-fp64"));
-    CHECK(contains(notes, "slow_kernels.cu,line=" + place_of("Mix") + ",title=new-spills"));
+    CHECK(contains(notes, "slow_kernels.cu,line=" + place_of("Damp") + ",title=Floats are calculated in double"));
+    CHECK(contains(notes, "slow_kernels.cu,line=" + place_of("Mix") + ",title=A kernel's values no longer fit"));
     // nvdisasm counts live registers only in the code of its own major version.
     if (toolchain == "cuda-5.2") {
       // Every element of the array is live in the loop, in two registers.

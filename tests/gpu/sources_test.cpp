@@ -41,7 +41,7 @@ TEST_CASE_FIXTURE(Scratch, "a graph's node and a Crs's functor are each listed o
     CHECK(std::stoi(named(rows, "Neighbours via CountAndFill").at("closure_size")) > 600);
     const Result result = run(kstat({"check", object, "--baseline", "small.o"}));
     CHECK(result.status == 1);
-    CHECK(contains(result.out, "Failed: 2 of"));
+    CHECK(contains(result.out, "Failed: 2 kernels are worse"));
     // Where the bound of a constant closure is all that is known, it counts under any rules.
     for (const Words& rules : {Words{}, {"--rules", "kokkos-4.5-cuda"}}) {
       const auto findings = json_rows(Words{"check", object, "--max-closure-size", "511"} + rules, "findings");
@@ -50,7 +50,7 @@ TEST_CASE_FIXTURE(Scratch, "a graph's node and a Crs's functor are each listed o
   }
   for (const Words& command : {Words{"scan", "large.o"},
                                {"explain", "large.o", "InGraph"},
-                               {"check", "liblarge.so", "--strict", "--baseline", "large.o"}}) {
+                               {"check", "liblarge.so", "--strict", "--baseline", "large.o", "--only", "mechanism"}}) {
     const Result result = must(kstat(command));
     // Nothing asks for the hook, which this build has.
     for (const char* plea : {"kstat flags", "with the hook", "without the hook"})

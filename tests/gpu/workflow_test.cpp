@@ -44,7 +44,7 @@ std::string gitlab_script() {
 struct RecipeProject : Scratch {
   RecipeProject() {
     std::filesystem::create_directory(".git");
-    write_file("tank.cpp", read_file(source_path("tests/gpu/programs/tank.cpp")));
+    write_file("tank.cpp", read_file(source_path("tests/gpu/programs/one_kernel.cpp")));
     write_file("kstat.toml", "inputs = [\"build\"]\nbaseline = \"kstat.lock\"\n");
     write_file("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
 if(NOT Kokkos_ENABLE_CUDA OR NOT Kokkos_ARCH_HOPPER90)

@@ -141,6 +141,17 @@ TEST_CASE_FIXTURE(Scratch, "a lock holds the step, and the check finds it with n
                  "kstat.lock: it holds no step of the region 'write'"));
 }
 
+TEST_CASE_FIXTURE(Scratch,
+                  "against a lock, a task's fence fails with its region, though another thread runs it in some steps") {
+  record_as("old.db", loop(8, "threads 1 { push task; launch b 24; pop };"));
+  must(kstat({"check", "old.db", "--accept"}));
+  record_as("new.db", "repeat 4 { " + loop(1, "threads 1 { push task; launch b 24; pop };") + ';' +
+                          loop(1, "threads 1 { push task; launch b 24; fence g; pop };") + " }");
+  const Result result = run(kstat({"check", "new.db"}));
+  CHECK(result.status == 1);
+  CHECK_MESSAGE(contains(result.out, "+ fence g: 0 → 0.571, in the region \"task\""), result.out);
+}
+
 TEST_CASE_FIXTURE(Scratch, "a step that no region marks is an estimate, whose gain is only a warning") {
   record_as("old.db", "repeat 9 { launch a 24; fence f }");
   record_as("new.db", "repeat 9 { launch a 24; fence f; fence g }");

@@ -168,6 +168,10 @@ inline constexpr GapKind unused_budget_line{
     .remedy =
         "Each kernel takes its limits from the first budget line that matches it. A binary or a scan has no labels, so "
         "for those name a function, a functor or a source file."};
+inline constexpr GapKind unused_lock{
+    .name = "unused-lock",
+    .severity = Severity::note,
+    .text = "anything against kstat.lock, which --baseline kstat.lock would add to these limits"};
 inline constexpr GapKind no_limit{
     .name = "no-limit", .severity = Severity::note, .noun = "kernel", .text = "{counted} with no limit in the budget"};
 inline constexpr GapKind too_near{.name = "too-near",
@@ -187,7 +191,8 @@ inline constexpr GapKind guessed_resources{
     .severity = Severity::warning,
     .noun = "kernel",
     .text = "the resources of {counted} against any but a guessed match",
-    .remedy = "kstat diff marks each doubtful match with a ?. A new baseline has none."};
+    .remedy =
+        "kstat diff shows which kernels it took for the same. A new baseline, or runs with labels, leave no doubt."};
 inline constexpr GapKind unknown_occupancy{
     .name = "unknown-occupancy",
     .severity = Severity::warning,

@@ -170,18 +170,20 @@ std::vector<KernelChange> diff(const Side& before, const Side& after) {
   const bool old_labels = has_labels(before);
   const bool new_labels = has_labels(after);
   std::vector<KernelChange> changes;
-  Splits splits;
-  for (const Match& match : match_kernels(before, after, Sources::may_differ, &splits)) {
+  Origins origins;
+  for (const Match& match : match_kernels(before, after, Sources::may_differ, &origins)) {
     KernelChange& pair =
         changes.emplace_back(KernelChange{match.before, match.after, Change::same, match.is_doubtful, {}});
     if (pair.before == nullptr) {
       pair.change = change_of_lone(*pair.after, old_labels, old_blind_spots, Change::added);
-      if (const auto split = splits.find(pair.after); split != splits.end()) pair.split_from = split->second;
+      pair.split_from = origins.splits[pair.after];
+      pair.rival_of = origins.rivals[pair.after];
     } else if (pair.after == nullptr) {
       pair.change = change_of_lone(*pair.before, new_labels, new_blind_spots, Change::gone);
     } else {
       pair.codes = common_code(*pair.before, *pair.after);
       pair.change = change_of_pair(pair);
+      pair.is_renamed = match.is_renamed;
       if (match.is_renamed && pair.change == Change::same) pair.change = Change::renamed;
       if (pair.is_listed() && !pair.guessed) pair.members = changed_members(*pair.before, *pair.after);
     }

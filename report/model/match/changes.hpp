@@ -47,7 +47,9 @@ struct KernelChange {
   bool guessed = false;                   // The match is doubtful.
   std::vector<MemberChange> members;      // Empty unless both layouts are known.
   std::vector<CodeChange> codes = {};     // For each architecture that both have, the newest first.
-  const KernelRow* split_from = nullptr;  // Of a new kernel; see Match.
+  const KernelRow* split_from = nullptr;  // These two are of a new kernel; see Origins.
+  const KernelRow* rival_of = nullptr;
+  bool is_renamed = false;  // As of a Match.
 
   const KernelRow& row() const { return after != nullptr ? *after : *before; }
   bool is_listed() const { return change != Change::unknown && (change != Change::same || guessed); }

@@ -58,7 +58,11 @@ Id figures_key(const KernelRow& row) {
   hasher.add(word(row.placement.mechanism));
   for (const DeviceCode& code : row.compiled) {
     hasher.add(code.arch).add(code.registers.value_or(0)).add(code.stack_bytes.value_or(0));
-    hasher.add(code.code_bytes.value_or(0));
+    const CodeCounts counts = code.counts.value_or(CodeCounts{});
+    hasher.add(code.code_bytes.value_or(0))
+        .add(counts.fp64_round_trips)
+        .add(counts.cas_loops)
+        .add(counts.int64_divisions);
   }
   return hasher.id();
 }
@@ -119,6 +123,8 @@ Identity locked_identity_of(const KernelRow& row) {
     captures.push_back({name, leading_number(size)});
   }
   add_members(captures, identity);
+  if (!kernel.members.empty())
+    keys.members = Hasher().add(kernel.members).add(kernel.tag).add(word(kernel.pattern)).add(word(kernel.policy)).id();
   return identity;
 }
 

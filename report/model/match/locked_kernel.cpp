@@ -1,6 +1,7 @@
 #include "model/match/locked_kernel.hpp"
 
 #include "model/names/stable_names.hpp"
+#include "profile/ids.hpp"
 #include "support/text.hpp"
 
 namespace kstat {
@@ -35,8 +36,14 @@ OrderedKernel locked_kernel(const KernelRow& row) {
   const Authored authored = authored_functor(type);
   kernel.functor = stable_name(without_qualifiers(*authored.functor));
   kernel.tag = stable_name(parse_type(has_two ? row.site->linkage.work_tag : written.tag));
-  if (!authored.functor->is_lambda()) return made;
-  for (const Member* member : authored_members(row, authored))
+  const std::vector<const Member*> members = authored_members(row, authored);
+  if (!authored.functor->is_lambda()) {
+    Hasher hasher;
+    for (const Member* member : members) hasher.add(member->name).add(member->size);
+    if (!members.empty()) kernel.members = id_text(hasher.id());
+    return made;
+  }
+  for (const Member* member : members)
     kernel.captures.push_back(printable(member->name) + ':' + std::to_string(member->size));
   made.order = source_order(row, type, *authored_functor(parse_type(written.functor)).functor);
   return made;

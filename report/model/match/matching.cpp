@@ -28,6 +28,7 @@ struct Candidate : Identity {
 };
 
 using Candidates = std::vector<Candidate*>;
+using OldRows = std::map<const KernelRow*, const KernelRow*>;
 using Keys = Identity::Keys;
 
 struct Round {
@@ -154,7 +155,7 @@ class Matcher {
         after_(candidates_of(after, before)),
         sources_(sources) {}
 
-  std::vector<Match> match(Splits* splits) && {
+  std::vector<Match> match(Origins* origins) && {
     // A scan files a library's kernels under that library, and a run under the program that loaded it.
     std::vector<Scope> scopes{{true, true, true}, {true, true}, {false, true}};
     if (sources_ == Sources::same) scopes.push_back({false, false});
@@ -177,8 +178,11 @@ class Matcher {
         if (round.allows_guess) for_each_group(round, scope, &Matcher::guess);
       }
     }
-    if (sources_ == Sources::may_differ) doubt_where_another_fits();
-    if (splits != nullptr) *splits = this->splits();
+    if (sources_ == Sources::may_differ) {
+      doubt_where_another_fits();
+      share_partners();
+    }
+    if (origins != nullptr) *origins = {splits(), rivals()};
     return result();
   }
 
@@ -225,6 +229,8 @@ class Matcher {
     if (round.is_fallback && a.has_linker_type && b.has_linker_type) return false;
     a.partner = &b;
     b.partner = &a;
+    a.is_renamed = b.is_renamed =
+        round.key == &Keys::figures || (round.key == &Keys::members && a.keys.outline != b.keys.outline);
     return true;
   }
 
@@ -257,7 +263,9 @@ class Matcher {
     // Those that have a partner take part too, so that their neighbours cannot be taken for them.
     if (same_source || !sizes_compare(group)) pair_with(pair_by_line, round, group.before, group.after);
     if (!round.names_kernel) return;
-    if (sizes_compare(group)) pair_the_free(pair_the_unchanged);
+    if (sizes_compare(group)) {
+      for (const Pairer pairer : {pair_by_code, pair_by_resources, pair_the_unchanged}) pair_the_free(pairer);
+    }
     if (round.key == &Keys::members) return;
 
     const Candidate& any = *group.before.front();
@@ -276,9 +284,7 @@ class Matcher {
   // Equal device code is evidence enough. Without it, the members must agree too where they are known.
   void pair_the_renamed(const Round& round, const AlikeKernels& group) {
     const bool has_code = group.before.front()->row->shown_code().code_bytes.has_value();
-    for (Candidate* one :
-         pair_with(has_code ? guess_pairs : pair_the_unchanged, round, free_of(group.before), free_of(group.after)))
-      one->is_renamed = one->partner->is_renamed = true;
+    pair_with(has_code ? guess_pairs : pair_the_unchanged, round, free_of(group.before), free_of(group.after));
   }
 
   // If it has changed and also changed places with another, the two may have grown and shrunk instead.
@@ -304,19 +310,51 @@ class Matcher {
   }
 
   // An origin is an instance that no name has found again, whichever of its successors became its partner.
-  Splits splits() {
+  OldRows splits() const {
     std::unordered_map<Id, Identities> origins;
     for (const Candidate& one : before_) {
       if (one.leader == nullptr && (one.is_free() || one.is_doubtful || one.is_renamed) && one.keys.outline != 0)
         origins[one.keys.outline].push_back(&one);
     }
-    Splits found;
+    OldRows found;
     for (const Candidate& one : after_) {
       const auto alike = one.leader == nullptr && one.is_free() ? origins.find(one.keys.outline) : origins.end();
       const Identity* const origin = alike != origins.end() ? with_fewer_arguments(alike->second, one) : nullptr;
       if (origin != nullptr) found[one.row] = origin->row;
     }
     return found;
+  }
+
+  // A changed kernel beside a new one with its captures: only their order says which of them is the old one.
+  OldRows rivals() const {
+    std::unordered_multimap<Id, const Candidate*> changed;
+    for (const Candidate& one : before_) {
+      if (!one.is_free() && one.keys.type != 0 && one.keys.figures != one.partner->keys.figures && one.keys.label == 0)
+        changed.emplace(one.keys.type, &one);
+    }
+    OldRows found;
+    for (const Candidate& one : after_) {
+      if (!one.is_free() || one.leader != nullptr) continue;
+      for (auto [old, end] = changed.equal_range(one.keys.type); old != end; ++old) {
+        if (!pair_the_unchanged({old->second}, {&one}).empty()) found[one.row] = old->second->row;
+      }
+    }
+    return found;
+  }
+
+  // A library's kernel is no new one in a further program that links it.
+  void share_partners() {
+    const auto key = [](const Candidate& one) {
+      return Hasher().add(one.keys.type).add(one.keys.figures).add(one.keys.label).id();
+    };
+    std::unordered_map<Id, const Candidate*> matched;
+    for (const Candidate& one : after_) {
+      if (!one.is_free() && one.keys.type != 0) matched.emplace(key(one), &one);
+    }
+    for (Candidate& one : after_) {
+      const auto copy = one.is_free() && one.leader == nullptr ? matched.find(key(one)) : matched.end();
+      if (copy != matched.end() && copy->second->row->program != one.row->program) one.partner = copy->second->partner;
+    }
   }
 
   // A kernel that changed may really be a faster one that seems to be gone: one of its function, or with its members.
@@ -352,7 +390,7 @@ class Matcher {
     for (const Candidate& one : after_) {
       const Candidate* const partner = partner_of(one);
       if (partner == nullptr) matches.push_back({nullptr, one.row, false});
-      if (partner != nullptr && one.leader != nullptr)
+      if (partner != nullptr && partner->partner != &one)
         matches.push_back({partner->row, one.row, partner->is_doubtful, partner->is_renamed});
     }
     return matches;
@@ -365,8 +403,8 @@ class Matcher {
 
 }  // namespace
 
-std::vector<Match> match_kernels(const Side& before, const Side& after, Sources sources, Splits* splits) {
-  return Matcher(before, after, sources).match(splits);
+std::vector<Match> match_kernels(const Side& before, const Side& after, Sources sources, Origins* origins) {
+  return Matcher(before, after, sources).match(origins);
 }
 
 }  // namespace kstat

@@ -13,16 +13,19 @@ struct Match {
   const KernelRow* before = nullptr;
   const KernelRow* after = nullptr;
   bool is_doubtful = false;  // A guess, which must neither excuse a kernel nor lend it facts.
-  bool is_renamed = false;   // No name is left of the old one, but all its figures are.
+  bool is_renamed = false;   // No name joins them, but only their figures or members.
 };
 
-// For each new kernel that seems to be an old one with more template arguments, that old one. Its partner is a sibling.
-using Splits = std::map<const KernelRow*, const KernelRow*>;
+// For new kernels, the old ones that they may come from, though those have other partners.
+struct Origins {
+  std::map<const KernelRow*, const KernelRow*> splits;  // It seems to be the old one with more template arguments.
+  std::map<const KernelRow*, const KernelRow*> rivals;  // It fits the old one as well as that one's partner does.
+};
 
 enum class Sources : std::uint8_t { may_differ, same };
 
-// Each row is in one match; but a scanned site is in one for each label under which the other side launched it. The
-// order of the rows makes no difference.
-std::vector<Match> match_kernels(const Side& before, const Side& after, Sources sources, Splits* splits = nullptr);
+// Each row is in one match; but a scanned site is in one for each label under which the other side launched it, and
+// a kernel in one for each program that has a copy of it now. The order of the rows makes no difference.
+std::vector<Match> match_kernels(const Side& before, const Side& after, Sources sources, Origins* origins = nullptr);
 
 }  // namespace kstat

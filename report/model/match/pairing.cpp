@@ -95,11 +95,41 @@ std::pair<std::size_t, std::size_t> shared_arguments(const Identity& a, const Id
   return {longest.back(), static_cast<std::size_t>(parted.first - a.arguments.begin())};
 }
 
+template <class Figures>
+IndexPairs pair_by_figures(const Identities& before, const Identities& after, Figures figures) {
+  if (!all_of(before, after, [](const Identity* one) { return one->row->shown_code().registers.has_value(); }))
+    return {};
+  const auto outlines = outlines_of(before, after);
+  std::multimap<Id, std::size_t> waiting;
+  for (std::size_t j = 0; j < after.size(); ++j) waiting.emplace(figures(*after[j]), j);
+  IndexPairs pairs;
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    const auto [first, last] = waiting.equal_range(figures(*before[i]));
+    const auto found = std::find_if(
+        first, last, [&](const auto& entry) { return same_outline(outlines.first[i], outlines.second[entry.second]); });
+    if (found == last) continue;
+    pairs.emplace_back(i, found->second);
+    waiting.erase(found);
+  }
+  return pairs;
+}
+
 bool is_from_nvcc(const Identity& one) { return mentions_nvcc_wrapper(one.row->site->functor_type); }
 
 }  // namespace
 
 double shared_members(const Identity& a, const Identity& b) { return share_in_common(a.member_names, b.member_names); }
+
+IndexPairs pair_by_code(const Identities& before, const Identities& after) {
+  return pair_by_figures(before, after, [](const Identity& one) { return one.keys.figures; });
+}
+
+IndexPairs pair_by_resources(const Identities& before, const Identities& after) {
+  return pair_by_figures(before, after, [](const Identity& one) {
+    const DeviceCode& code = one.row->shown_code();
+    return Hasher().add(code.warps.value_or(0)).add(code.stack_bytes.value_or(0)).id();
+  });
+}
 
 IndexPairs pair_the_unchanged(const Identities& before, const Identities& after) {
   const auto outlines = outlines_of(before, after);

@@ -12,6 +12,11 @@ using Identities = std::vector<const Identity*>;
 
 // Each list is in the order of the source, and each pair is of indexes into the two.
 
+// Those of one outline whose device code is the same too, as far as its figures show, or else whose occupancy and stack
+// are. Their order makes no difference.
+IndexPairs pair_by_code(const Identities& before, const Identities& after);
+IndexPairs pair_by_resources(const Identities& before, const Identities& after);
+
 // Those of one size, mechanism and members. Among several such it makes no difference which is which.
 IndexPairs pair_the_unchanged(const Identities& before, const Identities& after);
 

@@ -6,6 +6,18 @@
 #include "model/rows/foreign.hpp"
 
 namespace kstat {
+namespace {
+
+// Before format 3, a scan did not say that it had left any out.
+bool may_lack_foreign(const Side& side) {
+  const auto& runs = side.profile.runs;
+  const bool is_old =
+      std::any_of(runs.begin(), runs.end(), [](const auto& entry) { return entry.second.first_format < 3U; });
+  return side.profile.greatest_note(note::left_out_kernels) != 0 ||
+         (is_old && std::none_of(side.rows.begin(), side.rows.end(), is_foreign));
+}
+
+}  // namespace
 
 bool is_scanned(const Side& side) {
   if (side.lock != nullptr) {
@@ -23,7 +35,8 @@ bool is_incomplete(const Side& side) {
 
 std::vector<KernelChange> changes_since(const Side& baseline, const Side& now) {
   const bool has_only_launched = !is_scanned(baseline);
-  const bool lacks_foreign = baseline.profile.greatest_note(note::left_out_kernels) != 0;
+  const bool lacks_foreign = may_lack_foreign(baseline);
+  const bool now_lacks_foreign = may_lack_foreign(now);
   const bool has_gained_hook =
       baseline.profile.sum_of_note(note::unhooked_kernels) > now.profile.sum_of_note(note::unhooked_kernels);
   std::set<std::string_view> programs;
@@ -32,6 +45,8 @@ std::vector<KernelChange> changes_since(const Side& baseline, const Side& now) {
 
   std::vector<KernelChange> changes = diff(baseline, now);
   for (KernelChange& change : changes) {
+    if (change.change == Change::gone && now_lacks_foreign && is_foreign(*change.before))
+      change.change = Change::unknown;
     if (change.change != Change::added) continue;
     const KernelRow& row = *change.after;
     if ((has_only_launched && row.totals.launches.value_or(0) == 0) || (lacks_foreign && is_foreign(row)) ||

@@ -27,6 +27,15 @@ std::string without_absolute_folders(std::string text) {
   return text;
 }
 
+std::string without_addresses(std::string text) {
+  constexpr std::size_t fewest_digits = 8;
+  for (std::size_t at = 0; (at = text.find("0x", at)) != npos; ++at) {
+    const std::size_t end = std::min(text.find_first_not_of("0123456789abcdefABCDEF", at + 2), text.size());
+    if (end - at >= 2 + fewest_digits) text.replace(at, end - at, "*");
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string stable_name(const TypeName& type) {
@@ -36,7 +45,7 @@ std::string stable_name(const TypeName& type) {
 }
 
 std::string stable_label(std::string_view label) {
-  return printable(without_absolute_folders(split_lines(label).rest));
+  return printable(without_absolute_folders(split_lines(without_addresses(std::string(label))).rest));
 }
 
 }  // namespace kstat

@@ -11,7 +11,7 @@ namespace kstat {
 // As `Flux<3>::apply::lambda`, with no parameters.
 std::string stable_name(const TypeName& type);
 
-// With `*` for each line number, and with no folder in an absolute path.
+// With `*` for each line number or address, and with no folder in an absolute path.
 std::string stable_label(std::string_view label);
 
 }  // namespace kstat

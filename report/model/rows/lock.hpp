@@ -34,6 +34,7 @@ struct LockedKernel {
   std::optional<std::uint64_t> functor_size;
   Placement placement;
   std::vector<std::string> captures;  // Of a lambda, as "density:40".
+  std::string members;                // Of a class, which may have hundreds: a hash of their names and sizes.
   LintRecord lint;
   // Its lines are at most one, with no source: the operations that are known not to be the user's.
   std::vector<DeviceCode> code;

@@ -83,6 +83,7 @@ void lint_fields(Line& line, Kernel& kernel) {
   line.list("lint", kernel.lint.findings);
   line.list("unseen", kernel.lint.unseen);
   line.list("captures", kernel.captures);
+  line.field("members", kernel.members);
 }
 
 template <class Line, class Step>

@@ -10,6 +10,9 @@ namespace kstat::lock {
 // By its name or its first line. A pipe can be nothing else that serves as a baseline.
 bool is_lock(const std::string& path);
 
+// By its first line alone.
+bool has_lock_text(const std::string& path);
+
 // Both throw an Error that names the file, the line and the cause.
 Lock read_lock(const std::string& path);
 Lock parse_lock(std::string_view text, const std::string& path);

@@ -142,11 +142,15 @@ class Parser {
 
 }  // namespace
 
+bool has_lock_text(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) && format_of_file(path);
+}
+
 bool is_lock(const std::string& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) return false;
-  return fs::is_fifo(path, ignored) || folded(fs::path(path).extension().string()) == ".lock" ||
-         (fs::is_regular_file(path, ignored) && format_of_file(path));
+  return fs::is_fifo(path, ignored) || folded(fs::path(path).extension().string()) == ".lock" || has_lock_text(path);
 }
 
 Lock parse_lock(std::string_view text, const std::string& path) {

@@ -14,6 +14,8 @@ struct Mesh { int dimensions; std::vector<int> blocks; };
 struct Shape { double side = 1; KOKKOS_FUNCTION virtual double area() const { return side * side; } };
 template <class Any> KOKKOS_INLINE_FUNCTION double heat_of(const Any& gas, double e) { return gas.heat(e); }
 __attribute__((noinline)) KOKKOS_FUNCTION double area_of(const Shape& shape) { return shape.area(); }
+struct Small { double values[32]; };
+__attribute__((noinline)) KOKKOS_FUNCTION double pick(const Small& small, int i) { return small.values[i]; }
 
 // All values are loaded before any is stored, so each needs a register.
 template <int Count>
@@ -54,6 +56,10 @@ void smooth(Cells cells) {
   const Kokkos::MDRangePolicy<Kokkos::Rank<2>> tiles({0, 0}, {2, 4}, {2, 4});
   Kokkos::parallel_for("smooth", tiles, KOKKOS_LAMBDA(int i, int j) { cells(4 * i + j) *= 0.9; });
 }
+
+#ifdef __CUDACC__
+__global__ void outside_kokkos(float* out) { out[threadIdx.x] = 1; }
+#endif
 
 double probe(Cells cells) {
   const auto copy = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), cells);
