@@ -47,6 +47,16 @@ SourceLine line_of_label(const std::set<std::string>& files, const std::string& 
   return line_with_literal(files, label);
 }
 
+// A task may run on another thread, in regions of its own. These are indexes into the run's operations.
+std::set<std::size_t> operations_of_others(const Run& run, const std::vector<RegionIndex>& steps) {
+  std::set<std::size_t> items;
+  for (const Unevenness& one : run.unevenness) {
+    if (one.is_of_others() && one.item && one.kind != OperationKind::launch && steps[one.region] != no_region)
+      items.insert(*one.item);
+  }
+  return items;
+}
+
 }  // namespace
 
 RegionCounts region_counts(const Side& side, const Step& step) {
@@ -62,12 +72,7 @@ RegionCounts region_counts(const Side& side, const Step& step) {
   }
   for (const auto& [id, run] : side.profile.runs) {
     const std::vector<RegionIndex> around = steps_around(run, step.choice.region);
-    // A task may run on another thread, in regions of its own.
-    std::set<std::size_t> of_others;
-    for (const Unevenness& one : run.unevenness) {
-      if (one.is_of_others() && one.item && one.kind != OperationKind::launch && around[one.region] != no_region)
-        of_others.insert(*one.item);
-    }
+    const std::set<std::size_t> of_others = operations_of_others(run, around);
     for (std::size_t i = 0; i < run.operations.size(); ++i) {
       const Operation& one = run.operations[i];
       if (one.region == no_region || origin_of(one) == Author::kokkos) continue;
