@@ -38,12 +38,13 @@ template <class Line, class Kernel>
 void name_fields(Line& line, Kernel& kernel) {
   line.field("tag", kernel.tag);
   line.field("label", kernel.label);
-  line.field("pattern", kernel.pattern, Pattern::for_each);
-  line.field("policy", kernel.policy, Policy::range);
-  line.field("rank", kernel.rank);
-  line.field("hint", kernel.hint, Hint::none);
-  line.field("bounds", kernel.max_threads);
   line.field("route", kernel.route);
+  const bool has_policy = kernel.route != Route::foreign;
+  line.field("pattern", kernel.pattern, has_policy ? Pattern::for_each : Pattern::unknown);
+  line.field("policy", kernel.policy, has_policy ? Policy::range : Policy::unknown);
+  line.field("rank", kernel.rank);
+  line.field("hint", kernel.hint, has_policy ? Hint::none : Hint::unknown);
+  line.field("bounds", kernel.max_threads);
   line.flag("kokkos", kernel.is_kokkos_own);
 }
 
