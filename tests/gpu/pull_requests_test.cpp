@@ -117,7 +117,7 @@ TEST_CASE("a bare check fails each pull request that makes a kernel slower, at i
              {stirring, "shuffle<120>(&speed(i));"}}},
            {"larger-stack",
             {{"out[threadIdx.x] = 1;",
-              "@float a[64]; for (int k = 0; k < 64; ++k) a[k] = out[k]; *out = a[int(*out)];"}}},
+              "@float a[256]; for (int k = 0; k < 256; ++k) a[k] = out[k]; *out = a[int(*out)];"}}},
            {"unintended-fp64", {{stirring, "@speed(i) -= 0.3 * speed(i) * speed(i);"}}},
            {"cas-loop",
             {{"Kokkos::atomic_add(&tallies(i % width), 1L);",
@@ -144,7 +144,8 @@ TEST_CASE("a bare check fails each pull request that would crash on a GPU, at it
     project.must_fail(request);
 
   // This rule only ever warns, so it is the stack that fails.
-  project.must_fail({"larger-stack", cool_with("const Small small{};", "pick(small, i)")});
+  project.must_fail({"larger-stack",
+                     {{cool_launch, "const Small small{};" + cool_launch}, {cooling, "@cells(i) -= pick(small, i);"}}});
   CHECK(contains(bare_check().out, " closure-on-stack "));
 }
 

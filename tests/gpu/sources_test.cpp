@@ -59,7 +59,8 @@ TEST_CASE_FIXTURE(Scratch, "a graph's node and a Crs's functor are each listed o
 
   // The first release scanned small.o into this file, and saw only the kernel with a record.
   const Words check{"check", "large.o", "--baseline", source_path("tests/compatibility/format-1/gpu-scan.db")};
-  CHECK(contains(must(kstat(check)).out, "Not checked: 2 kernels on constant or global memory, not compared"));
+  CHECK(contains(must(kstat(check)).out,
+                 "Not checked: 2 kernels on constant or global memory, whose mechanism the baseline could not"));
   check_strict_gap(check, "not-compared");
   const std::vector<Row> changes = json_rows({"diff", check.back(), "large.o", "--all"}, "changes");
   CHECK(rows_with(changes, "change", "new").empty());
