@@ -144,8 +144,9 @@ TEST_CASE("a bare check fails each pull request that would crash on a GPU, at it
     project.must_fail(request);
 
   // This rule only ever warns, so it is the stack that fails.
-  project.must_fail({"larger-stack",
-                     {{cool_launch, "const Small small{};" + cool_launch}, {cooling, "@cells(i) -= pick(small, i);"}}});
+  project.must_fail(
+      {"larger-stack",
+       {{cool_launch, "const Small small{};" + cool_launch}, {cooling, "@cells(i) -= heat(i) * pick(small, i);"}}});
   CHECK(contains(bare_check().out, " closure-on-stack "));
 }
 
