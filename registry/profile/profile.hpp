@@ -317,6 +317,14 @@ struct Profile {
   }
   bool is_behind_tool() const { return greatest_note(note::behind_tool) != 0; }
   bool has_graphs() const { return greatest_note(note::has_graphs) != 0; }
+  // Whether it has more than scans.
+  bool has_recorded_run() const {
+    return std::any_of(runs.begin(), runs.end(), [](const auto& entry) { return !entry.second.is_scan(); });
+  }
+  bool has_gpu_site() const {
+    return std::any_of(sites.begin(), sites.end(),
+                       [](const auto& entry) { return entry.second.backend > Backend::host; });
+  }
   const Site* site_of(const Kernel& kernel) const { return kernel.site ? &sites.at(*kernel.site) : nullptr; }
   const Layout* layout_of(const Kernel& kernel) const {
     const auto found = kernel.site ? layouts.find(*kernel.site) : layouts.end();

@@ -62,7 +62,7 @@ void demand_of_kernel(const KernelChange& change, const Comparing& comparing, De
   if (change.before != nullptr && row.lacks_hook())
     (change.before->lacks_hook() ? demands.never_hooked : demands.once_hooked).insert(&row);
   if (compares(CheckKind::mechanism)) demand_mechanism(change, comparing.allow_new, demands);
-  if (!goes_to_gpu(row) || row.is_kokkos_own()) return;  // The user cannot change the code of Kokkos's own.
+  if (!is_users_on_gpu(&row)) return;
   if (compares(CheckKind::resources) && change.before != nullptr) demand_resources(change, demands);
   if (compares(CheckKind::resources) && change.split_from != nullptr)
     demand_resources(demands.result().splits.emplace_back(guessed_change(*change.split_from, row)), demands);
@@ -106,16 +106,15 @@ bool share_architecture(const Side& baseline, const Comparing& comparing, Demand
 
 void demand_baseline(const Side& baseline, const Comparing& comparing, Demands& demands) {
   CheckResult& result = demands.result();
-  const auto wants = [&](CheckKind kind) { return comparing.kinds.count(kind) != 0; };
-  const bool has_code =
-      (wants(CheckKind::resources) || wants(CheckKind::code)) && share_architecture(baseline, comparing, demands);
+  const bool has_code = (comparing.wants(CheckKind::resources) || comparing.wants(CheckKind::code)) &&
+                        share_architecture(baseline, comparing, demands);
   for (const CheckKind kind : {CheckKind::mechanism, CheckKind::resources, CheckKind::code}) {
-    if (wants(kind) && (kind == CheckKind::mechanism || has_code)) result.kinds.insert(kind);
+    if (comparing.wants(kind) && (kind == CheckKind::mechanism || has_code)) result.kinds.insert(kind);
   }
   for (const KernelChange& change : result.changes) {
     if (change.after != nullptr) demand_of_kernel(change, comparing, demands);
   }
-  if (!wants(CheckKind::mechanism) || !result.checked.empty()) return;
+  if (!comparing.wants(CheckKind::mechanism) || !result.checked.empty()) return;
   throw Error(demands.side().name +
               (comparing.allow_new ? ": no kernel of it is in the baseline, so --allow-new leaves nothing to check"
                                    : ": the baseline could not have seen its kernels; make that again"));

@@ -39,7 +39,7 @@ std::uint64_t check_lint(const Side& side, const Criteria& criteria, CheckResult
     finding.member = one.member.value_or("");
   }
   for (const KernelRow& row : side.rows) {
-    if (goes_to_gpu(row) && !row.is_kokkos_own()) result.checked.insert(&row);
+    if (is_users_on_gpu(&row)) result.checked.insert(&row);
   }
   result.gaps.add(found.gaps);
   result.kinds.insert(CheckKind::lint);
@@ -50,8 +50,7 @@ std::uint64_t check_lint(const Side& side, const Criteria& criteria, CheckResult
 void compare(const Side& side, const Criteria& criteria, CheckResult& result) {
   const Side& baseline = *criteria.baseline;
   const Comparing& comparing = criteria.comparing;
-  const auto wants = [&](CheckKind kind) { return comparing.kinds.count(kind) != 0; };
-  if (wants(CheckKind::steps)) result.steps = steps_to_check(baseline, side, comparing.regions);
+  if (comparing.wants(CheckKind::steps)) result.steps = steps_to_check(baseline, side, comparing.regions);
   // Steps need no hook.
   const bool has_only_steps = !result.steps.empty() && !criteria.limits.any() && !comparing.needs_resources &&
                               (comparing.kinds.size() == 1 || !has_mechanisms(baseline));
@@ -66,13 +65,14 @@ void compare(const Side& side, const Criteria& criteria, CheckResult& result) {
   if (!has_only_steps) demand_baseline(baseline, comparing, demands);
   demand_limits(criteria.limits, demands);
   demands.judge(&baseline, criteria.limits.any());
-  if (wants(CheckKind::code) && !has_only_steps) {
+  if (comparing.wants(CheckKind::code) && !has_only_steps) {
     check_slow_code(result.changes, result.findings, result.gaps);
   } else {
     result.gaps.remove(gap::undecoded_code);
   }
-  const std::uint64_t lost = wants(CheckKind::lint) && !has_only_steps ? check_lint(side, criteria, result) : 0;
-  if (wants(CheckKind::steps)) check_steps(baseline, side, result);
+  const std::uint64_t lost =
+      comparing.wants(CheckKind::lint) && !has_only_steps ? check_lint(side, criteria, result) : 0;
+  if (comparing.wants(CheckKind::steps)) check_steps(baseline, side, result);
   if (!has_only_steps) add_coverage(side, criteria, lost, result);
   if (result.kinds.empty() && !criteria.limits.any()) {
     throw Error(

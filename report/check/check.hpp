@@ -35,6 +35,8 @@ struct Comparing {
   bool allow_new = false;
   std::optional<double> max_code_growth;   // In per cent.
   std::set<std::string> shared_libraries;  // The paths of those that a baseline's binary loads today.
+
+  bool wants(CheckKind kind) const { return kinds.count(kind) != 0; }
 };
 
 struct Criteria {
@@ -62,6 +64,11 @@ struct CheckResult {
 };
 
 inline bool goes_to_gpu(const KernelRow& row) { return mechanism_rank(row.placement.mechanism) != 0; }
+
+// The user cannot change the code of Kokkos's own kernels.
+inline bool is_users_on_gpu(const KernelRow* row) {
+  return row != nullptr && goes_to_gpu(*row) && !row->is_kokkos_own();
+}
 
 // Whether some kernel has a GPU launch mechanism. The second throws an Error if none has.
 bool has_mechanisms(const Side& side);

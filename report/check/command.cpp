@@ -78,8 +78,7 @@ void write_result(const CheckResult& result, const Outcome& outcome, const Prese
       for (const std::string& detail : fault.details)
         added.message += (added.message.back() == '.' ? " " : "; ") + detail;
     }
-    write_annotations(destination, how, {.verdict = {.lines = summary}, .table = render::TextTable({})}, faults,
-                      as_findings(result.gaps, result.strict));
+    write_annotations(destination, how, summary, faults, as_findings(result.gaps, result.strict));
   } else {
     write_rows(destination, how, result);
     notify_all(summary);
@@ -97,7 +96,7 @@ std::vector<std::string> accepted_lines(const Side& side, const CheckOptions& op
     criteria.baseline = &old->side();
     const CheckResult result = check(side, criteria);
     for (const CheckFinding& fault : outcome_of(side, criteria, result, false).faults) {
-      if (!fault.fails || (fault.is_gap && fault.rule != "most-unchecked")) continue;
+      if (!fault.fails || (fault.is_gap && fault.rule != gap::most_unchecked.name)) continue;
       lines.push_back(fmt::format("Accepted: {}{}", fault.name.empty() ? "" : render::elided(fault.name, 120) + ": ",
                                   fault.message));
     }

@@ -10,8 +10,6 @@
 namespace kstat {
 namespace {
 
-bool is_users_on_gpu(const KernelRow* row) { return row != nullptr && goes_to_gpu(*row) && !row->is_kokkos_own(); }
-
 void add_if_most(Gaps& gaps, std::uint64_t hidden, std::uint64_t all, std::string_view what) {
   if (2 * hidden > all)
     gaps.add(gap::most_unchecked,
@@ -69,8 +67,7 @@ void add_coverage(const Side& side, const Criteria& criteria, std::uint64_t lost
                 all, "have lost their device code for the baseline's architectures");
   }
   // A GPU build shows the mechanisms of kernels that lack the hook.
-  const auto is_for_gpu = [](const KernelRow& row) { return row.site != nullptr && row.site->backend > Backend::host; };
-  if (kinds.count(CheckKind::mechanism) != 0 && std::none_of(side.rows.begin(), side.rows.end(), is_for_gpu))
+  if (kinds.count(CheckKind::mechanism) != 0 && !has_gpu_build(side.rows))
     add_if_most(gaps, gaps.count(gap::unhooked), all + gaps.count(gap::unhooked), "are new and lack the hook");
 }
 

@@ -19,14 +19,10 @@ namespace kstat {
 namespace {
 
 using render::counted;
+using render::joined_with_and;
 
 bool is_of_baseline(const CheckFinding& finding) {
   return finding.demand.change != nullptr || finding.kind == CheckKind::lint || finding.kind == CheckKind::steps;
-}
-
-std::string joined_with_and(const std::vector<std::string>& parts) {
-  if (parts.size() < 2) return parts.empty() ? "" : parts.front();
-  return fmt::format("{} and {}", fmt::join(parts.begin(), parts.end() - 1, ", "), parts.back());
 }
 
 std::vector<std::string> reasons_to_fail(const Criteria& criteria, const CheckResult& result) {

@@ -94,7 +94,7 @@ Remarks remarks_of(const CheckResult& result) {
   std::vector<std::string> added;
   std::vector<std::string> better;
   for (const KernelChange& change : result.changes) {
-    if (change.after == nullptr || change.after->is_kokkos_own() || !goes_to_gpu(*change.after)) continue;
+    if (!is_users_on_gpu(change.after)) continue;
     if (change.change == Change::added) added.push_back(new_kernel_text(*change.after));
     if (change.before == nullptr || change.guessed || failed.count(change.after) != 0) continue;
     if (const std::string text = improvement_text(change, result.kinds); !text.empty())
@@ -109,9 +109,7 @@ Remarks remarks_of(const CheckResult& result) {
       result.kinds.count(CheckKind::code) != 0 && !line.empty())
     remarks.lines.push_back(line);
   for (const std::unique_ptr<StepChange>& step : result.steps) {
-    Verdict said;
-    add_step_change(said, *step, 0);
-    remarks.lines.push_back(said.lines.front());
+    remarks.lines.push_back(step_change_sentence(*step));
     const auto loses = [&](OperationKind kind) { return step->after.choice.is_region() && step->loses(kind); };
     if (std::any_of(operation_kinds.begin(), operation_kinds.end(), loses)) remarks.has_improvement = true;
   }

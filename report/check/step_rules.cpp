@@ -7,6 +7,7 @@
 #include "model/gaps/kinds.hpp"
 #include "render/text_table.hpp"
 #include "render/units.hpp"
+#include "steps/change_sentences.hpp"
 #include "steps/gaps.hpp"
 #include "steps/phrases.hpp"
 #include "steps/places.hpp"
@@ -53,10 +54,8 @@ CheckFinding finding_of(const Side& baseline, const Side& side, const StepChange
     const GainPlace place = place_of_gain(baseline, side, change, line);
     if (!finding.source.line && (i == 0 || line.origin != Author::kokkos)) finding.source = place.source;
     finding.details.push_back(
-        fmt::format("+ {} {}{}: {} → {}{}", word(kind), render::elided(line.name, 80),
-                    line.origin == Author::kokkos ? " (Kokkos's)" : "", render::mean_text(gains[i]->before),
-                    render::mean_text(gains[i]->after),
-                    place.region.empty() ? "" : ", in the region \"" + render::elided(place.region, 80) + '"'));
+        line_change_text(*gains[i]) +
+        (place.region.empty() ? "" : ", in the region \"" + render::elided(place.region, 80) + '"'));
   }
   if (gains.size() > most_gains_shown) finding.details.push_back(render::others_row(gains.size() - most_gains_shown));
   finding.is_consequence = gains.empty() || gains.front()->line->origin == Author::kokkos;

@@ -28,6 +28,10 @@ using Row = const KernelRow&;
 
 constexpr std::size_t most_members = 8;
 
+constexpr const char* guess_notice =
+    "In a diff, a ? marks a doubtful match. check holds such a kernel to a new one's mechanism, and to its match's "
+    "resources. With $(kstat flags --debug) on both sides, members make most matches certain.";
+
 struct CountedOperation {
   std::uint32_t CodeCounts::*count;
   const char* plural;
@@ -51,6 +55,17 @@ std::vector<std::string> operation_lines_of(const CodeChange& code, bool names_a
         fmt::format("{}{}: {} → {}", plural, names_arch ? " on " + code.after->arch : "", grouped(then), grouped(now)));
   }
   return lines;
+}
+
+// Of the newest architecture that gained slow code, or else of the newest on which a count changed.
+std::vector<std::string> operation_lines(const KernelChange& change) {
+  const bool has_gained = change.has_new_slow_code();
+  for (const CodeChange& code : change.codes) {
+    if (has_gained && !code.has_new_slow_code()) continue;
+    if (std::vector<std::string> lines = operation_lines_of(code, change.codes.size() > 1); !lines.empty())
+      return lines;
+  }
+  return {};
 }
 
 template <class Matches>
@@ -81,10 +96,9 @@ std::string time_of_one_launch(Row row) {
 
 // Two measured times are never the same one, even if they round alike.
 std::string times_text(const KernelChange& change) {
-  const bool has_two = change.before != nullptr && change.after != nullptr &&
-                       !time_of_one_launch(*change.before).empty() && !time_of_one_launch(*change.after).empty();
-  return has_two ? time_of_one_launch(*change.before) + " → " + time_of_one_launch(*change.after)
-                 : both(change, time_of_one_launch);
+  const std::string before = change.before != nullptr ? time_of_one_launch(*change.before) : "";
+  const std::string after = change.after != nullptr ? time_of_one_launch(*change.after) : "";
+  return before + (before.empty() || after.empty() ? "" : " → ") + after;
 }
 
 // The architecture that a pair's row shows, where it could be another.
@@ -250,17 +264,6 @@ std::vector<std::string> member_lines(const KernelChange& change) {
                                 counted(new_size.value_or(old_size.value_or(0)), "byte")));
   }
   return lines;
-}
-
-// Of the newest architecture that gained slow code, or else of the newest on which a count changed.
-std::vector<std::string> operation_lines(const KernelChange& change) {
-  const bool has_gained = change.has_new_slow_code();
-  for (const CodeChange& code : change.codes) {
-    if (has_gained && !code.has_new_slow_code()) continue;
-    if (std::vector<std::string> lines = operation_lines_of(code, change.codes.size() > 1); !lines.empty())
-      return lines;
-  }
-  return {};
 }
 
 std::vector<std::string> detail_lines(const KernelChange& change) {

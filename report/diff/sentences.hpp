@@ -15,10 +15,6 @@ struct Comparison {
   bool is_foreign() const;
 };
 
-inline constexpr const char* guess_notice =
-    "In a diff, a ? marks a doubtful match. check holds such a kernel to a new one's mechanism, and to its match's "
-    "resources. With $(kstat flags --debug) on both sides, members make most matches certain.";
-
 // The word for a change in a table's row, and the longer phrase in the verdict, which contains that word.
 std::string_view change_text(Change change);
 std::string_view change_phrase(Change change);
@@ -26,10 +22,8 @@ std::string_view change_phrase(Change change);
 // As "+ speed (double): 8 bytes", for the largest few.
 std::vector<std::string> member_lines(const KernelChange& change);
 
-// As "64-bit divisions: 0 → 2", for each costly operation whose count changed.
-std::vector<std::string> operation_lines(const KernelChange& change);
-
-// Those two, after the old name of a renamed kernel.
+// The old name of a renamed kernel, those lines, and one as "64-bit divisions: 0 → 2" for each costly operation whose
+// count changed.
 std::vector<std::string> detail_lines(const KernelChange& change);
 
 // What differs between the inputs besides their code.

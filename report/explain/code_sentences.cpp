@@ -18,10 +18,8 @@ std::string counts_text(const CodeCounts& counts) {
     if (figure.noun != nullptr && figure.of(all) > 0U)
       parts.push_back(render::counted(figure.of(all).value_or(0), figure.noun) + figure.after_noun);
   }
-  std::string text = render::counted(counts.instructions, "instruction");
-  for (std::size_t i = 0; i < parts.size(); ++i)
-    text += (i == 0 ? ", with " : i + 1 == parts.size() ? " and " : ", ") + parts[i];
-  return text;
+  return render::counted(counts.instructions, "instruction") + (parts.empty() ? "" : ", with ") +
+         render::joined_with_and(parts);
 }
 
 std::string code_sentence(const KernelRow& row) {

@@ -108,7 +108,7 @@ void put_worst_first(std::vector<Finding>& findings) {
 
 }  // namespace
 
-void write_annotations(Destination& destination, const Presentation& how, const Page& page,
+void write_annotations(Destination& destination, const Presentation& how, const std::vector<std::string>& verdict,
                        const std::vector<Finding>& findings, const std::vector<Finding>& gaps) {
   std::vector<Finding> shown = findings;
   put_worst_first(shown);
@@ -133,7 +133,7 @@ void write_annotations(Destination& destination, const Presentation& how, const 
   } else {
     render::write_github(destination.stream(), annotations);
   }
-  notify_all(page.verdict.lines);
+  notify_all(verdict);
   if (past_limit > 0) {
     notify("left out " + render::counted(past_limit, "finding") +
            ", since code scanning takes no more; --format csv has all");

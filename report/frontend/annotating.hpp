@@ -8,8 +8,8 @@ namespace kstat {
 
 inline bool annotates(const Presentation& how) { return how.format == "sarif" || how.format == "github"; }
 
-// The worst come first, and equals keep their order. The page's verdict goes to stderr.
-void write_annotations(Destination& destination, const Presentation& how, const Page& page,
+// The worst come first, and equals keep their order. The verdict goes to stderr.
+void write_annotations(Destination& destination, const Presentation& how, const std::vector<std::string>& verdict,
                        const std::vector<Finding>& findings, const std::vector<Finding>& gaps);
 
 }  // namespace kstat

@@ -29,11 +29,11 @@ Destination::Destination(std::string path) : path_(std::move(path)) {
     return;
   }
   std::error_code ignored;
-  if (std::filesystem::is_regular_file(path_, ignored) && looks_like_profile(path_)) {
-    throw Error(path_ + ": a kstat database, which -o would overwrite; choose another name");
+  if (std::filesystem::is_regular_file(path_, ignored)) {
+    if (looks_like_profile(path_))
+      throw Error(path_ + ": a kstat database, which -o would overwrite; choose another name");
+    if (lock::is_lock(path_)) throw Error(path_ + ": a lock, which -o would overwrite; choose another name");
   }
-  if (std::filesystem::is_regular_file(path_, ignored) && lock::is_lock(path_))
-    throw Error(path_ + ": a lock, which -o would overwrite; choose another name");
   file_.open(path_, std::ios::binary);
   if (!file_) throw_system_error("cannot write " + path_, errno);
 }

@@ -47,7 +47,7 @@ int run_lint(const LintArguments& arguments) {
                [](const Finding& gap) { return gap.severity != Severity::note; });
   Destination destination(how.output);
   if (annotates(how)) {
-    write_annotations(destination, how, page, {result.findings.begin(), result.findings.end()},
+    write_annotations(destination, how, page.verdict.lines, {result.findings.begin(), result.findings.end()},
                       as_findings(result.gaps, options.strict));
   } else {
     write_page(destination, how, page,

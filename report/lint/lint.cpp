@@ -68,8 +68,7 @@ class Linter {
     for (const auto& [access, fault] : views_on_host(profile, result_.gaps))
       add(view_on_host_rule, fault, {{{.source = access->source}, access->function, {}, {}, access->function}});
     Gaps gaps = result_.gaps.only({&gap::unread_host_code});
-    const auto is_for_gpu = [](const auto& site) { return site.second.backend > Backend::host; };
-    if (std::none_of(profile.sites.begin(), profile.sites.end(), is_for_gpu)) gaps.add(gap::host_build);
+    if (!profile.has_gpu_site()) gaps.add(gap::host_build);
     note_unseen(nullptr, gaps);
   }
 

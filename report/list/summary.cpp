@@ -42,9 +42,7 @@ Verdict without_kernels(const Profile& profile) {
             {"No launch was recorded: all came during a pause, or outside the regions that KSTAT_REGIONS names."}};
   }
   if (!lost_processes(profile).empty()) return {Tone::warning, {"No launch was saved."}};
-  const auto is_scan = [](const auto& entry) { return entry.second.is_scan(); };
-  if (!std::all_of(profile.runs.begin(), profile.runs.end(), is_scan))
-    return {Tone::plain, {"No kernel was launched."}};
+  if (profile.has_recorded_run()) return {Tone::plain, {"No kernel was launched."}};
   if (unknown_kokkos(profile)) return without_static_info(profile);
   return {Tone::warning,
           {"No kernel was found: there is no record of the hook, and no CUDA or HIP kernel.", how_to_hook,

@@ -77,6 +77,11 @@ std::string counted_mean(double count, std::string_view singular) { return with_
 
 std::string others_row(std::uint64_t count) { return '[' + counted(count, "other") + ']'; }
 
+std::string joined_with_and(const std::vector<std::string>& parts) {
+  if (parts.size() < 2) return parts.empty() ? "" : parts.front();
+  return fmt::format("{} and {}", fmt::join(parts.begin(), parts.end() - 1, ", "), parts.back());
+}
+
 std::string some_names(const std::vector<std::string>& names) {
   constexpr std::size_t most = 8;
   if (names.size() <= most) return fmt::to_string(fmt::join(names, ", "));

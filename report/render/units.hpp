@@ -40,6 +40,9 @@ std::string counted_mean(double count, std::string_view singular);
 // As "[7 others]", for the rows that a table leaves out.
 std::string others_row(std::uint64_t count);
 
+// As "a, b and c".
+std::string joined_with_and(const std::vector<std::string>& parts);
+
 // As "a, b, c and 7 others".
 std::string some_names(const std::vector<std::string>& names);
 

@@ -8,13 +8,12 @@
 
 namespace kstat {
 
-void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top) {
+std::string step_change_sentence(const StepChange& change) {
   std::vector<std::string> changed;
   std::vector<std::string> same;
   bool is_same = true;
   for (const OperationKind kind : operation_kinds) {
     if (!change.compares(kind)) continue;
-    if (change.gains(kind)) verdict.tone = render::Tone::warning;
     if (change.gains(kind) || change.loses(kind) || (kind == OperationKind::copy && change.gains_guesses())) {
       const auto [before, after] = change_texts(change, kind);
       changed.push_back(fmt::format("{} in place of {}", after, before));
@@ -23,16 +22,26 @@ void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top
       is_same = is_same && same.back() == per_step_text(change.totals.of(kind).before, kind);
     }
   }
-  std::vector<std::string>& lines = verdict.lines;
-  lines.push_back(fmt::format(
-      "A step ({}) {}has {}{}.", step_name(change.after.choice), changed.empty() && is_same ? "still " : "",
-      fmt::join(changed.empty() ? same : changed, ", "), change.after.choice.is_region() ? "" : ", by an estimate"));
-  for (std::size_t i = 0; i < std::min(top, change.lines.size()); ++i) {
-    const auto& [line, before, after, slack] = change.lines[i];
-    lines.push_back(fmt::format("  {} {} {}{}: {} → {}", after > before ? '+' : '-', word(line->kind),
-                                render::elided(line->name, 80), line->origin == Author::kokkos ? " (Kokkos's)" : "",
-                                render::mean_text(before), render::mean_text(after)));
+  return fmt::format("A step ({}) {}has {}{}.", step_name(change.after.choice),
+                     changed.empty() && is_same ? "still " : "", fmt::join(changed.empty() ? same : changed, ", "),
+                     change.after.choice.is_region() ? "" : ", by an estimate");
+}
+
+std::string line_change_text(const LineChange& change) {
+  const StepLine& line = *change.line;
+  return fmt::format("{} {} {}{}: {} → {}", change.gain() > 0 ? '+' : '-', word(line.kind),
+                     render::elided(line.name, 80), line.origin == Author::kokkos ? " (Kokkos's)" : "",
+                     render::mean_text(change.before), render::mean_text(change.after));
+}
+
+void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top) {
+  for (const OperationKind kind : operation_kinds) {
+    if (change.compares(kind) && change.gains(kind)) verdict.tone = render::Tone::warning;
   }
+  std::vector<std::string>& lines = verdict.lines;
+  lines.push_back(step_change_sentence(change));
+  for (std::size_t i = 0; i < std::min(top, change.lines.size()); ++i)
+    lines.push_back("  " + line_change_text(change.lines[i]));
   if (change.lines.size() > top) lines.push_back("  " + render::others_row(change.lines.size() - top));
 }
 

@@ -6,7 +6,13 @@
 
 namespace kstat {
 
-// Says what a step gained and lost, with the first `top` lines that changed below it.
+// What a step gained and lost.
+std::string step_change_sentence(const StepChange& change);
+
+// As "+ fence halo: 1 → 2".
+std::string line_change_text(const LineChange& change);
+
+// That sentence, with the first `top` lines that changed below it.
 void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top);
 
 }  // namespace kstat

@@ -1,7 +1,6 @@
 #include "steps/phrases.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "render/text_table.hpp"
 #include "render/units.hpp"
@@ -40,8 +39,7 @@ std::string list_by_kind(const Step& step, const std::function<std::string(const
     if (!step.total(kind).is_counted) continue;
     if (std::string part = text(step.total(kind), kind); !part.empty()) parts.push_back(std::move(part));
   }
-  if (parts.size() < 2) return parts.empty() ? "" : parts.front();
-  return fmt::format("{} and {}", fmt::join(parts.begin(), parts.end() - 1, ", "), parts.back());
+  return render::joined_with_and(parts);
 }
 
 }  // namespace kstat

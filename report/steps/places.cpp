@@ -40,8 +40,9 @@ SourceLine line_with_literal(const std::set<std::string>& files, const std::stri
 // A label may be made of `__FILE__` and `__LINE__`.
 SourceLine line_of_label(const std::set<std::string>& files, const std::string& label) {
   const LinedLabel lined = split_lines(label);
+  const std::string stable = stable_label(label);
   for (const std::string& file : files) {
-    if (lined.lines.size() == 1 && starts_with(stable_label(label), std::string(without_folder(file)) + ':'))
+    if (lined.lines.size() == 1 && starts_with(stable, std::string(without_folder(file)) + ':'))
       return {file, static_cast<std::uint32_t>(lined.lines.front())};
   }
   return line_with_literal(files, label);

@@ -46,9 +46,9 @@ StepChoice kernel_choice(const Side& side, const std::string& word) {
 }
 
 void require_run(const Side& side) {
-  if (side.lock != nullptr && !may_have_steps(side))
+  if (side.lock != nullptr && side.lock->steps.empty())
     throw Error(side.name + ": it holds no time step; write it from inputs that have a run, with --steps and --accept");
-  if (!may_have_steps(side))
+  if (side.lock == nullptr && !side.profile.has_recorded_run())
     throw Error(side.name + ": it is not a recorded run, so it has no time steps; record one with kstat run");
   if (side.profile.is_behind_tool()) {
     throw Error(side.name +
@@ -147,13 +147,6 @@ std::pair<StepChoice, StepChoice> same_step(const Side& before, const Side& afte
 }
 
 }  // namespace
-
-bool may_have_steps(const Side& side) {
-  const auto& runs = side.profile.runs;
-  return side.lock != nullptr
-             ? !side.lock->steps.empty()
-             : std::any_of(runs.begin(), runs.end(), [](const auto& entry) { return !entry.second.is_scan(); });
-}
 
 Step required_step(const Side& side, const std::string& region, const std::string& kernel) {
   require_run(side);

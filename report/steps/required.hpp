@@ -19,7 +19,4 @@ std::unique_ptr<StepChange> required_change(const Side& before, const Side& afte
 // Of the steps that a lock holds, or else of the one that kstat picks. Only those that both sides have.
 std::vector<std::unique_ptr<StepChange>> picked_changes(const Side& before, const Side& after);
 
-// Whether it has a run, or is a lock that holds a step.
-bool may_have_steps(const Side& side);
-
 }  // namespace kstat

@@ -13,8 +13,7 @@ namespace {
 
 std::string replaced(std::string text, const std::string& old_text, const std::string& new_text) {
   REQUIRE(contains(text, old_text));
-  for (std::size_t at = 0; (at = text.find(old_text, at)) != std::string::npos; at += new_text.size())
-    text.replace(at, old_text.size(), new_text);
+  replace_all(text, old_text, new_text);
   return text;
 }
 

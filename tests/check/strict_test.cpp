@@ -122,26 +122,11 @@ TEST_CASE_FIXTURE(Scratch, "a class in an anonymous namespace is not surely that
   CHECK(run(kstat({"check", "other.db", "--baseline", "old.db"})).status == 1);
 }
 
-// As a scan of an unhooked CUDA build lists it.
-Site launch_symbol(const std::string& type, Mechanism mechanism, std::optional<std::uint64_t> size = std::nullopt) {
-  Site site;
-  site.source = Source::symbol;
-  site.functor_type = type;
-  site.pattern = Pattern::for_each;
-  site.policy = Policy::range;
-  site.hint = Hint::none;
-  site.exec_space = "Cuda";
-  site.backend = Backend::cuda;
-  site.mechanism = mechanism;
-  site.closure_size = size;
-  return site;
-}
-
 TEST_CASE_FIXTURE(Scratch, "an unknown size counts by its bound in a check and a study, under any rules") {
   Sample()
-      .launch("", launch_symbol("Small", Mechanism::argument, 40), 1)
-      .launch("", launch_symbol("Large", Mechanism::constant), 1)
-      .launch("", launch_symbol("Larger", Mechanism::constant), 1)
+      .launch("", symbol_site("Small", Mechanism::argument, 40), 1)
+      .launch("", symbol_site("Large", Mechanism::constant), 1)
+      .launch("", symbol_site("Larger", Mechanism::constant), 1)
       .save("app.db");
   for (const Words& rules : {Words{},
                              {"--rules", "cuda"},

@@ -31,15 +31,8 @@ Layout pad_and_view(std::uint64_t view_size) {
 }
 
 Site launch_symbol(Mechanism mechanism, Hint hint = Hint::none) {
-  Site site;
-  site.source = Source::symbol;
-  site.functor_type = "Forces";
-  site.pattern = Pattern::for_each;
-  site.policy = Policy::range;
+  Site site = symbol_site("Forces", mechanism);
   site.hint = hint;
-  site.backend = Backend::cuda;
-  site.exec_space = "Cuda";
-  site.mechanism = mechanism;
   return site;
 }
 

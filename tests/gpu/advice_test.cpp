@@ -10,11 +10,6 @@
 namespace kstat::test {
 namespace {
 
-void replace_all(std::string& text, const std::string& old, const std::string& with) {
-  for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size())
-    text.replace(at, old.size(), with);
-}
-
 // Puts the advice's lines before the line that has `marker`, and its new names in the rest of the source.
 void paste(std::string& source, const std::string& marker, const std::string& change) {
   REQUIRE(contains(source, marker));

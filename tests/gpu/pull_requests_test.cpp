@@ -24,8 +24,7 @@ std::string edited_tank(const Edits& edits) {
   std::string source = read_file(source_path("tests/gpu/programs/tank.cpp"));
   for (const auto& [old_text, new_text] : edits) {
     REQUIRE_MESSAGE(contains(source, old_text), old_text);
-    for (std::size_t at = 0; (at = source.find(old_text, at)) != std::string::npos; at += new_text.size())
-      source.replace(at, old_text.size(), new_text);
+    replace_all(source, old_text, new_text);
   }
   return source;
 }

@@ -32,6 +32,7 @@ class Scratch {
 std::vector<std::string> files_in(const std::string& folder = ".");
 
 bool contains(std::string_view text, std::string_view part);
+void replace_all(std::string& text, const std::string& old, const std::string& with);
 std::vector<std::string> split(std::string_view text, char separator);
 // Without their line ends.
 std::vector<std::string> lines_of(std::string_view text);

@@ -25,6 +25,20 @@ Site host_site(std::uint64_t functor_size, const std::string& type) {
   return site;
 }
 
+Site symbol_site(const std::string& type, Mechanism mechanism, std::optional<std::uint64_t> size) {
+  Site site;
+  site.source = Source::symbol;
+  site.functor_type = type;
+  site.pattern = Pattern::for_each;
+  site.policy = Policy::range;
+  site.hint = Hint::none;
+  site.exec_space = "Cuda";
+  site.backend = Backend::cuda;
+  site.mechanism = mechanism;
+  site.closure_size = size;
+  return site;
+}
+
 Sample::Sample(Id run_id) {
   Run& first = profile.runs[run_id];
   first.ending = Ending::finalized;

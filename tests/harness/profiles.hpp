@@ -10,6 +10,9 @@ namespace kstat::test {
 // A trivially copyable functor in a RangePolicy parallel_for, from a Serial build of Kokkos 4.5.1.
 Site host_site(std::uint64_t functor_size, const std::string& type = "Functor");
 
+// A RangePolicy parallel_for, as a scan of an unhooked CUDA build lists it.
+Site symbol_site(const std::string& type, Mechanism mechanism, std::optional<std::uint64_t> size = std::nullopt);
+
 // A profile of one finished run of the program "app".
 class Sample {
  public:

@@ -3,19 +3,6 @@
 namespace kstat::test {
 namespace {
 
-Site symbol_site(const std::string& type, Mechanism mechanism) {
-  Site site;
-  site.source = Source::symbol;
-  site.functor_type = type;
-  site.pattern = Pattern::for_each;
-  site.policy = Policy::range;
-  site.hint = Hint::none;
-  site.exec_space = "Cuda";
-  site.backend = Backend::cuda;
-  site.mechanism = mechanism;
-  return site;
-}
-
 void add_scanned(Sample& sample, Id id, const Site& site, std::optional<std::int64_t> bytes_read) {
   sample.profile.sites[id] = site;
   sample.profile.kernels[id] = {id, std::nullopt, site.pattern, site.exec_space};

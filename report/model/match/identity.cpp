@@ -145,9 +145,9 @@ Identity identity_of(const KernelRow& row, std::string_view label) {
   if (written.functor.empty()) return identity;
 
   identity.has_linker_type = !site.linkage.functor_type.empty() || site.source != Source::record;
-  const bool has_two = !site.linkage.functor_type.empty();
-  const TypeName type = parse_type(has_two ? site.linkage.functor_type : written.functor);
-  const TypeName tag = parse_type(has_two ? site.linkage.work_tag : written.tag);
+  const WrittenTypes fullest = fullest_types(row, written);
+  const TypeName type = parse_type(fullest.functor);
+  const TypeName tag = parse_type(fullest.tag);
   const Authored authored = authored_functor(type);
   const std::string_view helper = authored.helper;
   const TypeName functor = without_qualifiers(*authored.functor);

@@ -31,11 +31,11 @@ OrderedKernel locked_kernel(const KernelRow& row) {
   if (row.site != nullptr) take_site(*row.site, kernel);
 
   const WrittenTypes written = written_types(row);
-  const bool has_two = row.site != nullptr && !row.site->linkage.functor_type.empty();
-  const TypeName type = parse_type(has_two ? row.site->linkage.functor_type : written.functor);
+  const WrittenTypes fullest = fullest_types(row, written);
+  const TypeName type = parse_type(fullest.functor);
   const Authored authored = authored_functor(type);
   kernel.functor = stable_name(without_qualifiers(*authored.functor));
-  kernel.tag = stable_name(parse_type(has_two ? row.site->linkage.work_tag : written.tag));
+  kernel.tag = stable_name(parse_type(fullest.tag));
   const std::vector<const Member*> members = authored_members(row, authored);
   if (!authored.functor->is_lambda()) {
     Hasher hasher;

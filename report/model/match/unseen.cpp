@@ -8,6 +8,16 @@
 namespace kstat {
 namespace {
 
+// Whether it has a scan, and so also the kernels that no run launched.
+bool is_scanned(const Side& side) {
+  if (side.lock != nullptr) {
+    const std::vector<LockedProgram>& all = side.lock->programs;
+    return std::any_of(all.begin(), all.end(), [](const LockedProgram& program) { return !program.is_run_alone; });
+  }
+  const auto& runs = side.profile.runs;
+  return std::any_of(runs.begin(), runs.end(), [](const auto& entry) { return entry.second.is_scan(); });
+}
+
 // Before format 3, a scan did not say that it had left any out.
 bool may_lack_foreign(const Side& side) {
   const auto& runs = side.profile.runs;
@@ -18,15 +28,6 @@ bool may_lack_foreign(const Side& side) {
 }
 
 }  // namespace
-
-bool is_scanned(const Side& side) {
-  if (side.lock != nullptr) {
-    const std::vector<LockedProgram>& all = side.lock->programs;
-    return std::any_of(all.begin(), all.end(), [](const LockedProgram& program) { return !program.is_run_alone; });
-  }
-  const auto& runs = side.profile.runs;
-  return std::any_of(runs.begin(), runs.end(), [](const auto& entry) { return entry.second.is_scan(); });
-}
 
 bool is_incomplete(const Side& side) {
   if (side.lock != nullptr) return side.lock->is_incomplete;

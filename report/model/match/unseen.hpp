@@ -7,9 +7,6 @@ namespace kstat {
 // As `diff`, for a verdict: a kernel that the baseline may have had, and could not have seen, is not a new one.
 std::vector<KernelChange> changes_since(const Side& baseline, const Side& now);
 
-// Whether it has a scan, and so also the kernels that no run launched.
-bool is_scanned(const Side& side);
-
 // Whether some of its runs or files are missing.
 bool is_incomplete(const Side& side);
 

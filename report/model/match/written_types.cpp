@@ -16,6 +16,11 @@ WrittenTypes written_types(const KernelRow& row) {
   return {readable(parts.front()), parts.size() > 1 ? readable(parts.back()) : ""};
 }
 
+WrittenTypes fullest_types(const KernelRow& row, const WrittenTypes& written) {
+  if (row.site == nullptr || row.site->linkage.functor_type.empty()) return written;
+  return {row.site->linkage.functor_type, row.site->linkage.work_tag};
+}
+
 // A helper's own captures are the same for all its callers, so only those of the functor inside it count.
 std::vector<const Member*> authored_members(const KernelRow& row, Authored authored) {
   if (row.layout == nullptr) return {};

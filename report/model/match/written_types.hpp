@@ -17,6 +17,9 @@ struct WrittenTypes {
 // As the compiler spelled them. Where the hook gave none, a label that Kokkos made up still names them.
 WrittenTypes written_types(const KernelRow& row);
 
+// As the linker spelled them, or else `written`, which is that row's.
+WrittenTypes fullest_types(const KernelRow& row, const WrittenTypes& written);
+
 // One helper holds a functor as const, and another does not.
 inline TypeName without_qualifiers(TypeName functor) {
   functor.qualifiers.clear();

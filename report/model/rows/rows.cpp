@@ -193,6 +193,11 @@ std::set<std::string> choose_architecture(std::vector<KernelRow>& rows, const Pr
   return all;
 }
 
+bool has_gpu_build(const std::vector<KernelRow>& rows) {
+  const auto is_for_gpu = [](const KernelRow& row) { return row.site != nullptr && row.site->backend > Backend::host; };
+  return std::any_of(rows.begin(), rows.end(), is_for_gpu);
+}
+
 bool has_static_info(const std::vector<KernelRow>& rows) {
   return std::any_of(rows.begin(), rows.end(), [](const KernelRow& row) { return row.site != nullptr; });
 }

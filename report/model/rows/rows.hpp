@@ -97,6 +97,9 @@ std::set<std::string> choose_architecture(std::vector<KernelRow>& rows, const Pr
 Totals totals_of(const std::vector<KernelRow>& rows);
 bool has_static_info(const std::vector<KernelRow>& rows);
 
+// Whether some row is of a CUDA, HIP or SYCL build.
+bool has_gpu_build(const std::vector<KernelRow>& rows);
+
 // Keeps the rows whose label, name, functor type or work tag holds `text`, in any letter case.
 void filter_rows(std::vector<KernelRow>& rows, std::string_view text);
 

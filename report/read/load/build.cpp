@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
 #include "classify/gpus.hpp"
 #include "model/match/target.hpp"
 #include "read/load/input_gaps.hpp"
@@ -24,10 +22,7 @@ Backend backend_of(const Loaded& target) {
 }  // namespace
 
 bool is_host_run(const Profile& profile) {
-  const auto is_run = [](const auto& run) { return !run.second.is_scan(); };
-  const auto is_for_gpu = [](const auto& site) { return site.second.backend > Backend::host; };
-  return profile.device_code.empty() && std::any_of(profile.runs.begin(), profile.runs.end(), is_run) &&
-         std::none_of(profile.sites.begin(), profile.sites.end(), is_for_gpu);
+  return profile.device_code.empty() && profile.has_recorded_run() && !profile.has_gpu_site();
 }
 
 Build::Build(Loaded input, RulesChoice rules, std::optional<Loaded> target)

@@ -277,8 +277,7 @@ std::set<std::string> source_files(const Profile& profile, bool hooked) {
 }
 
 std::set<std::string> files_that_may_hide_kernels(const Profile& profile, const std::vector<KernelRow>& rows) {
-  const auto is_for_gpu = [](const KernelRow& row) { return row.site != nullptr && row.site->backend > Backend::host; };
-  return std::any_of(rows.begin(), rows.end(), is_for_gpu) ? std::set<std::string>() : source_files(profile, false);
+  return has_gpu_build(rows) ? std::set<std::string>() : source_files(profile, false);
 }
 
 }  // namespace kstat
