@@ -1,7 +1,29 @@
-/* The record: what is known of one kernel at compile time. docs/record.md describes each field.
+/* The record: what is known of one kernel at compile time. This header is for tools that read records.
+ *
+ * The hook leaves one constant record in the binary for each site, which is one instantiation of a parallel_for,
+ * parallel_reduce or parallel_scan. A record has no pointers, and its unused bytes are zero. A reader of files finds it
+ * by its magic number, which survives stripping, LTO and --gc-sections.
  *
  * Records live on in users' binaries, so no field ever moves or changes its meaning. A later format takes its bytes
- * from `reserved` and announces them with a new bit in `filled`. */
+ * from `reserved` and announces them with a new bit in `filled`. Version 1 has the same layout as version 2.
+ *
+ * kstat's `site_id` is a hash of the record, with the names and members after it, and of its address in its module. So
+ * two lambdas that the compiler names alike are two sites, and a scan and a run of one build give the same IDs.
+ *
+ * At a launch:
+ *  1. The hook puts KSTAT_RECORD_FOLLOWS in the launch's ID.
+ *  2. Kokkos calls the tool's kokkosp_begin_parallel_*, if there is a tool.
+ *  3. If the ID has changed, a tool is listening. The hook then calls the first of these that it has found, with dlsym
+ *     at the first launch. `iterations` is all ones if it is not known.
+ *       void kstat_mark_functor(uint64_t id, const void* record, uint64_t iterations, const void* functor);
+ *       void kokkosp_mark_kernel_static_info(uint64_t id, const void* record);
+ *     Binaries from the first release call kstat_mark_record(id, record, iterations) in place of the former.
+ *  4. For an MDRangePolicy or a TeamPolicy, it then calls kstat_mark_shape(record, shape, digest), if the tool has
+ *     that. <kstat/detail/asked_shape.hpp> has the shape: the tile, or the team and its scratch. This digest is a hash
+ *     of those sizes, by which a tool can skip a repeated shape.
+ *
+ * In a host build the hook also calls kstat_note_transfer(event, label, bytes): at the first launch, and for each copy
+ * that only a GPU build would make. <kstat/detail/transfer_event.hpp> has the events. */
 #ifndef KSTAT_RECORD_H
 #define KSTAT_RECORD_H
 
@@ -41,7 +63,8 @@ enum {
   KSTAT_TRAIT_LAMBDA = 1 << 4
 };
 
-/* Bits of `flags`. */
+/* Bits of `flags`. From Kokkos 4.7, KOKKOS_ENABLE_IMPL_VIEW_LEGACY decides between the two for Views. Neither is set in
+ * version 1, or for a Kokkos that the hook does not know; an estimate then allows for both layouts. */
 enum {
   KSTAT_FLAG_UNKNOWN_KOKKOS = 1 << 0, /* built against a Kokkos that is newer than the hook */
   KSTAT_FLAG_NAME_CUT = 1 << 1,       /* a name is longer than a compiler can copy */
@@ -67,13 +90,13 @@ enum { KSTAT_MECHANISM_ARGUMENT = 1, KSTAT_MECHANISM_CONSTANT, KSTAT_MECHANISM_G
 enum { KSTAT_COMPILER_GCC = 1, KSTAT_COMPILER_CLANG, KSTAT_COMPILER_NVCC, KSTAT_COMPILER_NVHPC, KSTAT_COMPILER_INTEL };
 
 typedef struct kstat_record {
-  kstat_u64 functor_size; /* First, as in Kokkos PR #6844. */
+  kstat_u64 functor_size; /* Of the user's own type. First, as in Kokkos PR #6844. */
   kstat_u64 magic;
   kstat_u32 version;
   kstat_u32 filled;
-  kstat_u64 digest;    /* Tells this record from another that later lies at the same address. */
-  kstat_u64 name_hash; /* 64-bit FNV-1a of the functor's name. */
-  kstat_u64 closure_size;
+  kstat_u64 digest;       /* Tells this record from another that later lies at the same address. */
+  kstat_u64 name_hash;    /* 64-bit FNV-1a of the functor's name. */
+  kstat_u64 closure_size; /* Only in CUDA and HIP builds. */
   kstat_u32 functor_align;
   kstat_u32 traits;
   kstat_u32 flags;
@@ -86,16 +109,16 @@ typedef struct kstat_record {
   kstat_u32 tag_name_size;
   kstat_u8 pattern;
   kstat_u8 policy;
-  kstat_u8 rank;
+  kstat_u8 rank;       /* Of an MDRangePolicy. */
   kstat_u8 index_size; /* Zero where the policy leaves the index type to its execution space. */
   kstat_u8 hint;
   kstat_u8 backend; /* The build's GPU backend, whichever space this kernel runs in. */
   kstat_u8 mechanism;
   kstat_u8 compiler;
-  char exec_space[32];
+  char exec_space[32]; /* The execution space's name. */
   kstat_u32 member_count;
-  kstat_u32 member_types_size;
-  kstat_u8 untuned_mechanism; /* Kokkos's own choice, where a tuning header made another. */
+  kstat_u32 member_types_size; /* The length of all the members' types' names. */
+  kstat_u8 untuned_mechanism;  /* Kokkos's own choice, where a tuning header made another. */
   kstat_u8 reserved[55];
   /* The functor's name, then the work tag's, with no terminators. What does not fit lies straight after the record. */
   char names[KSTAT_RECORD_NAME_BYTES];
@@ -112,13 +135,15 @@ typedef struct kstat_member {
   kstat_u32 reserved;
 } kstat_member;
 
-/* An ELF note, of owner "kstat", that the hook leaves where it does not know the Kokkos version. It holds that version
- * as one uint32_t. */
+/* The types of the hook's ELF notes, whose owner is "kstat". Each file that is built against a Kokkos that the hook
+ * does not know leaves this one. It holds that version as one uint32_t. */
 #define KSTAT_NOTE_UNKNOWN_KOKKOS 1
-/* An empty note of the same owner, which every hooked file leaves under the local symbol `kstat_hooked_file`. */
+/* Each hooked file that can see Kokkos's configuration leaves this one. It is empty; its local symbol,
+ * `kstat_hooked_file`, tells which files had the hook. */
 #define KSTAT_NOTE_HOOKED_FILE 2
-/* A note of the same owner, which every file leaves that had a tuning header. It holds a kstat_tuning, and then that
- * header's rules as text, one to a line. */
+/* Each hooked file with a tuning header leaves this one. It holds a kstat_tuning, and then the header as lines of text:
+ * the arguments of each KSTAT_RULE, "for KERNEL" for each KSTAT_FOR after it, "threshold BYTES" and "only safe moves".
+ * A zero byte ends the text. */
 #define KSTAT_NOTE_TUNING 3
 typedef struct kstat_tuning {
   kstat_u32 kokkos_version;

@@ -1,4 +1,42 @@
-// The tables and the view of format 3. docs/data.md describes them.
+// The tables and the view of format 3. The tables may change with the format; the view `kernels` is the stable
+// interface, and docs/data.md lists its columns. schema.hpp says which field of profile/profile.hpp each column holds.
+// IDs are 64-bit hashes, stored as signed integers. Each table has one row for each:
+//
+// runs           Process or scanned binary, with its program, build ID, host, rank, start, Kokkos version, mode and
+//                fencing. `ending` is `finalized`, `exited`, `running` (a snapshot) or `scanned`. `first_format` is the
+//                format that it was first saved in, or NULL for format 1.
+// sites          Record (see kstat/record.h) or launch symbol, with its binary and what that binary's symbols say.
+// labels         Kernel, which is a site under one label.
+// regions        Path of nested regions, or profiling section, in a run.
+// counts         Combination of kernel, execution space instance, region and run, with its iterations. `instance` is
+//                the GPU's number times 131,072, plus the instance's.
+// notes          Counter of a run's unusual events; fact about its job, ranks and workers; file that could not be read;
+//                rule of its tuning header, or kernel that such a rule moves.
+// layouts        Functor whose members are known.
+// members        Member of such a functor. From format 3, also whether it is protected or hidden, and any host
+//                container behind a pointer.
+// events         Event in a timeline.
+// event_names    Name of a timeline event that is not a kernel.
+//
+// From format 2:
+// source_files   File that was compiled into a scanned binary, with whether it had the hook.
+// device_code    Site and architecture, with its registers, stack and shared memory. From format 3, also the size of
+//                its code, its launch bounds and whether it writes to its closure.
+// reads          Span of a closure that the device code loads, may read, indexes from, or uses as an address.
+// elements       Member of a class that is an array's element.
+// pointers       Word of a functor in a run, with the kind of memory that it pointed into.
+// operations     Fence, copy or allocation of one name in one region, with its count and bytes.
+// unevenness     Count that differs between the entries of an enclosing region: that of the first entry, and the fewest
+//                and the most in later ones. From format 3, `by_entry` lists those: `16x3 144` is three entries with 16
+//                and one with 144. A row with `bytes_in_later` is other threads' work while the region was open.
+//
+// From format 3:
+// shapes         Tile or team that was one of a kernel's largest in a run, with its scratch. A size that was left to
+//                Kokkos is NULL.
+// code_counts    Site and architecture whose instructions were decoded, with how many there are of each costly kind.
+// code_lines     Source line of that code, with the same counts. Code that no line of the user's called has no file.
+// code_shares    Copy of a site's code, with its bytes and the file that it was compiled in.
+// host_accesses  Function that indexes a device View in a binary's host code, with how sure it is to run on the host.
 #pragma once
 
 namespace kstat::schema {
