@@ -1,7 +1,8 @@
-/* Steers kstat from inside a program, in C or C++. See docs/control.md.
+/* Steers kstat from inside a program, in C or C++. See docs/run.md.
  *
  * There is nothing to link. Without libkstat.so in the process a call does nothing, and under -DKSTAT_DISABLE it is
- * empty. */
+ * empty. The calls work before Kokkos::initialize too, if KOKKOS_TOOLS_LIBS or --kokkos-tools-libs names the
+ * library. */
 #ifndef KSTAT_KSTAT_H
 #define KSTAT_KSTAT_H
 

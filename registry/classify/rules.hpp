@@ -1,4 +1,7 @@
-// How each generation of Kokkos picks a launch mechanism on each backend. docs/mechanisms.md gives the sources.
+// How each generation of Kokkos picks a launch mechanism on each backend. docs/mechanisms.md has the table.
+//
+// The rules come from Kokkos's Kokkos_Cuda_KernelLaunch.hpp, Kokkos_HIP_KernelLaunch.hpp and Kokkos_SYCL_Instance.hpp,
+// and hold for the source of 4.7.1 and 5.0.2 too. Of 5.1 only the two launch headers were compared, in LAMMPS's copy.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// kstat.toml, checked against the commands' options. docs/settings.md describes it.
+// kstat.toml, checked against the commands' options. docs/commands.md describes it.
 #pragma once
 
 #include <filesystem>

@@ -1,5 +1,8 @@
 // Nothing in a signal says whether it was sent to one process, or to a whole group or job. So an idle process stands
 // beside the command: what reaches it has reached the command too.
+//
+// That fails in two rare cases. A signal that is sent to kstat and the witness, but not to the command, is not passed
+// on. A command that has left the process group gets a signal twice, if that is sent to each process in turn.
 #pragma once
 
 #include <sys/types.h>

@@ -1,4 +1,7 @@
 // How one thread learns what the others have counted. They do nothing for it, and never wait for it.
+// At each push and pop it reads the others' running sums, and then the counters of those whose sum has changed. It adds
+// the increase to its open regions. Each region pays for those reads with its events and its time, so one that is
+// entered too often gives up, and the step around it does not.
 #pragma once
 
 #include <array>

@@ -180,7 +180,7 @@ class FileKeeper final : public Keeper {
                                  : reply_failed + std::string("it could not save; see its stderr");
   }
 
-  // The snapshot thread saves if there is one, since the caller may have too small a stack for SQLite.
+  // The snapshot thread saves if there is one, since the caller may lack the 32 kB of stack that a save needs.
   void save_within(std::chrono::milliseconds time) noexcept {
     const Visit visit;
     const std::lock_guard lock(stopping_);

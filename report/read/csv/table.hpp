@@ -1,6 +1,6 @@
 // The one reader of the CSV tables that people type: budgets, exceptions, rules, costs and functors' sizes.
 //
-// docs/commands.md says what it takes and what it refuses. An error in a row reads "FILE:LINE: cause".
+// docs/commands.md says what it takes. An error in a row reads "FILE:LINE: cause".
 #pragma once
 
 #include <memory>
