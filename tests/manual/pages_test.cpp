@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <filesystem>
+#include <sstream>
 
 #include "harness/files.hpp"
 #include "harness/manual.hpp"
@@ -35,6 +36,20 @@ TEST_CASE_FIXTURE(Scratch, "the commands of the README and the other pages print
   CHECK(checked >= 8);
 }
 
+int words_in(const std::string& page) {
+  std::istringstream text(read_file(source_path(page)));
+  int count = 0;
+  for (std::string word; text >> word;) ++count;
+  return count;
+}
+
+TEST_CASE("the README has at most 1,000 words, and the manual 22,000") {
+  int manual = 0;
+  for (const std::string& page : pages()) manual += page == "README.md" ? 0 : words_in(page);
+  CHECK(words_in("README.md") <= 1000);
+  CHECK(manual <= 22000);
+}
+
 std::string anchor_of(const std::string& heading) {
   std::string anchor;
   for (const char c : heading.substr(heading.find(' ') + 1)) {
@@ -45,7 +60,9 @@ std::string anchor_of(const std::string& heading) {
 }
 
 TEST_CASE("every link leads to a page and a heading, and the README links every page") {
-  for (const std::string& page : pages()) {
+  Words all = pages();
+  all.emplace_back("CHANGELOG.md");
+  for (const std::string& page : all) {
     const std::string text = read_file(source_path(page));
     CHECK_MESSAGE((page == "README.md" || contains(read_file(source_path("README.md")), "](" + page)), page);
     for (std::size_t at = 0; (at = text.find("](", at)) != std::string::npos; ++at) {
