@@ -1,19 +1,32 @@
 """The Spack recipe. It builds the checkout that it lies in; see docs/install.md."""
 
+import re
 from pathlib import Path
 
-from spack.package import CMakePackage, depends_on, variant, version
+from spack.package import depends_on, license, variant, version
+
+try:
+    from spack_repo.builtin.build_systems.cmake import CMakePackage
+except ImportError:  # Before Spack 1.0.
+    from spack.package import CMakePackage
+
+CHECKOUT = Path(__file__).resolve().parents[4]
+RELEASE = re.findall(r"project\(kstat VERSION (\S+)", (CHECKOUT / "CMakeLists.txt").read_text(encoding="utf-8"))[0]
 
 
 class Kstat(CMakePackage):
     """Functor sizes and launch mechanisms of Kokkos kernels."""
 
-    git = Path(__file__).resolve().parents[4].as_uri()
+    git = CHECKOUT.as_uri()
+
+    license("MIT")
 
     version("main", branch="main")
+    version(RELEASE)  # With no branch or tag, Spack takes the commit that is checked out.
 
     variant("libiberty", default=True, description="Demangle symbols of over 1,024 characters")
 
+    depends_on("cxx", type="build")
     depends_on("cmake@3.20:", type="build")
     depends_on("boost@1.74:", type="build")
     depends_on("capstone@4:")
@@ -26,7 +39,7 @@ class Kstat(CMakePackage):
     depends_on("nlohmann-json@3.8:", type="build")
     depends_on("sqlite@3.16:")
     depends_on("tomlplusplus@3.3:")
-    depends_on("zlib")
+    depends_on("zlib-api")
     depends_on("zstd")
 
     def cmake_args(self) -> "list[str]":
