@@ -21,4 +21,4 @@ dependencies:
   # For the bridges.
   - cuda-nvtx-dev
   - ittapi-static
-  - tracy-profiler-client
+  - tracy-profiler-client 0.13.*  # The version that the tests use.

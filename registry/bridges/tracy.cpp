@@ -10,6 +10,11 @@
 
 #include "bridges/bridge.hpp"
 
+// Without it, Tracy's macros are empty.
+#ifndef TRACY_ENABLE
+#error "The bridge needs a Tracy client that was built with TRACY_ENABLE"
+#endif
+
 // Null unless the client was built with TRACY_FIBERS.
 extern "C" {
 // NOLINTBEGIN(readability-*)
@@ -158,6 +163,13 @@ class Tracy final : public Bridge {
 }  // namespace kstat::bridges
 
 kstat::bridges::Bridge* kstat_make_bridge(kstat::bridges::Options* options) {
+#ifdef TRACY_MANUAL_LIFETIME
+  // Any other call would crash in the client.
+  if (TracyCIsStarted == 0) {
+    options->failure = "Tracy's client has TRACY_MANUAL_LIFETIME, and the program has not started it";
+    return nullptr;
+  }
+#endif
   static kstat::bridges::Tracy bridge(options->detail);
   return &bridge;
 }
