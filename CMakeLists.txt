@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
-project(kstat VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Functor sizes and launch mechanisms of Kokkos kernels")
+# The one place that has the version. The Spack recipe reads this line too.
+project(kstat VERSION 0.3.0 LANGUAGES CXX DESCRIPTION "Functor sizes and launch mechanisms of Kokkos kernels")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 option(KSTAT_BUILD_TOOLS "Build the command and the library; the hook alone needs no dependency" ${is_top_level})

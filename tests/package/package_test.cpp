@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -43,6 +44,40 @@ TEST_CASE_FIXTURE(Installed, "a moved prefix does the main job, on a Makefile an
           .out;
   CHECK(contains(out, path("prefix/lib/libkstat.so loads")));
   CHECK(contains(out, path("prefix/share/man/man1/kstat.1")));
+}
+
+// The first heading of the changelog, which is the newest release.
+std::string newest_release() {
+  return lines_of(must({"sed", "-n", "s/^## //p", source_path("CHANGELOG.md")}).out).at(0);
+}
+
+std::string own_version() { return split(lines_of(must(kstat({"--version"})).out).at(0), ' ').at(1); }
+
+TEST_CASE("the changelog's first heading is this version") { CHECK(newest_release() == own_version()); }
+
+TEST_CASE_FIXTURE(Installed, "the CMake package, kstat.pc, the module file and the .deb have the command's version") {
+  const std::string version = own_version();
+  CHECK(shell("PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --modversion kstat").out == version + '\n');
+  CHECK(files_in("prefix/share/modulefiles/kstat") == Words{version});
+  CHECK(contains(read_file(build_path("CPackConfig.cmake")), "set(CPACK_PACKAGE_VERSION \"" + version + "\")"));
+
+  write_file("CMakeLists.txt",
+             "cmake_minimum_required(VERSION 3.20)\nproject(app NONE)\nfind_package(kstat ${ASKED} REQUIRED)\n");
+  const auto finds = [&](const std::string& asked) {
+    fs::remove_all("build");
+    return run({"cmake", "-B", "build", "-DCMAKE_PREFIX_PATH=" + path("prefix"), "-DASKED=" + asked}).status == 0;
+  };
+  CHECK(finds(version + ";EXACT"));
+  CHECK(finds("0.1"));
+  CHECK_FALSE(finds(version + ".1"));
+}
+
+TEST_CASE("the Spack recipe has the command's version, and needs a C++ compiler") {
+  const Words directives = lines_of(must({"python3", source_path("tests/package/spack_directives.py"),
+                                          source_path("packaging/spack/packages/kstat/package.py")})
+                                        .out);
+  for (const std::string& directive : Words{"version " + own_version(), "version main", "depends_on cxx"})
+    CHECK_MESSAGE(std::count(directives.begin(), directives.end(), directive) == 1, directive);
 }
 
 TEST_CASE_FIXTURE(Installed, "pkg-config, an MPI wrapper and ccache all carry the hook") {
