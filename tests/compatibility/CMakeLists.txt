@@ -1,1 +1,3 @@
+add_subdirectory(gpu)
+
 kstat_add_tests(compatibility)

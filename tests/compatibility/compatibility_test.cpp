@@ -1,9 +1,10 @@
-// The folders here hold what users had with each release. Files are added beside them, and none is changed.
 #include <doctest/doctest.h>
 #include <kstat/record.h>
 
 #include <algorithm>
+#include <kstat/detail/asked_shape.hpp>
 
+#include "frozen.hpp"
 #include "harness/csv.hpp"
 #include "harness/files.hpp"
 #include "harness/profiles.hpp"
@@ -11,19 +12,6 @@
 
 namespace kstat::test {
 namespace {
-
-std::string kept(const std::string& name, int format = 1) {
-  return source_path("tests/compatibility/format-" + std::to_string(format) + '/' + name);
-}
-
-// Later releases may add columns.
-void check_holds(const std::vector<Row>& rows, const std::vector<Row>& old_rows) {
-  REQUIRE(rows.size() == old_rows.size());
-  REQUIRE_FALSE(rows.empty());
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    CHECK(std::includes(rows[i].begin(), rows[i].end(), old_rows[i].begin(), old_rows[i].end()));
-  }
-}
 
 TEST_CASE_FIXTURE(Scratch, "a database of the first release opens whole, and so does a merge of it") {
   must(kstat({"merge", kept("app.db"), "-o", "merged.db"}));
@@ -169,6 +157,19 @@ TEST_CASE("no field of the record has moved") {
   CHECK(offsets == std::vector<std::size_t>{0,  8,  16, 20, 24, 32, 40, 48, 52, 56, 60,  64,  68,  72,  76, 80,
                                             84, 88, 89, 90, 91, 92, 93, 94, 95, 96, 128, 132, 192, 512, 32});
   CHECK(KSTAT_RECORD_FOLLOWS == 0xFFFFFFFF9B4B53E7);
+}
+
+TEST_CASE("no field of a launch's shape has moved") {
+#define AT(field) offsetof(detail::AskedShape, field)
+  const std::vector<std::size_t> offsets{AT(tile),           AT(is_default_tile), AT(iterates_right),
+                                         AT(team_size),      AT(vector_length),   AT(team_scratch),
+                                         AT(thread_scratch), AT(names_space),     sizeof(detail::AskedShape)};
+#undef AT
+  CHECK(offsets == std::vector<std::size_t>{0, 48, 56, 64, 72, 80, 96, 112, 120});
+}
+
+TEST_CASE("the library has the name that programs were linked with") {
+  CHECK(contains(must({"readelf", "--dynamic", build_path("lib/libkstat.so")}).out, "soname: [libkstat.so]"));
 }
 
 // A symbol may be added to the list, and none taken out.
