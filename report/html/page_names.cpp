@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <unordered_map>
+
 #include "model/rows/templates.hpp"
 #include "profile/ids.hpp"
 #include "render/text_table.hpp"
@@ -13,31 +15,49 @@ namespace {
 
 Id key_of(const KernelRow& row, const std::string& name) { return Hasher().add(row.program).add(name).id(); }
 
-// Labels tell apart the kernels of one functor, so a label's instantiations are a group of their own.
-Template group_of(const KernelRow& row) {
-  Template group = template_of(row);
-  if (!row.has_own_label) return group;
-  const std::string label = row.kernel->label.value_or("");
-  return {Hasher().add(group.id).add(label).id(), label};
+struct NamedGroup {
+  std::size_t row = 0;  // The index of one of its rows.
+  std::uint64_t size = 0;
+  std::string functor;
+  std::string title;
+};
+
+// Each group whose title another of its program has too gets `ending(group, which of them, how many)`.
+template <class Ending>
+void extend_namesakes(const std::vector<KernelRow>& rows, const std::vector<NamedGroup*>& groups, Ending ending) {
+  IdMap<std::uint64_t> counts;
+  for (const NamedGroup* group : groups) ++counts[key_of(rows[group->row], group->title)];
+  IdMap<std::uint64_t> seen;
+  for (NamedGroup* group : groups) {
+    const Id key = key_of(rows[group->row], group->title);
+    if (counts.at(key) > 1) group->title += ending(*group, ++seen[key], counts.at(key));
+  }
 }
 
 void name_groups(const std::vector<KernelRow>& rows, std::size_t width, std::vector<PageName>& names) {
-  std::vector<Template> groups(rows.size());
-  in_parallel(rows.size(), [&](std::size_t i) { groups[i] = group_of(rows[i]); });
-  IdMap<std::uint64_t> sizes;
-  for (const Template& group : groups) ++sizes[group.id];
-  IdMap<std::string> titles;
-  IdMap<std::uint64_t> namesakes;
+  std::vector<Template> templates(rows.size());
+  in_parallel(rows.size(), [&](std::size_t i) { templates[i] = template_of(rows[i]); });
+  std::unordered_map<Id, NamedGroup> groups;
+  std::vector<NamedGroup*> of_row;
+  std::vector<NamedGroup*> titled;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (sizes.at(groups[i].id) < 2) continue;
-    std::string& title = titles[groups[i].id];
-    if (title.empty()) {
-      title = render::elided(groups[i].name.empty() ? rows[i].name : groups[i].name, width);
-      if (const std::uint64_t number = ++namesakes[key_of(rows[i], title)]; number > 1)
-        title += fmt::format(" ({})", number);
-    }
-    names[i].group = title;
+    // Labels tell apart the kernels of one functor, so a label's instantiations are a group of their own.
+    const std::string label = rows[i].has_own_label ? rows[i].kernel->label.value_or("") : "";
+    NamedGroup& group = *of_row.emplace_back(&groups[Hasher().add(templates[i].id).add(label).id()]);
+    if (++group.size != 2) continue;
+    group.row = i;
+    group.functor =
+        render::elided(templates[i].name.empty() ? rows[i].name : templates[i].name + templates[i].place, width);
+    group.title = label.empty() ? group.functor : render::elided(label, width);
+    titled.push_back(&group);
   }
+  extend_namesakes(rows, titled, [](const NamedGroup& group, std::uint64_t, std::uint64_t) {
+    return group.title == group.functor ? "" : " (" + group.functor + ')';
+  });
+  extend_namesakes(rows, titled, [](const NamedGroup&, std::uint64_t which, std::uint64_t count) {
+    return fmt::format(" ({} of {} with this name)", which, count);
+  });
+  for (std::size_t i = 0; i < rows.size(); ++i) names[i].group = of_row[i]->title;
 }
 
 }  // namespace

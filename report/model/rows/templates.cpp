@@ -1,5 +1,8 @@
 #include "model/rows/templates.hpp"
 
+#include <set>
+#include <utility>
+
 #include "model/rows/naming.hpp"
 #include "profile/ids.hpp"
 #include "support/parallel.hpp"
@@ -17,6 +20,26 @@ std::string bare_name(const TypeName& type) {
   for (const TypeName::Component& component : type.components)
     name += (name.empty() ? "" : "::") + template_component_name(component);
   return name;
+}
+
+// A parameter that is one of the template's `arguments` is spelled alike in all its instantiations.
+std::string written_parameter(TypeName parameter, const std::set<std::string>& arguments) {
+  const std::string qualifiers = std::exchange(parameter.qualifiers, {});
+  return (arguments.count(canonical(parameter)) != 0 ? "" : canonical(parameter, {.arguments = false})) + qualifiers;
+}
+
+// A lambda's number alone does not say which it is. Each overload of a function has its own numbers, so has each lambda
+// around it, and on the device so has each signature.
+void add_lambda_scopes(Hasher& hasher, const TypeName& lambda) {
+  std::set<std::string> arguments;
+  for (const TypeName::Component& component : lambda.components) {
+    for (TypeName argument : component.arguments) {
+      argument.qualifiers.clear();
+      arguments.insert(canonical(argument));
+    }
+    hasher.add(component.number);
+    for (const TypeName& parameter : component.parameters) hasher.add(written_parameter(parameter, arguments));
+  }
 }
 
 }  // namespace
@@ -40,11 +63,13 @@ Template template_of(const KernelRow& row) {
     hasher.add(row.layout->file).add(*row.layout->line);
     place = '@' + short_source(row);
   } else if (!lambda.file.empty()) {
-    hasher.add(lambda.file).add(lambda.line);
+    hasher.add(lambda.file).add(lambda.line).add(lambda.column);
     place = '@' + lambda.file + ':' + std::to_string(lambda.line);
+  } else if (lambda.shows_number) {
+    add_lambda_scopes(hasher, functor);
+    place = '#' + std::to_string(lambda.number);
   } else {
-    hasher.add(lambda.shows_number ? lambda.number : *row.kernel->site);
-    if (lambda.shows_number) place = '#' + std::to_string(lambda.number);
+    hasher.add(*row.kernel->site);
   }
   return {hasher.id(), name, place};
 }
