@@ -32,6 +32,7 @@ std::string code_sentence(const KernelRow& row) {
 }
 
 std::string why_uncounted(const KernelRow& row) {
+  if (row.code == nullptr && row.has_partner.has_value()) return "no device code was found for it in the target";
   if (row.code == nullptr)
     return "the input has no device code for it. Give a CUDA or HIP build, or name one with --target";
   const std::string why = why_unread(*row.code);

@@ -7,6 +7,7 @@
 #include "lint/host_views.hpp"
 #include "lint/refusals.hpp"
 #include "lint/rules.hpp"
+#include "lint/target_remedies.hpp"
 #include "model/gaps/kinds.hpp"
 #include "model/names/arrays.hpp"
 #include "model/rows/glob.hpp"
@@ -166,7 +167,9 @@ LintResult lint(const Profile& profile, const std::vector<KernelRow>& rows, cons
   Linter linter(profile, options);
   for (const KernelRow& row : rows) linter.add(row);
   linter.add_host_code(profile);
-  return std::move(linter).result();
+  LintResult result = std::move(linter).result();
+  if (!rows.empty() && rows.front().has_partner.has_value()) result.gaps = with_target_remedies(result.gaps);
+  return result;
 }
 
 }  // namespace kstat

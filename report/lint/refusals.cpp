@@ -125,8 +125,11 @@ std::optional<Fault> refused_launch(const KernelRow& row, Gaps& gaps) {
   if (!found->refusal.is_sure)
     return Fault{false, text + " Kokkos may still find a way, by a choice that kstat cannot see."};
   if (site.backend > Backend::host) return Fault{true, text};
-  if (found->shape.names_space != 0)
-    return Fault{false, text + " Its policy names an execution space, and only --target shows if that is a GPU's."};
+  if (found->shape.names_space != 0) {
+    const std::string source = row.has_partner.has_value() ? "a match in the target" : "--target";
+    return Fault{false,
+                 text + " Its policy names an execution space, and only " + source + " shows if that is a GPU's."};
+  }
   return Fault{has_gpu, text};
 }
 
