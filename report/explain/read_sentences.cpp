@@ -47,6 +47,13 @@ std::string bytes_sentence(const Usage& usage, std::uint64_t size, const char* w
                      counted(size, "byte"));
 }
 
+// Tables and plots count the reads of the whole closure, so a reader meets both figures.
+std::string closure_clause(const KernelRow& row, std::uint64_t functor_size) {
+  const std::uint64_t size = row.site->closure_size.value_or(0);
+  return fmt::format(" With the {} that Kokkos adds, it reads at most {} of the closure's {}.",
+                     grouped(size - functor_size), grouped(read_bytes(row)), grouped(size));
+}
+
 // `params.cells[2].size` gives `params_cells_2_size`. A member of `*this` keeps its name, and so hides the member.
 std::vector<std::string> new_names(const Rewrite& rewrite) {
   std::vector<std::string> names;
@@ -102,6 +109,7 @@ std::vector<std::string> reads_sentences(const KernelRow& row) {
   const std::optional<Part> functor = parts_of(row);
   if (functor && !functor->parts.empty()) {
     lines.push_back(bytes_sentence(*usage, functor->size, is_foreign(row) ? "arguments'" : "functor's"));
+    if (!is_foreign(row) && site.closure_size > functor->size) lines.back() += closure_clause(row, functor->size);
     const std::vector<Piece> pieces = pieces_read(*functor, *usage);
     if (const std::string paths = some_paths(pieces, true); !paths.empty()) lines.push_back("Read: " + paths + '.');
     if (const std::string paths = some_paths(pieces, false); !paths.empty())
