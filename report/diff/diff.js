@@ -18,6 +18,15 @@ function bothColumn(column, none = "?") {
   return { title: column.title, kind: `${column.kind} both`, value, show: (row) => ofGroup([row]), ofGroup };
 }
 
+// A large bar has its size in its label too, which a row has in a column.
+function labelledBars({ before, after }, scale, large = false) {
+  const labelled = (side, kernel) => {
+    const bar = kernel && byteBar(kernel, scale, large);
+    return bar && [element("span", { class: "muted" }, large ? `${side}: ${bytesText(kernel)}` : side), bar];
+  };
+  return element("div", { class: "sides small" }, labelled("old", before), labelled("new", after));
+}
+
 function changeDetails({ before, after, sides, members }) {
   if (sides.some(({ details }) => !details)) return leftOutNote();
   const scale = barScale(sides);
@@ -34,18 +43,15 @@ function changeDetails({ before, after, sides, members }) {
   return [
     members && element("p", {}, members),
     after && adviceList(after),
-    element(
-      "div",
-      {},
-      sides.map((kernel) => byteBar(kernel, scale, true)),
-    ),
+    labelledBars({ before, after }, scale, true),
     barLegend(sides, scale),
     element("div", { class: "pair" }, side("Old", before), side("New", after)),
   ];
 }
 
 const changeText = ({ change, guessed }) => change + (guessed ? "?" : "");
-const sideField = ({ title, texts }, side) => ({
+const sideField = ({ title, texts, isKeyword }, side) => ({
+  isKeyword,
   title: side === "before" ? `old ${title}` : title,
   texts: (row) => (row[side] ? texts(row[side]) : []),
 });
@@ -53,15 +59,19 @@ const sideField = ({ title, texts }, side) => ({
 showBrowser({
   rows: changes,
   kernelsOf: ({ sides }) => sides,
+  barsOf: labelledBars,
   seriesOf: (rows) => [
     { name: "old", colour: "unknown", kernels: sideOf(rows, "before") },
     { name: "new", colour: "view", kernels: sideOf(rows, "after") },
   ],
   isDiff: true,
   fields: [
-    sideField(kernelFields[0], "kernel"),
-    { title: "change", texts: ({ phrase, guessed }) => [phrase, guessed ? "doubtful match" : null] },
-    ...kernelFields.slice(1).map((field) => sideField(field, "kernel")),
+    keywordField("change", ({ change, phrase, guessed }) => [
+      phrase,
+      change === "unchanged" ? null : `changed (${phrase})`,
+      guessed ? "doubtful match" : null,
+    ]),
+    ...kernelFields.map((field) => sideField(field, "kernel")),
     ...kernelFields.map((field) => sideField(field, "before")),
   ],
   totals: (rows) =>

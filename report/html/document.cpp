@@ -9,9 +9,9 @@ namespace kstat::html {
 namespace {
 
 // In the order in which they build on each other.
-constexpr std::array shared_scripts{"dom.js",    "theme.js",   "controls.js", "glossary.js", "table.js",
-                                    "search.js", "browser.js", "kernel.js",   "bars.js",     "details.js",
-                                    "axes.js",   "charts.js",  "plots.js",    "columns.js"};
+constexpr std::array shared_scripts{"breaks.js", "dom.js",     "theme.js",    "controls.js", "glossary.js", "table.js",
+                                    "search.js", "browser.js", "kernel.js",   "bars.js",     "details.js",  "axes.js",
+                                    "charts.js", "brush.js",   "captions.js", "plots.js",    "columns.js"};
 
 // The policy has the browser refuse any request.
 constexpr const char* head = R"(<!DOCTYPE html>
@@ -119,7 +119,8 @@ void write_document(std::ostream& out, const Document& document) {
   out << head << "<title>kstat " << document.command << ": " << escaped(document.headings.at(0)) << "</title>\n"
       << "<style>\n"
       << asset("colours.css") << asset("layout.css") << asset("tables.css") << "</style>\n</head>\n<body"
-      << (document.folds_kokkos ? " data-folds-kokkos" : "") << ">\n";
+      << (document.folds_kokkos ? " data-folds-kokkos" : "") << (document.has_errors ? " data-has-errors" : "")
+      << ">\n";
   write_words(out, document);
   write_data(out, document.tables);
   out << "<script>\n" << asset("chart-library") << "\n</script>\n<script type=\"module\">\n";

@@ -26,6 +26,7 @@ struct Document {
   std::vector<PageSection> sections = {};
   std::vector<const PackedTable*> tables = {};
   bool folds_kokkos = true;  // Kokkos's own kernels start as one line, which can be opened.
+  bool has_errors = false;   // The verdict names a failure, which nothing may push down the page.
 };
 
 // What the command says in a terminal too. The page's table is not used.

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 
+#include "explain/advice_sentences.hpp"
+#include "explain/code_findings.hpp"
 #include "model/columns/kernel_columns.hpp"
 #include "model/findings/code_lines.hpp"
 #include "model/findings/slow_code.hpp"
@@ -42,6 +44,13 @@ std::string stack_reason(const KernelRow& /*row*/, const DeviceCode& code) {
   return fmt::format("has {} of stack on {}", counted(code.stack_bytes.value_or(0), "byte"), code.arch);
 }
 
+std::string stack_remedy(const KernelRow& row, const DeviceCode& code) {
+  for (const Finding& finding : code_findings(row, code)) {
+    if (finding.rule == "spills" || finding.rule == "stack") return std::string(finding.remedy);
+  }
+  return {};
+}
+
 SourceLine busiest_stack_line(const KernelRow& /*row*/, const DeviceCode& code) {
   return source_of(line_with_most_stack(code));
 }
@@ -58,6 +67,10 @@ std::string slow_reason(const KernelRow& row, const DeviceCode& code) {
   return fmt::format("has slow code on {}: {}", code.arch, fmt::join(messages, "; "));
 }
 
+std::string slow_remedy(const KernelRow& row, const DeviceCode& code) {
+  return std::string(slow_code(row, code).at(0).remedy);
+}
+
 SourceLine first_slow_line(const KernelRow& row, const DeviceCode& code) { return slow_code(row, code).at(0).source; }
 
 // Without the hook there are no thresholds, and so no headroom. A hint asks for the mechanism whatever the size.
@@ -71,30 +84,44 @@ std::uint64_t closure_amount(const KernelRow& row, const DeviceCode& /*code*/) {
 std::string closure_reason(const KernelRow& row, const DeviceCode& /*code*/) {
   if (must_shrink(row)) return shrinking_reason(row);
   const std::string size = closure_text(row.placement);
-  return fmt::format("launches through {} memory{}", word(row.placement.mechanism),
-                     size.empty() ? "" : ", with a closure of " + size + " bytes");
+  const std::optional<std::uint64_t> read = read_bytes(row);
+  const bool reads_less = read && read < (row.site->closure_size ? row.site->closure_size : row.site->closure_min);
+  return fmt::format("launches through {} memory{}{}", word(row.placement.mechanism),
+                     size.empty() ? "" : ", with a closure of " + size + " bytes",
+                     reads_less ? ", of which it reads at most " + render::grouped(read) : "");
+}
+
+std::string closure_remedy(const KernelRow& row, const DeviceCode& /*code*/) {
+  const std::vector<Advice> advice = row.layout != nullptr ? advise(row) : std::vector<Advice>();
+  if (!advice.empty() && advice.front().result) return advice_action(row, advice.front());
+  return row.layout != nullptr ? "Make the functor smaller, starting with its largest members."
+                               : "Give it a functor with only the members that it reads. A build with $(kstat flags "
+                                 "--debug) shows which those are.";
 }
 
 constexpr std::array<Cause, 4> causes{{
     {.is_in_code = true,
      .amount = spilled_amount,
      .reason = spills_reason,
+     .remedy = stack_remedy,
      .source = busiest_stack_line,
      .of_one = "spills registers",
      .of_many = "spill registers"},
     {.is_in_code = true,
      .amount = stack_amount,
      .reason = stack_reason,
+     .remedy = stack_remedy,
      .source = busiest_stack_line,
      .of_one = "has a large stack",
      .of_many = "have a large stack"},
     {.is_in_code = true,
      .amount = slow_amount,
      .reason = slow_reason,
+     .remedy = slow_remedy,
      .source = first_slow_line,
      .of_one = "has slow code",
      .of_many = "have slow code"},
-    {.is_in_code = false, .amount = closure_amount, .reason = closure_reason},
+    {.is_in_code = false, .amount = closure_amount, .reason = closure_reason, .remedy = closure_remedy},
 }};
 
 Concern worst_of(const KernelRow& row, const Cause& cause) {
@@ -145,8 +172,8 @@ std::string shrinking_reason(const KernelRow& row) {
                   counted(0 - static_cast<std::uint64_t>(row.placement.headroom.value_or(0)), "byte"), word(best));
   const std::optional<std::uint64_t> read = read_bytes(row);
   if (read && read < row.site->closure_size) {
-    text +=
-        fmt::format(", and reads at most {} of its {}", render::grouped(read), render::grouped(row.site->closure_size));
+    text += fmt::format(", and reads at most {} of its closure's {}", render::grouped(read),
+                        render::grouped(row.site->closure_size));
   }
   return text;
 }

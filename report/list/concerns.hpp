@@ -11,6 +11,7 @@ struct Cause {
   // How much of it there is, or zero.
   std::uint64_t (*amount)(const KernelRow&, const DeviceCode&);
   std::string (*reason)(const KernelRow&, const DeviceCode&);  // A sentence without its subject or full stop.
+  std::string (*remedy)(const KernelRow&, const DeviceCode&);  // What to try first, in whole sentences.
   SourceLine (*source)(const KernelRow&, const DeviceCode&) = nullptr;
   // For a verdict's count of kernels, where the cause is in the code.
   const char* of_one = nullptr;

@@ -6,6 +6,7 @@
 #include "html/step_section.hpp"
 #include "lint/sentences.hpp"
 #include "list/tables.hpp"
+#include "list/work_tables.hpp"
 #include "model/gaps/kinds.hpp"
 #include "model/rows/foreign.hpp"
 
@@ -17,14 +18,18 @@ bool has_regions(const Profile& profile) {
 }
 
 void write_report_html(std::ostream& out, html::Document document, const Side& side,
-                       const std::vector<KernelRow>& shown, LintResult found) {
+                       const std::vector<KernelRow>& shown, LintResult found, const WorkList& work) {
   constexpr std::size_t most_findings = 20;
   found.gaps.remove(gap::unused_exception);  // It may be for a kernel that the filter left out.
+  const WorkTables work_tables(work, shown);
   html::KernelTables kernels;
-  const std::uint64_t missing = kernels.add_all(shown);
-  kernels.add_details(found.findings);
+  const std::uint64_t missing = kernels.add_all(shown, work_tables.bytes());
+  kernels.add_details(found.findings, work_tables.bytes());
   document.left_out = kernels.left_out(missing);
   document.tables = kernels.tables();
+  document.tables.insert(document.tables.end(), {&work_tables.lines, &work_tables.kernels});
+  document.next_step = work_lines(work);  // For a browser that runs no script.
+  document.has_errors = found.count(Severity::error) != 0;
   // What else lint says is about captures, which a kernel outside Kokkos does not have.
   if (!found.findings.empty() || (!shown.empty() && !are_all_foreign(shown))) {
     Page page = lint_page(side, found, most_findings);

@@ -140,12 +140,14 @@ class KernelList {
 
   struct Report {
     Page page;
-    std::vector<std::string> work;
+    WorkList work;
   };
 
   Report report_of(render::TextTable table, const LintResult& found) const {
     const std::vector<Concern> concerns = concerns_of(rows_);
-    const Priorities priorities = priorities_of(concerns, code_copies(profile_, rows_));
+    const std::vector<CodeCopy> copies = code_copies(profile_, rows_);
+    Priorities priorities = priorities_of(concerns, copies);
+    if (how_.format == "html") add_runners_up(priorities, concerns, copies);
     Page page{headings(), report_verdict(profile_, rows_, found, concerns, priorities, gaps_), std::move(table),
               cost_lines(rows_, times_)};
     if (rows_.empty() && by_ != Grouping::region) page.table = render::TextTable({{"KERNEL"}});
@@ -155,14 +157,14 @@ class KernelList {
     append(page.notices, notices(profile_, rows_));
     if (by_ != Grouping::kernel) return {std::move(page), {}};
     NextCommands next(inputs_, how_, keeps_all_rows() ? side_.rows : rows_);
-    return {std::move(page), work_list(priorities, are_all_foreign(rows_), next)};
+    return {std::move(page), work_list(priorities, rows_, next)};
   }
 
   void write_html() {
     LintResult found = findings();
     const auto [page, work] = report_of(render::TextTable({{"KERNEL"}}), found);
-    write_report_html(destination_.page_stream(), html::document_of("report", page, work, how_.folds_kokkos()), side_,
-                      rows_, std::move(found));
+    write_report_html(destination_.page_stream(), html::document_of("report", page, {}, how_.folds_kokkos()), side_,
+                      rows_, std::move(found), work);
   }
 
   // The work comes between the verdict and the table, and does not take the verdict's colour.
@@ -171,7 +173,7 @@ class KernelList {
     std::ostream& out = destination_.stream();
     const render::Terminal& terminal = destination_.terminal();
     kstat::write_text(out, {page.headings, page.verdict, render::TextTable({{"KERNEL"}})}, terminal);
-    if (!work.empty()) write_lines(out << '\n', work, terminal);
+    if (!work.items.empty()) write_lines(out << '\n', work_lines(work), terminal);
     if (!page.table.empty()) page.table.write(out << '\n', terminal);
     if (!page.notices.empty()) write_lines(out << '\n', page.notices, terminal);
   }

@@ -85,7 +85,9 @@ Candidates shortlist(const Candidates& tier) {
   return kept;
 }
 
-void add_pieces(const Candidates& tier, const std::vector<Concern>& concerns, std::vector<SourcePiece>& pieces) {
+// Until there are `count`. A template in `pieces` is not added again. A piece gets its worst kernel's `concerns`.
+void add_pieces(const Candidates& tier, const std::vector<Concern>& concerns, std::size_t count,
+                std::vector<SourcePiece>& pieces) {
   std::vector<const KernelRow*> rows;
   rows.reserve(tier.size());
   for (const Concern* concern : tier) rows.push_back(concern->row);
@@ -93,13 +95,13 @@ void add_pieces(const Candidates& tier, const std::vector<Concern>& concerns, st
   std::vector<Id> keys;
   keys.reserve(tier.size());
   for (const Template& written : templates) keys.push_back(written.id);
-  for (const Tally& tally : leading_tallies(tier, keys, most_pieces)) {
-    if (pieces.size() == most_pieces || is_listed(pieces, tally.key)) continue;
+  for (const Tally& tally : leading_tallies(tier, keys, count)) {
+    if (pieces.size() == count || is_listed(pieces, tally.key)) continue;
     const KernelRow* const worst = tally.worst->row;
-    SourcePiece& piece = pieces.emplace_back(SourcePiece{tally.key, worst->name, 0, tally.totals.total_ns, {}});
+    SourcePiece& piece = pieces.emplace_back(SourcePiece{tally.key, worst->name, {worst}, tally.totals.total_ns, {}});
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (keys[i] != tally.key) continue;
-      ++piece.kernels;
+      if (keys[i] != tally.key || rows[i] == worst) continue;
+      piece.rows.push_back(rows[i]);
       const Template& written = templates[i];
       if (rows[i]->name != worst->name && !written.name.empty()) piece.name = written.name + written.place;
     }
@@ -108,14 +110,19 @@ void add_pieces(const Candidates& tier, const std::vector<Concern>& concerns, st
   }
 }
 
-void add_large_templates(const std::vector<CodeCopy>& copies, Priorities& found) {
+// At most `count`, and none that is a piece already.
+std::vector<CodeGroup> large_templates(const std::vector<CodeCopy>& copies, const Priorities& found,
+                                       std::size_t count) {
+  std::vector<CodeGroup> groups;
+  if (!found.code_bytes || count == 0) return groups;
   for (CodeGroup& group : code_groups(copies, Grouping::code_template)) {
-    if (found.pieces.size() + found.large_templates.size() == most_pieces) break;
+    if (groups.size() == count) break;
     const bool can_shrink = group.sites.size() > 1 || group.repeated_bytes != 0;
-    if (can_shrink && is_large_part(group.bytes, found.code_bytes.value_or(0)) && !group.first->is_kokkos_own() &&
+    if (can_shrink && is_large_part(group.bytes, *found.code_bytes) && !group.first->is_kokkos_own() &&
         !is_listed(found.pieces, group.template_id))
-      found.large_templates.push_back(std::move(group));
+      groups.push_back(std::move(group));
   }
+  return groups;
 }
 
 }  // namespace
@@ -123,11 +130,27 @@ void add_large_templates(const std::vector<CodeCopy>& copies, Priorities& found)
 Priorities priorities_of(const std::vector<Concern>& concerns, const std::vector<CodeCopy>& copies) {
   Priorities found;
   for (const Candidates& tier : tiers_of(concerns)) {
-    if (found.pieces.size() < most_pieces) add_pieces(shortlist(tier), concerns, found.pieces);
+    if (found.pieces.size() < most_pieces) add_pieces(shortlist(tier), concerns, most_pieces, found.pieces);
   }
   if (const std::optional<std::uint64_t> bytes = bytes_of(copies); bytes >= large_code) found.code_bytes = bytes;
-  if (found.code_bytes && found.pieces.size() < most_pieces) add_large_templates(copies, found);
+  found.large_templates = large_templates(copies, found, most_pieces - found.pieces.size());
   return found;
+}
+
+void add_runners_up(Priorities& found, const std::vector<Concern>& concerns, const std::vector<CodeCopy>& copies) {
+  std::map<const Cause*, std::vector<Concern>> by_cause;
+  for (const Concern& concern : concerns) {
+    if (concern.is_the_users()) by_cause[concern.cause].push_back(concern);
+  }
+  for (const SourcePiece& piece : found.pieces) by_cause.erase(piece.concerns.front().cause);
+  for (const auto& [cause, some] : by_cause) {
+    Candidates tier;
+    for (const Concern& concern : some) tier.push_back(&concern);
+    std::vector<SourcePiece> pieces = found.pieces;
+    add_pieces(shortlist(tier), some, pieces.size() + 1, pieces);
+    if (pieces.size() > found.pieces.size()) found.runners_up.pieces.push_back(std::move(pieces.back()));
+  }
+  if (found.large_templates.empty()) found.runners_up.large_templates = large_templates(copies, found, 1);
 }
 
 }  // namespace kstat

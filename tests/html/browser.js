@@ -53,3 +53,33 @@ function plotLabels() {
   }
   return labels;
 }
+
+// Presses the mouse at one place of a plot and lets go at another. Both are in the axes' units.
+function drag({ canvas, scales }, from, to) {
+  const send = (type, [x, y]) => {
+    const { left, top } = canvas.getBoundingClientRect();
+    const place = { clientX: left + scales.x.getPixelForValue(x), clientY: top + scales.y.getPixelForValue(y) };
+    canvas.dispatchEvent(new PointerEvent(type, { ...place, bubbles: true }));
+  };
+  send("pointerdown", from);
+  send("pointermove", to);
+  send("pointerup", to);
+  send("click", to);
+}
+
+// The words, numbers and options that lie on two lines. A capital starts a new word of a C++ name.
+function brokenWords() {
+  const broken = [];
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  const range = new Range();
+  for (let node; (node = walker.nextNode()); ) {
+    if (node.parentElement.matches("script, noscript")) continue;
+    for (const { 0: word, index } of node.data.matchAll(/--[a-z-]+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d[\d,]*\d/g)) {
+      range.setStart(node, index);
+      range.setEnd(node, index + word.length);
+      const tops = [...range.getClientRects()].filter(({ width }) => width > 0).map(({ top }) => top);
+      if (new Set(tops).size > 1) broken.push(word);
+    }
+  }
+  return broken;
+}

@@ -41,7 +41,7 @@ TEST_CASE_FIXTURE(Scratch, "a diff's page shows kernels that are new, gone, grow
     say(all("th").filter((heading) => !heading.title).length);)") ==
         Words{"grown|argument → constant||8 → 16|32 → 64|100% → 50%", "new|global||39,908|32|100%", "gone|argument||||",
               "mechanism|constant → argument|not tuned → constant|0 → ?|128 → ?|25% → ?", "2 Old,New,Old,New,New,Old",
-              "4 8", "Drawn: 3 of 3 old and 5 of 6 new kernels. Not drawn: 1 (it runs on the host).", "0"});
+              "4 8", "Drawn: 3 of 3 old and 5 of 6 new kernels. Not drawn: 1 kernel (launched on the host).", "0"});
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ TEST_CASE_FIXTURE(Scratch, "on a scan like that of LAMMPS, names tell kernels ap
     search("pair7<"); await pause(); say(names().length, drawnIn(charts("sizes")[0]), drawnIn(charts("reads")[0]));)";
   const std::string reads =
       "230 Drawn: 230 of 270 kernels, 80 of them as a ring on a line over the sizes that they may have. Not drawn: 40 "
+      "kernels "
       "(no device code was seen; it comes from a GPU build).";
   for (const char* command : {"report", "study"}) {
     CHECK(in_browser(page_of({command, "md.db"}), script) ==

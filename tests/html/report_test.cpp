@@ -20,18 +20,19 @@ TEST_CASE_FIXTURE(Scratch, "a report opens with the terminal's verdict and next 
     }
     toggle("forced"); say(one(".words p").textContent);
     search("tuned"); say(names());
-    texts("#answer p").forEach((line) => say(line));)");
-  REQUIRE(said.size() == 16);
+    texts("#answer p, #work .reason, #work .command").forEach((line) => say(line));
+    say(one("#work p").textContent);)");
+  REQUIRE(said.size() == 14);
   CHECK(Words(said.begin(), said.begin() + 4) == Words{"constant||-121|632|16|64|50%",
                                                        "global||-39,521|40,032|39,908|32|100%", "host||||||",
                                                        "argument|constant||1,032|||"});
   CHECK(contains(said[4], "tuning header"));
   CHECK(said[5] == "forced");
   const std::string terminal = must(kstat({"report", "app.db"})).out;
-  for (std::size_t i = 6; i < said.size(); ++i) CHECK(contains(terminal, said[i] + '\n'));
-  CHECK(contains(said[8], "Not checked: "));
-  CHECK(said[9] == "Work on these first, ranked by measured time:");
-  CHECK(said[12] == "Next: kstat explain app.db flux");
+  for (std::size_t i = 6; i + 1 < said.size(); ++i) CHECK(contains(terminal, said[i] + '\n'));
+  CHECK(said[7] == "Next: kstat explain app.db flux");
+  CHECK(contains(said[12], "Not checked: "));
+  CHECK(said[13] == "Work on these first, ranked by measured time.");
 }
 
 TEST_CASE_FIXTURE(Scratch, "a page of kernels outside Kokkos has their columns, and no word of mechanisms") {
@@ -55,7 +56,7 @@ TEST_CASE_FIXTURE(Scratch, "a borderline kernel is marked, and a plot with nothi
     search("nothing"); await pause(); say(accounts("sizes"));)") ==
         Words{"argument?", "2 kernels · 2 launches · 2.00 µs · 1 argument?, 1 unknown",
               "0 Nothing to draw for 2 kernels: no device code was seen; it comes from a GPU build.",
-              "Drawn: 1 of 2 kernels. Not drawn: 1 (the closure's size is not known).", "near", "bare",
+              "Drawn: 1 of 2 kernels. Not drawn: 1 kernel (the closure's size is not known).", "near", "bare",
               "No kernel matches the search."});
 }
 
@@ -129,10 +130,12 @@ TEST_CASE_FIXTURE(Scratch, "a long list of members says how many it has folded")
 TEST_CASE_FIXTURE(Scratch, "a search gives totals, finds members, and says why a row matched") {
   CHECK(in_browser(gpu_page(), R"(
     search("GAMMA"); say(names(), "/", texts(".why"), "/", totals());
-    search("flux"); say(texts(".why").length);
+    search("flux"); say(texts(".why"));
     search("argument t"); say(totals());)") ==
-        Words{"flux / Matches member: params.gamma / 1 of 6 kernels · 50 launches (50%) · 50.0 µs (50%) · 1 constant",
-              "0", "3 of 6 kernels · 30 launches (30%) · 30.0 µs (30%) · 3 argument"});
+        Words{"flux / Matches member: params.gamma / 1 of 6 kernels · "
+              "50 launches (50% of all) · 50.0 µs (50% of all) "
+              "· 1 constant",
+              "Matches name", "3 of 6 kernels · 30 launches (30% of all) · 30.0 µs (30% of all) · 3 argument"});
 }
 
 TEST_CASE_FIXTURE(Scratch, "the bars of a column share a scale") {
@@ -158,7 +161,6 @@ TEST_CASE_FIXTURE(Scratch, "a shared point gives both kernels, a sort keeps a ro
     const index = chart.data.datasets[0].data.findIndex(({ x }) => 2 ** x === 128);
     const { x, y } = chart.getDatasetMeta(0).data[index];
     const { left, top } = chart.canvas.getBoundingClientRect();
-    window.requestAnimationFrame = (callback) => setTimeout(callback);
     chart.canvas.dispatchEvent(new MouseEvent("click", { clientX: left + x, clientY: top + y, bubbles: true }));
     await pause(); say(names().sort());
     press("Show all"); say(names().length);)") == Words{"flux true", "flux  1", "0", "left,right", "6"});

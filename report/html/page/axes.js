@@ -13,6 +13,8 @@ function thresholdsOf(kernels) {
     ({ bytes }) => bytes,
   );
 }
+const thresholdName = ({ bytes, mechanism, rules }) =>
+  `${rules ? `${elided(rules, 20)}: ` : ""}${mechanism} from ${grouped(bytes)}`;
 const firstThreshold = (kernels) => thresholdsOf(kernels).find(({ rules }) => !rules)?.bytes;
 
 // `bounds(kernel)` is [least, most], or null for an unknown size. `most` is null where there is no limit.
@@ -146,9 +148,8 @@ const overlay = ({ across, up = null, bands = [], corner = null }) => ({
     for (const threshold of across)
       stroke(ctx, ...style(threshold), [placeOf(threshold), 2], [placeOf(threshold), chartArea.bottom]);
     for (const threshold of across) {
-      const { bytes, mechanism, rules } = threshold;
       [ctx.strokeStyle] = style(threshold);
-      label(`${rules ? `${elided(rules, 20)}: ` : ""}${mechanism} from ${grouped(bytes)}`, placeOf(threshold), 2);
+      label(thresholdName(threshold), placeOf(threshold), 2);
     }
     ctx.strokeStyle = colour("text");
     for (const { from, y, text } of bands.filter((band) => band.text)) {

@@ -10,6 +10,8 @@ const kindTitles = {
 const useTitles = { yes: "read", maybe: "maybe read", no: "never read" };
 
 const bytesOf = (kernel) => Math.max(kernel.closure_size ?? kernel.closure_min ?? 0, kernel.functor_size ?? 0);
+const bytesText = (kernel) =>
+  kernel.closure_size == null && hasRange(kernel) ? `${closureRange(kernel)} bytes` : counted(bytesOf(kernel), "byte");
 const segmentName = (segment) => segment.name ?? `[${segment.type ? "no name" : kindTitles[segment.kind]}]`;
 const hasReads = (kernel) => kernel.details?.loaded != null;
 
@@ -82,11 +84,7 @@ function byteBar(kernel, scale, large = false) {
   );
   const { limit, read_bytes: read } = kernel;
   const mark = limit != null && limit <= scale && piece("limit", limit, 0, scale, `Threshold: ${grouped(limit)}`);
-  const size =
-    kernel.closure_size == null && hasRange(kernel)
-      ? `${closureRange(kernel)} bytes`
-      : counted(bytesOf(kernel), "byte");
-  const label = size + (read == null ? "" : `, of which it reads at most ${grouped(read)}`);
+  const label = bytesText(kernel) + (read == null ? "" : `, of which it reads at most ${grouped(read)}`);
   const bar = element("div", { class: large ? "bar large" : "bar" }, pieces, mark);
   const strip = hasReads(kernel) && readStrip(kernel, scale, scale / (large ? 1200 : 200));
   return element("div", { class: "bytes", role: "img", "aria-label": label }, bar, strip);

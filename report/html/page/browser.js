@@ -13,12 +13,14 @@ class Browser {
       autocomplete: "off",
       "aria-label": "Search kernels",
       placeholder: "Search names and members ( / )",
-      oninput: () => this.search(),
+      oninput: () => holdInPlace(this.input, this.node, () => this.search()),
     });
     this.input.value = settings.search ?? "";
     this.grouping = choice("instantiations", "Instantiations", ["grouped", "apart"], () => this.refresh());
     this.status = element("p", { role: "status", class: "muted small" });
-    this.unpick = element("button", { onclick: () => this.pick(null) }, "Show all kernels");
+    this.unpick = link("Show all kernels", () => this.undo(() => this.pick(null)));
+    this.unsort = link("Default order", () => this.undo(() => this.sort(null)));
+    this.matchedIn = element("p", { id: "matched", class: "legend small" });
     this.fold = element("button", { id: "fold", onclick: () => this.unfold() });
     this.more = element("button", { onclick: () => this.showMore().querySelector("button").focus() });
     this.body = element("tbody", {});
@@ -30,8 +32,10 @@ class Browser {
     this.table = tableOf(this.headings, this.body);
     const hasGroups = rows.some((row) => this.kernelOf(row).group != null);
     const buttons = element("div", { class: "legend" }, this.more, this.fold);
-    const content = element("div", { class: "stack" }, this.status, explained(this.table), this.footer, buttons);
-    this.node = card("Kernels", [this.unpick, hasGroups && this.grouping.node, this.input], content);
+    const state = element("div", { class: "legend small" }, this.status, this.unpick, this.unsort);
+    const parts = [state, this.matchedIn, explained(this.table), this.footer, buttons];
+    const controls = [hasGroups && this.grouping.node, this.input];
+    this.node = card("Kernels", controls, element("div", { class: "stack" }, parts));
     this.node.id = "kernels";
     document.addEventListener("keydown", (event) => {
       if (event.key !== "/" || event.target === this.input) return;
@@ -44,24 +48,48 @@ class Browser {
     remember("search", this.input.value);
     this.searcher = searcher(this.input.value, this.fields);
     this.matching = this.rows.filter(this.searcher.matches);
-    this.picked = null;
-    this.refresh();
+    this.showFields();
+    this.pick(null);
     this.onSearch(this.matching);
   }
 
-  // Lists only these rows, which a click on a plot chose, or all again for null.
-  pick(rows) {
-    this.picked = rows;
-    this.refresh();
-    this.node.scrollIntoView({ block: "nearest" });
+  // How many rows matched in each field. A click keeps those.
+  showFields() {
+    const byField = this.searcher.isEmpty ? [] : [...groupBy(this.matching, this.searcher.fieldsOf)];
+    const links = sortedBy(byField, ([, some]) => some.length, true).map(([field, some]) =>
+      link(`${field}: ${counted(some.length, "kernel")}`, () => this.pick(some, `matched in ${field}`)),
+    );
+    this.matchedIn.replaceChildren(element("span", { class: "muted" }, "Matched in"), ...links);
+    this.matchedIn.hidden = links.length === 0;
   }
 
-  // Numbers start with the largest.
+  // Lists only these rows, or all that match again for null. `words` say which they are, as "in the shaded corner".
+  pick(rows, words) {
+    Object.assign(this, { picked: rows, pickWords: words });
+    this.refresh();
+  }
+
+  // Takes the reader to these rows, whatever the search and the order were, with the first one open.
+  reveal(rows, words) {
+    this.input.value = "";
+    remember("sort", null);
+    this.opened.add(rows[0]).add(this.groupOf(rows[0]));
+    this.search();
+    this.pick(rows, words);
+    goTo(this.node);
+  }
+
+  // For a button that `change` hides, which would lose the keyboard's place.
+  undo(change) {
+    change();
+    this.node.tabIndex = -1;
+    this.node.focus({ preventScroll: true });
+  }
+
+  // Numbers start with the largest. Null gives the order that the page came in.
   sort(column) {
-    remember("sort", [
-      column.title,
-      column === this.sortColumn() ? !settings.sort[1] : column.kind.startsWith("number"),
-    ]);
+    const descending = column === this.sortColumn() ? !settings.sort[1] : column?.kind.startsWith("number");
+    remember("sort", column && [column.title, descending]);
     this.refresh();
   }
 
@@ -83,13 +111,21 @@ class Browser {
     this.fold.hidden = listed.length === chosen.length;
     this.fold.textContent = `Show ${grouped(chosen.length - listed.length)} of Kokkos's own`;
     this.unpick.hidden = !picked;
+    this.unpick.textContent = this.searcher.isEmpty ? "Show all kernels" : "Show all matches";
+    this.unsort.hidden = !this.sortColumn();
     const count = (chosen.length < rows.length ? `${grouped(chosen.length)} of ` : "") + counted(rows.length, "kernel");
-    this.status.textContent = [count + (picked ? ", at the point that you clicked" : ""), ...this.totals(chosen)].join(
-      " · ",
-    );
+    const words = [count + (picked ? `, ${this.pickWords}` : ""), ...this.totals(chosen)];
+    this.status.replaceChildren(...breakable(words.join(" · ")));
     this.footer.replaceChildren(this.beforeDraw(listed) || "");
     this.entries = this.entriesOf(listed);
+    if (picked && this.entries.length === 1 && this.entries[0].key) this.opened.add(this.entries[0].key);
     this.draw(linesAtOnce);
+  }
+
+  // A key, or the row itself if it is in no group.
+  groupOf(row) {
+    const { program, group } = this.kernelOf(row);
+    return group == null ? row : `${program}\n${group}`;
   }
 
   // Each is { rows }, and has a `key` if it is a group.
@@ -101,10 +137,7 @@ class Browser {
       else heading.removeAttribute("aria-sort");
     });
     const ordered = column ? sortedBy(listed, column.value, descending) : listed;
-    const keyOf = (row) => {
-      const { program, group } = this.kernelOf(row);
-      return group == null || this.picked || this.grouping.value() === "apart" ? row : `${program}\n${group}`;
-    };
+    const keyOf = (row) => (this.grouping.value() === "apart" ? row : this.groupOf(row));
     const entries = [...groupBy(ordered, keyOf)].map(([key, rows]) => ({ key: rows.length > 1 && key, rows }));
     return column?.total ? sortedBy(entries, ({ rows }) => column.total(rows), descending) : entries;
   }
@@ -138,7 +171,7 @@ class Browser {
     const words = element(
       "div",
       {},
-      element("span", {}, name),
+      element("span", {}, this.searcher.marked(name)),
       below && element("div", { class: "why small muted" }, below),
     );
     const onclick = ({ target }) => {
@@ -162,9 +195,12 @@ class Browser {
       this.body.querySelectorAll(":scope > tr:not(.details)")[index].querySelector("button").focus();
     };
     const cells = this.columns.slice(1).map((column) => cell(column, column.ofGroup?.(rows)));
-    const why = this.searcher.why(rows[0]);
-    const below = counted(rows.length, "instantiation") + (why && `; the first matches ${why}`);
-    return this.line("opens group", this.kernelOf(rows[0]).group, below, this.opened.has(key), toggle, cells);
+    const { group } = this.kernelOf(rows[0]);
+    const whole = (this.groups ??= groupBy(this.rows, (row) => this.groupOf(row))).get(key).length;
+    const why = this.searcher.why(rows[0], group);
+    const part = rows.length < whole && `${grouped(rows.length)} of `;
+    const below = [part, counted(whole, "instantiation"), why && ["; the first matches ", why]];
+    return this.line("opens group", group, below, this.opened.has(key), toggle, cells);
   }
 
   rowLines({ row, isInGroup }) {
@@ -177,9 +213,9 @@ class Browser {
       button.setAttribute("aria-expanded", isOpen);
     };
     const cells = this.columns.slice(1).map((column) => cellOf(column, row));
-    const why = this.searcher.why(row);
     const [name, isOpen] = [this.kernelOf(row).name, this.opened.has(row)];
-    const line = this.line(isInGroup ? "opens inner" : "opens", name, why && `Matches ${why}`, isOpen, toggle, cells);
+    const why = this.searcher.why(row, name);
+    const line = this.line(isInGroup ? "opens inner" : "opens", name, why && ["Matches ", why], isOpen, toggle, cells);
     return isOpen ? [line, details()] : [line];
   }
 }

@@ -1,13 +1,22 @@
 // The kinds of plot. A series is { name, colour, kernels }. Each kind has
 // - `whyNot(kernel)`: why it cannot draw the kernel, or nothing if it can;
 // - `isRange(kernel)` and `rangeWords`: whether it draws the kernel as a range of sizes, and how that looks;
-// - `configure(series)`: its settings for Chart.js, given only kernels that it can draw.
+// - `configure(series)`: its settings for Chart.js, given only kernels that it can draw;
+// - `pickAt(series, place, points)`, `pickBox(kernels, box)` and `hasHeight`: what a click and a drag do, for addBrush.
+// `onPick(kernels, words)` gets the kernels that the reader chose, and words for where they are.
 const binsPerDoubling = 2;
 const mostBandLabels = 3;
 const mostPoints = 5000; // Past that, kernels within a few pixels of each other share a point.
 const noLaunches = "no count of launches; it comes from a run";
 
 const kernelsIn = (series) => series.flatMap(({ kernels }) => kernels);
+const currentKernels = (series) => kernelsIn(series.filter(({ name }) => name !== "old"));
+
+// Those whose reads are known. The ones that read little are the shaded corner's.
+const pastThreshold = (kernels) =>
+  kernels.filter((one) => isAffected(one) && one.limit != null && bytesOf(one) >= one.limit && one.read_bytes != null);
+const readsLittle = (kernel) => kernel.read_bytes < kernel.limit;
+const readsLittleWords = "past the threshold but reading less than it";
 
 // Above the plot there is a line for the label of each of the first few thresholds.
 function chartOptions(x, y, tooltip, thresholds) {
@@ -17,7 +26,7 @@ function chartOptions(x, y, tooltip, thresholds) {
 }
 
 // `weight()` is "kernels" or "launches".
-function histogram(axis, weight, stacked) {
+function histogram(axis, weight, stacked, onPick) {
   const count = (axis.max - axis.min) * binsPerDoubling;
   const start = (bin) => axis.min + bin / binsPerDoubling;
   const binOf = (bytes) => (bytes == null ? count - 1 : Math.floor((power(bytes) - axis.min) * binsPerDoubling));
@@ -37,13 +46,21 @@ function histogram(axis, weight, stacked) {
     return { label: name, data: bins, backgroundColor: colour(paint), categoryPercentage: 0.9, barPercentage: 1 };
   };
   const firstByte = (bin) => Math.ceil(2 ** start(bin));
-  const title = ([{ dataIndex }]) =>
-    `${grouped(firstByte(dataIndex))} to ${grouped(firstByte(dataIndex + 1) - 1)} bytes`;
+  const sizesOf = (first, last) => `${grouped(firstByte(first))} to ${grouped(firstByte(last + 1) - 1)} bytes`;
+  const title = ([{ dataIndex }]) => sizesOf(dataIndex, dataIndex);
+  // Each bar that the box touches counts whole, and a band if all of it lies within those bars.
+  const pickBox = (kernels, { left, right }) => {
+    const [first, last] = [left, right].map((x) => Math.min(Math.max(binOf(2 ** x), 0), count - 1));
+    const inside = kernels.filter((kernel) => binsOf(kernel).every((bin) => first <= bin && bin <= last));
+    if (inside.length > 0) onPick(inside, `from ${sizesOf(first, last)}`);
+  };
 
   return {
     whyNot: (kernel) => (!axis.bounds(kernel) ? axis.whyUnknown(kernel) : weightOf(kernel) == null && noLaunches),
     isRange,
     rangeWords: "as a pale band over the sizes that they may have",
+    pickBox,
+    pickAt: (series, { x }) => pickBox(kernelsIn(series), { left: x, right: x }),
     configure(series) {
       const datasets = series.map(barsOf);
       const bands = sortedBy(series.flatMap(bandsOf), ({ y }) => y, true);
@@ -62,18 +79,18 @@ function histogram(axis, weight, stacked) {
   };
 }
 
-// `up` is the other axis: { whyNot(kernel), place(kernel), words(kernel), scale(), marks(kernels) }. Kernels at the same place
-// share a point, and `onPick` gets all those under a click.
+// `up` is the other axis: { whyNot(kernel), place(kernel), words(kernel), scale(), marks(kernels) }. Kernels at the
+// same place share a point. A click picks all those under it, or else those of the shaded corner that it is in.
 function scatter(axis, up, onPick) {
   const isRange = (kernel) => axis.bounds(kernel)[0] !== axis.bounds(kernel)[1];
   const exactPlace = (kernel) => `${axis.bounds(kernel)} ${up.place(kernel)}`;
   const roughPlace = (kernel) =>
     `${axis.bounds(kernel).map((size) => size && Math.round(16 * power(size)))} ${Math.round(16 * up.place(kernel))}`;
+  const endsOf = (kernel) => axis.bounds(kernel).map((size) => (size == null ? axis.max : power(size)));
   const pointsOf = (kernels) =>
     [...groupBy(kernels, kernels.length > mostPoints ? roughPlace : exactPlace).values()].map((some) => {
-      const [least, most] = axis.bounds(some[0]);
-      const [from, to] = [power(least), most == null ? axis.max : power(most)];
-      return { x: (from + to) / 2, y: up.place(some[0]), kernels: some, ...(least !== most && { from, to }) };
+      const [from, to] = endsOf(some[0]);
+      return { x: (from + to) / 2, y: up.place(some[0]), kernels: some, ...(isRange(some[0]) && { from, to }) };
     });
   const label = ({ raw: { kernels } }) => {
     const [first] = kernels;
@@ -85,6 +102,22 @@ function scatter(axis, up, onPick) {
     whyNot: (kernel) => up.whyNot(kernel) || (!axis.bounds(kernel) && axis.whyUnknown(kernel)),
     isRange,
     rangeWords: "as a ring on a line over the sizes that they may have",
+    hasHeight: true,
+    pickAt(series, { x, y }, points) {
+      const under = points.flatMap(({ kernels }) => kernels);
+      const corner = up.marks?.(kernelsIn(series)).corner;
+      const isInCorner = corner != null && x >= power(corner) && y < power(corner);
+      const inCorner = isInCorner ? pastThreshold(currentKernels(series)).filter(readsLittle) : [];
+      if (under.length > 0) onPick(under, "at the point that you clicked");
+      else if (inCorner.length > 0) onPick(inCorner, readsLittleWords);
+    },
+    pickBox(kernels, { left, right, bottom, top }) {
+      const inside = kernels.filter((kernel) => {
+        const [x, y] = [sumOf(endsOf(kernel), (end) => end) / 2, up.place(kernel)];
+        return left <= x && x <= right && bottom <= y && y <= top;
+      });
+      if (inside.length > 0) onPick(inside, "in the box that you dragged");
+    },
     configure(series) {
       // Chart.js is slow if a dataset's points differ in their looks, so the rings have their own.
       const datasets = series.flatMap(({ name, colour: paint, kernels }) =>
@@ -101,9 +134,6 @@ function scatter(axis, up, onPick) {
       const tooltip = { filter: (_, i) => i < 3, callbacks: { label } };
       const options = chartOptions(byteScale(axis), up.scale(), tooltip, marks.across);
       options.interaction = { mode: "point", intersect: true };
-      options.onClick = (_, hits) =>
-        hits.length > 0 &&
-        onPick(hits.flatMap(({ datasetIndex, index }) => datasets[datasetIndex].data[index].kernels));
       return { type: "scatter", data: { datasets }, options, plugins: [overlay(marks)] };
     },
   };

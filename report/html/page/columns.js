@@ -4,41 +4,49 @@
 const isForeign = data.kernels.length > 0 && data.kernels.every((kernel) => kernel.is_foreign);
 if (isForeign) for (const kernel of data.kernels) kernel.mechanism = kernel.functor_size = kernel.read_bytes = null;
 
-// `kernelsOf(row)` lists the one or two kernels of a row, the one that names it last. The plots follow the search, once
-// the typing pauses.
-function showBrowser({ rows, columns, kernelsOf, seriesOf, size = "closure", isDiff = false, ...table }) {
-  if (rows.length > 0) {
-    const kernelOf = (row) => kernelsOf(row).at(-1);
-    const onPick = (kernels) => {
-      const picked = new Set(kernels);
-      browser.pick(rows.filter((row) => kernelsOf(row).some((kernel) => picked.has(kernel))));
-    };
-    const plots = !isForeign && new Plots({ rows, kernels: data.kernels, kernelOf, seriesOf, size, isDiff, onPick });
-    let pending = null;
-    const onSearch = (matching) => {
-      if (!plots) return;
-      clearTimeout(pending);
-      plots.rows ? (pending = setTimeout(() => plots.show(matching), 200)) : plots.show(matching);
-    };
-    let scale = 1;
-    const beforeDraw = (listed) => {
-      const kernels = listed.flatMap(kernelsOf);
-      scale = barScale(kernels);
-      return !isForeign && barLegend(kernels, scale);
-    };
-    const bars = (row) => kernelsOf(row).map((kernel) => byteBar(kernel, scale));
-    const largest = (some) => some.reduce((a, b) => (bytesOf(kernelOf(b)) > bytesOf(kernelOf(a)) ? b : a));
-    const all = [
-      { title: "Kernel", kind: "name", value: (row) => kernelOf(row).name },
-      ...columns,
-      ...(isForeign ? [] : [{ title: "Bytes", kind: "picture", show: bars, ofGroup: (some) => bars(largest(some)) }]),
-    ];
-    const browser = new Browser({ ...table, rows, columns: all, kernelOf, onSearch, beforeDraw });
-    drawn.append(plots ? plots.node : "", browser.node);
-    browser.search();
-  }
+// `kernelsOf(row)` lists the one or two kernels of a row, the one that names it last, and `barsOf(row, scale)` draws
+// them. The plots follow the search, once the typing pauses.
+function addBrowser({ rows, columns, kernelsOf, barsOf, seriesOf, size = "closure", isDiff = false, ...table }) {
+  const kernelOf = (row) => kernelsOf(row).at(-1);
+  const onPick = (kernels, words) => {
+    const picked = new Set(kernels);
+    const isPicked = (row) => kernelsOf(row).some((kernel) => picked.has(kernel));
+    browser.pick(rows.filter(isPicked), words);
+    goTo(browser.node);
+  };
+  const plots = !isForeign && new Plots({ rows, kernels: data.kernels, kernelOf, seriesOf, size, isDiff, onPick });
+  let pending = null;
+  const onSearch = (matching) => {
+    if (!plots) return;
+    clearTimeout(pending);
+    if (!plots.rows) plots.show(matching);
+    else pending = setTimeout(() => holdInPlace(browser.input, plots.node, () => plots.show(matching)), 200);
+  };
+  let scale = 1;
+  const beforeDraw = (listed) => {
+    const kernels = listed.flatMap(kernelsOf);
+    scale = barScale(kernels);
+    return !isForeign && barLegend(kernels, scale);
+  };
+  const bars = (row) => barsOf(row, scale);
+  const largest = (some) => some.reduce((a, b) => (bytesOf(kernelOf(b)) > bytesOf(kernelOf(a)) ? b : a));
+  const all = [
+    { title: "Kernel", kind: "name", value: (row) => kernelOf(row).name },
+    ...columns,
+    ...(isForeign ? [] : [{ title: "Bytes", kind: "picture", show: bars, ofGroup: (some) => bars(largest(some)) }]),
+  ];
+  const browser = new Browser({ ...table, rows, columns: all, kernelOf, onSearch, beforeDraw });
+  drawn.append(plots ? plots.node : "", browser.node);
+  browser.search();
+  return browser;
+}
+
+// Finishes the page. Returns the table of kernels, if it has any.
+function showBrowser(table) {
+  const browser = table.rows.length > 0 ? addBrowser(table) : null;
   addContents();
   fitAll();
+  return browser;
 }
 
 // A column of words. A group's cell shows each that its rows have.
@@ -52,7 +60,8 @@ function wordColumn(title, word, show = word, value = word) {
 function programColumn(kernelOf, rows, title = "Program") {
   const several = new Set(rows.map((row) => kernelOf(row).program)).size > 1;
   const program = (row) => (several ? kernelOf(row).program : null);
-  return wordColumn(title, program, (row) => elided(program(row) ?? "", 24));
+  const show = (row) => element("span", { class: "program", title: program(row) }, elided(program(row) ?? "", 24));
+  return wordColumn(title, program, show);
 }
 
 const adviceCount = (kernel) => linesOf(kernel, "action", "warning").length || null;
@@ -80,9 +89,10 @@ function codeColumns() {
 function showKernels(programTitle, size) {
   const { kernels } = data;
   const estimateRange = (kernel) => (kernel.closure_size != null && hasRange(kernel) ? kernel.closure_min : null);
-  showBrowser({
+  return showBrowser({
     rows: kernels,
     kernelsOf: (kernel) => [kernel],
+    barsOf: byteBar,
     seriesOf: byMechanism,
     size,
     fields: kernelFields,

@@ -23,12 +23,28 @@ function choice(name, label, values, onChange) {
   return { value, node: element("label", {}, element("span", { class: "muted" }, `${label} `), select) };
 }
 
+// The next Tab then goes on from there.
+function goTo(part) {
+  part.tabIndex = -1;
+  part.focus({ preventScroll: true });
+  part.scrollIntoView();
+}
+
+// Keeps `node` where it is in the window while `change` redraws `part`. The part gives up no room that the window
+// shows, since a page that got shorter could not be scrolled back to the same place.
+function holdInPlace(node, part, change) {
+  const before = node.getBoundingClientRect().top;
+  const { top, height } = part.getBoundingClientRect();
+  part.style.minHeight = `${Math.max(Math.min(height, innerHeight - top), 0)}px`;
+  addEventListener("resize", () => (part.style.minHeight = ""), { once: true });
+  change();
+  scrollBy(0, node.getBoundingClientRect().top - before);
+}
+
 // Links to the page's parts, once they are all there.
 function addContents() {
   const parts = [...document.querySelectorAll("main [id]")].filter((part) => part.matches("section, #plots"));
-  const link = (part) => {
-    const title = part.id === "plots" ? "Plots" : part.querySelector("h2").textContent;
-    return element("button", { class: "link", onclick: () => part.scrollIntoView() }, title);
-  };
-  if (parts.length > 1) drawn.before(element("nav", { class: "legend" }, "Go to:", parts.map(link)));
+  const titleOfPart = (part) => (part.id === "plots" ? "Plots" : part.querySelector("h2").textContent);
+  const links = parts.map((part) => link(titleOfPart(part), () => goTo(part)));
+  if (parts.length > 1) document.querySelector("header").append(element("nav", { class: "legend" }, "Go to:", links));
 }

@@ -46,10 +46,10 @@ function memberTable(kernel) {
     numberColumn("Offset", ({ offset }) => offset),
     { title: "Size", kind: "number", show: ({ size, is_bound: isBound }) => (isBound ? "≤" : "") + grouped(size) },
     { title: "Read", kind: "narrow", value: ({ use }) => use, show: ({ use }) => use && key(use) },
-    { title: "Member", kind: "text", show: indented },
+    { title: "Member", kind: "text lead", show: indented },
     { title: "Type", kind: "text", value: ({ type }) => type },
   ];
-  const holder = element("div", { class: "members" });
+  const holder = element("div", { class: "members fitted" });
   const show = (levels) => {
     const listed = members.filter(({ level }) => level < levels);
     const table = plainTable(columns, listed);
@@ -57,6 +57,7 @@ function memberTable(kernel) {
     const more =
       listed.length < members.length && element("button", { class: "more", onclick: () => show(Infinity) }, text);
     holder.replaceChildren(table, more || "", glossary(table));
+    queueMicrotask(() => fit(table));
   };
   show(levelsThatFit(members));
   return holder;

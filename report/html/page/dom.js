@@ -24,7 +24,8 @@ function element(tag, attributes, ...children) {
     else if (value != null) node.setAttribute(name, value);
   }
   for (const child of children.flat(Infinity)) {
-    if (child != null && child !== false) node.append(child);
+    if (typeof child === "string" && tag !== "option") node.append(...breakable(child));
+    else if (child != null && child !== false) node.append(child);
   }
   return node;
 }
@@ -37,6 +38,7 @@ function card(title, controls, ...content) {
 // A word beside the colour of the class `kind`.
 const key = (kind, text = kind) => element("span", { class: `key ${kind}` }, text);
 const legend = (keys) => element("div", { class: "legend small muted" }, keys);
+const link = (text, onclick) => element("button", { class: "link", onclick }, text);
 const note = (text) => element("p", { class: "muted small" }, text);
 
 function groupBy(items, keyOf) {

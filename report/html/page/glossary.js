@@ -9,7 +9,7 @@ const meanings = {
   Functor: "The bytes of your functor or lambda, with all that it captures.",
   Closure: "The bytes that Kokkos sends to the GPU at each launch: the functor, the policy and any reducer.",
   Range: "The least and the most bytes that the closure can have, where its size is not exactly known.",
-  Reads: "The most bytes of the closure that the kernel's device code can read.",
+  Reads: "The most bytes of the closure that the kernel's device code can read, in the functor and in the policy.",
   Headroom:
     "How many bytes the closure can grow before it crosses its threshold. " +
     "A negative number is how many it must lose to get back below it.",

@@ -27,13 +27,15 @@ for (const [layout, members] of membersOfLayout) {
 }
 
 const detailField = (title, name) => ({ title, texts: (kernel) => [kernel.details?.[name]] });
+const keywordField = (title, texts) => ({ title, texts, isKeyword: true });
 const kernelFields = [
+  keywordField("mechanism", (kernel) => [
+    mechanismText(kernel) ?? "unknown",
+    kernel.evidence === "borderline" ? "borderline" : null,
+  ]),
+  keywordField("tuning", (kernel) => [kernel.untuned_mechanism && "tuned"]),
+  keywordField("pattern", ({ details }) => (details?.pattern ? [details.pattern, `parallel_${details.pattern}`] : [])),
   { title: "name", texts: (kernel) => [kernel.name] },
-  {
-    title: "mechanism",
-    texts: (kernel) => [mechanismText(kernel) ?? "unknown", kernel.evidence === "borderline" ? "borderline" : null],
-  },
-  { title: "tuning", texts: (kernel) => [kernel.untuned_mechanism && "tuned"] },
   { title: "member", texts: (kernel) => pathsOfLayout.get(kernel.details?.layout) ?? [] },
   { title: "template", texts: (kernel) => [kernel.group] },
   detailField("label", "label"),
@@ -59,7 +61,7 @@ function kernelTotals(kernels, all) {
     return (
       whole > 0 &&
       kernels.some((kernel) => value(kernel) != null) &&
-      format(part) + (kernels.length < all.length ? ` (${share(part, whole)})` : "")
+      format(part) + (kernels.length < all.length ? ` (${share(part, whole)} of all)` : "")
     );
   };
   const counts = [...groupBy(sortedBy(kernels, mechanismRank), mechanismText)];

@@ -1,38 +1,51 @@
-// A row matches if each word of a search is in one of its fields. A field is { title, texts(row) }, and the first is
-// the name. Rows that share a list of texts, as those of one functor share its members, have it searched once.
-function searcher(query, fields) {
-  const finders = query
-    .toLowerCase()
-    .split(/\s+/)
-    .filter(Boolean)
-    .map((word) => {
-      const has = (text) => text != null && text.toLowerCase().includes(word);
-      const inLongLists = new Map();
-      const textIn = (texts) => {
-        if (texts.length < 4) return texts.find(has);
-        if (!inLongLists.has(texts)) inLongLists.set(texts, texts.find(has));
-        return inLongLists.get(texts);
-      };
-      return (row) => {
-        for (const field of fields) {
-          const text = textIn(field.texts(row));
-          if (text != null) return { field, text, word };
-        }
-        return null;
-      };
-    });
+// A row matches if each word of a search is in one of its fields. A field is { title, texts(row), isKeyword }, and a
+// word counts for the first field that has it. A keyword must be typed whole, so "changed" does not find "unchanged".
+// Rows that share a list of texts, as those of one functor share its members, have it searched once.
+function finderOf(word, fields) {
+  const hasPart = (text) => text != null && text.toLowerCase().includes(word);
+  const hasWhole = (text) => hasPart(text) && (text === word || text.split(/\W+/).includes(word));
+  const inLongLists = new Map();
+  const textIn = (texts, has) => {
+    if (texts.length < 4) return texts.find(has);
+    if (!inLongLists.has(texts)) inLongLists.set(texts, texts.find(has));
+    return inLongLists.get(texts);
+  };
+  return (row) => {
+    for (const { title, texts, isKeyword } of fields) {
+      const text = textIn(texts(row), isKeyword ? hasWhole : hasPart);
+      if (text != null) return { title, text, word };
+    }
+    return null;
+  };
+}
 
+function searcher(query, fields) {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const finders = words.map((word) => finderOf(word, fields));
+  const hits = (row) => finders.map((find) => find(row)).filter(Boolean);
   const around = (text, word) => {
     const start = Math.max(text.toLowerCase().indexOf(word) - 30, 0);
     return (start > 0 ? "…" : "") + elided(text.slice(start), word.length + 60);
   };
+  const anyWord = new RegExp(`(${words.map((word) => word.replace(/\W/g, "\\$&")).join("|")})`, "i");
+  const marked = (text) =>
+    words.length === 0 ? text : text.split(anyWord).map((part, i) => (i % 2 ? element("mark", {}, part) : part));
   return {
-    isEmpty: finders.length === 0,
+    isEmpty: words.length === 0,
     matches: (row) => finders.every((find) => find(row)),
-    // Where the words are that the name lacks. Empty if it has them all.
-    why(row) {
-      const hits = finders.map((find) => find(row)).filter((hit) => hit && hit.field !== fields[0]);
-      return [...new Set(hits.map(({ field, text, word }) => `${field.title}: ${around(text, word)}`))].join("; ");
+    marked,
+    // As "name and member".
+    fieldsOf: (row) => [...new Set(hits(row).map(({ title }) => title))].join(" and "),
+    // Each field that matched, with its text unless that is the line's own `name`. Null if there is no search.
+    why(row, name) {
+      const quote = ({ text, word }) => (text === name ? null : around(text, word));
+      const distinct = groupBy(hits(row), (hit) => `${hit.title}\n${quote(hit)}`);
+      const parts = [...distinct.values()].map(([hit], i) => [
+        i > 0 && "; ",
+        hit.title,
+        quote(hit) && [": ", marked(quote(hit))],
+      ]);
+      return parts.length > 0 ? parts : null;
     },
   };
 }

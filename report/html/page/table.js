@@ -18,9 +18,14 @@ function sumColumn(title, value, format = grouped) {
   return { ...numberColumn(title, value, format), total, ofGroup: (rows) => format(total(rows)) };
 }
 
+function cell(column, content) {
+  const node = element("td", { class: column.kind, "data-title": titleOf(column) }, content || null);
+  if (node.textContent.includes("–")) node.classList.add("range");
+  return node;
+}
+
 const filled = (columns, rows) => columns.filter(({ value }) => !value || rows.some((row) => value(row) != null));
 const titleOf = ({ title }) => title.textContent ?? title;
-const cell = (column, content) => element("td", { class: column.kind, "data-title": titleOf(column) }, content || null);
 const cellOf = (column, row) => cell(column, (column.show ?? column.value)(row));
 const headingOf = (column, content) => element("th", { class: column.kind, scope: "col" }, content);
 const tableOf = (headings, body) => element("table", {}, element("thead", {}, element("tr", {}, headings)), body);
@@ -48,17 +53,25 @@ function sortedBy(rows, value, descending) {
   return known.concat(all.filter(([each]) => each == null)).map(([, row]) => row);
 }
 
-// A table that is wider than its place puts each row's name on a line of its own, above the row's figures.
+// A table that is wider than its place is first set tighter. If that is not enough, it scrolls sideways on a desktop.
+// In a smaller window it puts each row's name on a line of its own, above the row's figures.
+const narrowestDesktop = 1200;
+
 function fit(table) {
-  table.classList.remove("stacked");
-  table.classList.toggle("stacked", table.offsetWidth > table.parentElement.clientWidth);
+  const isTooWide = () => table.offsetWidth > table.parentElement?.clientWidth;
+  table.classList.remove("tight", "scrolled", "stacked");
+  if (!isTooWide()) return;
+  table.classList.add("tight");
+  if (!isTooWide()) return;
+  if (innerWidth >= narrowestDesktop) table.classList.add("scrolled");
+  else table.classList.replace("tight", "stacked");
 }
 
 const fittedTables = () => document.querySelectorAll(".fitted > table");
 const fitAll = () => fittedTables().forEach(fit);
 addEventListener("resize", fitAll);
 // The paper's width is not known yet.
-addEventListener("beforeprint", () => fittedTables().forEach((table) => table.classList.add("stacked")));
+addEventListener("beforeprint", () => fittedTables().forEach((table) => (table.className = "stacked")));
 addEventListener("afterprint", fitAll);
 
 // A table that fits its place, with its headings explained. `section` is as for meaningOf.
