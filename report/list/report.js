@@ -13,9 +13,8 @@ function workTitle({ texts }) {
 
 // A page that is cut to size may lack the kernels.
 function openButton({ texts, kernels }) {
-  const text = kernels.length > 1 ? `Open its ${counted(kernels.length, "kernel")}` : "Open it";
   const open = () => kernelBrowser.reveal(kernels, `of ${texts("piece", "runner-up")}`);
-  return kernels.length > 0 && link(text, open);
+  return kernels.length > 0 && link(kernels.length > 1 ? "Open them" : "Open it", open);
 }
 
 function workPiece(item) {
@@ -34,7 +33,7 @@ function workPiece(item) {
 function runnersUp() {
   const line = (item) => element("li", {}, workTitle(item), `. ${item.texts("reason").join(" ")} `, openButton(item));
   const lines = itemsOfKind("runner-up").map(line);
-  const title = element("h3", {}, "The worst by each other cause");
+  const title = element("h3", {}, "Of the rest, the worst by each other cause");
   return lines.length > 0 && element("div", { id: "runners-up" }, title, element("ul", {}, lines));
 }
 

@@ -65,7 +65,9 @@ WorkItem large_template_item(const CodeGroup& group, std::uint64_t whole, const 
   WorkItem item = named_item(group.name, short_source(*group.first), {several_kernels(group.sites.size())});
   item.reasons = {fmt::format("It has {} of machine code in {}, which is {} of all.", counted(group.bytes, "byte"),
                               counted(group.copies, "copy"), render::share(group.bytes, whole))};
-  item.remedy = group.sites.size() > 1 ? "Instantiate it for fewer arguments." : "Compile it in one file only.";
+  item.remedy = group.sites.size() > 1
+                    ? "Pass a template argument at run time, where the kernel's speed does not depend on it."
+                    : "Move the function that launches it from its header to one source file.";
   item.next = next.sizes(*group.first);
   for (const KernelRow& row : rows) {
     if (row.program == group.first->program && row.kernel->site && group.sites.count(*row.kernel->site) != 0)

@@ -23,10 +23,11 @@ TEST_CASE_FIXTURE(Scratch, "a search says which field matched in each row, and c
     search("global"); found(); say(texts("#matched button"), texts("mark").length);
     press("mechanism: 1"); say(names(), totals().split(" · ")[0]);
     press("Show all matches"); say(names().length);
-    search("reduce"); found();)") ==
+    search("reduce"); found();
+    search("<RED lo"); say(texts("mark"), names());)") ==
         Words{"huge: Matches mechanism: global | to_global: Matches name | halo: Matches member: global_ids",
               "mechanism: 1 kernel,name: 1 kernel,member: 1 kernel 3", "huge 1 of 4 kernels, matched in mechanism", "3",
-              "halo: Matches functor: Halo<Reducer> | sum: Matches pattern: reduce"});
+              "halo: Matches functor: Halo<Reducer> | sum: Matches pattern: reduce", "lo,lo,<Red halo"});
 }
 
 TEST_CASE_FIXTURE(Scratch, "a search of a diff for \"changed\" finds what changed, and not what is unchanged") {

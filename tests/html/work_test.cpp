@@ -18,7 +18,7 @@ TEST_CASE_FIXTURE(Scratch, "a report leads with three pieces, each with a reason
     const first = one("#work li");
     say(texts(".reason", first)); say(texts(".remedy", first)[0].slice(0, 34)); say(texts("code", first));
     say(one("#work").textContent.includes("Nothing was timed"));
-    search("bond"); press("Stack"); press("Stack"); press("Open its 2 kernels");
+    search("bond"); press("Stack"); press("Stack"); press("Open them");
     say(names(), document.activeElement.id, one(".details").previousSibling === rowOf("Pair<2>"));
     say(texts(".why"), "/", totals());)") ==
         Words{"work 0 Pair<…>,Bond,Angle", "The worst spills registers on sm_90, and has 300 bytes of stack.",
@@ -35,14 +35,23 @@ TEST_CASE_FIXTURE(Scratch, "where one cause takes all three places, the page nam
   sample.kernel("Large", {plain_code()}, 0, 600).kernel("Larger", {plain_code()}, 0, 800);
   sample.kernel("Pack<1>", {plain_code("sm_90", 600'000)}).kernel("Pack<2>", {plain_code("sm_90", 600'000)});
   sample.save("app.db");
-  CHECK(in_browser(page_of({"report", "app.db"}), R"(
+  CHECK(
+      in_browser(page_of({"report", "app.db"}), R"(
     say(texts("#work ol b")); texts("#runners-up li").forEach((line) => say(line));
     all("#runners-up button").at(-1).click(); say(names().sort());)") ==
-        Words{"A,B,C", "Tables. It has 700 bytes of stack on sm_90. Open it",
-              "Larger. It must lose 289 bytes to reach the argument mechanism. Open it",
-              "Pack<…> · 2 kernels. It has 1,200,000 bytes of machine code in 2 copies, which is >99% of all. Open its "
-              "2 kernels",
-              "Pack<1>,Pack<2>,Pack<…>"});
+      Words{"A,B,C", "Tables. It has 700 bytes of stack on sm_90. Open it",
+            "Larger. It must lose 289 bytes to reach the argument mechanism. Open it",
+            "Pack<…> · 2 kernels. It has 1,200,000 bytes of machine code in 2 copies, which is >99% of all. Open them",
+            "Pack<1>,Pack<2>,Pack<…>"});
+}
+
+TEST_CASE_FIXTURE(Scratch, "without the hook, a large closure's reason says how little of it is read") {
+  Sample sample;
+  add_code(sample.launch("pair", symbol_site("Pair", Mechanism::constant, 2000), 1), "Pair", 32,
+           {{0, 64, Access::load}});
+  sample.save("app.db");
+  CHECK(in_browser(page_of({"report", "app.db"}), R"(say(texts(".reason"));)") ==
+        Words{"It launches through constant memory, with a closure of 2,000 bytes, of which it reads at most 64."});
 }
 
 TEST_CASE_FIXTURE(Scratch, "an error comes before what to work on") {

@@ -19,6 +19,28 @@ function finderOf(word, fields) {
   };
 }
 
+// The text with what `pattern` finds in it marked. Its places to break come first, since they depend on whole words.
+function markedText(text, pattern) {
+  const holder = element("div", {}, text);
+  const spans = [...text.matchAll(pattern)].map(({ 0: found, index }) => [index, index + found.length]);
+  const walker = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
+  const nodes = [];
+  while (walker.nextNode()) nodes.push(walker.currentNode);
+  let start = 0;
+  for (const node of nodes) {
+    const { length } = node;
+    // From the last to the first, so that the node keeps its start.
+    for (const [from, to] of spans.filter(([from, to]) => from < start + length && to > start).reverse()) {
+      const range = new Range();
+      range.setStart(node, Math.max(from - start, 0));
+      range.setEnd(node, Math.min(to - start, length));
+      range.surroundContents(element("mark", {}));
+    }
+    start += length;
+  }
+  return [...holder.childNodes];
+}
+
 function searcher(query, fields) {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const finders = words.map((word) => finderOf(word, fields));
@@ -27,18 +49,18 @@ function searcher(query, fields) {
     const start = Math.max(text.toLowerCase().indexOf(word) - 30, 0);
     return (start > 0 ? "…" : "") + elided(text.slice(start), word.length + 60);
   };
-  const anyWord = new RegExp(`(${words.map((word) => word.replace(/\W/g, "\\$&")).join("|")})`, "i");
-  const marked = (text) =>
-    words.length === 0 ? text : text.split(anyWord).map((part, i) => (i % 2 ? element("mark", {}, part) : part));
+  const anyWord = new RegExp(words.map((word) => word.replace(/\W/g, "\\$&")).join("|"), "gi");
+  const marked = (text) => (words.length === 0 ? text : markedText(text, anyWord));
   return {
     isEmpty: words.length === 0,
     matches: (row) => finders.every((find) => find(row)),
     marked,
     // As "name and member".
     fieldsOf: (row) => [...new Set(hits(row).map(({ title }) => title))].join(" and "),
-    // Each field that matched, with its text unless that is the line's own `name`. Null if there is no search.
+    // Each field that matched, with its text unless the line's `name` shows the match. Null if there is no search.
     why(row, name) {
-      const quote = ({ text, word }) => (text === name ? null : around(text, word));
+      const isShown = ({ title, word }) => title === "name" && name.toLowerCase().includes(word);
+      const quote = (hit) => (isShown(hit) ? null : around(hit.text, hit.word));
       const distinct = groupBy(hits(row), (hit) => `${hit.title}\n${quote(hit)}`);
       const parts = [...distinct.values()].map(([hit], i) => [
         i > 0 && "; ",
