@@ -49,6 +49,7 @@ TEST_CASE_FIXTURE(Scratch, "without the hook, a large closure's reason says how 
   Sample sample;
   add_code(sample.launch("pair", symbol_site("Pair", Mechanism::constant, 2000), 1), "Pair", 32,
            {{0, 64, Access::load}});
+  sample.run().kokkos_version.reset();
   sample.save("app.db");
   CHECK(in_browser(page_of({"report", "app.db"}), R"(say(texts(".reason"));)") ==
         Words{"It launches through constant memory, with a closure of 2,000 bytes, of which it reads at most 64."});
