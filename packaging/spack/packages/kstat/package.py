@@ -4,11 +4,7 @@ import re
 from pathlib import Path
 
 from spack.package import depends_on, license, variant, version
-
-try:
-    from spack_repo.builtin.build_systems.cmake import CMakePackage
-except ImportError:  # Before Spack 1.0.
-    from spack.package import CMakePackage
+from spack_repo.builtin.build_systems.cmake import CMakePackage
 
 CHECKOUT = Path(__file__).resolve().parents[4]
 RELEASE = re.findall(r"project\(kstat VERSION (\S+)", (CHECKOUT / "CMakeLists.txt").read_text(encoding="utf-8"))[0]
