@@ -8,11 +8,13 @@
 #include "check/options.hpp"
 #include "check/outcome.hpp"
 #include "frontend/annotating.hpp"
+#include "frontend/next_commands.hpp"
 #include "frontend/project.hpp"
+#include "frontend/typed_command.hpp"
 #include "frontend/whole_file.hpp"
 #include "lint/sentences.hpp"
 #include "model/gaps/kinds.hpp"
-#include "model/gaps/sentences.hpp"
+#include "model/rows/foreign.hpp"
 #include "read/load/rule_file.hpp"
 #include "read/lock/lock_file.hpp"
 #include "render/units.hpp"
@@ -61,14 +63,42 @@ void write_rows(Destination& destination, const Presentation& how, const CheckRe
                 {"unchecked", render::RowTable(check_columns(), gaps)}});
 }
 
-void write_result(const CheckResult& result, const Outcome& outcome, const Presentation& how) {
+// For a reader who did not type the command, or whose baseline is no lock.
+std::string accepting_sentence(const Outcome& outcome, const Side* baseline) {
+  if (outcome.reason_to_accept.empty()) return {};
+  return outcome.reason_to_accept + (baseline->lock != nullptr
+                                         ? ", run kstat check --accept and commit " + baseline->name + '.'
+                                         : ", make a new baseline.");
+}
+
+Footer footer_of(const Side& side, const Side* baseline, const Outcome& outcome, const CheckOptions& options) {
+  Footer footer{.gaps = outcome.gaps};
+  if (!outcome.reason_to_accept.empty() && baseline->lock != nullptr) {
+    footer.next = outcome.reason_to_accept + ": " + typed_command_with("--accept");
+    return footer;
+  }
+  if (!outcome.reason_to_accept.empty()) footer.notes = {accepting_sentence(outcome, baseline)};
+  const KernelRow* const row = outcome.faults.empty() ? nullptr : outcome.faults.front().row;
+  if (row == nullptr || row->site == nullptr) return footer;
+  Inputs inputs = options.inputs;
+  inputs.all_kernels = is_foreign(*row);
+  footer.next = only_line(NextCommands(inputs, options.how, side.rows).explain(*row));
+  return footer;
+}
+
+void write_result(const Side& side, const Criteria& criteria, const CheckResult& result, const CheckOptions& options) {
+  const Presentation& how = options.how;
+  const Outcome outcome = outcome_of(side, criteria, result, how.all_gaps);
+  const std::vector<std::string> gaps = footer_lines({.gaps = outcome.gaps}, how.all_gaps);
   Destination destination(how.output);
   std::vector<std::string> summary{outcome.verdict};
-  append(summary, outcome.gaps);
+  append(summary, gaps);
   if (how.format == "table") {
     write_outcome(destination.stream(), outcome, how.rows_shown(), destination.terminal());
+    write_footer(destination, footer_of(side, criteria.baseline, outcome, options), how.all_gaps);
   } else if (how.format == "markdown") {
-    write_comment(destination.stream(), outcome, how.rows_shown());
+    write_comment(destination.stream(), outcome, how.rows_shown(), gaps,
+                  accepting_sentence(outcome, criteria.baseline));
   } else if (annotates(how)) {
     std::vector<Finding> faults;
     for (const CheckFinding& fault : outcome.faults) {
@@ -138,9 +168,10 @@ int run_accept(const CheckOptions& options, const Criteria& criteria, const std:
   }
   Gaps gaps = side.gaps;
   gaps.add(found.gaps.only({&gap::no_debug_info}));
-  append(lines, gap_lines(gaps));
   Destination destination("");
   write_lines(destination.stream(), lines, destination.terminal());
+  write_footer(destination, {.gaps = gaps, .next = "Commit it. After a change: " + typed_command_without("--accept")},
+               options.how.all_gaps);
   destination.close();
   return exit_done;
 }
@@ -163,7 +194,7 @@ int run_check(CheckOptions options) {
   }
   CheckResult result = check(build->side(), criteria);
   if (baseline == nullptr && nearest_file(lock_name)) result.gaps.add(gap::unused_lock);
-  write_result(result, outcome_of(build->side(), criteria, result, options.all_gaps), options.how);
+  write_result(build->side(), criteria, result, options);
   return result.passes() ? exit_done : exit_check_failed;
 }
 
@@ -172,7 +203,7 @@ int run_check(CheckOptions options) {
 Command check_command() {
   const auto own = std::make_shared<CheckOptions>();
   return {"check",
-          "Fail, with status 1, on what would not launch, would crash or got slower since a baseline",
+          "Fail on what would not launch, would crash or got slower",
           {"kstat check build --accept", "kstat check build", "kstat check new.db --baseline old.db --format markdown",
            "kstat check ./app --max-closure-size 511"},
           own->options(),

@@ -41,7 +41,8 @@ std::string comment_row(const CheckFinding& fault) {
 
 }  // namespace
 
-void write_comment(std::ostream& out, const Outcome& outcome, std::size_t top) {
+void write_comment(std::ostream& out, const Outcome& outcome, std::size_t top, const std::vector<std::string>& gaps,
+                   const std::string& next) {
   std::vector<std::string> titles;
   std::map<std::string, CommentSection> sections;
   std::size_t bytes = 0;
@@ -70,13 +71,13 @@ void write_comment(std::ostream& out, const Outcome& outcome, std::size_t top) {
     out << "There are " << render::grouped(outcome.faults.size() - shown)
         << " more. `kstat check --top 0` lists all.\n\n";
   bytes = 0;
-  for (const std::vector<std::string>* lines : {&outcome.remarks, &outcome.gaps}) {
+  for (const std::vector<std::string>* lines : {&outcome.remarks, &gaps}) {
     for (const std::string& line : *lines) {
       const std::string item = "- " + comment_text(line, 1000) + '\n';
-      if ((bytes += item.size()) < most_remark_bytes || &line == outcome.gaps.data()) out << item;
+      if ((bytes += item.size()) < most_remark_bytes || &line == gaps.data()) out << item;
     }
   }
-  if (!outcome.next.empty()) out << '\n' << comment_text(outcome.next) << '\n';
+  if (!next.empty()) out << '\n' << comment_text(next) << '\n';
 }
 
 }  // namespace kstat

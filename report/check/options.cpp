@@ -59,7 +59,7 @@ std::vector<Option> CheckOptions::options() {
        {"--max-stack", "BYTES", "Fail if a kernel has a larger stack than this", &max_stack},
        {"--budget", "FILE", "Fail if a kernel is past its limits in this CSV file", &budget},
        {"--strict", "", "Also fail if something could not be checked", &strict},
-       {"--all-gaps", "", "Give the cause and the remedy for all that could not be checked", &all_gaps},
+       how.all_gaps_option(),
        inputs.all_kernels_option(),
        inputs.target_option(),
        inputs.arch_option(),

@@ -21,7 +21,6 @@ struct CheckOptions {
   bool resources = false;
   bool allow_new = false;
   bool strict = false;
-  bool all_gaps = false;
   Presentation how;
 
   std::vector<Option> options();

@@ -10,7 +10,6 @@
 #include "diff/toolchain.hpp"
 #include "lint/sentences.hpp"
 #include "model/columns/row_names.hpp"
-#include "model/gaps/sentences.hpp"
 #include "model/summary/heading.hpp"
 #include "model/summary/notices.hpp"
 #include "render/units.hpp"
@@ -120,59 +119,29 @@ std::vector<CheckFinding> distinct_faults(const Side& side, const std::vector<Ch
   return faults;
 }
 
-// All that --strict would fail on, and as many notes as fit a few lines of a terminal.
-std::string briefly_not_checked(const Gaps& gaps) {
-  constexpr std::size_t longest_gap = 140;
-  constexpr std::size_t longest_line = 280;
-  std::string line;
-  std::size_t left = gaps.all().size();
-  for (const Gap& gap : gaps.all()) {
-    const std::string text = render::elided(gap.text(), longest_gap);
-    if (!line.empty() && gap.kind->severity == Severity::note && line.size() + text.size() > longest_line) break;
-    line += (line.empty() ? "Not checked: " : "; ") + text;
-    --left;
-  }
-  return line + (left != 0 ? fmt::format("; and {} more, which --all-gaps lists.", left) : ".");
-}
-
-// A gap that fails is a fault. Those of the rest take two lines, unless the user asks for all.
-void add_gaps(const CheckResult& result, bool has_all_gaps, Outcome& outcome) {
-  Gaps rest;
+// A gap that fails is a fault.
+void add_gaps(const CheckResult& result, Outcome& outcome) {
   auto place =
       std::find_if(outcome.faults.begin(), outcome.faults.end(), [](const Finding& one) { return !one.fails; });
   const std::vector<CheckFinding> all = as_findings<CheckFinding>(result.gaps, result.strict);
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (!all[i].fails) {
-      rest.add(result.gaps.all()[i]);
+      outcome.gaps.add(result.gaps.all()[i]);
       continue;
     }
     place = outcome.faults.insert(place, all[i]);
     if (place->severity != Severity::error) place->message.insert(0, "Not checked: ");
     (place++)->details = result.gaps.all()[i].details;
   }
-  if (rest.empty()) return;
-  outcome.gaps = {has_all_gaps ? not_checked(rest) : briefly_not_checked(rest)};
-  if (has_all_gaps) return append(outcome.gaps, gap_notices(rest));
-  const Gap& gravest = rest.all().front();
-  std::vector<std::string> help = gravest.details;
-  if (!gravest.kind->remedy.empty() && gravest.kind->severity == Severity::warning)
-    help.emplace_back(gravest.kind->remedy);
-  if (!help.empty()) outcome.gaps.push_back(fmt::to_string(fmt::join(help, " ")));
 }
 
-std::string next_step(const Criteria& criteria, const CheckResult& result, bool has_improvement) {
+std::string reason_to_accept(const Criteria& criteria, const CheckResult& result, bool has_improvement) {
   if (criteria.baseline == nullptr) return {};
-  const bool is_lock = criteria.baseline->lock != nullptr;
   const auto is_acceptable = [](const CheckFinding& one) {
     return one.fails && is_of_baseline(one) && one.kind != CheckKind::lint;
   };
-  if (std::any_of(result.findings.begin(), result.findings.end(), is_acceptable)) {
-    return is_lock ? "If this is intended, run kstat check --accept and commit " + criteria.baseline->name + '.'
-                   : "If this is intended, make a new baseline.";
-  }
-  if (!has_improvement || !result.passes()) return {};
-  return is_lock ? "kstat check --accept would lock in what got better."
-                 : "A new baseline would lock in what got better.";
+  if (std::any_of(result.findings.begin(), result.findings.end(), is_acceptable)) return "If this is intended";
+  return has_improvement && result.passes() ? "To lock in what got better" : "";
 }
 
 }  // namespace
@@ -189,13 +158,13 @@ Outcome outcome_of(const Side& side, const Criteria& criteria, const CheckResult
                   .faults = distinct_faults(side, result.findings),
                   .remarks = std::move(remarks.lines),
                   .gaps = {},
-                  .next = next_step(criteria, result, remarks.has_improvement)};
+                  .reason_to_accept = reason_to_accept(criteria, result, remarks.has_improvement)};
   if (criteria.baseline == nullptr) append(outcome.remarks, lint_summary(lint(side.profile, side.rows, criteria.lint)));
   std::string input = "Input: " + named_heading(side);
   if (result.archs.size() > 1) input += fmt::format("; resources were checked on {}", fmt::join(result.archs, ", "));
   outcome.remarks.push_back(input + '.');
   if (has_all_gaps) append(outcome.remarks, notices(side.profile, side.rows));
-  add_gaps(result, has_all_gaps, outcome);
+  add_gaps(result, outcome);
   const bool is_clean = outcome.faults.empty() && outcome.gaps.empty();
   outcome.tone = !result.passes() ? render::Tone::warning : (is_clean ? render::Tone::good : render::Tone::plain);
   return outcome;

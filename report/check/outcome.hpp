@@ -12,16 +12,18 @@ struct Outcome {
   // Each fault once, however many kernels come from its line. The gaps that fail are among them.
   std::vector<CheckFinding> faults;
   std::vector<std::string> remarks;
-  std::vector<std::string> gaps;
-  std::string next;  // It may be empty.
+  Gaps gaps;  // Those that do not fail.
+  // Why the user might want a new baseline, as "If this is intended". Empty if there is no reason.
+  std::string reason_to_accept;
 };
 
-// With `has_all_gaps`, each gap has its causes and its remedy, and not only the gravest.
+// With `has_all_gaps`, the remarks have the input's notes too.
 Outcome outcome_of(const Side& side, const Criteria& criteria, const CheckResult& result, bool has_all_gaps);
 
-// Each shows the first `top` faults.
+// Each shows the first `top` faults. A terminal gets a footer after that, and a comment ends with `gaps` and `next`.
 void write_outcome(std::ostream& out, const Outcome& outcome, std::size_t top, const render::Terminal& terminal);
-void write_comment(std::ostream& out, const Outcome& outcome, std::size_t top);
+void write_comment(std::ostream& out, const Outcome& outcome, std::size_t top, const std::vector<std::string>& gaps,
+                   const std::string& next);
 
 // Its message, with the line of a budget that it comes from.
 std::string fault_text(const CheckFinding& fault);

@@ -42,10 +42,8 @@ void write_outcome(std::ostream& out, const Outcome& outcome, std::size_t top, c
   }
   if (shown < outcome.faults.size())
     out << ' ' << render::others_row(outcome.faults.size() - shown) << " --top 0 lists all.\n";
-  out << '\n';
+  if (shown != 0) out << '\n';
   for (const std::string& line : outcome.remarks) write(line, 2);
-  for (const std::string& line : outcome.gaps) write(line, 2);
-  write(outcome.next, 0);
 }
 
 }  // namespace kstat

@@ -82,8 +82,6 @@ AppliedSettings::AppliedSettings(const Command& command, const std::vector<Comma
       told.options.push_back("--" + key);
     }
   }
-  if (!choice.file.empty()) told.choice = " --config " + shell_quoted(choice.file);
-  if (choice.reads_none) told.choice = " --no-config";
   require_positionals(command, given, settings_);
   protect_files();
 }

@@ -2,12 +2,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <map>
 #include <memory>
 
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "frontend/destination.hpp"
 #include "frontend/installation.hpp"
+#include "model/gaps/topics.hpp"
 #include "support/text.hpp"
 
 namespace kstat {
@@ -27,6 +29,33 @@ std::string roff(std::string_view text) {
   return escaped + '\n';
 }
 
+std::string man_gaps() {
+  std::string section = ".SH GAPS\n" + roff(about_gaps);
+  for (const auto& [title, scope, kinds] : gap_topics()) {
+    section += ".SS " + roff(title) + roff(scope);
+    for (const GapKind* kind : kinds) section += ".TP\n.B " + roff(gap_title(*kind)) + roff(gap_description(*kind));
+  }
+  return section;
+}
+
+std::string gaps_text(const Commands& /*commands*/) {
+  std::string text;
+  const auto add = [&](std::string_view paragraph, std::size_t indent) {
+    for (const std::string& line : render::wrapped(std::string(indent, ' ').append(paragraph), indent, {.width = 80}))
+      text += line + '\n';
+  };
+  add(about_gaps, 0);
+  for (const auto& [title, scope, kinds] : gap_topics()) {
+    text += fmt::format("\n{}\n", title);
+    add(scope, 2);
+    for (const GapKind* kind : kinds) {
+      text += "\n  " + gap_title(*kind) + '\n';
+      add(gap_description(*kind), 4);
+    }
+  }
+  return text;
+}
+
 std::string man_page(const Commands& commands) {
   std::string page =
       fmt::format(".TH KSTAT 1 \"\" \"kstat {}\"\n.nh\n.ad l\n.SH NAME\nkstat \\- {}\n", version(), program_summary);
@@ -44,6 +73,7 @@ std::string man_page(const Commands& commands) {
     for (const std::string& example : command.examples) page += roff(example);
     page += ".fi\n.RE\n";
   }
+  page += man_gaps();
   page += ".SH FILES\n.TP\n.B kstat.toml\n" +
           roff(
               "A project's settings: the nearest such file, from the working folder up to the repository's root. It "
@@ -137,21 +167,24 @@ std::string fish(const Commands& commands) {
 
 Command generate_command() {
   const auto words = std::make_shared<std::pair<std::string, std::string>>();
-  return {
-      "generate",
-      "Write the man page, or a shell's completions",
-      {"source <(kstat generate bash)", "kstat generate man | man -l -"},
-      {{"WHAT", "", "An installed kstat has each of them below share/", &words->first, {"man", "bash", "zsh", "fish"}},
-       {"-o,--output", "FILE", "Write to this file", &words->second}},
-      [=] {
-        const std::string& what = words->first;
-        const auto make = what == "man" ? man_page : (what == "bash" ? bash : (what == "zsh" ? zsh : fish));
-        Destination destination(words->second);
-        SettingsChoice unused;
-        destination.stream() << make(all_commands(unused));
-        destination.close();
-        return exit_done;
-      }};
+  return {"generate",
+          "Write the man page, the list of gaps, or a shell's completions",
+          {"source <(kstat generate bash)", "kstat generate man | man -l -", "kstat generate gaps"},
+          {{"WHAT",
+            "",
+            "gaps lists what kstat may not see. An installed kstat has the others below share/",
+            &words->first,
+            {"man", "gaps", "bash", "zsh", "fish"}},
+           {"-o,--output", "FILE", "Write to this file", &words->second}},
+          [=] {
+            const std::map<std::string, std::string (*)(const Commands&)> makers{
+                {"man", man_page}, {"gaps", gaps_text}, {"bash", bash}, {"zsh", zsh}, {"fish", fish}};
+            Destination destination(words->second);
+            SettingsChoice unused;
+            destination.stream() << makers.at(words->first)(all_commands(unused));
+            destination.close();
+            return exit_done;
+          }};
 }
 
 }  // namespace kstat

@@ -1,4 +1,6 @@
 #include <fcntl.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
@@ -8,8 +10,10 @@
 #include "cli/applied_settings.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
+#include "frontend/destination.hpp"
 #include "frontend/installation.hpp"
 #include "frontend/overwriting.hpp"
+#include "frontend/typed_command.hpp"
 #include "model/rows/kernel_choice.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -59,8 +63,23 @@ void add_option(CLI::App& parser, const Command& command, const Option& option) 
   added->transform(unshielded);
 }
 
+// Breaks the options' descriptions to fit a terminal.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  explicit HelpFormatter(std::size_t first_column) {
+    column_width(first_column);
+    label("SUBCOMMAND", "COMMAND");
+  }
+
+  std::string make_option_desc(const CLI::Option* option) const override {
+    render::Terminal rest = Destination("").terminal();
+    if (rest.width > column_width_) rest.width -= column_width_;
+    return fmt::to_string(fmt::join(render::wrapped(option->get_description(), 0, rest), "\n"));
+  }
+};
+
 void add_command(CLI::App& program, const Command& command) {
-  CLI::App& parser = *program.add_subcommand(command.name, command.summary);
+  CLI::App& parser = *program.add_subcommand(command.name, command.summary)->group(command.purpose);
   for (const Option& option : command.options) add_option(parser, command, option);
   std::string examples = "Examples:";
   for (const std::string& example : command.examples) examples += "\n  " + example;
@@ -125,12 +144,17 @@ int dispatch(std::vector<std::string> words) {
   program.set_version_flag("--version", std::string("kstat ") + version());
   program.require_subcommand(1);
   program.footer(
-      "Examples:\n  g++ $(kstat flags) app.cpp -o app\n  kstat run -o app.db -- ./app\n  kstat report app.db");
+      "Examples:\n  g++ $(kstat flags --debug) app.cpp -o app\n  kstat report ./app\n  kstat check ./app --accept\n  "
+      "kstat check ./app");
+  program.formatter(std::make_shared<HelpFormatter>(30));
   const Command* chosen = nullptr;
   for (const Command& command : commands) {
     add_command(program, command);
     if (!words.empty() && words.front() == command.name) chosen = &command;
   }
+  // The commands keep the first formatter.
+  program.formatter(std::make_shared<HelpFormatter>(13));
+  remember_typed_command(words);
   if (chosen != nullptr) {
     take_command_line(*chosen, words);
   } else if (!words.empty() && words.front().rfind('-', 0) != 0) {

@@ -2,20 +2,22 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "diff/code_sizes.hpp"
 #include "diff/columns.hpp"
 #include "diff/gaps.hpp"
 #include "diff/html_page.hpp"
 #include "diff/sentences.hpp"
+#include "frontend/next_commands.hpp"
 #include "lint/options.hpp"
 #include "lint/record.hpp"
 #include "lint/sentences.hpp"
 #include "list/code_page.hpp"
 #include "list/concerns.hpp"
-#include "list/next_commands.hpp"
 #include "model/gaps/kinds.hpp"
 #include "model/gaps/sentences.hpp"
+#include "model/rows/foreign.hpp"
 #include "model/summary/heading.hpp"
 #include "read/lock/lock_file.hpp"
 #include "steps/change_sentences.hpp"
@@ -51,6 +53,18 @@ std::vector<std::string> next_step(const Comparison& comparison, const DiffOptio
   return {};
 }
 
+// For the first kernel of the user's that the table lists.
+std::string next_after_diff(const Side& after, const std::vector<KernelChange>& shown, const DiffOptions& options) {
+  const auto first = std::find_if(shown.begin(), shown.end(), [](const KernelChange& change) {
+    return change.is_listed() && change.after != nullptr && change.after->site != nullptr &&
+           !change.after->is_kokkos_own();
+  });
+  if (options.how.format != "table" || after.lock != nullptr || first == shown.end()) return {};
+  Inputs inputs = options.inputs.with_paths(options.after);
+  inputs.all_kernels = inputs.all_kernels || is_foreign(*first->after);
+  return only_line(NextCommands(inputs, options.how, after.rows).explain(*first->after));
+}
+
 int compare_code_sizes(const Side& before, const Side& after, Grouping by, const DiffOptions& options) {
   const Presentation& how = options.how;
   const std::vector<CodeCopy> old_copies = code_copies(before.profile, before.rows);
@@ -68,10 +82,10 @@ int compare_code_sizes(const Side& before, const Side& after, Grouping by, const
   for (const std::string& line : unsized_notices(before.rows, old_copies)) page.notices.push_back("Old: " + line);
   for (const std::string& line : unsized_notices(after.rows, new_copies)) page.notices.push_back("New: " + line);
   const Gaps gaps = gaps_of_comparison(before, after, {});
-  add_gaps(page, gaps);
+  const Footer footer{gaps, std::exchange(page.notices, {})};
   const std::vector sides{&before, &after};
   Destination destination(how.output);
-  write_page(destination, how, page,
+  write_page(destination, how, page, footer,
              {{"groups", render::RowTable(size_change_columns(by), changes, shown)},
               {"inputs", render::RowTable(side_columns(), sides)},
               {"unchecked", gap_table(gaps)}});
@@ -124,18 +138,19 @@ int run_diff(const DiffOptions& options) {
     add_step_change(page.verdict, *step, how.rows_shown());
     gaps.add(gaps_of(*step));
   }
-  add_gaps(page, gaps);
   const std::vector<LineChange> step_lines = step != nullptr ? step->lines : std::vector<LineChange>();
   const std::vector sides{&before, &after};
   const std::vector<MemberChangeRow> members = member_change_rows(shown);
   Destination destination(how.output);
   if (how.format == "html") {
+    add_gaps(page, gaps);
     write_diff_html(destination.page_stream(),
                     html::document_of("diff", page, next_step(comparison, options), how.folds_kokkos()), comparison,
                     found, step);
   } else {
+    const Footer footer{gaps, std::exchange(page.notices, {}), next_after_diff(after, shown, options)};
     write_page(
-        destination, how, page,
+        destination, how, page, footer,
         {{"changes", render::RowTable(change_columns(), shown, how.rows_shown())},
          {"members", render::RowTable(member_change_columns(), members)},
          {"inputs", render::RowTable(side_columns(), sides)},
@@ -167,6 +182,7 @@ Command diff_command() {
            {"--steps", "REGION", "Compare one entry of this region; kstat picks the time step by default", &own->steps},
            how.top_option(),
            how.kokkos_kernels_option(),
+           how.all_gaps_option(),
            how.format_option({"table", "markdown", "csv", "json", "html"}),
            how.rules_option(),
            own->inputs.arch_option(),

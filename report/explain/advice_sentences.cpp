@@ -136,7 +136,7 @@ void write_ranked_advice(std::ostream& out, const std::vector<KernelAdvice>& ran
     if (!is_foreign(row))
       title +=
           fmt::format(", closure {}, {}", render::grouped(row.placement.closure_size), word(row.placement.mechanism));
-    out << styled(title, render::Tone::strong, terminal) << '\n';
+    write_lines(out, {title}, terminal, render::Tone::strong);
     write_lines(out, advice_lines(row, ranked[i].advice), terminal);
     out << '\n';
   }
@@ -149,20 +149,21 @@ void write_ranked_advice(std::ostream& out, const std::vector<KernelAdvice>& ran
     out << "For " << counted(static_cast<std::uint64_t>(unhelped), "affected kernel")
         << ", no one change gives a better mechanism.\n";
   }
-  if (!ranked.empty() && ranked.front().advice.front().result) out << advice_caution << '\n';
+  if (!ranked.empty() && ranked.front().advice.front().result) write_lines(out, {advice_caution}, terminal);
 }
 
 void write_advice(std::ostream& out, const KernelRow& row, const render::Terminal& terminal) {
   const std::vector<Advice> advice = advise(row);
   if (advice.empty() && row.layout != nullptr && row.placement.is_affected()) {
-    out << "No one change that kstat knows gives a better mechanism. Start with the largest members.\n";
+    write_lines(out, {"No one change that kstat knows gives a better mechanism. Start with the largest members."},
+                terminal);
   }
   if (advice.empty()) return;
   const bool has_experiments = advice.front().result.has_value();
   out << '\n';
   if (has_experiments) out << styled("What to try", render::Tone::strong, terminal) << '\n';
   write_lines(out, advice_lines(row, advice), terminal);
-  if (has_experiments) out << advice_caution << '\n';
+  if (has_experiments) write_lines(out, {advice_caution}, terminal);
 }
 
 }  // namespace kstat

@@ -51,8 +51,7 @@ std::string no_lines_sentence(const KernelRow& row, const DeviceCode& code) {
                          : "");
 }
 
-void write_code_findings(std::ostream& out, const KernelRow& row, const std::string& lines_command,
-                         const render::Terminal& terminal) {
+void write_code_findings(std::ostream& out, const KernelRow& row, const render::Terminal& terminal) {
   const DeviceCode& code = row.shown_code();
   const std::vector<Finding> findings = code_findings(row, code);
   if (findings.empty() && !has_unattributed_operations(row, code)) return;
@@ -63,9 +62,7 @@ void write_code_findings(std::ostream& out, const KernelRow& row, const std::str
     write_lines(out, {"  " + std::string(finding.remedy)}, terminal);
   }
   if (!code.counts) return write_lines(out, {"Its lines are not known: " + why_uncounted(row) + '.'}, terminal);
-  write_lines(
-      out, {code.lines.empty() ? no_lines_sentence(row, code) + " Then: " + lines_command : "Next: " + lines_command},
-      terminal);
+  if (code.lines.empty()) write_lines(out, {no_lines_sentence(row, code)}, terminal);
 }
 
 }  // namespace kstat

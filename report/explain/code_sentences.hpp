@@ -23,8 +23,8 @@ std::string code_finding_line(const Finding& finding);
 // What the lack of a line table hides, and its remedy.
 std::string no_lines_sentence(const KernelRow& row, const DeviceCode& code);
 
-// After an empty line, each finding with its remedy, and then how to see the lines. Nothing if there is nothing to say.
-void write_code_findings(std::ostream& out, const KernelRow& row, const std::string& lines_command,
-                         const render::Terminal& terminal);
+// After an empty line, each finding with its remedy, and then why any lines are not known. Nothing if there is nothing
+// to say.
+void write_code_findings(std::ostream& out, const KernelRow& row, const render::Terminal& terminal);
 
 }  // namespace kstat

@@ -18,6 +18,7 @@
 #include "frontend/destination.hpp"
 #include "frontend/inputs.hpp"
 #include "frontend/presentation.hpp"
+#include "frontend/typed_command.hpp"
 #include "lint/options.hpp"
 #include "lint/sentences.hpp"
 #include "model/columns/kernel_columns.hpp"
@@ -80,15 +81,16 @@ ExplainOptions resolved(ExplainOptions options) {
   return options;
 }
 
-// The command that shows a kernel's lines in this same input. `kernel` is a word that chooses `row`.
-std::string lines_command(const ExplainOptions& options, const KernelRow& row, const std::string& kernel) {
-  std::string command = "kstat explain ";
+// The command that shows a kernel of this same input, or its lines. `kernel` is a word that chooses `row`.
+std::string next_explain(const ExplainOptions& options, const KernelRow& row, const std::string& kernel, bool lines) {
+  std::string command = "Next: kstat explain ";
   if (options.input.empty()) {
     command += shell_quoted(names_input(kernel) ? id_text(row.id) : kernel);
   } else {
-    command += shell_quoted((starts_with(options.input, "-") ? "./" : "") + options.input) + ' ' + shell_quoted(kernel);
+    command += path_argument(options.input) + ' ' + shell_quoted(kernel);
   }
-  command += " --lines" + options.settings.choice;
+  command += (lines ? " --lines" : "") + typed_settings_choice();
+  if (!options.how.rules.empty()) command += " --rules " + shell_quoted(options.how.rules);
   for (const std::string& target : options.inputs.targets) command += " --target " + shell_quoted(target);
   if (!options.inputs.arch.empty()) command += " --arch " + shell_quoted(options.inputs.arch);
   return options.inputs.all_kernels ? command + " --all-kernels" : command;
@@ -172,17 +174,13 @@ int explain_lines(load::Build& build, const KernelRow& row, const ExplainOptions
   std::vector<LineRow> rows = line_rows(row, code, options.how.rows_shown(), texts);
   const Page page = lines_page(row, code, rows, why_no_registers);
   Destination destination(options.how.output);
-  if (options.how.format == "table") {
-    write_lines_page(destination.stream(), page, destination.terminal());
-  } else {
-    const std::vector<LineRow> total{rows.back()};
-    rows.erase(std::remove_if(rows.begin(), rows.end(), std::mem_fn(&LineRow::is_sum)), rows.end());
-    const std::vector<MemberFinding> findings = listed(code_findings(row, code));
-    write_page(destination, options.how, page,
-               {{"lines", render::RowTable(line_columns(code), rows)},
-                {"total", render::RowTable(line_columns(code), total)},
-                {"findings", render::RowTable(member_finding_columns(), findings)}});
-  }
+  const std::vector<LineRow> total{rows.back()};
+  rows.erase(std::remove_if(rows.begin(), rows.end(), std::mem_fn(&LineRow::is_sum)), rows.end());
+  const std::vector<MemberFinding> findings = listed(code_findings(row, code));
+  write_page(destination, options.how, page, {},
+             {{"lines", render::RowTable(line_columns(code), rows)},
+              {"total", render::RowTable(line_columns(code), total)},
+              {"findings", render::RowTable(member_finding_columns(), findings)}});
   destination.close();
   return exit_done;
 }
@@ -199,8 +197,12 @@ int advise_all(load::Build& build, const ExplainOptions& options) {
   build.side().gaps.add(gaps_of_code(build.side()));
   Destination destination(options.how.output);
   if (options.how.format == "table") {
-    const auto command_for = [&](const KernelRow& row) { return lines_command(options, row, word_for(row, rows)); };
-    write_overview(destination.stream(), build.side(), options.how.rows_shown(), command_for, destination.terminal());
+    const auto next_for = [&](const KernelRow& row, bool lines) {
+      return next_explain(options, row, word_for(row, rows), lines);
+    };
+    const Footer footer =
+        write_overview(destination.stream(), build.side(), options.how.rows_shown(), next_for, destination.terminal());
+    write_footer(destination, footer, options.how.all_gaps);
   } else {
     std::vector<AdviceRow> advice;
     for (const KernelAdvice& kernel : ranked_advice(rows)) {
@@ -216,9 +218,9 @@ int advise_all(load::Build& build, const ExplainOptions& options) {
                   {"findings", render::RowTable(member_finding_columns(), findings)}});
     if (options.how.format == "csv" && !findings.empty())
       notify("--format json also has " + render::counted(findings.size(), "finding") + " of spills and slow code");
+    notify_footer({.gaps = build.side().gaps}, options.how.all_gaps);
   }
   destination.close();
-  notify_all(gap_lines(build.side().gaps));
   return exit_done;
 }
 
@@ -243,22 +245,25 @@ int explain(const ExplainOptions& options) {
   build->take_new_facts();
   if (options.lines) return explain_lines(*build, row, options);
 
+  // The other gaps are about other kernels.
+  Footer footer{.gaps = build->side().gaps.only({&gap::incomplete_run})};
+  if (!failure.empty())
+    footer.notes = {(row.layout != nullptr ? "No names of members: " : "No members: ") + failure + '.'};
+  if (row.code != nullptr && row.code->counts && !row.code->lines.empty())
+    footer.next = next_explain(options, row, options.kernel, true);
   Destination destination(options.how.output);
   if (options.how.format == "table") {
     write_explanation(destination.stream(), row, options.depth, destination.terminal());
     write_findings(destination.stream(), profile, row, silenced, destination.terminal());
     write_advice(destination.stream(), row, destination.terminal());
-    write_code_findings(destination.stream(), row, lines_command(options, row, options.kernel), destination.terminal());
+    write_code_findings(destination.stream(), row, destination.terminal());
+    write_footer(destination, footer, options.how.all_gaps);
   } else {
     write_data(destination, row, options.how);
+    if (row.code != nullptr && !row.code->reads.are_known()) notify("no reads: " + why_unread(*row.code));
+    notify_footer(footer, options.how.all_gaps);
   }
   destination.close();
-  // The other gaps are about other kernels.
-  notify_all(gap_lines(build->side().gaps.only({&gap::incomplete_run})));
-  if (options.how.format != "table" && row.code != nullptr && !row.code->reads.are_known()) {
-    notify("no reads: " + why_unread(*row.code));
-  }
-  if (!failure.empty()) notify((row.layout != nullptr ? "no names of members: " : "no members: ") + failure);
   return exit_done;
 }
 
@@ -280,6 +285,7 @@ Command explain_command() {
            {"--depth", "N", "Show this many levels of members in a table, or 0 for all", &options->depth},
            {"--lines", "", "Show its instructions, stack accesses and slow operations by source line", &options->lines},
            how.top_option(),
+           how.all_gaps_option(),
            how.rules_option(),
            options->inputs.target_option(),
            options->inputs.arch_option(),

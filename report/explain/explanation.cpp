@@ -18,6 +18,7 @@
 #include "model/rows/foreign.hpp"
 #include "model/rows/naming.hpp"
 #include "profile/ids.hpp"
+#include "render/page.hpp"
 #include "render/units.hpp"
 #include "support/text.hpp"
 
@@ -143,19 +144,29 @@ std::vector<std::string> distances(const KernelRow& row) {
   return lines;
 }
 
-std::string mechanism_sentence(const Placement& placement) {
-  if (placement.mechanism == Mechanism::unknown) return "Its mechanism is not known.";
-  if (placement.mechanism == Mechanism::host) return "It runs on the host, where its size makes no difference.";
+std::string mechanism_sentence(const std::string& subject, const Placement& placement) {
+  if (placement.mechanism == Mechanism::unknown) return subject + " has no known mechanism.";
+  if (placement.mechanism == Mechanism::host) return subject + " runs on the host, where its size makes no difference.";
   const std::string how = placement.mechanism == Mechanism::argument
                               ? "as an argument"
                               : fmt::format("through {} memory", word(placement.mechanism));
   if (placement.evidence == Evidence::borderline)
-    return "It may launch " + how + ", but is too near a threshold to be sure.";
+    return subject + " may launch " + how + ", but is too near a threshold to be sure.";
   if (placement.untuned != Mechanism::unknown) {
-    return fmt::format("It launches {}, as a tuning header says. Kokkos would have chosen the {} mechanism.", how,
-                       word(placement.untuned));
+    return fmt::format("{} launches {}, as a tuning header says. Kokkos would have chosen the {} mechanism.", subject,
+                       how, word(placement.untuned));
   }
-  return (placement.evidence == Evidence::exact ? "It launches " : "It would launch ") + how + '.';
+  return subject + (placement.evidence == Evidence::exact ? " launches " : " would launch ") + how + '.';
+}
+
+void write_kernel_verdict(std::ostream& out, const KernelRow& row, const render::Terminal& terminal) {
+  if (is_foreign(row)) {
+    const std::optional<std::uint64_t> size = row.site->functor_size;
+    const std::string arguments = size ? ", with " + counted(*size, "byte") + " of arguments" : "";
+    return write_lines(out, {row.name + " is launched outside Kokkos" + arguments + '.'}, terminal, Tone::strong);
+  }
+  const bool is_fine = row.placement.mechanism == Mechanism::argument && row.placement.evidence != Evidence::borderline;
+  write_lines(out, {mechanism_sentence(row.name, row.placement)}, terminal, is_fine ? Tone::good : Tone::warning);
 }
 
 std::string release_sentence(const KernelRow& row) {
@@ -186,7 +197,7 @@ std::vector<std::string> explanation_sentences(const KernelRow& row) {
   std::vector<std::string> lines;
   if (!is_foreign(row)) {
     lines = distances(row);
-    lines.insert(lines.begin(), mechanism_sentence(row.placement));
+    lines.insert(lines.begin(), mechanism_sentence("It", row.placement));
     lines.push_back(release_sentence(row));
   }
   lines.push_back(resources_sentence(row));
@@ -201,9 +212,9 @@ std::vector<std::string> explanation_sentences(const KernelRow& row) {
 void write_explanation(std::ostream& out, const KernelRow& row, std::optional<std::uint64_t> depth,
                        const render::Terminal& terminal) {
   const auto say = [&](const std::string& line, Tone tone = Tone::plain) {
-    if (!line.empty()) out << styled(line, tone, terminal) << '\n';
+    if (!line.empty()) write_lines(out, {line}, terminal, tone);
   };
-  say(row.name, Tone::strong);
+  write_kernel_verdict(out, row, terminal);
   say(facts(row));
   if (row.has_partner == false && !row.is_of_target) say("It has no certain match in the target.", Tone::warning);
   if (row.site == nullptr) return;
@@ -223,10 +234,9 @@ void write_explanation(std::ostream& out, const KernelRow& row, std::optional<st
   } else if (row.placement.closure_min) {
     say("Its closure's exact size is not known. It has " + closure_text(row.placement) + " bytes.");
   }
-  const bool is_fine = row.placement.mechanism == Mechanism::argument && row.placement.evidence != Evidence::borderline;
   const std::vector<std::string> lines = explanation_sentences(row);
-  const Tone of_mechanism = is_fine ? Tone::good : Tone::warning;
-  for (std::size_t i = 0; i < lines.size(); ++i) say(lines[i], i == 0 && !is_foreign(row) ? of_mechanism : Tone::plain);
+  // The verdict has the one on the mechanism.
+  write_lines(out, {lines.begin() + (is_foreign(row) ? 0 : 1), lines.end()}, terminal);
 }
 
 TextTable choice_table(const std::vector<const KernelRow*>& rows) {

@@ -102,10 +102,4 @@ Page lines_page(const KernelRow& row, const DeviceCode& code, const std::vector<
   return page;
 }
 
-void write_lines_page(std::ostream& out, const Page& page, const render::Terminal& terminal) {
-  write_lines(out, page.verdict.lines, terminal, page.verdict.tone);
-  page.table.write(out << '\n', terminal);
-  if (!page.notices.empty()) write_lines(out << '\n', page.notices, terminal);
-}
-
 }  // namespace kstat

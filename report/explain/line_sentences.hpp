@@ -10,7 +10,4 @@ namespace kstat {
 Page lines_page(const KernelRow& row, const DeviceCode& code, const std::vector<LineRow>& rows,
                 const std::string& why_no_registers);
 
-// The answer comes first, where other pages have their headings.
-void write_lines_page(std::ostream& out, const Page& page, const render::Terminal& terminal);
-
 }  // namespace kstat

@@ -1,6 +1,7 @@
 #include "explain/overview.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -45,7 +46,6 @@ void write_pieces(std::ostream& out, const std::vector<KernelFindings>& ranked, 
   std::vector<const KernelRow*> shown;
   for (std::size_t i = 0; i < std::min(top, pieces.size()); ++i) shown.push_back(pieces[i].first->row);
   const std::vector<std::string> names = distinct_names(shown, rows);
-  out << "Spills or slow code in " << render::counted(ranked.size(), "kernel") << ":\n\n";
   std::set<std::pair<std::string_view, std::string_view>> remedies;
   std::uint64_t left_out = ranked.size();
   for (std::size_t i = 0; i < shown.size(); ++i) {
@@ -60,7 +60,7 @@ void write_pieces(std::ostream& out, const std::vector<KernelFindings>& ranked, 
   }
   if (left_out != 0) out << render::counted(left_out, "more kernel") << ": --top 0 shows all.\n";
   out << '\n';
-  for (const auto& [rule, remedy] : remedies) out << rule << ": " << remedy << '\n';
+  for (const auto& [rule, remedy] : remedies) write_lines(out, {fmt::format("{}: {}", rule, remedy)}, terminal);
 }
 
 // Where advice could not be looked for.
@@ -87,22 +87,34 @@ std::vector<std::string> blind_spots(const Side& side, bool has_closures) {
   return lines;
 }
 
+std::string overview_verdict(std::size_t advised, std::size_t slow, bool has_closures) {
+  std::vector<std::string> parts;
+  if (advised != 0) parts.push_back("Advice on what is passed to " + render::counted(advised, "kernel") + '.');
+  if (slow != 0) parts.push_back("Spills or slow code in " + render::counted(slow, "kernel") + '.');
+  if (!parts.empty()) return fmt::to_string(fmt::join(parts, " "));
+  return has_closures ? "No advice: no change that kstat knows would give a kernel a better mechanism."
+                      : "No advice: kstat saw no spills and no slow code.";
+}
+
 }  // namespace
 
-void write_overview(std::ostream& out, const Side& side, std::size_t top,
-                    const std::function<std::string(const KernelRow&)>& lines_command,
-                    const render::Terminal& terminal) {
+Footer write_overview(std::ostream& out, const Side& side, std::size_t top,
+                      const std::function<std::string(const KernelRow&, bool lines)>& next_for,
+                      const render::Terminal& terminal) {
   const std::vector<KernelAdvice> advice = ranked_advice(side.rows);
   const std::vector<KernelFindings> findings = ranked_findings(side.rows);
   const bool has_closures = !std::all_of(side.rows.begin(), side.rows.end(), is_foreign);
-  if (!advice.empty()) write_ranked_advice(out, advice, side.rows, top, terminal);
-  if (!findings.empty()) write_pieces(out << (advice.empty() ? "" : "\n"), findings, side.rows, top, terminal);
-  if (advice.empty() && findings.empty()) {
-    out << (has_closures ? "No advice: no change that kstat knows would give a kernel a better mechanism.\n"
-                         : "No advice: kstat saw no spills and no slow code.\n");
+  write_lines(out, {overview_verdict(advice.size(), findings.size(), has_closures)}, terminal);
+  Footer footer{side.gaps, blind_spots(side, has_closures)};
+  if (!advice.empty()) {
+    write_ranked_advice(out << '\n', advice, side.rows, top, terminal);
+    footer.next = next_for(*advice.front().row, false);
   }
-  write_lines(out, blind_spots(side, has_closures), terminal);
-  if (!findings.empty()) write_lines(out, {"Next: " + lines_command(*findings.front().row)}, terminal);
+  if (!findings.empty()) {
+    write_pieces(out << '\n', findings, side.rows, top, terminal);
+    footer.next = next_for(*findings.front().row, true);
+  }
+  return footer;
 }
 
 }  // namespace kstat

@@ -4,14 +4,16 @@
 #include <functional>
 #include <ostream>
 
+#include "frontend/footer.hpp"
 #include "model/rows/rows.hpp"
 #include "render/text_table.hpp"
 
 namespace kstat {
 
-// Each part has at most `top` kernels. `lines_command` gives the command that shows a kernel's lines.
-void write_overview(std::ostream& out, const Side& side, std::size_t top,
-                    const std::function<std::string(const KernelRow&)>& lines_command,
-                    const render::Terminal& terminal);
+// Each part has at most `top` kernels. `next_for` gives the line of the command that shows a kernel, or its lines.
+// Returns what is still to be written.
+Footer write_overview(std::ostream& out, const Side& side, std::size_t top,
+                      const std::function<std::string(const KernelRow&, bool lines)>& next_for,
+                      const render::Terminal& terminal);
 
 }  // namespace kstat

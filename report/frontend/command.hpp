@@ -38,7 +38,6 @@ inline constexpr const char* no_input = "no input: name one, or write inputs = [
 struct FromSettings {
   std::vector<std::string> inputs;
   std::vector<std::string> options;  // Those that it set, as "--depth".
-  std::string choice;                // " --config FILE" or " --no-config" as it was given, for a suggested command.
 };
 
 struct Command {
@@ -48,6 +47,7 @@ struct Command {
   std::vector<Option> options;  // They point into what `run` owns.
   std::function<int()> run;     // Returns the exit status, or throws Error.
   FromSettings* from_settings = nullptr;
+  std::string purpose = {};  // Its heading in --help.
 };
 
 template <class Enum>

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "model/gaps/sentences.hpp"
 #include "read/load/rule_file.hpp"
 #include "render/csv.hpp"
 
@@ -33,6 +34,10 @@ Option Presentation::kokkos_kernels_option() {
           &kokkos_kernels};
 }
 
+Option Presentation::all_gaps_option() {
+  return {"--all-gaps", "", "List all that was not checked, with causes and remedies, and every note", &all_gaps};
+}
+
 Option Presentation::exceptions_option() {
   return {"--exceptions", "FILE", "Silence the findings of lint that this CSV file lists", &exceptions};
 }
@@ -52,11 +57,15 @@ void write_tables(Destination& destination, const Presentation& how, const std::
   render::write_csv(destination.stream(), tables.front().table, {how.raw, destination.is_terminal()});
 }
 
-void write_page(Destination& destination, const Presentation& how, const Page& page,
+void write_page(Destination& destination, const Presentation& how, Page page, const Footer& footer,
                 const std::vector<render::NamedTable>& tables) {
-  std::ostream& out = destination.stream();
-  if (how.format == "table") return write_text(out, page, destination.terminal());
-  if (how.format == "markdown") return write_markdown(out, page);
+  weigh_gaps(page.verdict, footer.gaps);
+  if (how.format == "table") {
+    write_text(destination.stream(), page, destination.terminal());
+    return write_footer(destination, footer, how.all_gaps);
+  }
+  append(page.notices, footer_lines(footer, how.all_gaps));
+  if (how.format == "markdown") return write_markdown(destination.stream(), page);
   write_tables(destination, how, tables);
   notify_all(page.verdict.lines);
   notify_all(page.notices);

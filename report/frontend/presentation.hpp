@@ -3,6 +3,7 @@
 
 #include "frontend/command.hpp"
 #include "frontend/destination.hpp"
+#include "frontend/footer.hpp"
 #include "frontend/inputs.hpp"
 #include "render/json.hpp"
 #include "render/page.hpp"
@@ -22,6 +23,7 @@ struct Presentation {
   bool kokkos_kernels = false;
   std::vector<std::string> exceptions;
   bool unified_memory = false;
+  bool all_gaps = false;
 
   // The first choice is the default.
   Option format_option(std::vector<std::string> choices);
@@ -31,6 +33,7 @@ struct Presentation {
   Option raw_option();
   Option top_option();
   Option kokkos_kernels_option();
+  Option all_gaps_option();
   // Every command that shows lint's findings takes these two.
   Option exceptions_option();
   Option unified_memory_option();
@@ -44,8 +47,8 @@ struct Presentation {
 // As JSON, or the first alone as CSV.
 void write_tables(Destination& destination, const Presentation& how, const std::vector<render::NamedTable>& tables);
 
-// The page for people, or else the tables. Then the page's notices go to stderr.
-void write_page(Destination& destination, const Presentation& how, const Page& page,
-                const std::vector<render::NamedTable>& tables);
+// The page for people, or else the tables. Then the page's sentences go to stderr.
+void write_page(Destination& destination, const Presentation& how, Page page, const Footer& footer,
+                const std::vector<render::NamedTable>& tables = {});
 
 }  // namespace kstat

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "frontend/annotating.hpp"
+#include "frontend/next_commands.hpp"
 #include "lint/options.hpp"
 #include "lint/record.hpp"
 #include "lint/sentences.hpp"
@@ -19,6 +20,11 @@ struct LintArguments {
   bool strict = false;
   Presentation how;
 };
+
+std::string next_after_lint(const LintArguments& arguments, const Side& side, const LintResult& result) {
+  if (arguments.how.format != "table" || result.findings.empty() || result.findings.front().row == nullptr) return {};
+  return only_line(NextCommands(arguments.inputs, arguments.how, side.rows).explain(*result.findings.front().row));
+}
 
 int run_lint(const LintArguments& arguments) {
   const Presentation& how = arguments.how;
@@ -40,17 +46,19 @@ int run_lint(const LintArguments& arguments) {
   }
   result.gaps.add(side.gaps);
 
-  const Page page = lint_page(side, result, how.rows_shown());
+  const Page page = findings_page(side, result, how.rows_shown());
   const auto gaps = as_findings<MemberFinding>(result.gaps, options.strict);
   std::vector<MemberFinding> listed(result.findings.begin(), result.findings.end());
   std::copy_if(gaps.begin(), gaps.end(), std::back_inserter(listed),
                [](const Finding& gap) { return gap.severity != Severity::note; });
   Destination destination(how.output);
   if (annotates(how)) {
-    write_annotations(destination, how, page.verdict.lines, {result.findings.begin(), result.findings.end()},
+    std::vector<std::string> summary = page.verdict.lines;
+    append(summary, footer_lines({.gaps = result.gaps}, how.all_gaps));
+    write_annotations(destination, how, summary, {result.findings.begin(), result.findings.end()},
                       as_findings(result.gaps, options.strict));
   } else {
-    write_page(destination, how, page,
+    write_page(destination, how, page, {.gaps = result.gaps, .next = next_after_lint(arguments, side, result)},
                {{"findings", render::RowTable(member_finding_columns(), listed, how.rows_shown())},
                 {"unchecked", render::RowTable(member_finding_columns(), gaps)}});
   }
@@ -64,7 +72,7 @@ Command lint_command() {
   const auto own = std::make_shared<LintArguments>();
   Presentation& how = own->how;
   return {"lint",
-          "Find what would not launch or would fault on a GPU; status 1 if one is an error",
+          "Find what would not launch or would fault on a GPU",
           {"kstat lint build-cuda/app", "kstat lint app.db --arch sm_80",
            "kstat lint app.db --target build-cuda/app --exceptions exceptions.csv",
            "kstat lint ./app --baseline main.db --format github"},
@@ -74,6 +82,7 @@ Command lint_command() {
                how.exceptions_option(),
                how.unified_memory_option(),
                {"--strict", "", "Also fail on a warning, or if captures could not be checked", &own->strict},
+               how.all_gaps_option(),
                own->inputs.all_kernels_option(),
                own->inputs.target_option(),
                own->inputs.arch_option(),

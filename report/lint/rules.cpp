@@ -207,11 +207,14 @@ const std::vector<LintRule<KernelRow>>& kernel_rules() {
 
 const std::vector<BlindSpot>& blind_spots() {
   using Rule = std::string_view;
+  constexpr auto needs_captures = [](Rule rule) {
+    return !is_listed_in(rule, "cannot-launch argument-limit closure-on-stack");
+  };
   static const std::vector<BlindSpot> spots{
       {&gap::host_build, [](Rule /*rule*/) { return true; }},
       {&gap::unread_code, [](Rule rule) { return rule != cannot_launch_rule.name; }},
-      {&gap::no_debug_info,
-       [](Rule rule) { return !is_listed_in(rule, "cannot-launch argument-limit closure-on-stack"); }},
+      {&gap::no_debug_info, needs_captures},
+      {&gap::bypassed_captures, needs_captures},
       {&gap::unseen_pointers, [](Rule rule) { return rule == "host-pointer"; }},
       {&gap::unseen_shapes, [](Rule rule) { return rule == cannot_launch_rule.name; }},
       {&gap::unknown_gpu, [](Rule rule) { return rule == cannot_launch_rule.name; }},

@@ -26,7 +26,7 @@ TextTable table_of(const std::vector<LintFinding>& findings, std::size_t top) {
     const LintFinding& one = findings[i];
     table.add({std::string(word(one.severity)), std::string(one.rule), source_text(one), one.name},
               one.severity == Severity::error ? Tone::warning : Tone::plain);
-    // A terminal cuts a long line, so each sentence has its own.
+    // A table cuts a very long line, so each sentence has its own.
     const std::string& text = one.message;
     const std::size_t last = text.rfind(". ");
     table.add_line("  " + text.substr(0, last == std::string::npos ? last : last + 1));
@@ -48,24 +48,28 @@ Verdict verdict_of(const LintResult& result) {
                ? "No kernel's captures could be checked."
                : fmt::format("Only {} could be checked, with no {}finding.", counted(result.checked, "kernel"), age);
   }
-  if (!result.gaps.empty()) line += ' ' + not_checked(result.gaps);
   if (!result.passes() || is_blind) return {Tone::warning, {line}};
   return {result.findings.empty() && result.gaps.empty() ? Tone::good : Tone::plain, {line}};
 }
 
 }  // namespace
 
-Page lint_page(const Side& side, const LintResult& result, std::size_t top) {
+Page findings_page(const Side& side, const LintResult& result, std::size_t top) {
   Page page{{named_heading(side)}, verdict_of(result), table_of(result.findings, top), {}};
   std::set<std::string_view> said;
   for (const Finding& one : result.findings) {
     if (said.insert(one.rule).second) page.notices.push_back(fmt::format("{}: {}", one.rule, one.remedy));
   }
-  append(page.notices, gap_notices(result.gaps));
   if (result.excepted != 0)
     page.notices.push_back("The exceptions silenced " + counted(result.excepted, "finding") + '.');
   if (result.in_baseline != 0)
     page.notices.push_back("The baseline has " + counted(result.in_baseline, "other finding") + " too.");
+  return page;
+}
+
+Page lint_page(const Side& side, const LintResult& result, std::size_t top) {
+  Page page = findings_page(side, result, top);
+  add_gaps(page, result.gaps);
   return page;
 }
 
@@ -107,7 +111,7 @@ void write_findings(std::ostream& out, const Profile& profile, const KernelRow& 
     const bool is_said = one.rule == "closure-on-stack" || (one.rule == "host-container" && !one.fails);
     if (is_said || one.is_harmless || one.row == nullptr) continue;
     const std::string line = fmt::format("{} {}: {} {}", word(one.severity), one.rule, one.message, one.remedy);
-    out << styled(line, Tone::warning, terminal) << '\n';
+    write_lines(out, {line}, terminal, Tone::warning);
   }
 }
 

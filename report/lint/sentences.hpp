@@ -7,6 +7,8 @@
 
 namespace kstat {
 
+// The first leaves the gaps to a footer. The second has them, for a web page.
+Page findings_page(const Side& side, const LintResult& result, std::size_t top);
 Page lint_page(const Side& side, const LintResult& result, std::size_t top);
 
 // One line, as "error captures-this in fill at tank.cpp:7: The lambda holds …".

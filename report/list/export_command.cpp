@@ -4,7 +4,6 @@
 #include "frontend/inputs.hpp"
 #include "list/listing.hpp"
 #include "list/trace.hpp"
-#include "model/gaps/sentences.hpp"
 #include "model/summary/notices.hpp"
 #include "read/load/rule_file.hpp"
 #include "support/error.hpp"
@@ -23,8 +22,7 @@ void export_trace(Inputs inputs, const Presentation& how) {
   Destination destination(how.output);
   write_trace(destination.stream(), profile, build->side().rows);
   destination.close();
-  notify_all(gap_lines(build->side().gaps));
-  notify_all(run_notices(profile));
+  notify_footer({build->side().gaps, run_notices(profile)}, how.all_gaps);
 }
 
 }  // namespace
@@ -38,7 +36,7 @@ Command export_command() {
            "kstat export app.db --format trace -o trace.json"},
           inputs->options({how->format_option({"csv", "json", "functor-size", "trace"}), how->rules_option(),
                            inputs->target_option(), inputs->arch_option(), inputs->all_kernels_option(),
-                           how->costs_option(), how->output_option(), how->raw_option()}),
+                           how->costs_option(), how->all_gaps_option(), how->output_option(), how->raw_option()}),
           [=] {
             if (how->format == "trace") {
               export_trace(*inputs, *how);

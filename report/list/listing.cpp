@@ -1,5 +1,6 @@
 #include "list/listing.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "costs/cost_file.hpp"
@@ -151,8 +152,6 @@ class KernelList {
     if (rows_.empty() && by_ != Grouping::region) page.table = render::TextTable({{"KERNEL"}});
     if (by_ == Grouping::region)
       page.notices.emplace_back("From REGION TIME on, the columns include the regions that are nested in a row's.");
-    add_gaps(page, gaps_);
-    append(page.notices, notices(profile_, rows_));
     if (by_ != Grouping::kernel) return {std::move(page), {}};
     NextCommands next(inputs_, how_, keeps_all_rows() ? side_.rows : rows_);
     return {std::move(page), work_list(priorities, are_all_foreign(rows_), next)};
@@ -160,20 +159,35 @@ class KernelList {
 
   void write_html() {
     LintResult found = findings();
-    const auto [page, work] = report_of(render::TextTable({{"KERNEL"}}), found);
+    auto [page, work] = report_of(render::TextTable({{"KERNEL"}}), found);
+    add_gaps(page, gaps_);
+    append(page.notices, notices(profile_, rows_));
     write_report_html(destination_.page_stream(), html::document_of("report", page, work, how_.folds_kokkos()), side_,
                       rows_, std::move(found));
   }
 
+  // An error of lint comes before any work, and the hook before all.
+  std::string next_command(const Page& page, const std::vector<std::string>& work, const LintResult& found) const {
+    const std::vector<std::string>& said = page.verdict.lines;
+    if (std::find(said.begin(), said.end(), how_to_hook) != said.end()) return "Next: kstat flags";
+    const auto first = std::find_if(work.begin(), work.end(), is_next_command);
+    if (first != work.end() && found.count(Severity::error) == 0) return first->substr(first->find('N'));
+    return has_static_info(rows_) ? NextCommands(inputs_, how_, rows_).on_all("lint") : "";
+  }
+
   // The work comes between the verdict and the table, and does not take the verdict's colour.
   void write_text(render::TextTable table) {
-    const auto [page, work] = report_of(std::move(table), findings());
+    const LintResult found = findings();
+    auto [page, work] = report_of(std::move(table), found);
+    const Footer footer{gaps_, notices(profile_, rows_), next_command(page, work, found)};
+    weigh_gaps(page.verdict, gaps_);
     std::ostream& out = destination_.stream();
     const render::Terminal& terminal = destination_.terminal();
     kstat::write_text(out, {page.headings, page.verdict, render::TextTable({{"KERNEL"}})}, terminal);
     if (!work.empty()) write_lines(out << '\n', work, terminal);
     if (!page.table.empty()) page.table.write(out << '\n', terminal);
     if (!page.notices.empty()) write_lines(out << '\n', page.notices, terminal);
+    write_footer(destination_, footer, how_.all_gaps);
   }
 
   void write_code_sizes() {
@@ -185,12 +199,9 @@ class KernelList {
     }
     if (rows_.empty()) return write_text(render::TextTable({{"KERNEL"}}));
     Page page = code_page(copies_, groups, by_, how_.rows_shown());
-    const std::vector<std::string> advice = std::exchange(page.notices, {});
     page.headings = headings();
     append(page.verdict.lines, unsized);
-    add_gaps(page, gaps_);
-    append(page.notices, advice);
-    kstat::write_text(destination_.stream(), page, destination_.terminal());
+    write_page(destination_, how_, std::move(page), {.gaps = gaps_});
   }
 
   // Data stays alone on stdout, so what a reader must know goes to stderr.
@@ -204,8 +215,7 @@ class KernelList {
     }
     if (!has_static_info(rows_)) notify_all(report_verdict(profile_, rows_, findings(), {}, {}, gaps_).lines);
     notify_all(cost_lines(rows_, times_));
-    notify_all(gap_lines(gaps_));
-    notify_all(notices(profile_, rows_));
+    notify_footer({gaps_, notices(profile_, rows_)}, how_.all_gaps);
   }
 
   void write_json(const render::Table& table) {
@@ -243,7 +253,8 @@ std::vector<Option> selection_options(Presentation& how) {
        choices_of<Order>()},
       how.top_option(),
       {"--filter", "TEXT", "Keep the kernels whose label, functor type or work tag holds this text", &how.filter},
-      how.kokkos_kernels_option()};
+      how.kokkos_kernels_option(),
+      how.all_gaps_option()};
 }
 
 void list_kernels(load::Loaded input, const Inputs& inputs, const Presentation& how) {

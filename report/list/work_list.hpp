@@ -1,7 +1,7 @@
 // What to work on first, in words.
 #pragma once
 
-#include "list/next_commands.hpp"
+#include "frontend/next_commands.hpp"
 #include "list/pieces.hpp"
 
 namespace kstat {

@@ -25,8 +25,13 @@ inline void append(std::vector<std::string>& lines, const std::vector<std::strin
   lines.insert(lines.end(), more.begin(), more.end());
 }
 
+// Whether it is as "Next: kstat report app.db".
+bool is_next_command(std::string_view line);
+
+// A terminal gets them broken at spaces, except a next command, which must stay fit to paste.
 void write_lines(std::ostream& out, const std::vector<std::string>& lines, const render::Terminal& terminal,
                  render::Tone tone = render::Tone::plain);
+// The verdict comes first, since it is the answer.
 void write_text(std::ostream& out, const Page& page, const render::Terminal& terminal);
 void write_markdown(std::ostream& out, const Page& page);
 

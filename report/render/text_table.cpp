@@ -32,6 +32,19 @@ std::string coloured(const std::string& text, Tone tone, const Terminal& termina
   return codes.at(static_cast<std::size_t>(tone)) + text + "\x1b[0m";
 }
 
+// A name is cut to its room. A remark, which is alone in its row or in brackets, takes the blank cells' room instead.
+std::vector<std::string> with_last_cell(std::string line, const std::string& cell, std::size_t room,
+                                        const Terminal& terminal) {
+  const std::size_t filled = line.find_last_not_of(' ') + 1;
+  if (terminal.width != 0 && width_of(cell) > room && (filled == 0 || cell.front() == '[')) {
+    const std::size_t lacking = width_of(cell) - room;
+    line.resize(std::max(filled + 2, line.size() - std::min(lacking, line.size())));
+    return wrapped(line + elided(cell, widest_name), 6, terminal);
+  }
+  line += elided(cell, room);
+  return {line.erase(line.find_last_not_of(' ') + 1)};
+}
+
 }  // namespace
 
 std::string styled(std::string_view text, Tone tone, const Terminal& terminal) {
@@ -124,9 +137,8 @@ void TextTable::write(std::ostream& out, const Terminal& terminal) const {
       const std::size_t before = headings_[column].align == Align::right ? padding : 0;
       line.append(before, ' ').append(cell).append(padding - before + 2, ' ');
     }
-    line += elided(row.cells.back(), name_width);
-    line.erase(line.find_last_not_of(' ') + 1);
-    out << coloured(line, row.tone, terminal) << '\n';
+    for (const std::string& part : with_last_cell(line, row.cells.back(), name_width, terminal))
+      out << coloured(part, row.tone, terminal) << '\n';
   }
 }
 

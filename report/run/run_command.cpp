@@ -8,11 +8,15 @@
 #include "frontend/installation.hpp"
 #include "frontend/overwriting.hpp"
 #include "frontend/progress.hpp"
+#include "frontend/typed_command.hpp"
 #include "profile/job_notes.hpp"
 #include "profile/merge.hpp"
+#include "read/binary/scan.hpp"
 #include "read/load/binary_facts.hpp"
 #include "read/load/input_gaps.hpp"
+#include "render/page.hpp"
 #include "render/units.hpp"
+#include "run/announcing.hpp"
 #include "run/child.hpp"
 #include "run/tool_variables.hpp"
 #include "store/draft.hpp"
@@ -81,7 +85,18 @@ std::string fault_of(const fs::path& folder, const Process& process) {
 // Where each rank has a kstat of its own, only the first prints what holds for all.
 bool is_first_or_only_rank(const Process& process) { return !process.has_peers || process.rank == 0U; }
 
-void explain_silence(const Outcome& outcome, const fs::path& folder, const Process& process) {
+// A launcher comes before its program, so it is the last word that is a binary's path.
+std::string doctor_advice(const std::vector<std::string>& command) {
+  const auto program = std::find_if(command.rbegin(), command.rend(), [](const std::string& word) {
+    std::error_code ignored;
+    return fs::is_regular_file(word, ignored) && binary::is_binary(word);
+  });
+  if (program == command.rend()) return "kstat doctor PROGRAM checks most of these";
+  return "to check most of these: kstat doctor " + path_argument(*program);
+}
+
+void explain_silence(const Outcome& outcome, const fs::path& folder, const Process& process,
+                     const std::vector<std::string>& command) {
   if (folded(environment("KSTAT_MODE")) == "off") {
     if (is_first_or_only_rank(process)) notify("nothing was recorded, since KSTAT_MODE is off");
     return;
@@ -102,23 +117,28 @@ void explain_silence(const Outcome& outcome, const fs::path& folder, const Proce
   notify("  it is linked with -static, or its Kokkos was built without Kokkos_ENABLE_LIBDL, and cannot load tools");
   notify("  a launcher or container did not pass on KOKKOS_TOOLS_LIBS and KSTAT_DB, or cannot see their paths");
   notify("  the command left the program running in the background; it will save its own file, and say where");
-  notify("kstat doctor PROGRAM checks most of these");
+  notify(doctor_advice(command));
 }
 
 void announce(const Profile& profile, const fs::path& output, const Process& process) {
   const std::string kernels = render::counted(profile.kernels.size(), "kernel");
   const fs::path near = fs::proximate(output);
   const fs::path path = *near.begin() == ".." ? output : near;
+  std::vector<std::string> losses = lost_processes(profile);
+  if (!process.rank) append(losses, missing_ranks(profile));
   if (!process.has_peers) {
     const std::string from = profile.runs.size() > 1 ? " from " + render::counted(profile.runs.size(), "process") : "";
-    notify(fmt::format("saved {}{}; next: kstat report {}", kernels, from, shell_quoted(path.string())));
+    announce_saved("saved " + kernels + from, losses, "next: kstat report " + path_argument(path));
   } else if (is_first_or_only_rank(process)) {
     std::string name = path;
     const std::size_t infix = name.rfind(".rank0");
     const bool has_infix = infix != std::string::npos && name.substr(infix + 6) == path.extension();
-    notify(fmt::format("saved {} of rank 0 in {}, and each rank saves its own file; {}", kernels, path.string(),
-                       has_infix ? "next: kstat report " + load::rank_files(name.erase(infix, 6))
-                                 : "kstat report takes them all at once"));
+    announce_saved(fmt::format("saved {} of rank 0 in {}, and each rank saves its own file", kernels, path.string()),
+                   losses,
+                   has_infix ? "next: kstat report " + load::rank_files(name.erase(infix, 6))
+                             : "kstat report takes them all at once");
+  } else {
+    notify_all(losses);
   }
 }
 
@@ -161,8 +181,6 @@ void gather(const fs::path& folder, const std::vector<fs::path>& parts, Output& 
   if (!gathered.empty()) {
     output.save(profile);
     if (is_first_or_only_rank(process)) save_binary_facts(profile, output);
-    notify_all(lost_processes(profile));
-    if (!process.rank) notify_all(missing_ranks(profile));
     announce(profile, output.path(), process);
   }
   std::error_code ignored;
@@ -209,7 +227,7 @@ int run(const RunOptions& options) {
       return pass_on(outcome);
     }
     const std::vector<fs::path> parts = parts_in(folder);
-    if (parts.empty() && outcome.start_error == 0) explain_silence(outcome, folder, process);
+    if (parts.empty() && outcome.start_error == 0) explain_silence(outcome, folder, process, command);
     gather(folder, parts, output, process);
   } catch (const std::exception& error) {
     notify(fmt::format("{}; each process's file is still in {}", error.what(), folder.string()));
@@ -223,7 +241,7 @@ Command run_command() {
   const auto options = std::make_shared<RunOptions>();
   return {
       "run",
-      "Run a command, and record the kernels of all its processes in one file",
+      "Run a command, and record the kernels of all its processes",
       {"kstat run -o app.db -- ./app input.txt"},
       {{"-o,--output", "FILE", "The database; by default $KSTAT_DB, or kstat.PROGRAM.HOST.PID.db", &options->output},
        {"--pointers", "", "Also note where each kernel's pointers point, for kstat lint", &options->pointers},

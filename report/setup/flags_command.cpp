@@ -64,7 +64,7 @@ Command flags_command() {
   const auto options = std::make_shared<FlagsOptions>();
   return {
       "flags",
-      "Print the compiler flag that adds the hook, a header that records each kernel's size",
+      "Print the flags that add the hook, which records kernels' sizes",
       {"g++ $(kstat flags) -c app.cpp", "nvcc $(kstat flags --debug --compiler nvcc) -c app.cu",
        "cmake -S . -B build $(kstat flags --cmake --debug)"},
       {{"--cmake", "", "Print the CMake argument that hooks every target", &options->cmake},

@@ -3,6 +3,7 @@
 
 #include "costs/cost_file.hpp"
 #include "costs/sentences.hpp"
+#include "frontend/next_commands.hpp"
 #include "frontend/presentation.hpp"
 #include "model/gaps/sentences.hpp"
 #include "read/load/rule_file.hpp"
@@ -37,13 +38,15 @@ int run_steps(const StepsOptions& options) {
   Gaps gaps = gaps_of(step);
   gaps.add(side.gaps);
 
-  Page page = steps_page(side, step, findings, gaps, how.rows_shown());
+  Page page = counts_page(side, step, findings, how.rows_shown());
   append(page.notices, missing_cost_lines(side.rows, times));
   if (!how.is_for_people()) page.verdict.lines.insert(page.verdict.lines.begin(), page.headings.back());
   const std::vector<const Step*> steps{&step};
   const std::vector<OperationKind> kinds(operation_kinds.begin(), operation_kinds.end());
+  const std::string next =
+      step.choice.is_region() ? NextCommands(inputs, how, side.rows).on_all("report", "--by region") : "";
   Destination destination(how.output);
-  write_page(destination, how, page,
+  write_page(destination, how, page, {gaps, step_notes(side, step), next},
              {{"steps", render::RowTable(step_line_columns(), step.lines, how.rows_shown())},
               {"totals", render::RowTable(step_total_columns(step), kinds)},
               {"set_up", render::RowTable(step_line_columns(), step.set_up)},
@@ -70,6 +73,7 @@ Command steps_command() {
                own->inputs.target_option(),
                own->inputs.all_kernels_option(),
                how.top_option(),
+               how.all_gaps_option(),
                how.format_option({"table", "markdown", "csv", "json"}),
                how.rules_option(),
                how.output_option(),

@@ -128,7 +128,6 @@ Lines finding_lines(const std::vector<StepFinding>& findings, std::size_t top) {
   }
   if (findings.size() > top) lines.push_back("  " + render::others_row(findings.size() - top));
   append(lines, remedies);
-  lines.emplace_back();
   return lines;
 }
 
@@ -142,7 +141,6 @@ Lines step_notices(const Step& step) {
   say_if(!step.choice.is_region(),
          "These counts are estimates, from the run's totals. A region around the step, as from "
          "Kokkos::Profiling::pushRegion, makes them exact.");
-  say_if(step.choice.was_picked, "For another step, give --region NAME or --kernel NAME.");
   say_if(step.choice.is_region() && !step.has_set_up,
          step.steps.most == 1 ? "The region was entered once, so set-up cannot be told from the steady state."
                               : "Single steps were not counted, so these are means that include the first.");
@@ -161,21 +159,30 @@ Lines step_notices(const Step& step) {
   say_if(step.is_on_host && counts_all,
          "This ran on the host. On a GPU, Kokkos adds other fences and launches, create_mirror_view allocates, and a "
          "copy that is not marked as a transfer here may still cross between host and device.");
+  say_if(step.choice.was_picked, "For another step, give --region NAME or --kernel NAME.");
   return lines;
 }
 
 }  // namespace
 
+Page counts_page(const Side& side, const Step& step, const std::vector<StepFinding>& findings, std::size_t top) {
+  return {{heading(side.profile, side.rows), choice_line(step)},
+          verdict_of(step),
+          step_table(step, top),
+          finding_lines(findings, top)};
+}
+
+Lines step_notes(const Side& side, const Step& step) {
+  Lines lines = run_notices(side.profile);
+  append(lines, step_notices(step));
+  return lines;
+}
+
 Page steps_page(const Side& side, const Step& step, const std::vector<StepFinding>& findings, const Gaps& gaps,
                 std::size_t top) {
-  Page page{{heading(side.profile, side.rows), choice_line(step)},
-            verdict_of(step),
-            step_table(step, top),
-            finding_lines(findings, top)};
+  Page page = counts_page(side, step, findings, top);
   add_gaps(page, gaps);
-  append(page.notices, step_notices(step));
-  append(page.notices, run_notices(side.profile));
-  if (!page.notices.empty() && page.notices.back().empty()) page.notices.pop_back();
+  append(page.notices, step_notes(side, step));
   return page;
 }
 

@@ -1,7 +1,9 @@
 #include <memory>
 
+#include "classify/launch_limits.hpp"
 #include "frontend/destination.hpp"
 #include "frontend/presentation.hpp"
+#include "frontend/typed_command.hpp"
 #include "model/gaps/sentences.hpp"
 #include "read/load/rule_file.hpp"
 #include "study/applications.hpp"
@@ -30,8 +32,7 @@ void write_figures(Destination& destination, const Study& result, const Gaps& ga
   const std::vector<Figure> figures = study_figures(result);
   write_tables(destination, how,
                {{"figures", render::RowTable(figure_columns(), figures)}, {"unchecked", gap_table(gaps)}});
-  notify_all(study_notices(result));
-  notify_all(gap_lines(gaps));
+  notify_footer({gaps, study_notices(result)}, how.all_gaps);
 }
 
 int run_study(const StudyOptions& options) {
@@ -54,7 +55,10 @@ int run_study(const StudyOptions& options) {
   Destination destination(options.how.output);
   if (options.how.format == "table") {
     write_study(destination.stream(), result, destination.terminal());
-    write_lines(destination.stream(), gap_lines(gaps), destination.terminal());
+    const bool tries_none = options.rules.empty() && options.thresholds.empty();
+    const std::string next =
+        "Next: " + typed_command_with("--threshold " + std::to_string(launch_limits::classic_arguments));
+    write_footer(destination, {gaps, study_notices(result), tries_none ? next : ""}, options.how.all_gaps);
   } else if (options.how.format == "html") {
     write_study_html(destination.page_stream(), build->side(), result, options.how.folds_kokkos());
   } else {
@@ -82,6 +86,7 @@ Command study_command() {
       own->inputs.arch_option(),
       own->inputs.all_kernels_option(),
       own->how.kokkos_kernels_option(),
+      own->how.all_gaps_option(),
       own->how.format_option({"table", "csv", "json", "html"}),
       own->how.output_option(),
       own->how.raw_option(),

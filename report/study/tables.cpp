@@ -132,8 +132,8 @@ void write_study(std::ostream& out, const Study& study, const render::Terminal& 
                             render::counted(study.all.studied[Weight::kernels], "kernel")),
                 percentiles_table(study, values_of));
   };
-  write_lines(out, {study_heading(study), ""}, terminal);
   write_lines(out, study_findings(study), terminal);
+  write_lines(out, {study_heading(study)}, terminal);
   applications_table(study).write(out << '\n', terminal);
   if (study.all.sizes.all[Weight::kernels] != 0) {
     write_table("Distribution of " + size_title(study), histogram_table(study));
@@ -152,8 +152,6 @@ void write_study(std::ostream& out, const Study& study, const render::Terminal& 
     if (study.all.studied[weight] == 0) continue;
     write_table(fmt::format("Share of {}", word(weight)), mechanisms_table(study, weight));
   }
-  const std::vector<std::string> notices = study_notices(study);
-  if (!notices.empty()) write_lines(out << '\n', notices, terminal);
 }
 
 }  // namespace kstat

@@ -4,13 +4,13 @@
 #include <memory>
 
 #include "classify/launch_limits.hpp"
-#include "frontend/destination.hpp"
-#include "model/gaps/sentences.hpp"
+#include "frontend/presentation.hpp"
 #include "read/csv/cell.hpp"
 #include "read/csv/text_file.hpp"
 #include "render/units.hpp"
 #include "run/child.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 #include "tune/header_file.hpp"
 #include "tune/mechanism_search.hpp"
 #include "tune/sentences.hpp"
@@ -29,6 +29,7 @@ struct TuneOptions {
   std::vector<std::string> run;
   std::optional<std::uint64_t> runs;
   std::string output;
+  Presentation how;
 
   bool makes_choices() const { return !settings.empty() || !threshold.empty(); }
 };
@@ -89,9 +90,13 @@ std::uint64_t threshold_of(const std::string& text, const std::vector<Tunable>& 
   return bytes;
 }
 
-void show(const Page& page) {
+std::string how_to_compile(const TuneOptions& options) {
+  return "Compile every file with: kstat flags --tuning " + shell_quoted(options.output);
+}
+
+void show(const TuneOptions& options, const Page& page, const Gaps& gaps) {
   Destination destination("");
-  write_text(destination.stream(), page, destination.terminal());
+  write_page(destination, options.how, page, {.gaps = gaps, .next = how_to_compile(options)});
   destination.close();
 }
 
@@ -116,13 +121,13 @@ int write_settings(const TuneOptions& options) {
   header.write(settled.tuning, HeaderKind::lasting);
   header.keep();
   if (build) {
-    Page page = settings_page(build->side(), settled, kernels, options.output, header.replaces_other());
-    add_gaps(page, build->side().gaps);
-    show(page);
+    show(options, settings_page(build->side(), settled, kernels, options.output, header.replaces_other()),
+         build->side().gaps);
     return exit_done;
   }
+  notify(written_sentence(options.output, settled.tuning, header.replaces_other()));
   notify_all(sentences_without_input(settled.tuning));
-  notify_all(written_sentences(options.output, settled.tuning, header.replaces_other()));
+  notify(how_to_compile(options));
   return exit_done;
 }
 
@@ -139,7 +144,8 @@ int search(const TuneOptions& options) {
     };
   }
   try {
-    show(search_mechanisms(request));
+    const auto [page, gaps] = search_mechanisms(request);
+    show(options, page, gaps);
   } catch (const Interrupted& interrupted) {
     notify("interrupted; " + options.output + " is as it was, but build again before you use the binary");
     return pass_on({.signal = interrupted.signal});
@@ -167,10 +173,12 @@ Command tune_command() {
        own->inputs.target_option(),
        own->inputs.arch_option(),
        own->inputs.all_kernels_option(),
+       own->how.all_gaps_option(),
        {"-o,--output", "FILE", "The tuning header", &own->output}});
+  own->how.format = "table";
   options.front().names = "[INPUT]";
   return {"tune",
-          "Write a header that changes kernels' launch mechanisms, with no edit to their source",
+          "Change launch mechanisms with a header, and no edit to the source",
           {"kstat tune ./app --set 'hydro::flux*=argument' -o tuning.hpp", "kstat tune --threshold 2048 -o tuning.hpp",
            "kstat tune ./app --build make --run './app input.txt' -o tuning.hpp"},
           std::move(options),

@@ -7,7 +7,6 @@
 #include <cstdlib>
 
 #include "model/gaps/kinds.hpp"
-#include "model/gaps/sentences.hpp"
 #include "model/tuning/tuning_gaps.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -26,7 +25,7 @@ class MechanismSearch {
         header_(request.header),
         timing_{shell_, request.run, request.runs, std::filesystem::absolute(request.header).parent_path()} {}
 
-  Page result() && {
+  SearchReport result() && {
     if (is_timed()) {
       time_safe_mechanisms();
     } else {
@@ -35,7 +34,7 @@ class MechanismSearch {
     SearchResult result{.side = builds_.front()->side(), .header = request_.header};
     result.kernels = gathered();
     keep_evidence(result.kernels, kernels_);
-    if (request_.settle) return settled_result(result.side);
+    if (request_.settle) return {settled_result(result.side), result.side.gaps};
     if (is_timed()) {
       choose_by_times(result.kernels);
     } else {
@@ -62,9 +61,7 @@ class MechanismSearch {
     result.runs = is_timed() ? request_.runs : 0;
     result.replaces_other = header_.replaces_other();
     result.differing_files = tuning_gaps(result.side).count(gap::mixed_tuning);
-    Page page = search_page(result);
-    add_gaps(page, result.side.gaps);
-    return page;
+    return {search_page(result), result.side.gaps};
   }
 
  private:
@@ -179,7 +176,7 @@ class MechanismSearch {
 
 }  // namespace
 
-Page search_mechanisms(const SearchRequest& request) {
+SearchReport search_mechanisms(const SearchRequest& request) {
   MechanismSearch search(request);
   try {
     return std::move(search).result();

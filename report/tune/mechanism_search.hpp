@@ -19,7 +19,12 @@ struct SearchRequest {
   std::function<Settled(const Side&, const std::vector<Tunable>&)> settle = nullptr;
 };
 
+struct SearchReport {
+  Page page;
+  Gaps gaps;
+};
+
 // Throws an Error or Interrupted, with the earlier header back in place.
-Page search_mechanisms(const SearchRequest& request);
+SearchReport search_mechanisms(const SearchRequest& request);
 
 }  // namespace kstat

@@ -128,7 +128,7 @@ Page search_page(const SearchResult& result) {
     page.notices.push_back(counted(result.differing_files, "hooked file") +
                            " had no tuning header. Compile every file with it.");
   }
-  append(page.notices, written_sentences(result.header, result.tuning, result.replaces_other));
+  page.verdict.lines.push_back(written_sentence(result.header, result.tuning, result.replaces_other));
   return page;
 }
 

@@ -9,7 +9,6 @@
 #include "model/columns/row_names.hpp"
 #include "model/summary/heading.hpp"
 #include "render/units.hpp"
-#include "support/text.hpp"
 #include "tune/harm.hpp"
 
 namespace kstat {
@@ -114,11 +113,10 @@ std::vector<std::string> moves_sentences(const std::vector<Effect>& effects) {
   return lines;
 }
 
-std::vector<std::string> written_sentences(const std::string& header, const Tuning& tuning, bool replaces_other) {
-  return {
-      fmt::format("Wrote {}, with {}{}{}.", header, counted(tuning.entries.size(), "rule"),
-                  tuning.threshold ? " and a threshold" : "", replaces_other ? ", in place of the earlier tuning" : ""),
-      "Compile every file with: kstat flags --tuning " + shell_quoted(header)};
+std::string written_sentence(const std::string& header, const Tuning& tuning, bool replaces_other) {
+  return fmt::format("Wrote {}, with {}{}{}.", header, counted(tuning.entries.size(), "rule"),
+                     tuning.threshold ? " and a threshold" : "",
+                     replaces_other ? ", in place of the earlier tuning" : "");
 }
 
 std::vector<std::string> sentences_without_input(const Tuning& tuning) {
@@ -144,7 +142,7 @@ Page settings_page(const Side& side, const Settled& settled, const std::vector<T
   if (std::none_of(side.rows.begin(), side.rows.end(), is_acted_on)) {
     page.notices.emplace_back("The header does nothing in this build: it needs CUDA or HIP, on Kokkos 4.0 to 5.2.");
   }
-  append(page.notices, written_sentences(header, settled.tuning, replaces_other));
+  page.verdict.lines.push_back(written_sentence(header, settled.tuning, replaces_other));
   return page;
 }
 

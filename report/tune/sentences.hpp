@@ -9,7 +9,7 @@ namespace kstat {
 // How many kernels go from which mechanism to which.
 std::vector<std::string> moves_sentences(const std::vector<Effect>& effects);
 
-std::vector<std::string> written_sentences(const std::string& header, const Tuning& tuning, bool replaces_other);
+std::string written_sentence(const std::string& header, const Tuning& tuning, bool replaces_other);
 
 // What a `*` or a threshold leaves alone, and what it risks, where there are no kernels to name.
 std::vector<std::string> sentences_without_input(const Tuning& tuning);

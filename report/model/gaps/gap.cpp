@@ -16,6 +16,15 @@ std::string Gap::text() const {
                      fmt::arg("names", render::some_names(names)));
 }
 
+std::string Gap::short_text() const {
+  constexpr std::size_t longest_names = 50;
+  const std::string listed = " (" + render::some_names(names) + ')';
+  std::string whole = text();
+  const std::size_t start = whole.rfind(listed);
+  if (listed.size() > longest_names && start != std::string::npos) whole.erase(start, listed.size());
+  return whole;
+}
+
 void Gaps::add(const Gap& gap) {
   if (gap.size() == 0) return;
   auto own = std::find_if(gaps_.begin(), gaps_.end(), [&](const Gap& one) {

@@ -34,6 +34,7 @@ struct GapKind {
   // "9 kernels", and {names}.
   std::string_view text;
   std::string_view remedy = {};
+  std::string_view meaning;  // For the reference: what was not checked, when, and the limits of that.
 };
 
 struct Gap {
@@ -45,6 +46,8 @@ struct Gap {
 
   std::uint64_t size() const { return count != 0 ? count : names.size(); }
   std::string text() const;
+  // Without its names, if those are long.
+  std::string short_text() const;
 };
 
 // At most one of each kind, the gravest first.

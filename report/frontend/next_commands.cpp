@@ -1,9 +1,10 @@
-#include "list/next_commands.hpp"
+#include "frontend/next_commands.hpp"
 
 #include <fmt/format.h>
 
 #include <filesystem>
 
+#include "frontend/typed_command.hpp"
 #include "model/rows/kernel_choice.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -22,15 +23,24 @@ std::vector<std::string> NextCommands::sizes(const KernelRow& row) { return comm
 std::vector<std::string> NextCommands::command(const char* name, const KernelRow& row, const std::string& rest) {
   const std::string input = input_holding(row);
   if (input.empty()) return {};
-  std::string line =
-      fmt::format("Next: kstat {} {} {}", name, shell_quoted(input.front() == '-' ? "./" + input : input), rest);
+  return {fmt::format("Next: kstat {} {} {}{}", name, path_argument(input), rest, shared_options())};
+}
+
+std::string NextCommands::on_all(const char* name, const std::string& rest) const {
+  std::string line = std::string("Next: kstat ") + name;
+  for (const std::string& path : inputs_.paths) line += ' ' + path_argument(path);
+  return line + (rest.empty() ? "" : ' ' + rest) + (inputs_.keep_going ? " --keep-going" : "") + shared_options();
+}
+
+std::string NextCommands::shared_options() const {
+  std::string line = typed_settings_choice();
   if (!how_.rules.empty()) line += " --rules " + shell_quoted(how_.rules);
   if (!inputs_.arch.empty()) line += " --arch " + shell_quoted(inputs_.arch);
   for (const std::string& target : inputs_.targets) line += " --target " + shell_quoted(target);
   for (const std::string& path : how_.exceptions) line += " --exceptions " + shell_quoted(path);
   if (how_.unified_memory) line += " --unified-memory";
   if (inputs_.all_kernels) line += " --all-kernels";
-  return {line};
+  return line;
 }
 
 // Reading a binary again takes as long as its scan did, so its path is tried first.

@@ -16,7 +16,11 @@ class NextCommands {
   std::vector<std::string> explain(const KernelRow& row, const DeviceCode* code = nullptr);
   std::vector<std::string> sizes(const KernelRow& row);
 
+  // A command that takes all of the inputs.
+  std::string on_all(const char* name, const std::string& rest = "") const;
+
  private:
+  std::string shared_options() const;
   std::vector<std::string> command(const char* name, const KernelRow& row, const std::string& rest);
   std::string input_holding(const KernelRow& row);
 
@@ -26,5 +30,8 @@ class NextCommands {
   std::size_t inputs_read_ = 0;
   IdMap<std::string_view> first_input_;  // By kernel, of the inputs that were read again.
 };
+
+// For a footer.
+inline std::string only_line(const std::vector<std::string>& lines) { return lines.empty() ? "" : lines.front(); }
 
 }  // namespace kstat
