@@ -13,7 +13,7 @@ void write_outcome(std::ostream& out, const Outcome& outcome, std::size_t top, c
   const auto write = [&](const std::string& text, std::size_t indent, render::Tone tone = render::Tone::plain) {
     write_lines(out, render::wrapped(printable(text), indent, terminal), terminal, tone);
   };
-  write(outcome.verdict, 0, outcome.tone);
+  write(outcome.verdict, 2, outcome.tone);
   const std::size_t shown = std::min(top, outcome.faults.size());
   const auto level = [](const Finding& fault) { return word(fault.fails ? Severity::error : fault.severity); };
   std::size_t level_width = 0;

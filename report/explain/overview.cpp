@@ -89,7 +89,7 @@ std::vector<std::string> blind_spots(const Side& side, bool has_closures) {
 
 std::string overview_verdict(std::size_t advised, std::size_t slow, bool has_closures) {
   std::vector<std::string> parts;
-  if (advised != 0) parts.push_back("Advice on what is passed to " + render::counted(advised, "kernel") + '.');
+  if (advised != 0) parts.push_back("kstat has advice for " + render::counted(advised, "kernel") + '.');
   if (slow != 0) parts.push_back("Spills or slow code in " + render::counted(slow, "kernel") + '.');
   if (!parts.empty()) return fmt::to_string(fmt::join(parts, " "));
   return has_closures ? "No advice: no change that kstat knows would give a kernel a better mechanism."

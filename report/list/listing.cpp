@@ -24,6 +24,7 @@
 #include "steps/gaps.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "classify/type_text.hpp"
 
 namespace kstat {
 namespace {
@@ -180,6 +181,8 @@ class KernelList {
     const LintResult found = findings();
     auto [page, work] = report_of(std::move(table), found);
     const Footer footer{gaps_, notices(profile_, rows_), next_command(page, work, found)};
+    const bool repeats_next = std::count_if(work.begin(), work.end(), is_next_command) == 1 && ends_with(work.back(), footer.next);
+    if (repeats_next) work.pop_back();
     weigh_gaps(page.verdict, gaps_);
     std::ostream& out = destination_.stream();
     const render::Terminal& terminal = destination_.terminal();

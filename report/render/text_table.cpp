@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <utility>
 
 #include "render/markdown.hpp"
@@ -12,6 +13,7 @@ namespace kstat::render {
 namespace {
 
 constexpr std::size_t narrowest_name = 20;
+constexpr std::size_t useful_name = 28;
 constexpr std::size_t widest_name = 200;
 
 std::size_t width_of(std::string_view text) {
@@ -32,16 +34,59 @@ std::string coloured(const std::string& text, Tone tone, const Terminal& termina
   return codes.at(static_cast<std::size_t>(tone)) + text + "\x1b[0m";
 }
 
-// A name is cut to its room. A remark, which is alone in its row or in brackets, takes the blank cells' room instead.
-std::vector<std::string> with_last_cell(std::string line, const std::string& cell, std::size_t room,
-                                        const Terminal& terminal) {
-  const std::size_t filled = line.find_last_not_of(' ') + 1;
-  if (terminal.width != 0 && width_of(cell) > room && (filled == 0 || cell.front() == '[')) {
-    const std::size_t lacking = width_of(cell) - room;
-    line.resize(std::max(filled + 2, line.size() - std::min(lacking, line.size())));
-    return wrapped(line + elided(cell, widest_name), 6, terminal);
+// The space before `edge` at which to break: between a heading's parts if it can, and not inside "$(kstat flags)".
+std::size_t space_to_break_at(std::string_view text, std::size_t edge) {
+  constexpr std::string_view dot = " · ";
+  const std::size_t part = text.substr(0, edge + 1).rfind(dot);
+  if (part != std::string_view::npos && part > edge / 2) return part + dot.size() - 1;
+  const std::size_t space = text.rfind(' ', edge);
+  const std::size_t command = text.rfind(" $(", space);
+  return command != std::string_view::npos && command > edge / 2 && text.find(')', command) > space ? command : space;
+}
+
+bool is_alone(const TextTable::Row& row) {
+  return std::all_of(row.cells.begin(), row.cells.end() - 1, std::mem_fn(&std::string::empty));
+}
+
+bool is_bracketed(const TextTable::Row& row) { return row.cells.back().rfind('[', 0) == 0; }
+
+// The room of the last column. In a terminal that is too narrow, its cells stand on lines of their own.
+struct LastColumn {
+  std::size_t room = widest_name;
+  bool has_own_lines = false;
+  bool remarks_fit = true;
+};
+
+std::size_t longest_name_of(const std::vector<TextTable::Row>& rows) {
+  std::size_t longest = 0;
+  for (const TextTable::Row& row : rows) {
+    if (!is_alone(row) && !is_bracketed(row)) longest = std::max(longest, width_of(row.cells.back()));
   }
-  line += elided(cell, room);
+  return longest;
+}
+
+LastColumn last_column_of(const std::vector<TextTable::Row>& rows, std::size_t used, const Terminal& terminal) {
+  if (terminal.width == 0) return {};
+  const std::size_t room = std::max(terminal.width, used) - used;
+  const auto fits = [&](const TextTable::Row& row) { return !is_alone(row) || width_of(row.cells.back()) <= room; };
+  const bool has_own_lines = room < std::min(longest_name_of(rows), narrowest_name);
+  return {room, has_own_lines, !has_own_lines && std::all_of(rows.begin(), rows.end(), fits)};
+}
+
+// `line` has the other cells. A name is cut to its room. A remark, which is alone in its row or in brackets, is not.
+std::vector<std::string> with_last_cell(std::string line, const TextTable::Row& row, const LastColumn& column,
+                                        const Terminal& terminal) {
+  const std::string& cell = row.cells.back();
+  const std::string margin = "   ";
+  const std::size_t filled = line.find_last_not_of(' ') + 1;
+  if (filled == 0 && !column.remarks_fit) return wrapped(margin + elided(cell, widest_name), 7, terminal);
+  if (column.has_own_lines && !cell.empty())
+    return {line.erase(filled), margin + elided(cell, std::max(terminal.width, narrowest_name) - margin.size())};
+  if (terminal.width != 0 && is_bracketed(row) && width_of(cell) > column.room) {
+    line.resize(std::max(filled + 2, line.size() - std::min(width_of(cell) - column.room, line.size())));
+    return wrapped(line + elided(cell, widest_name), 7, terminal);
+  }
+  line += elided(cell, std::max<std::size_t>(column.room, 1));
   return {line.erase(line.find_last_not_of(' ') + 1)};
 }
 
@@ -66,7 +111,7 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t indent, cons
     std::size_t end = text.size();
     if (terminal.width != 0 && margin + width_of(text) > width) {
       const std::size_t edge = offset_of(text, width - margin);
-      const std::size_t space = text.rfind(' ', edge);
+      const std::size_t space = space_to_break_at(text, edge);
       end = space != std::string_view::npos && space > text.find_first_not_of(' ') ? space : edge;
     }
     lines.push_back(std::string(margin, ' ').append(text.substr(0, text.find_last_not_of(' ', end - 1) + 1)));
@@ -121,12 +166,11 @@ void TextTable::write(std::ostream& out, const Terminal& terminal) const {
     for (const Row& row : rows_) widths[column] = std::max(widths[column], width_of(row.cells[column]));
     used += widths[column] + 2;
   }
-  for (std::size_t column = 0; column < widths.size() && terminal.width != 0 && used + narrowest_name > terminal.width;
-       ++column) {
+  const std::size_t wanted = std::min(longest_name_of(rows_), useful_name);
+  for (std::size_t column = 0; column < widths.size() && terminal.width != 0 && used + wanted > terminal.width; ++column) {
     if (headings_[column].is_expendable && widths[column] != 0) used -= std::exchange(widths[column], 0) + 2;
   }
-  const std::size_t name_width =
-      terminal.width == 0 ? widest_name : std::max(terminal.width, used + narrowest_name) - used;
+  const LastColumn last = last_column_of(rows_, used, terminal);
 
   for (const Row& row : rows_) {
     std::string line = " ";
@@ -137,7 +181,7 @@ void TextTable::write(std::ostream& out, const Terminal& terminal) const {
       const std::size_t before = headings_[column].align == Align::right ? padding : 0;
       line.append(before, ' ').append(cell).append(padding - before + 2, ' ');
     }
-    for (const std::string& part : with_last_cell(line, row.cells.back(), name_width, terminal))
+    for (const std::string& part : with_last_cell(line, row, last, terminal))
       out << coloured(part, row.tone, terminal) << '\n';
   }
 }

@@ -101,7 +101,7 @@ TextTable step_table(const Step& step, std::size_t top) {
                    {"ITERATIONS"},
                    {"INSTANCES", right, true},
                    {"MECHANISM", left, true},
-                   {"ORIGIN", left},
+                   {"ORIGIN", left, true},
                    {"ON A GPU", left},
                    {"NAME"}});
   std::set<std::uint32_t> instances;

@@ -70,7 +70,8 @@ template <class ValuesOf>
 TextTable percentiles_table(const Study& study, ValuesOf values_of) {
   std::vector<TextTable::Heading> headings;
   headings.reserve(studied_percentiles.size());
-  for (const std::uint32_t percent : studied_percentiles) headings.push_back({fmt::format("{}%", percent)});
+  for (const std::uint32_t percent : studied_percentiles)
+    headings.push_back({fmt::format("{}%", percent), right, percent != 50 && percent < 99});
   headings.front().title = "MIN";
   headings.back().title = "MAX";
   headings.insert(headings.end(), {{"BY", left}, {"APPLICATION"}});

@@ -12,9 +12,8 @@ namespace {
 Words command_names() {
   const std::string help = must(kstat({"--help"})).out;
   Words names;
-  for (const std::string& line : lines_of(help.substr(help.find("Subcommands:\n") + 13))) {
-    if (line.empty()) break;
-    names.push_back(split(line, ' ').at(2));
+  for (const std::string& line : lines_of(help.substr(0, help.find("Examples:")))) {
+    if (line.rfind("  ", 0) == 0 && line.at(2) != '-') names.push_back(split(line, ' ').at(2));
   }
   REQUIRE(names.size() >= 12);
   return names;
@@ -64,6 +63,13 @@ TEST_CASE_FIXTURE(Scratch, "bash, fish and zsh complete commands, options and th
   }
 }
 
+TEST_CASE("the help groups the commands by their purpose, within 80 columns") {
+  const std::string help = must(kstat({"--help"})).out;
+  CHECK(contains(help, "\nCatch faults before they are merged:\n  check "));
+  CHECK(contains(help, "\nRecord a run:\n  run "));
+  for (const std::string& line : lines_of(help)) CHECK_MESSAGE(line.size() <= 80, line);
+}
+
 TEST_CASE("a mistyped command gets a suggestion, and --version the version") {
   CHECK(run(kstat({"reprot", "app.db"})).err == "kstat: no command named 'reprot'; did you mean 'report'?\n");
   CHECK(contains(run(kstat({"zzzzzz"})).err, "see kstat --help"));
@@ -85,7 +91,7 @@ TEST_CASE_FIXTURE(Scratch, "tables fit a terminal, and output under head is quie
     CHECK(lines.size() > 20);
     for (const std::string& line : lines) {
       const auto is_character = [](char byte) { return byte != '\r' && (byte & 0xC0) != 0x80; };
-      if (line.front() == ' ') CHECK_MESSAGE(std::count_if(line.begin(), line.end(), is_character) <= 80, line);
+      if (!contains(line, "Next: ")) CHECK_MESSAGE(std::count_if(line.begin(), line.end(), is_character) <= 80, line);
     }
   }
   for (const std::string trap : {"", "trap '' PIPE; "}) {

@@ -34,7 +34,9 @@ void check_all_commands_name(const std::string& name, const Words& input) {
                                {"lint"},
                                {"merge", "-o", "merged"}}) {
     const Result result = run(kstat(command + input));
-    CHECK_MESSAGE(contains(result.out + result.err, name + ": "), command);
+    CHECK_MESSAGE(contains(result.out + result.err, "Not checked: "), command);
+    const Result whole = run(kstat(command + input + Words{"--all-gaps"}));
+    CHECK_MESSAGE(contains(whole.out + whole.err, name + ": "), command);
     CHECK_FALSE(contains(result.out, "Nothing to tune"));
   }
   check_strict_gap(Words{"check", "--max-closure-size", "511"} + input, name);
@@ -61,7 +63,7 @@ TEST_CASE_FIXTURE(Scratch, "a run that check --strict finds incomplete is so for
     Sample sample = clean_run();
     spoil(sample.run());
     sample.save(file);
-    CHECK(contains(must(kstat({"report", file})).out, cause));
+    CHECK(contains(must(kstat({"report", file, "--all-gaps"})).out, cause));
     check_all_commands_name("incomplete-run", {file});
     CHECK(severity_of_gap({"diff", "whole.db", file}, "incomplete-run") == "warning");
     CHECK(severity_of_gap({"diff", file, "whole.db"}, "incomplete-run") == "warning");
@@ -91,7 +93,7 @@ TEST_CASE_FIXTURE(Scratch, "one job's programs complete each other's ranks, and 
   const Words check{"check", "--max-closure-size", "511"};
   check_no_gap(check + Words{"air0.db", "sea1.db"}, "incomplete-run");
   check_strict_gap(check + Words{"air0.db", "sea0.db", "sea1.db"}, "incomplete-run");
-  CHECK(contains(must(kstat({"report", "."})).out,
+  CHECK(contains(must(kstat({"report", ".", "--all-gaps"})).out,
                  "No data from 1 of 2 ranks; the first is rank 1. The others ran air."));
 }
 
@@ -107,19 +109,20 @@ TEST_CASE_FIXTURE(Scratch, "a damaged binary in a build folder is a gap") {
   check_strict_gap({"check", "saved.db", "--max-closure-size", "4096"}, "unread-file");
 }
 
-TEST_CASE("the manual lists each gap of the table") {
+TEST_CASE("kstat generate gaps and the man page list each gap of the table, and say whether it fails") {
   const std::string table = read_file(source_path("report/model/gaps/kinds.hpp"));
-  const std::string manual = read_file(source_path("docs/gaps.md"));
+  const std::string list = must(kstat({"generate", "gaps"})).out;
+  const std::string man = std::regex_replace(must(kstat({"generate", "man"})).out, std::regex(R"(\\&|\\)"), "");
   const std::regex entry(R"re(\.name = "([a-z-]+)",\s+\.severity = Severity::(\w+))re");
-  const std::map<std::string, std::string> fails{{"error", "Always"}, {"warning", "Yes"}, {"note", "No"}};
+  const std::map<std::string, std::string> fails{{"error", "always fails"}, {"warning", "fails --strict"}, {"note", "never fails"}};
   int count = 0;
   for (std::sregex_iterator one(table.begin(), table.end(), entry); one != std::sregex_iterator(); ++one, ++count) {
-    const std::size_t start = manual.find("\n| `" + one->str(1) + "` |");
-    REQUIRE_MESSAGE(start != std::string::npos, one->str(1));
-    const std::string line = manual.substr(start, manual.find('\n', start + 1) - start);
-    CHECK_MESSAGE(contains(line, "| " + fails.at(one->str(2)) + " |"), line);
+    const std::string title = one->str(1) + " (" + fails.at(one->str(2)) + ")\n";
+    CHECK_MESSAGE(contains(list, "\n  " + title + "    "), title);
+    CHECK_MESSAGE(contains(man, "\n.B " + title), title);
   }
   CHECK(count > 40);
+  CHECK(contains(man, "A shared library that was not found, other than a GPU vendor(aqs. Remedy: Add each"));
 }
 
 }  // namespace
