@@ -162,8 +162,8 @@ std::string mechanism_sentence(const std::string& subject, const Placement& plac
 void write_kernel_verdict(std::ostream& out, const KernelRow& row, const render::Terminal& terminal) {
   if (is_foreign(row)) {
     const std::optional<std::uint64_t> size = row.site->functor_size;
-    const std::string arguments = size ? ", with " + counted(*size, "byte") + " of arguments" : "";
-    return write_lines(out, {row.name + " is launched outside Kokkos" + arguments + '.'}, terminal, Tone::strong);
+    const std::string arguments = size ? counted(*size, "byte") + " of arguments." : "arguments of unknown size.";
+    return write_lines(out, {row.name + " takes " + arguments}, terminal, Tone::strong);
   }
   const bool is_fine = row.placement.mechanism == Mechanism::argument && row.placement.evidence != Evidence::borderline;
   write_lines(out, {mechanism_sentence(row.name, row.placement)}, terminal, is_fine ? Tone::good : Tone::warning);

@@ -9,6 +9,7 @@
 #include "lint/rules.hpp"
 #include "model/gaps/kinds.hpp"
 #include "model/names/arrays.hpp"
+#include "model/rows/foreign.hpp"
 #include "model/rows/glob.hpp"
 #include "model/rows/usage.hpp"
 #include "support/word_list.hpp"
@@ -46,7 +47,8 @@ class Linter {
     }
     Gaps gaps;
     result_.checked += suspects.is_whole ? 1 : 0;
-    if (!suspects.is_whole) gaps.add(row.bypasses_hook() ? gap::bypassed_captures : gap::no_debug_info);
+    if (!suspects.is_whole)
+      gaps.add(row.bypasses_hook() && !is_foreign(row) ? gap::bypassed_captures : gap::no_debug_info);
     if (row.site != nullptr && row.site->backend <= Backend::host) gaps.add(gap::host_build);
     if (has_pointer(suspects, PointerKind::unknown)) gaps.add(gap::unseen_pointers);
     if (has_pointer(suspects, PointerKind::nowhere) || has_pointer(suspects, PointerKind::allocation))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "classify/type_text.hpp"
 #include "costs/cost_file.hpp"
 #include "costs/sentences.hpp"
 #include "lint/options.hpp"
@@ -24,7 +25,6 @@
 #include "steps/gaps.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "classify/type_text.hpp"
 
 namespace kstat {
 namespace {
@@ -181,7 +181,8 @@ class KernelList {
     const LintResult found = findings();
     auto [page, work] = report_of(std::move(table), found);
     const Footer footer{gaps_, notices(profile_, rows_), next_command(page, work, found)};
-    const bool repeats_next = std::count_if(work.begin(), work.end(), is_next_command) == 1 && ends_with(work.back(), footer.next);
+    const bool repeats_next =
+        std::count_if(work.begin(), work.end(), is_next_command) == 1 && ends_with(work.back(), footer.next);
     if (repeats_next) work.pop_back();
     weigh_gaps(page.verdict, gaps_);
     std::ostream& out = destination_.stream();

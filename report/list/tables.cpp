@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "model/columns/cells.hpp"
 #include "model/columns/kernel_columns.hpp"
 #include "model/columns/row_names.hpp"
 #include "model/rows/foreign.hpp"
@@ -178,8 +179,13 @@ TextTable text_table(const std::vector<MechanismGroup>& groups, std::size_t top)
 }
 
 TextTable region_table(std::vector<TextTable::Heading> first) {
-  for (const char* title : {"ENTRIES", "REGION TIME", "ALL LAUNCHES", "FENCES", "COPIES", "ALLOCATIONS", "REGION"})
-    first.push_back({title});
+  first.insert(first.end(), {{"ENTRIES", right, true},
+                             {"REGION TIME"},
+                             {"ALL LAUNCHES", right, true},
+                             {"FENCES"},
+                             {"COPIES"},
+                             {"ALLOCATIONS", right, true},
+                             {"REGION"}});
   return TextTable(std::move(first));
 }
 
@@ -194,7 +200,7 @@ std::vector<std::string> region_cells(const RegionGroup& group) {
 
 TextTable text_table(const std::vector<RegionGroup>& groups, std::size_t top) {
   return group_table(
-      region_table({{"LAUNCHES"}, {"TIME"}, {"AFFECTED"}}), groups, top,
+      region_table({{"LAUNCHES"}, {"TIME", right, true}, {"AFFECTED"}}), groups, top,
       [](const Group& sum, const RegionGroup* group, const std::string& name) {
         const RegionGroup none;
         Cells cells{grouped(sum.totals.launches), duration(sum.totals.total_ns), grouped(sum.affected.launches)};

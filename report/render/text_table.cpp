@@ -167,7 +167,8 @@ void TextTable::write(std::ostream& out, const Terminal& terminal) const {
     used += widths[column] + 2;
   }
   const std::size_t wanted = std::min(longest_name_of(rows_), useful_name);
-  for (std::size_t column = 0; column < widths.size() && terminal.width != 0 && used + wanted > terminal.width; ++column) {
+  for (std::size_t column = 0; column < widths.size() && terminal.width != 0 && used + wanted > terminal.width;
+       ++column) {
     if (headings_[column].is_expendable && widths[column] != 0) used -= std::exchange(widths[column], 0) + 2;
   }
   const LastColumn last = last_column_of(rows_, used, terminal);

@@ -24,7 +24,7 @@ TEST_CASE_FIXTURE(Scratch, "an accepted regression is one changed line, which na
   kernels[1].code.stack_bytes = 384;
   const Result failed = check_of(build_of(kernels));
   CHECK(failed.status == 1);
-  CHECK(lines_of(failed.out).back() == "If this is intended, run kstat check --accept and commit kstat.lock.");
+  CHECK(lines_of(failed.out).back() == "If this is intended: kstat check app.db --accept");
   CHECK(contains(must(kstat({"check", "app.db", "--accept"})).out, "Accepted: K1: stack 0 → 384 bytes on sm_90"));
   const Words after = lines_of(read_file("kstat.lock"));
   REQUIRE(after.size() == before.size());
@@ -37,7 +37,7 @@ TEST_CASE_FIXTURE(Scratch, "an accepted regression is one changed line, which na
   const Result better = check_of(build_of(some_kernels(3)));
   CHECK(better.status == 0);
   CHECK(contains(better.out, "Better: K1: stack 384 → 0 bytes on sm_90."));
-  CHECK(lines_of(better.out).back() == "kstat check --accept would lock in what got better.");
+  CHECK(lines_of(better.out).back() == "To lock in what got better: kstat check app.db --accept");
 }
 
 TEST_CASE_FIXTURE(Scratch, "the order of a build's kernels and their lines do not change the lock") {

@@ -96,7 +96,7 @@ TEST_CASE_FIXTURE(Scratch,
   CHECK(json_rows({"diff", "slow.db", "slower.db"}, "changes").at(0).at("guessed") == "1");
   CHECK(contains(must(kstat({"diff", "slow.db", "slower.db"})).out, "grown?"));
   CHECK(json_rows({"check", "slower.db", "--baseline", "slow.db"}, "findings").at(0).at("fault") == "new");
-  CHECK(contains(must(kstat({"check", "slower.db", "--baseline", "slow.db", "--allow-new"})).out,
+  CHECK(contains(must(kstat({"check", "slower.db", "--baseline", "slow.db", "--allow-new", "--all-gaps"})).out,
                  "1 new kernel that --allow-new"));
   CHECK(run(kstat({"check", "slow.db", "--baseline", "fast.db", "--allow-new"})).status == 1);
 }

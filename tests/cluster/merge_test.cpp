@@ -83,7 +83,7 @@ TEST_CASE("among more files than may be open, one that is cut short is named, an
   CHECK(stopped.err == "kstat: ./app.rank41.db: damaged (cut short); --keep-going reads the rest\n");
   CHECK(files_in().size() == 100);
 
-  const Result rest = must(command + Words{"--keep-going"});
+  const Result rest = must(command + Words{"--keep-going", "--all-gaps"});
   CHECK(contains(rest.err, "./app.rank41.db: damaged (cut short); left out"));
   CHECK(contains(rest.err, "No data from 1 of 100 ranks; the first is rank 41."));
   CHECK(launches({"all"}) == std::to_string(5050 - 42));

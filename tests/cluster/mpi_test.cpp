@@ -74,8 +74,9 @@ TEST_CASE("mpirun with the bare variables gives a file for each rank, which merg
   CHECK(result.out == verdict);
   CHECK(files_in() == rank_files());
   CHECK(rows_with(exported({"app.rank0.db"}), "label", "rod::heat").empty());
-  CHECK(contains(must(kstat({"report", "app.rank0.db"})).out, "No data from 3 of 4 ranks; the first is rank 1."));
-  CHECK_FALSE(contains(must(kstat({"merge", ".", "-o", "all.db"})).err, "No data"));
+  CHECK(contains(must(kstat({"report", "app.rank0.db", "--all-gaps"})).out,
+                 "No data from 3 of 4 ranks; the first is rank 1."));
+  CHECK_FALSE(contains(must(kstat({"merge", ".", "-o", "all.db", "--all-gaps"})).err, "No data"));
   check_job({"all.db"});
 }
 

@@ -180,7 +180,7 @@ TEST_CASE("a signal to run ends the program, the last snapshot is saved, and run
     kill(child.pid(), signal);
     CHECK(child.wait().signal == signal);
     CHECK(files_in() == Words{"app.db"});
-    CHECK(contains(must(kstat({"report", "app.db"})).out, "Incomplete: 1 process"));
+    CHECK(contains(must(kstat({"report", "app.db", "--all-gaps"})).out, "Incomplete: 1 process"));
   }
 }
 

@@ -63,7 +63,7 @@ void compute(const Force& force) { Kokkos::parallel_for(1, force); }
     return rows_with(json_rows({"explain", "app.o", "Force"}, "members"), "name", "steps");
   };
   CHECK(steps_with(hook_flags() + Words{"-g"}).empty());
-  CHECK(contains(run(kstat({"lint", "app.o"})).out, "$(kstat flags --debug)"));
+  CHECK(contains(run(kstat({"lint", "app.o", "--all-gaps"})).out, "$(kstat flags --debug)"));
   CHECK(steps_with(debug_flags_for({Compiler::command})).at(0).at("offset") == "16");
   CHECK(severity_of_gap({"lint", "app.o"}, "no-debug-info") == "");
 }

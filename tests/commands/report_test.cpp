@@ -55,9 +55,9 @@ TEST_CASE("the verdict comes before the table, and a host build's is an estimate
   save_app();
   const std::string text = report({});
   const Words lines = lines_of(text);
-  CHECK(lines.at(0) == "app · Kokkos 4.5.1 Serial · 4 kernels, 1,000 launches · estimate for CUDA");
-  CHECK(lines.at(2) == "1 kernel (30% of launches) would launch through constant memory.");
-  CHECK(lines.at(3) == "1 kernel (2% of launches) would launch through global memory.");
+  CHECK(lines.at(2) == "app · Kokkos 4.5.1 Serial · 4 kernels, 1,000 launches · estimate for CUDA");
+  CHECK(lines.at(0) == "1 kernel (30% of launches) would launch through constant memory.");
+  CHECK(lines.at(1) == "1 kernel (2% of launches) would launch through global memory.");
   CHECK(line_ending(text, " large") == "300 300 µs 496 528 constant -17 large");
   CHECK(line_ending(text, " small") == "600 600 µs 96 128 argument 383 small");
   CHECK(line_ending(text, " unhooked") == "80 80.0 µs unhooked");
@@ -69,7 +69,7 @@ TEST_CASE("the verdict comes before the table, and a host build's is an estimate
 TEST_CASE("nothing to tune is a result") {
   const Scratch scratch;
   Sample().launch("small", host_site(96), 5).save("app.db");
-  CHECK(contains(lines_of(report({})).at(2), "Nothing to tune"));
+  CHECK(contains(lines_of(report({})).at(0), "Nothing to tune"));
 }
 
 TEST_CASE("a run with no static info says how to add the hook, in every format") {

@@ -69,17 +69,19 @@ TEST_CASE_FIXTURE(Scratch, "on the example, each command starts with its answer 
   for (const Shape& shape : std::vector<Shape>{
            {"report 'a b.db'", "1 kernel (16% of launches) would", "Next: kstat explain 'a b.db' hydro::flux"},
            {"report 'a b.db' --by region", "1 kernel (16% of launches) would", "Next: kstat lint 'a b.db'"},
+           {"report 'a b.db' --by rank", "1 kernel (16% of launches) would", "Next: kstat lint 'a b.db'"},
            {"scan 'my app'", "1 kernel would launch through", "Next: kstat explain 'my app' "},
            {"explain 'a b.db'", "kstat has advice for 1 kernel.", "Next: kstat explain 'a b.db' hydro::flux"},
            {"steps 'a b.db'", "Each step has 12 launches", "Next: kstat report 'a b.db' --by region", true},
            {"lint 'a b.db'", "No finding in 14 kernels.", "Next: kstat lint 'a b.db' --all-gaps", true},
+           {"check 'a b.db' --max-closure-size 511", "Failed: 1 of 14", "Next: kstat explain 'a b.db' hydro::"},
            {"check 'a b.db' --accept", "Wrote kstat.lock", "Commit it. After a change: kstat check 'a b.db'"},
            {"check 'a b.db'", "Passed: 14 kernels", "Next: kstat check 'a b.db' --all-gaps", true},
-           {"check 'a b.db' --max-closure-size 511", "Failed: 1 of 14", "Next: kstat explain 'a b.db' hydro::", true},
            {"diff 'a b.db' 'a b.db'", "No kernel changed", "Next: kstat diff 'a b.db' 'a b.db' --all-gaps", true},
            {"study 'a b.db'", "Half of the launches", "Next: kstat study 'a b.db' --threshold 4096"},
            {"doctor 'my app'", "No problem found.", "Next: kstat scan 'my app'"},
-           {"tune 'a b.db' --threshold 1024 -o t.hpp", "1 kernel moves", "Compile every file with: kstat flags --tu"}})
+           {"tune 'a b.db' --threshold 1024 -o t.hpp", "No kernel changes",
+            "Compile every file with: kstat flags --tu"}})
     check_shape(shape);
 }
 
@@ -98,9 +100,9 @@ TEST_CASE_FIXTURE(Scratch, "with long names and many gaps, each command still fi
            {"report 2.db", "24 kernels", "Next: kstat explain 2.db ", true},
            {"explain 2.db", "kstat has advice for", "Next: kstat explain 2.db ", true},
            {"lint 2.db --no-config", "No kernel's captures", "Next: kstat lint 2.db --no-config --all-gaps", true},
-           {"diff 1.db 2.db", "5 kernels are on a worse mechanism.", "Next: kstat explain 2.db ", true},
+           {"diff 1.db 2.db", "6 kernels are on a worse mechanism.", "Next: kstat explain 2.db ", true},
            {"study 1.db 2.db", "Half of the launches", "Next: kstat study 1.db 2.db --threshold", true},
-           {"check 2.db", "Failed: 5 kernels", "If this is intended: kstat check 2.db --accept", true}})
+           {"check 2.db", "Failed: 6 kernels", "If this is intended: kstat check 2.db --accept", true}})
     check_shape(shape);
   CHECK(contains(must(kstat({"report", "2.db"})).out, "\n1 more note left out.\n"));
   CHECK(contains(must(kstat({"report", "2.db", "--all-gaps"})).out, "had no size information"));

@@ -9,13 +9,15 @@
 namespace kstat::test {
 namespace {
 
-// From "Work on" to the next blank line, without indents.
+// From "Work on" to the next blank line, without indents. A single piece has its command on the last line.
 Words work_in(const Words& arguments) {
   Words work;
-  for (const std::string& line : lines_of(must(kstat(Words{"report"} + arguments)).out)) {
+  const Words lines = lines_of(must(kstat(Words{"report"} + arguments)).out);
+  for (const std::string& line : lines) {
     if (!work.empty() && line.empty()) break;
     if (!work.empty() || line.rfind("Work on ", 0) == 0) work.push_back(line.substr(line.find_first_not_of(' ')));
   }
+  if (!work.empty() && work.front() == "Work on this first:") work.push_back(lines.back());
   return work;
 }
 

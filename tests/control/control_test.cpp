@@ -40,7 +40,7 @@ TEST_CASE_FIXTURE(Scratch, "ctl pauses, resumes and flushes a running program, a
     CHECK(flushed_counts(child.pid()) == Counts{{":a", 3}, {":b", 7}});
     write_file("6", "");
     CHECK(child.wait().status == 0);
-    const std::string report = must(kstat({"report", "app.db"})).out;
+    const std::string report = must(kstat({"report", "app.db", "--all-gaps"})).out;
     CHECK(contains(report, "5 launches left out, during a pause"));
     CHECK_FALSE(contains(report, "named no launch"));
   }

@@ -52,9 +52,9 @@ TEST_CASE_TEMPLATE("one more View in a lambda and a new lambda above it are one 
       CHECK(changes[1].at("change") == "new");
 
       const std::string text = must(kstat(Words{"diff"} + inputs)).out;
-      CHECK(text.rfind("Old: " + inputs[0], 0) == 0);
+      CHECK(contains(text, "\nOld: " + inputs[0]));
       CHECK(contains(text, "New: " + inputs[1]));
-      CHECK(contains(text, "1 kernel is on a worse mechanism."));
+      CHECK(lines_of(text).front() == "1 kernel is on a worse mechanism.");
       CHECK(contains(text,
                      debug == "-g" ? "+ extra (const Kokkos::View<double" : "Build both with $(kstat flags --debug)"));
 

@@ -127,7 +127,8 @@ TEST_CASE_FIXTURE(Scratch, "limits and a baseline hold on every architecture, an
   CHECK(messages(check) == Words{"occupancy 100% → 63% on sm_75, with 32 → 48 registers; also on sm_80",
                                  "stack 0 → 8 bytes on sm_80", "spills registers on sm_75, and did not before"});
   CHECK(contains(must(kstat({"report", "app.db", "--arch", "sm_75"})).out, "63%"));
-  CHECK(contains(run(kstat(Words{"check"} + check)).out, "1 architecture that the baseline lacks (sm_90)"));
+  CHECK(
+      contains(run(kstat(Words{"check", "--all-gaps"} + check)).out, "1 architecture that the baseline lacks (sm_90)"));
   CHECK(messages(check + Words{"--arch", "sm_86"}).empty());
   CHECK(json_rows({"diff", "old.db", "app.db"}, "changes").at(0).at("change") == "resources");
 }

@@ -73,19 +73,19 @@ TEST_CASE_FIXTURE(Scratch, "a separate debug file is found by its link, or by bu
   const std::string id = json_rows({"export", "app.db"}, "runs").at(0).at("build_id");
   fs::create_directories("debug/.build-id/" + id.substr(0, 2));
   fs::rename("app.debug", "debug/.build-id/" + id.substr(0, 2) + '/' + id.substr(2) + ".debug");
-  CHECK(contains(explain({"first"}).err, "no debug info"));
+  CHECK(contains(explain({"first"}).out, "no debug info"));
   check_members({"--debug-dir", "debug"});
 }
 
 TEST_CASE_FIXTURE(Scratch, "--binary takes a binary that has moved, but not another build") {
   record("g++", {"-g"});
   fs::rename("app", "moved");
-  CHECK(contains(explain({"first"}).err, "--binary"));
+  CHECK(contains(explain({"first"}).out, "--binary"));
   check_members({"--binary", "moved"});
 
   must({"g++", "-std=c++17", "-g", "-O1", "-I", build_path("include"), "app.cpp", "-o", "app"});
   const Result rebuilt = explain({"first"});
-  CHECK(contains(rebuilt.err, "not the build that was recorded"));
+  CHECK(contains(rebuilt.out, "not the build that was recorded"));
   CHECK_FALSE(contains(rebuilt.out, "weights"));
   CHECK(explain({"first", "--binary", "app"}).status == 2);
 }
@@ -111,7 +111,7 @@ TEST_CASE_FIXTURE(Scratch, "without debug info, reflection gives an aggregate's 
   const Result lambda = explain({"first"});
   CHECK(lambda.status == 0);
   CHECK(contains(lambda.out, "568  FUNCTOR"));
-  CHECK(contains(lambda.err, "Build it with $(kstat flags --debug)"));
+  CHECK(contains(lambda.out, "Build it with $(kstat flags --debug)"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a kernel is chosen by label or ID, and a near miss lists the nearest") {

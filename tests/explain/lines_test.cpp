@@ -164,7 +164,7 @@ TEST_CASE_FIXTURE(Scratch, "explain gives a kernel's code and findings, and neve
   CHECK(contains(one, "warning cas-loop at flux.cpp:4: 1 compare-and-swap loop.\n  Use an atomic"));
   CHECK(lines_of(one).back() == "Next: kstat explain app.db flux --lines --arch sm_90");
   const std::string all = explained({});
-  CHECK(lines_of(all).front() == "Spills or slow code in 1 kernel:");
+  CHECK(lines_of(all).front() == "Spills or slow code in 1 kernel.");
   CHECK(contains(all, "  warning spills at flux.cpp:3: "));
   CHECK(!contains(all, "No advice"));
   CHECK(lines_of(all).back() == "Next: kstat explain app.db flux --lines");

@@ -114,7 +114,8 @@ TEST_CASE("kstat generate gaps and the man page list each gap of the table, and 
   const std::string list = must(kstat({"generate", "gaps"})).out;
   const std::string man = std::regex_replace(must(kstat({"generate", "man"})).out, std::regex(R"(\\&|\\)"), "");
   const std::regex entry(R"re(\.name = "([a-z-]+)",\s+\.severity = Severity::(\w+))re");
-  const std::map<std::string, std::string> fails{{"error", "always fails"}, {"warning", "fails --strict"}, {"note", "never fails"}};
+  const std::map<std::string, std::string> fails{
+      {"error", "always fails"}, {"warning", "fails --strict"}, {"note", "never fails"}};
   int count = 0;
   for (std::sregex_iterator one(table.begin(), table.end(), entry); one != std::sregex_iterator(); ++one, ++count) {
     const std::string title = one->str(1) + " (" + fails.at(one->str(2)) + ")\n";

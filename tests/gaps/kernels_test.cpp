@@ -30,6 +30,18 @@ void save_compiled(const std::string& path, const Words& archs, std::optional<st
   sample.save(path);
 }
 
+TEST_CASE_FIXTURE(Scratch, "the captures of a graph node are noted, since no flag would show them") {
+  for (const Route route : {Route::graph, Route::dispatch, Route::foreign}) {
+    Site site = symbol_site("Node", Mechanism::argument, 96);
+    site.linkage.route = route;
+    Sample().launch("node", site, 1).save(std::string(word(route)) + ".db");
+  }
+  check_noted_gap({"lint", "graph.db"}, "bypassed-captures");
+  check_no_gap({"lint", "graph.db"}, "no-debug-info");
+  check_strict_gap({"lint", "dispatch.db"}, "no-debug-info");
+  check_strict_gap({"lint", "foreign.db"}, "no-debug-info");
+}
+
 TEST_CASE_FIXTURE(Scratch, "kernels that are gone, exempt or never hooked are noted") {
   small_kernels(10).save("ten.db");
   small_kernels(9).save("nine.db");

@@ -216,7 +216,8 @@ TEST_CASE_FIXTURE(Scratch, "code that was not decoded is a gap, and the loops of
   CHECK(contains(must(kstat_with_disassemblers({"scan", "code"})).out, "Not checked: slow code in 1 kernel (gfx908)"));
   CHECK(contains(must(kstat_with_disassemblers({"scan", "code", "--arch", "gfx90a"})).out, "Nothing to tune"));
   must(nvcc_of("12") + Words{"-w", "-cubin", "-arch=sm_60", costly, "-o", "old.cubin"});
-  CHECK(contains(must(kstat({"check", "old.cubin", "--max-stack", "999"})).out, "slow code in 14 kernels (sm_60)"));
+  CHECK(contains(must(kstat({"check", "old.cubin", "--max-stack", "999", "--all-gaps"})).out,
+                 "slow code in 14 kernels (sm_60)"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a loop with a step of 64 bits divides, and one with an int does not") {
@@ -230,7 +231,7 @@ template __global__ void steps(float*, int, int);)");
   REQUIRE(found.size() == 1);
   CHECK(found[0].at("name") == "steps<long>");
   CHECK(contains(found[0].at("remedy"), "counter and step"));
-  CHECK_FALSE(contains(must(kstat({"lint", "loop.o"})).out, "PTX"));
+  CHECK_FALSE(contains(must(kstat({"lint", "loop.o", "--all-gaps"})).out, "PTX"));
 }
 
 }  // namespace

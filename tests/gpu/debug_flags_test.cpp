@@ -95,7 +95,7 @@ TEST_CASE_FIXTURE(Scratch, "with hipcc, flags --debug gives members and lines, a
 
 TEST_CASE_FIXTURE(Scratch, "with nvcc, -g alone only declares the functor of those tests") {
   must(with_toolchain("cuda-4.5", hook_flags() + Words{"-w", "-g", "-c", described}));
-  CHECK(contains(must(kstat({"explain", "described.o", "Table"})).err,
+  CHECK(contains(must(kstat({"explain", "described.o", "Table"})).out,
                  "only declares the functor's class. Compile with $(kstat flags --debug)"));
 }
 

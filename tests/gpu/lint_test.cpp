@@ -39,7 +39,7 @@ TEST_CASE_FIXTURE(Scratch,
     CHECK(bad.size() == 6 * 4);
     CHECK(run(kstat_with_disassemblers({"lint", "gpu.o"})).status == 1);
     const Words report = lines_of(must(kstat_with_disassemblers({"report", "gpu.o"})).out);
-    CHECK(contains(report.at(2), "errors would make the program fail"));
+    CHECK(contains(report.at(0), "errors would make the program fail"));
   }
 }
 
@@ -77,7 +77,7 @@ int main() {
   const std::vector<Row> rows = findings({"host.o"});
   REQUIRE(rows.size() == 1);
   CHECK(contains(rows[0].at("type"), "ViewHooks"));
-  CHECK(contains(must(kstat({"lint", "host.o"})).out, "which Views would stay on the host"));
+  CHECK(contains(must(kstat({"lint", "host.o", "--all-gaps"})).out, "which Views would stay on the host"));
 
   must(with_toolchain("cuda-4.5", hook_flags() + Words{"-w", "-c", "app.cpp", "-o", "bare.o"}));
   CHECK(rows_with(findings({"bare.o"}), "severity", "error").size() == 1);  // The mirror's, with no debug info.
@@ -119,7 +119,7 @@ void twin(Values out, Kokkos::DualView<double*> both) { Kokkos::parallel_for(8, 
   must(with_toolchain("cuda-4.5", hook_flags() + Words{"-w", "-g", "-DFROM=in", "-arch=compute_90", "-code=sm_90", "-c",
                                                        "app.cpp", "-o", "cubin.o"}));
   CHECK(severity_in_csv({"lint", "cubin.o", "--strict"}, "unread-code", {"PATH=/none"}) == "warning");
-  CHECK(contains(run(kstat({"lint", "cubin.o"}), {"PATH=/none"}).out,
+  CHECK(contains(run(kstat({"lint", "cubin.o", "--all-gaps"}), {"PATH=/none"}).out,
                  "the device code of 2 kernels (the build has no PTX"));
 }
 

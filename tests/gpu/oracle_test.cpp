@@ -128,7 +128,7 @@ TEST_CASE_FIXTURE(Scratch, "GPU builds are exact, and estimates from host builds
     CHECK(mechanisms.size() == 3);
     if (toolchain != "cuda-5.2") check_unhooked(toolchain, oracle);  // Most of that one's closures are arguments.
   }
-  CHECK(contains(must(kstat({"scan", "cuda-5.2.o"})).out, "Kokkos picks one at run time"));
+  CHECK(contains(must(kstat({"scan", "cuda-5.2.o", "--all-gaps"})).out, "Kokkos picks one at run time"));
 
   for (const std::string host : {"host-4.5", "host-5.2"}) compile_program("corpus", host, host + ".o", {"-g"});
   // Predicting nothing would never be wrong, so kstat must predict as many mechanisms as the manual states.

@@ -209,7 +209,7 @@ TEST_CASE("a bare check passes harmless pull requests") {
                      {{"  Kokkos::parallel_for(\"react\"",
                        "  const double rate = table.values[3];\n  Kokkos::parallel_for(\"react\""},
                       {"* table.values[3]", "* rate"}}});
-  CHECK(contains(bare_check().out, "kstat check --accept would lock in"));
+  CHECK(contains(bare_check().out, "To lock in what got better: kstat check --accept"));
 }
 
 }  // namespace

@@ -91,7 +91,8 @@ void check_partly_hooked() {
   must(with_toolchain("cuda-4.5", hook_flags() + Words{"-Xcompiler=-fPIC", "-c", "part.cpp", "-o", "mixed/part.o"}));
   must({"g++", "-shared", "-s", "mixed/plain.o", "mixed/part.o", "-o", "mixed/libmixed.so"});
   CHECK(own_kernels("mixed/libmixed.so").size() == 12);
-  CHECK(contains(must(kstat({"scan", "mixed/libmixed.so"})).out, "no exact size: build with $(kstat flags --debug)"));
+  CHECK(contains(must(kstat({"scan", "mixed/libmixed.so", "--all-gaps"})).out,
+                 "no exact size: build with $(kstat flags --debug)"));
   CHECK(own_kernels("mixed").size() == 12);
 }
 

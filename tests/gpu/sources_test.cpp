@@ -131,7 +131,8 @@ TEST_CASE_FIXTURE(Scratch, "a host run and an nvcc build of one source pair each
     CHECK(rows_with(rows, "launches", "").size() == 2);
     CHECK(contains(must(kstat({"check", "run.db", "--target", "gpu.o", "--max-closure-size", "4096"})).out,
                    "Not checked: the exact size of 1 kernel with no certain match in the target."));
-    CHECK(contains(must(kstat({"report", "run.db", "--target", "gpu.o"})).out, "an estimate: host only."));
+    CHECK(
+        contains(must(kstat({"report", "run.db", "--target", "gpu.o", "--all-gaps"})).out, "an estimate: host only."));
 
     const Words relax{"explain", "run.db", "relax (Relax<4>)", "--target", "gpu.o"};
     const std::string line = must({"sed", "-n", "/^struct Relax/=", source_path("tests/gpu/programs/helper.cpp")}).out;

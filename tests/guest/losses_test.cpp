@@ -22,7 +22,7 @@ TEST_CASE_FIXTURE(Scratch, "the run and the report name each worker that launche
   }
   CHECK_FALSE(contains(report, "Nothing to tune"));
   for (const char* command : {"steps", "study"}) {
-    const Result other = must(kstat({command, "app.db"}));
+    const Result other = must(kstat({command, "app.db", "--all-gaps"}));
     CHECK_MESSAGE(contains(other.out + other.err, "3 processes launched kernels and saved none"), command);
   }
   CHECK(run(kstat({"check", "app.db", "--baseline", "app.db", "--strict"})).status == 1);
@@ -32,9 +32,9 @@ Words checking(const Words& files) { return Words{"check", "--max-closure-size",
 
 TEST_CASE_FIXTURE(Scratch, "with the library loaded by hand, a parent's file says that its workers are missing") {
   must(job("workers"), recording());
-  CHECK(contains(must(kstat({"report", "app.db"})).out, "no data from 3 workers that launched kernels"));
+  CHECK(contains(must(kstat({"report", "app.db", "--all-gaps"})).out, "no data from 3 workers that launched kernels"));
   check_strict_gap(checking({"app.db"}), "incomplete-run");
-  const std::string all = must(kstat({"report", "."})).out;
+  const std::string all = must(kstat({"report", ".", "--all-gaps"})).out;
   CHECK(contains(all, "3 processes launched kernels and saved none"));
   CHECK_FALSE(contains(all, "no data from"));
 }

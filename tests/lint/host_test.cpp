@@ -42,7 +42,7 @@ void check_silence() {
       {{"scan", "app"}, "may fault on a GPU"},
       {{"check", "run.db", "--max-closure-size", "9999"}, "may fault on a GPU"},
       {{"explain", "run.db", "bad captures-this direct"}, "warning captures-this"},
-      {{"diff", "plain.db", "run.db"}, "warning host-pointer"},
+      {{"diff", "plain.db", "run.db", "--all-gaps"}, "warning host-pointer"},
       {{"report", "run.db", "--format", "html"}, "pointed at the host"},
       {{"diff", "plain.db", "run.db", "--format", "html"}, "pointed at the host"}};
   write_file("code.csv", "label,rule\n*,virtual-functions\n");
@@ -69,15 +69,17 @@ void check_options() {
   for (auto one = rest.begin(); one != rest.end();) one = contains(one->first, "array") ? rest.erase(one) : ++one;
   rest.emplace("", "unused-exception");
   CHECK(found({"run.db", "--exceptions", "exceptions.csv"}) == rest);
-  CHECK(contains(must(kstat({"lint", "run.db", "--exceptions", "exceptions.csv"})).out, "exceptions.csv:5: 'bad *'"));
+  CHECK(contains(must(kstat({"lint", "run.db", "--exceptions", "exceptions.csv", "--all-gaps"})).out,
+                 "exceptions.csv:5: 'bad *'"));
   write_file("typo.csv", "label,rule\n*,host-veiw\n");
   CHECK(contains(run(kstat({"lint", "run.db", "--exceptions", "typo.csv"})).err, "typo.csv:2"));
 
   // The baseline had no --pointers, so nothing says that those findings are new.
   CHECK(found({"run.db", "--baseline", "plain.db"}) == decltype(rest){{"", "lint-not-compared"}});
   CHECK(run(kstat({"lint", "run.db", "--baseline", "run.db", "--strict"})).status == 0);
-  CHECK(contains(must(kstat({"diff", "plain.db", "run.db"})).out, "warning host-pointer in bad host-pointer base"));
-  CHECK_FALSE(contains(must(kstat({"diff", "run.db", "run.db"})).out, "kstat lint"));
+  CHECK(contains(must(kstat({"diff", "plain.db", "run.db", "--all-gaps"})).out,
+                 "warning host-pointer in bad host-pointer base"));
+  CHECK_FALSE(contains(must(kstat({"diff", "run.db", "run.db", "--all-gaps"})).out, "kstat lint"));
   const std::string report = must(kstat({"report", "run.db"})).out;
   CHECK(contains(report, "may fault on a GPU"));
   CHECK_FALSE(contains(report, "Nothing to tune"));
@@ -148,7 +150,7 @@ int main() {
   CHECK(found({"run.db"}) == Found{{"bound", "captures-reference"}, {"bound", "host-pointer"}});
   CHECK(rows_with(findings({"run.db"}), "rule", "host-pointer").at(0).at("member") == "p");
   CHECK(contains(must(kstat({"lint", "run.db"})).out, "the raw pointers of 1 kernel after the first three launches"));
-  CHECK(contains(must(kstat({"lint", "app"})).out, "any kernels in 1 file without the hook (other.cpp)"));
+  CHECK(contains(must(kstat({"lint", "app", "--all-gaps"})).out, "any kernels in 1 file without the hook (other.cpp)"));
   write_file("twice.csv", "label,rule\n*,*\nbound,host-pointer\n");
   CHECK(found({"run.db", "--exceptions", "twice.csv"}).empty());
 }

@@ -36,11 +36,11 @@ TEST_CASE_FIXTURE(Scratch, "an archive gives the members that its objects give")
 
   must({"ar", "q", "parts.a", "bare.o"});
   CHECK(severity_of_gap({"lint", "parts.a"}, "no-debug-info") == "warning");
-  CHECK(contains(must(kstat(explain_size("parts.a", "56"))).err, "parts.a(bare.o): it has no debug info"));
+  CHECK(contains(must(kstat(explain_size("parts.a", "56"))).out, "parts.a(bare.o): it has no debug info"));
 
   must(kstat({"scan", "parts.a", "-o", "parts.db"}));
   must({"ar", "d", "parts.a", "bare.o"});
-  CHECK(contains(must(kstat(explain_size("parts.db", "56"))).err, "not the build that was recorded"));
+  CHECK(contains(must(kstat(explain_size("parts.db", "56"))).out, "not the build that was recorded"));
   CHECK(rows_with(json_rows(explain_size("parts.db", "40"), "members"), "name", "bytes").size() == 1);
 }
 

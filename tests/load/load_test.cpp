@@ -99,7 +99,7 @@ TEST_CASE_FIXTURE(Scratch, "a missing library is named unless it is a vendor's, 
   must(with_kokkos(
       "g++", Words{"main.o", "-Wl,--no-as-needed", "-Wl,--unresolved-symbols=ignore-all", "-o", "app"} + libraries));
   for (const std::string& name : libraries) fs::remove(name);
-  const std::string text = must(kstat({"scan", "app"})).out;
+  const std::string text = must(kstat({"scan", "app", "--all-gaps"})).out;
   for (const std::string& name : libraries)
     CHECK_MESSAGE(contains(text, name) == (std::find(own.begin(), own.end(), name) != own.end()), name);
 }
@@ -156,7 +156,7 @@ TEST_CASE_FIXTURE(Scratch, "with no baseline, a scan of a host build still tells
   CHECK(run(kstat({"check", "app", "--max-closure-size", "511", "--strict"})).status == 1);
 
   must(with_kokkos("g++", {"-O2", "main.o", "other.cpp", "-o", "inlined"}));
-  CHECK(contains(must(kstat({"check", "inlined", "--baseline", "main.o"})).out,
+  CHECK(contains(must(kstat({"check", "inlined", "--baseline", "main.o", "--all-gaps"})).out,
                  "any kernels in 1 file without the hook (other.cpp)"));
 }
 

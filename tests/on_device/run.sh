@@ -53,14 +53,14 @@ run_checks() {
 mechanisms_are_forced() {
   local build
   for build in argument constant global; do
-    kstat report "$build.db" 2>&1 | grep -q ignored-tuning-rule && [[ $build == constant ]] && continue
+    kstat report "$build.db" --all-gaps 2>&1 | grep -q ignored-tuning-rule && [[ $build == constant ]] && continue
     column "$build.db" mechanism | awk -v wanted="$build" '
       $1 ~ /-(32|2048)$/ || ($1 ~ /-8192$/ && wanted != "argument") { ++seen; if ($2 != wanted) { print; ++wrong } }
       END { exit seen == 0 || wrong > 0 }' || return 1
   done
 }
 
-says_idle() { kstat report argument.db | grep -q 'tuning header does nothing'; }
+says_idle() { kstat report argument.db --all-gaps | grep -q 'tuning header does nothing'; }
 
 search() {
   # shellcheck disable=SC2016  # The search's shell expands these.
@@ -126,7 +126,7 @@ sweep() { ../programs/launch_sweep costs.csv && kstat report untuned.db --costs 
 verdict "Launch sweep" "It ran, and \`--costs\` reads its file" sweep
 
 echo
-kstat report untuned.db | sed -n 1p
+kstat report untuned.db | sed -n '/ · /{p;q}'
 printf '\n| Check | Result |\n|---|---|\n'
 printf '%s\n' "${table[@]}"
 printf '\n| Mechanism | Closure | Launch |\n|---|---|---|\n'

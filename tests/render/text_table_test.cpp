@@ -17,8 +17,10 @@ TEST_CASE("a text is elided by characters, whatever its bytes") {
 
 TEST_CASE("a line breaks between a heading's parts, and not inside a command to substitute") {
   using Lines = std::vector<std::string>;
-  CHECK(wrapped("app · 30 kernels · exact for CUDA", 2, {.width = 30}) == Lines{"app · 30 kernels ·", "  exact for CUDA"});
-  CHECK(wrapped("Build all of it with $(kstat flags).", 2, {.width = 30}) == Lines{"Build all of it with", "  $(kstat flags)."});
+  CHECK(wrapped("app · 30 kernels · exact for CUDA", 2, {.width = 30}) ==
+        Lines{"app · 30 kernels ·", "  exact for CUDA"});
+  CHECK(wrapped("Build all of it with $(kstat flags).", 2, {.width = 30}) ==
+        Lines{"Build all of it with", "  $(kstat flags)."});
 }
 
 TEST_CASE("a narrow terminal cuts no remark, and gives names lines of their own where the figures leave no room") {
@@ -35,7 +37,8 @@ TEST_CASE("a narrow terminal cuts no remark, and gives names lines of their own 
         "                   1  a_kernel_w…_long_name\n"
         "   This remark has many more characters\n"
         "       than its column.\n");
-  CHECK(text(30).rfind(" REGISTERS AND STACK\n   KERNEL\n                   1\n   a_kernel_with_a_long_name\n", 0) == 0);
+  CHECK(text(30).rfind(" REGISTERS AND STACK\n   KERNEL\n                   1\n   a_kernel_with_a_long_name\n", 0) ==
+        0);
 }
 
 }  // namespace

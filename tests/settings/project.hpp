@@ -3,6 +3,8 @@
 
 #include <doctest/doctest.h>
 
+#include <regex>
+
 #include <filesystem>
 
 #include "harness/files.hpp"
@@ -32,6 +34,14 @@ struct Project : Scratch {
   }
 };
 
+// A suggested command repeats the choice of settings, or all that was typed.
+inline std::string without_typed_words(const std::string& text) {
+  static const std::regex whole(
+      R"((: kstat \w+).*( --all-gaps| --accept| --threshold 4096)\n$|(change: kstat check).*)");
+  static const std::regex choice(R"( --no-config| --config \S+)");
+  return std::regex_replace(std::regex_replace(text, whole, "$1$2$3"), choice, "");
+}
+
 // Checks that a command gives, with the settings, just what `spelt_out` gives without them.
 inline Result check_same(const Words& words, const Words& spelt_out) {
   const Result expected = run(kstat(spelt_out + Words{"--no-config"}));
@@ -39,7 +49,7 @@ inline Result check_same(const Words& words, const Words& spelt_out) {
   CAPTURE(words);
   CHECK_MESSAGE(expected.status < 2, expected.err);
   CHECK(result.status == expected.status);
-  CHECK(result.out == expected.out);
+  CHECK(without_typed_words(result.out) == without_typed_words(expected.out));
   CHECK(result.err == expected.err);
   return result;
 }

@@ -13,9 +13,13 @@ inline void record_as(const std::string& database, const std::string& events, co
   must(driver(init + ';' + events + "; finalize"), with_library(database));
 }
 
-inline std::string steps_text(const Words& options = {}) { return must(kstat(Words{"steps", "app.db"} + options)).out; }
+inline std::string steps_text(const Words& options = {}) {
+  return must(kstat(Words{"steps", "app.db", "--all-gaps"} + options)).out;
+}
 
-inline Result gate(const Words& options = {}) { return run(kstat(check_step("new.db", "old.db") + options)); }
+inline Result gate(const Words& options = {}) {
+  return run(kstat(check_step("new.db", "old.db") + Words{"--all-gaps"} + options));
+}
 
 // As "launch a: 2\n", from the CSV.
 inline std::string per_step(const Words& options = {}, const std::string& column = "per_step") {

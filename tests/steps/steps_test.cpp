@@ -160,11 +160,11 @@ TEST_CASE_FIXTURE(Scratch, "a step that is mostly outside Kokkos gets a warning,
   };
   save_with(3'000'000);
   for (const char* command : {"report", "steps"}) {
-    const std::string out = must(kstat({command, "app.db"})).out;
+    const std::string out = must(kstat({command, "app.db", "--all-gaps"})).out;
     CHECK(contains(out, "kernels, fences and copies take only 3.00 ms of its 237 ms"));
     CHECK_FALSE(contains(out, "Nothing to tune"));
   }
-  CHECK(contains(must(kstat({"report", "app.db", "--format", "csv"})).err, "kstat cannot see most"));
+  CHECK(contains(must(kstat({"report", "app.db", "--format", "csv", "--all-gaps"})).err, "kstat cannot see most"));
   std::filesystem::remove("app.db");
   save_with(200'000'000);
   CHECK(contains(must(kstat({"report", "app.db"})).out, "Nothing to tune"));
@@ -183,9 +183,9 @@ int main() {
   must(kstat({"run", "-o", "app.db", "--", "./app"}));
   std::filesystem::remove("app");
   for (const char* command : {"report", "steps"})
-    CHECK(contains(must(kstat({command, "app.db"})).out, "has Kokkos Graphs"));
+    CHECK(contains(must(kstat({command, "app.db", "--all-gaps"})).out, "has Kokkos Graphs"));
   must(kstat({"run", "-o", "none.db", "--", build_path("examples/bin/sparse_solver")}));
-  CHECK_FALSE(contains(must(kstat({"report", "none.db"})).out, "Graphs"));
+  CHECK_FALSE(contains(must(kstat({"report", "none.db", "--all-gaps"})).out, "Graphs"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "names stay text in every format") {

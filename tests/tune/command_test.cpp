@@ -189,7 +189,7 @@ TEST_CASE_TEMPLATE("in a host build the header does nothing, and the report and 
                                           Words{source_path("tests/on_device/programs/search.cpp"), "-o", "app"}));
   must({"./app"}, with_library("app.db"));
   for (const char* input : {"app", "app.db"}) {
-    CHECK(contains(must(kstat({"report", input})).out, "The tuning header does nothing in this build"));
+    CHECK(contains(must(kstat({"report", input, "--all-gaps"})).out, "The tuning header does nothing in this build"));
   }
   const Row row = labelled(exported({"app.db"}), "step");
   CHECK(row.at("mechanism") == "constant");
