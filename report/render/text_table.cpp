@@ -60,7 +60,8 @@ struct LastColumn {
 std::size_t longest_name_of(const std::vector<TextTable::Row>& rows) {
   std::size_t longest = 0;
   for (const TextTable::Row& row : rows) {
-    if (!is_alone(row) && !is_bracketed(row)) longest = std::max(longest, width_of(row.cells.back()));
+    if (is_alone(row)) continue;
+    longest = std::max(longest, std::min(width_of(row.cells.back()), is_bracketed(row) ? narrowest_name : widest_name));
   }
   return longest;
 }

@@ -11,10 +11,10 @@ namespace fs = std::filesystem;
 
 TEST_CASE_FIXTURE(Scratch, "the run and the report name each worker that launched kernels and saved none") {
   const Result result = must(under_kstat(job("workers")));
-  const std::string report = must(kstat({"report", "app.db"})).out;
+  const std::string report = must(kstat({"report", "app.db", "--all-gaps"})).out;
   const Words lines = lines_of(result.err);
-  REQUIRE(lines.size() == 6);
-  for (const std::string& text : {lines[4], report}) {
+  REQUIRE(lines.size() == 7);
+  for (const std::string& text : {lines[5], report}) {
     CHECK(contains(text, "3 processes launched kernels and saved none"));
     for (std::size_t i = 0; i < 4; ++i) {
       CHECK(contains(text, "guest_job " + split(lines[i], ' ').at(1) + " on") == (i != 0));
@@ -154,7 +154,8 @@ TEST_CASE_FIXTURE(Scratch, "jobs of several sizes under one kstat run are whole"
 TEST_CASE_FIXTURE(Scratch, "the last rank is missed if it ends with _exit") {
   must(job("late_descriptor"), recording({"PMI_RANK=0"}));
   must(job("quit"), recording({"PMI_RANK=1"}));
-  CHECK(contains(must(kstat({"report", "app.rank0.db", "app.rank1.db"})).out, "saved none: rank 1 as guest_job"));
+  CHECK(contains(must(kstat({"report", "app.rank0.db", "app.rank1.db", "--all-gaps"})).out,
+                 "saved none: rank 1 as guest_job"));
   CHECK_FALSE(contains(must(kstat({"report", "app.rank1.db"})).out, "No kernel was launched"));
 }
 

@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(Scratch, "behind a sampler the order holds, sizes are kept, an
   CHECK(saved.sizes("first") == "1×1");
   CHECK_FALSE(saved.run().fenced.has_value());
   CHECK(saved.oddities() == Counts{{note::behind_tool, 1}});
-  const std::string report = must(kstat({"report", "app.db"})).out;
+  const std::string report = must(kstat({"report", "app.db", "--all-gaps"})).out;
   CHECK(contains(report, "another tool came before kstat"));
   CHECK_FALSE(contains(report, "Nothing to tune"));
   CHECK(run(kstat({"check", "app.db", "--baseline", "app.db", "--strict"})).status == 1);

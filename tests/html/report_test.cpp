@@ -27,7 +27,8 @@ TEST_CASE_FIXTURE(Scratch, "a report opens with the terminal's verdict and next 
                                                        "argument|constant||1,032|||"});
   CHECK(contains(said[4], "tuning header"));
   CHECK(said[5] == "forced");
-  const std::string terminal = must(kstat({"report", "app.db", "--all-gaps"})).out;
+  std::string terminal = must(kstat({"report", "app.db"})).out;
+  replace_all(terminal, " See --all-gaps.", "");
   for (std::size_t i = 6; i < said.size(); ++i) CHECK(contains(terminal, said[i] + '\n'));
   CHECK(contains(said[8], "Not checked: "));
   CHECK(said[9] == "Work on these first, ranked by measured time:");

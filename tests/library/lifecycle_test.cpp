@@ -65,7 +65,7 @@ TEST_CASE_FIXTURE(Scratch, "a signal or a crash leaves the last snapshot, marked
     CHECK(result.signal == signal);
     CHECK(result.out + result.err == "started\n");
     CHECK(Recording(database).run().ending == Ending::running);
-    CHECK(contains(must(kstat::test::kstat({"report", database})).out, "Incomplete"));
+    CHECK(contains(must(kstat::test::kstat({"report", database, "--all-gaps"})).out, "Incomplete"));
   }
 }
 

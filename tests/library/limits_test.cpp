@@ -32,7 +32,7 @@ TEST_CASE_FIXTURE(Scratch, "labels that are too long together are counted under 
   const Recording saved =
       record(repeat(3, "launch " + std::to_string(limits::label_bytes + 1) + "*# 24") + "launch a", {}, 1);
   CHECK(saved.launches_by_region() == Counts{{std::string(":") + limits::overflow_label, 3}, {":a", 1}});
-  const std::string report = must(kstat::test::kstat({"report", "app.db"})).out;
+  const std::string report = must(kstat::test::kstat({"report", "app.db", "--all-gaps"})).out;
   CHECK(contains(report, limits::overflow_label));
   CHECK(contains(report, "3 launches past kstat's limit"));
 }
