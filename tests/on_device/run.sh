@@ -126,7 +126,7 @@ sweep() { ../programs/launch_sweep costs.csv && kstat report untuned.db --costs 
 verdict "Launch sweep" "It ran, and \`--costs\` reads its file" sweep
 
 echo
-kstat report untuned.db | sed -n '/ · /{p;q}'
+kstat report untuned.db | awk '/ · / && !said++'
 printf '\n| Check | Result |\n|---|---|\n'
 printf '%s\n' "${table[@]}"
 printf '\n| Mechanism | Closure | Launch |\n|---|---|---|\n'
