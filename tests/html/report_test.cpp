@@ -28,7 +28,8 @@ TEST_CASE_FIXTURE(Scratch, "a report opens with the terminal's verdict and next 
                                                        "argument|constant||1,032|||"});
   CHECK(contains(said[4], "tuning header"));
   CHECK(said[5] == "forced");
-  const std::string terminal = must(kstat({"report", "app.db"})).out;
+  std::string terminal = must(kstat({"report", "app.db"})).out;
+  replace_all(terminal, " See --all-gaps.", "");
   for (std::size_t i = 6; i + 1 < said.size(); ++i) CHECK(contains(terminal, said[i] + '\n'));
   CHECK(said[7] == "Next: kstat explain app.db flux");
   CHECK(contains(said[12], "Not checked: "));
