@@ -107,6 +107,8 @@ void AppliedSettings::drop_unwanted(const std::set<std::string>& given) {
   }
   // A job script's variable is as much the user's choice as its -o.
   if (command_.name == "run" && !environment("KSTAT_DB").empty()) settings_.erase("output");
+  // The project's target belongs to its inputs. Given to one of two runs that were typed, it would be a change.
+  if (command_.name == "diff" && given.count("inputs") != 0) settings_.erase("target");
   // lint is of use before the first check --accept.
   std::error_code ignored;
   const auto baseline = settings_.find("baseline");

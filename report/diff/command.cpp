@@ -38,13 +38,19 @@ struct DiffOptions {
   Presentation how;
 };
 
+Inputs new_inputs(const DiffOptions& options) {
+  Inputs inputs = options.inputs;
+  inputs.paths = options.after;
+  return inputs;
+}
+
 // For the first kernel that the change put on a worse mechanism.
 std::vector<std::string> next_step(const Comparison& comparison, const DiffOptions& options) {
   if (comparison.after.lock != nullptr) return {};
   for (const KernelChange& change : comparison.changes) {
     const bool is_worse = change.mechanism_steps() > 0 || change.change == Change::added;
     if (!is_worse || !must_shrink(*change.after)) continue;
-    const Inputs inputs = options.inputs.with_paths(options.after);
+    const Inputs inputs = new_inputs(options);
     std::vector<std::string> lines{
         fmt::format("{} {}.", render::elided(change.after->name, 80), shrinking_reason(*change.after))};
     append(lines, NextCommands(inputs, options.how, comparison.after.rows).explain(*change.after));
@@ -60,7 +66,7 @@ std::string next_after_diff(const Side& after, const std::vector<KernelChange>& 
            !change.after->is_kokkos_own();
   });
   if (options.how.format != "table" || after.lock != nullptr || first == shown.end()) return {};
-  Inputs inputs = options.inputs.with_paths(options.after);
+  Inputs inputs = new_inputs(options);
   inputs.all_kernels = inputs.all_kernels || is_foreign(*first->after);
   return only_line(NextCommands(inputs, options.how, after.rows).explain(*first->after));
 }
@@ -99,11 +105,11 @@ int run_diff(const DiffOptions& options) {
   if (groups_code(by) && how.format == "html") throw Error("--format html shows every kernel; leave out --by");
   if (groups_code(by) && !options.steps.empty()) throw Error("--by " + how.by + " compares code; leave out --steps");
   const LintOptions silenced = lint_options(how);
-  Inputs inputs = options.inputs;
+  Inputs inputs = new_inputs(options);
   // A lock has the kernels outside Kokkos too.
   if (lock::is_lock(options.before) || lock::is_lock(options.after.front())) inputs.all_kernels = true;
   const auto old_build = inputs.with_paths({options.before}).side(how.rules);
-  const auto new_build = inputs.with_paths(options.after).side(how.rules);
+  const auto new_build = inputs.side(how.rules);
   const Side& before = old_build->side();
   const Side& after = new_build->side();
   if (before.lock != nullptr || after.lock != nullptr) {
@@ -185,6 +191,8 @@ Command diff_command() {
            how.all_gaps_option(),
            how.format_option({"table", "markdown", "csv", "json", "html"}),
            how.rules_option(),
+           {"--target", "BUILD", "Take NEW's sizes and mechanisms from this GPU build; may be repeated",
+            &own->inputs.targets},
            own->inputs.arch_option(),
            own->inputs.all_kernels_option(),
            how.exceptions_option(),

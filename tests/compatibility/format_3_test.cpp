@@ -118,6 +118,15 @@ TEST_CASE_FIXTURE(HeatProject, "a lock of format 1 has its build's kernels and r
     CHECK(named(rows, row.at("name")).at("old_registers") == row.at("registers"));
 }
 
+TEST_CASE_FIXTURE(HeatProject, "a bare diff takes the project's target, and a diff of two named runs does not") {
+  for (const Words& command : {Words{"diff", "--all"}, Words{"diff", "app.db", "app.db", "--all"}}) {
+    const std::vector<Row> rows = parse_csv(must(kstat(command)).out);
+    CHECK(labelled(rows, "stencil").at("new_evidence") == (command.size() == 2 ? "exact" : "estimate"));
+    for (const Row& row : rows)
+      CHECK_MESSAGE((row.at("change") == "same" || row.at("change") == "unknown"), row.at("name"));
+  }
+}
+
 TEST_CASE_FIXTURE(HeatProject, "a lock of format 1 passes its own build, and fails what is worse in each kind") {
   CHECK(faults_of_check() == Names{});
   const std::string drag = "(SELECT id FROM sites WHERE functor_type = 'Drag')";
