@@ -7,6 +7,7 @@
 #include "check/columns.hpp"
 #include "check/options.hpp"
 #include "check/outcome.hpp"
+#include "check/stale_build.hpp"
 #include "frontend/annotating.hpp"
 #include "frontend/next_commands.hpp"
 #include "frontend/project.hpp"
@@ -161,12 +162,16 @@ int run_accept(const CheckOptions& options, const Criteria& criteria, const std:
                    lock::lock_text(lock));
   const LintResult found = lint(side.profile, side.rows, criteria.lint);
   if (const std::size_t errors = found.count(Severity::error); errors != 0) {
-    lines.push_back(fmt::format("It holds {}, which will not fail a check, and would fail on a GPU:",
+    constexpr std::size_t most_named = 3;
+    lines.push_back(fmt::format("It holds {}, which will not fail a check, and would fail on a GPU if that code runs:",
                                 render::counted(errors, "error")));
-    for (std::size_t i = 0; i < std::min(errors, options.how.rows_shown()); ++i)
+    for (std::size_t i = 0; i < std::min(errors, most_named); ++i)
       lines.push_back("  " + finding_line(found.findings[i]));
+    if (errors > most_named)
+      lines.push_back("  " + render::others_row(errors - most_named) + " kstat lint lists them.");
   }
   Gaps gaps = side.gaps;
+  gaps.add(edits_since_build(side.rows));
   gaps.add(found.gaps.only({&gap::no_debug_info}));
   Destination destination("");
   write_lines(destination.stream(), lines, destination.terminal());
@@ -193,6 +198,7 @@ int run_check(CheckOptions options) {
     criteria.comparing.shared_libraries = libraries_followed(paths, baseline->profile());
   }
   CheckResult result = check(build->side(), criteria);
+  result.gaps.add(edits_since_build(build->side().rows));
   if (baseline == nullptr && nearest_file(lock_name)) result.gaps.add(gap::unused_lock);
   write_result(build->side(), criteria, result, options);
   return result.passes() ? exit_done : exit_check_failed;

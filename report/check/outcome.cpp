@@ -82,6 +82,15 @@ void add_details(CheckFinding& fault) {
     fault.details.push_back(fmt::format("may have been {}", render::elided(old_name, 200)));
   if (fault.kind == CheckKind::mechanism && fault.demand.change != nullptr)
     append(fault.details, member_lines(*fault.demand.change));
+  if (fault.kind != CheckKind::mechanism || !fault.details.empty() || fault.row == nullptr ||
+      fault.row->layout == nullptr)
+    return;
+  const std::vector<Member>& members = fault.row->layout->members;
+  const auto largest = std::max_element(members.begin(), members.end(),
+                                        [](const Member& a, const Member& b) { return a.size < b.size; });
+  if (largest != members.end() && !largest->name.empty() && !largest->is_base)
+    fault.details.push_back(
+        fmt::format("its largest member is {}, with {}", largest->name, counted(largest->size, "byte")));
 }
 
 // The instances of a template, and a library's kernel in each program that links it, share one fault.
@@ -140,6 +149,8 @@ std::string reason_to_accept(const Criteria& criteria, const CheckResult& result
   const auto is_acceptable = [](const CheckFinding& one) {
     return one.fails && is_of_baseline(one) && one.kind != CheckKind::lint;
   };
+  const auto is_past_limit = [](const CheckFinding& one) { return one.fails && !is_of_baseline(one); };
+  if (std::any_of(result.findings.begin(), result.findings.end(), is_past_limit)) return {};
   if (std::any_of(result.findings.begin(), result.findings.end(), is_acceptable)) return "If this is intended";
   return has_improvement && result.passes() ? "To lock in what got better" : "";
 }
@@ -162,6 +173,9 @@ Outcome outcome_of(const Side& side, const Criteria& criteria, const CheckResult
   if (criteria.baseline == nullptr) append(outcome.remarks, lint_summary(lint(side.profile, side.rows, criteria.lint)));
   std::string input = "Input: " + named_heading(side);
   if (result.archs.size() > 1) input += fmt::format("; resources were checked on {}", fmt::join(result.archs, ", "));
+  const auto on_host = std::count_if(side.rows.begin(), side.rows.end(),
+                                     [](const KernelRow& row) { return row.placement.mechanism == Mechanism::host; });
+  if (on_host != 0) input += "; left out: " + counted(static_cast<std::uint64_t>(on_host), "kernel") + " for the host";
   outcome.remarks.push_back(input + '.');
   if (has_all_gaps) append(outcome.remarks, notices(side.profile, side.rows));
   add_gaps(result, outcome);

@@ -7,6 +7,7 @@
 #include "cli/setting_values.hpp"
 #include "frontend/overwriting.hpp"
 #include "frontend/project.hpp"
+#include "read/lock/lock_file.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -107,11 +108,13 @@ void AppliedSettings::drop_unwanted(const std::set<std::string>& given) {
   }
   // A job script's variable is as much the user's choice as its -o.
   if (command_.name == "run" && !environment("KSTAT_DB").empty()) settings_.erase("output");
-  // The project's target belongs to its inputs. Given to one of two runs that were typed, it would be a change.
-  if (command_.name == "diff" && given.count("inputs") != 0) settings_.erase("target");
-  // lint is of use before the first check --accept.
   std::error_code ignored;
   const auto baseline = settings_.find("baseline");
+  // diff needs the project's target only to compare the project's inputs with their lock.
+  const bool is_own_lock = baseline != settings_.end() && given.count("inputs") == 0;
+  if (command_.name == "diff" && !(is_own_lock && lock::is_lock(baseline->second.values.front())))
+    settings_.erase("target");
+  // lint is of use before the first check --accept.
   if (command_.name == "lint" && baseline != settings_.end() && !fs::exists(baseline->second.values.front(), ignored)) {
     settings_.erase(baseline);
   }

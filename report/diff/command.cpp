@@ -104,6 +104,9 @@ int run_diff(const DiffOptions& options) {
   const Grouping by = from_word<Grouping>(how.by).value();
   if (groups_code(by) && how.format == "html") throw Error("--format html shows every kernel; leave out --by");
   if (groups_code(by) && !options.steps.empty()) throw Error("--by " + how.by + " compares code; leave out --steps");
+  // Otherwise all that only the target shows would be a change.
+  if (!options.inputs.targets.empty() && !lock::is_lock(options.before))
+    throw Error("--target is for a comparison with a lock; to compare two GPU builds, give them as OLD and NEW");
   const LintOptions silenced = lint_options(how);
   Inputs inputs = new_inputs(options);
   // A lock has the kernels outside Kokkos too.
@@ -191,7 +194,7 @@ Command diff_command() {
            how.all_gaps_option(),
            how.format_option({"table", "markdown", "csv", "json", "html"}),
            how.rules_option(),
-           {"--target", "BUILD", "Take NEW's sizes and mechanisms from this GPU build; may be repeated",
+           {"--target", "BUILD", "Against a lock, take NEW's sizes and mechanisms from this GPU build; may be repeated",
             &own->inputs.targets},
            own->inputs.arch_option(),
            own->inputs.all_kernels_option(),

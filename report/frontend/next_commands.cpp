@@ -13,17 +13,11 @@ namespace kstat {
 
 std::vector<std::string> NextCommands::explain(const KernelRow& row, const DeviceCode* code) {
   std::string rest = shell_quoted(word_for(row, rows_));
-  if (code != nullptr) rest += " --lines";
+  if (code != nullptr && !code->lines.empty()) rest += " --lines";
   if (code != nullptr && code != row.code && inputs_.arch.empty()) rest += " --arch " + shell_quoted(code->arch);
-  return command("explain", row, rest);
-}
-
-std::vector<std::string> NextCommands::sizes(const KernelRow& row) { return command("report", row, "--by template"); }
-
-std::vector<std::string> NextCommands::command(const char* name, const KernelRow& row, const std::string& rest) {
   const std::string input = input_holding(row);
   if (input.empty()) return {};
-  return {fmt::format("Next: kstat {} {} {}{}", name, path_argument(input), rest, shared_options())};
+  return {fmt::format("Next: kstat explain {} {}{}", path_argument(input), rest, shared_options())};
 }
 
 std::string NextCommands::on_all(const char* name, const std::string& rest) const {

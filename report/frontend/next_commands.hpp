@@ -11,17 +11,15 @@ class NextCommands {
   NextCommands(const Inputs& inputs, const Presentation& how, const std::vector<KernelRow>& rows)
       : inputs_(inputs), how_(how), rows_(rows) {}
 
-  // Each is a line that starts with "Next:", or none if no one input has the kernel.
-  // With `code`, which is one of the row's, it is the command for that code's lines.
+  // A line that starts with "Next:", or none if no one input has the kernel.
+  // With `code`, which is one of the row's, it is the command for that code, and for its lines if it has any.
   std::vector<std::string> explain(const KernelRow& row, const DeviceCode* code = nullptr);
-  std::vector<std::string> sizes(const KernelRow& row);
 
   // A command that takes all of the inputs.
   std::string on_all(const char* name, const std::string& rest = "") const;
 
  private:
   std::string shared_options() const;
-  std::vector<std::string> command(const char* name, const KernelRow& row, const std::string& rest);
   std::string input_holding(const KernelRow& row);
 
   const Inputs& inputs_;

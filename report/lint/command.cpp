@@ -7,6 +7,7 @@
 #include "lint/options.hpp"
 #include "lint/record.hpp"
 #include "lint/sentences.hpp"
+#include "model/gaps/kinds.hpp"
 #include "model/match/unseen.hpp"
 #include "read/load/rule_file.hpp"
 #include "support/error.hpp"
@@ -22,8 +23,10 @@ struct LintArguments {
 };
 
 std::string next_after_lint(const LintArguments& arguments, const Side& side, const LintResult& result) {
-  if (arguments.how.format != "table" || result.findings.empty() || result.findings.front().row == nullptr) return {};
-  return only_line(NextCommands(arguments.inputs, arguments.how, side.rows).explain(*result.findings.front().row));
+  const auto first = std::find_if(result.findings.begin(), result.findings.end(),
+                                  [](const LintFinding& finding) { return finding.row != nullptr; });
+  if (arguments.how.format != "table" || first == result.findings.end()) return {};
+  return only_line(NextCommands(arguments.inputs, arguments.how, side.rows).explain(*first->row));
 }
 
 int run_lint(const LintArguments& arguments) {
@@ -40,6 +43,8 @@ int run_lint(const LintArguments& arguments) {
     result = new_findings(baseline->side(), side, changes_since(baseline->side(), side), options);
   }
   if (side.rows.empty() && result.findings.empty() && result.excepted == 0 && result.in_baseline == 0) {
+    if (side.gaps.count(gap::incomplete_run) != 0)
+      throw Error(side.name + ": the run is incomplete, and saved no launch; lint the binary, or a run that has ended");
     throw Error(side.name +
                 ": no kernel in it, so nothing can be checked; build with $(kstat flags --debug), or give "
                 "--all-kernels for those outside Kokkos");

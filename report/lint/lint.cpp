@@ -13,16 +13,27 @@
 #include "model/rows/foreign.hpp"
 #include "model/rows/glob.hpp"
 #include "model/rows/usage.hpp"
+#include "render/units.hpp"
 #include "support/word_list.hpp"
 
 namespace kstat {
 namespace {
 
-bool has_pointer(const Suspects& suspects, PointerKind pointed) {
-  return std::any_of(suspects.members.begin(), suspects.members.end(), [&](const Suspect& one) {
+const Suspect* first_pointer(const Suspects& suspects, PointerKind pointed) {
+  const auto found = std::find_if(suspects.members.begin(), suspects.members.end(), [&](const Suspect& one) {
     return one.held == Held::raw_pointer && one.pointed == pointed && one.touch != Touch::never &&
            !is_view_type(one.type) && (pointed != PointerKind::unknown || one.pointee_holds.empty());
   });
+  return found != suspects.members.end() ? &*found : nullptr;
+}
+
+void add_pointer_gaps(const KernelRow& row, const Suspects& suspects, Gaps& gaps) {
+  if (const Suspect* const unseen = first_pointer(suspects, PointerKind::unknown))
+    gaps.add(
+        {.kind = &gap::unseen_pointers, .count = 1, .names = {unseen->path + " in " + render::elided(row.name, 60)}});
+  if (first_pointer(suspects, PointerKind::nowhere) != nullptr ||
+      first_pointer(suspects, PointerKind::allocation) != nullptr)
+    gaps.add(gap::later_pointers);
 }
 
 // A graver finding sorts first.
@@ -51,9 +62,7 @@ class Linter {
     if (!suspects.is_whole)
       gaps.add(row.bypasses_hook() && !is_foreign(row) ? gap::bypassed_captures : gap::no_debug_info);
     if (row.site != nullptr && row.site->backend <= Backend::host) gaps.add(gap::host_build);
-    if (has_pointer(suspects, PointerKind::unknown)) gaps.add(gap::unseen_pointers);
-    if (has_pointer(suspects, PointerKind::nowhere) || has_pointer(suspects, PointerKind::allocation))
-      gaps.add(gap::later_pointers);
+    add_pointer_gaps(row, suspects, gaps);
     if (result_.findings.size() != before && row.code != nullptr && !row.code->reads.are_known())
       gaps.add({.kind = &gap::unread_code, .count = 1, .names = {why_unread(*row.code)}});
     // A finding about a member already says why the code is gone.

@@ -48,6 +48,8 @@ Verdict verdict_of(const LintResult& result) {
                ? "No kernel's captures could be checked."
                : fmt::format("Only {} could be checked, with no {}finding.", counted(result.checked, "kernel"), age);
   }
+  if (result.strict && !result.passes() && result.count(Severity::error) == 0)
+    line.insert(0, result.findings.empty() ? "Failed --strict, since not all could be checked. " : "Failed --strict: ");
   if (!result.passes() || is_blind) return {Tone::warning, {line}};
   return {result.findings.empty() && result.gaps.empty() ? Tone::good : Tone::plain, {line}};
 }
@@ -84,7 +86,7 @@ std::vector<std::string> lint_summary(const LintResult& result) {
   const std::size_t errors = result.count(Severity::error);
   if (errors != 0)
     lines.push_back(counted(errors, "error") +
-                    " would make the program fail on a GPU. kstat lint says what to write instead.");
+                    " would make the program fail on a GPU, if that code runs. kstat lint says what to write instead.");
   for (std::size_t i = 0; i < std::min(errors, errors_in_report); ++i)
     lines.push_back("  " + finding_line(result.findings[i]));
   std::set<const KernelRow*> in_doubt;

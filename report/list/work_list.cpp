@@ -47,8 +47,11 @@ WorkItem named_item(const std::string& name, const std::string& place, std::vect
 
 WorkItem piece_item(const SourcePiece& piece, NextCommands& next) {
   const Concern& gravest = piece.concerns.front();
-  WorkItem item = named_item(piece.name, where_to_look(gravest),
-                             {several_kernels(piece.rows.size()), render::duration(piece.total_ns)});
+  const bool is_of_target =
+      std::all_of(piece.rows.begin(), piece.rows.end(), [](const KernelRow* row) { return row->is_of_target; });
+  WorkItem item = named_item(
+      piece.name, where_to_look(gravest),
+      {several_kernels(piece.rows.size()), is_of_target ? "not found in the run" : render::duration(piece.total_ns)});
   const char* const of_several = piece.total_ns ? "The slowest" : "The worst";
   for (const Concern& concern : piece.concerns) {
     item.reasons.push_back(fmt::format("{} {}.", item.reasons.empty() && piece.rows.size() > 1 ? of_several : "It",
@@ -68,7 +71,7 @@ WorkItem large_template_item(const CodeGroup& group, std::uint64_t whole, const 
   item.remedy = group.sites.size() > 1
                     ? "Pass a template argument at run time, where the kernel's speed does not depend on it."
                     : "Move the function that launches it from its header to one source file.";
-  item.next = next.sizes(*group.first);
+  item.next = {next.on_all("report", "--by template")};
   for (const KernelRow& row : rows) {
     if (row.program == group.first->program && row.kernel->site && group.sites.count(*row.kernel->site) != 0)
       item.rows.push_back(&row);

@@ -35,14 +35,16 @@ std::string line_change_text(const LineChange& change) {
 }
 
 void add_step_change(Verdict& verdict, const StepChange& change, std::size_t top) {
-  for (const OperationKind kind : operation_kinds) {
-    if (change.compares(kind) && change.gains(kind)) verdict.tone = render::Tone::warning;
-  }
-  std::vector<std::string>& lines = verdict.lines;
-  lines.push_back(step_change_sentence(change));
+  std::vector<std::string> lines{step_change_sentence(change)};
   for (std::size_t i = 0; i < std::min(top, change.lines.size()); ++i)
     lines.push_back("  " + line_change_text(change.lines[i]));
   if (change.lines.size() > top) lines.push_back("  " + render::others_row(change.lines.size() - top));
+  const bool gains = std::any_of(operation_kinds.begin(), operation_kinds.end(),
+                                 [&](OperationKind kind) { return change.compares(kind) && change.gains(kind); });
+  // If nothing else got worse, the step's gain is the answer.
+  const bool leads = gains && verdict.tone != render::Tone::warning;
+  verdict.lines.insert(leads ? verdict.lines.begin() : verdict.lines.end(), lines.begin(), lines.end());
+  if (gains) verdict.tone = render::Tone::warning;
 }
 
 }  // namespace kstat

@@ -112,6 +112,49 @@ TEST_CASE_FIXTURE(Scratch, "with long names and many gaps, each command still fi
   CHECK(merged.back() == "kstat: next: kstat report all.db");
 }
 
+TEST_CASE_FIXTURE(Scratch, "the short text hides no failure and no lost input, and offers nothing that cannot help") {
+  must(kstat({"run", "-o", "app.db", "--", build_path("examples/bin/simulation")}));
+  write_file("cut.db", read_file("app.db").substr(0, 5000));
+  const Result strict = run(kstat({"lint", "app.db", "cut.db", "--keep-going", "--strict"}));
+  CHECK(strict.status == 1);
+  CHECK(strict.out.rfind("Failed --strict", 0) == 0);
+  CHECK(
+      contains(must(kstat({"steps", "app.db", "cut.db", "--keep-going"})).out, "\nNot checked: 1 file that could not"));
+
+  Sample killed;
+  killed.run().ending = Ending::running;
+  killed.save("killed.db");
+  CHECK(contains(run(kstat({"lint", "killed.db"})).err, "the run is incomplete"));
+
+  Sample().launch("flux", host_site(40), 1).save("small.db");
+  Sample().launch("flux", host_site(4000), 1).save("large.db");
+  must(kstat({"check", "small.db", "--accept"}));
+  const Words check{"check", "large.db", "--baseline", "kstat.lock"};
+  CHECK(contains(run(kstat(check)).out, "--accept"));
+  CHECK(lines_of(run(kstat(check + Words{"--max-closure-size", "600"})).out).back() ==
+        "Next: kstat explain large.db flux");
+}
+
+TEST_CASE_FIXTURE(Scratch, "a check names a source that is newer than the build, and a new kernel's largest member") {
+  Site site = host_site(800, "Table");
+  site.module.path = path("app");
+  Sample sample;
+  sample.launch("flux", host_site(40), 1).save("old.db");
+  sample.launch("table", site, 1);
+  for (const auto& [id, one] : sample.profile.sites) {
+    if (one.functor_type == "Table")
+      sample.profile.layouts[id] = {path("app.cpp"), 3, {{0, false, "table", "double[100]", 0, 800, 8}}, true};
+  }
+  sample.save("new.db");
+  must({"touch", "-d", "2020-01-01", "app.cpp"});
+  must({"touch", "-d", "2020-01-02", "app"});
+  const Words check = kstat({"check", "new.db", "--baseline", "old.db"});
+  CHECK(contains(run(check).out, "its largest member is table, with 800 bytes"));
+  CHECK_FALSE(contains(run(check).out, "since the build"));
+  must({"touch", "app.cpp"});
+  CHECK(contains(run(check).out, "Not checked: any edits to 1 source file since the build (app.cpp)"));
+}
+
 TEST_CASE_FIXTURE(Scratch, "a binary with no Kokkos leads to the flags, and a run of it to doctor") {
   check_shape({"scan /bin/ls", "No kernel was found", "Next: kstat flags"});
   check_shape({"doctor /bin/ls", "2 problems found.", "Next: kstat flags"});

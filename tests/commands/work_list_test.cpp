@@ -213,5 +213,23 @@ TEST_CASE_FIXTURE(Scratch, "every command that reads binaries takes --all-kernel
     CHECK_MESSAGE(contains(must(kstat({command, "--help"})).out, "--all-kernels"), command);
 }
 
+TEST_CASE_FIXTURE(Scratch, "with a target, instantiations that the run lacks stay with their lambda, and say so") {
+  const auto lambda = [](int n) { return "void flux<" + std::to_string(n) + ">()::<lambda(int)>"; };
+  const auto save_at = [](Sample& sample, std::uint32_t line, const std::string& path) {
+    for (const auto& entry : sample.profile.sites)
+      sample.profile.layouts[entry.first] = {"/src/flux.cpp", line, {}, true};
+    sample.save(path);
+  };
+  save_at(Sample().launch("flux", host_site(64, lambda(1)), 1), 12, "run.db");
+  GpuSample gpu(2);
+  save_at(gpu.kernel(lambda(1), {plain_code()}).kernel(lambda(2), {with_stack(128)}), 10, "gpu.db");
+  const Words inputs{"run.db", "--target", "gpu.db"};
+  const std::vector<Row> groups =
+      parse_csv(must(kstat(Words{"report", "--by", "template", "--format", "csv"} + inputs)).out);
+  REQUIRE(groups.size() == 1);
+  CHECK(contains(groups[0].at("template"), "flux.cpp:12"));
+  CHECK(contains(pieces_in(inputs).at(0), "not found in the run"));
+}
+
 }  // namespace
 }  // namespace kstat::test

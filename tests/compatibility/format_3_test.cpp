@@ -127,6 +127,12 @@ TEST_CASE_FIXTURE(HeatProject, "a bare diff takes the project's target, and a di
   }
 }
 
+TEST_CASE_FIXTURE(HeatProject, "diff refuses a target for only one of two runs, and leads with a step's gain") {
+  CHECK(run(kstat({"diff", "app.db", "app.db", "--target", "gpu-scan.db"})).status == 2);
+  sql("app.db", "UPDATE operations SET count = 2 * count WHERE name = 'halo'");
+  CHECK(must(kstat({"diff", "--format", "table"})).out.rfind("A step (the region \"step\") has ", 0) == 0);
+}
+
 TEST_CASE_FIXTURE(HeatProject, "a lock of format 1 passes its own build, and fails what is worse in each kind") {
   CHECK(faults_of_check() == Names{});
   const std::string drag = "(SELECT id FROM sites WHERE functor_type = 'Drag')";

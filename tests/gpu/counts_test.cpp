@@ -148,7 +148,8 @@ TEST_CASE_FIXTURE(Scratch, "a list disassembles only the architecture that it sh
 
   write_file("llvm-objdump", "#!/bin/sh\necho >>calls\nexit 1\n");
   write_file("calls", "");
-  const Result old = must(kstat({"scan", "code", "--format", "csv", "-o", "old.db"}), {"PATH=.:/usr/bin"});
+  const Result old =
+      must(kstat({"scan", "code", "--format", "csv", "-o", "old.db", "--all-gaps"}), {"PATH=.:/usr/bin"});
   CHECK(read_file("calls").size() == 1);
   CHECK(contains(old.err, "it may be too old"));
   CHECK(parse_csv(old.out).at(0).at("fp64_ops") == "");

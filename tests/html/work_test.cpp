@@ -22,7 +22,7 @@ TEST_CASE_FIXTURE(Scratch, "a report leads with three pieces, each with a reason
     say(names(), document.activeElement.id, one(".details").previousSibling === rowOf("Pair<2>"));
     say(texts(".why"), "/", totals());)") ==
         Words{"work 0 Pair<…>,Bond,Angle", "The worst spills registers on sm_90, and has 300 bytes of stack.",
-              "Remedy: Let it have more registers", "kstat explain app.db 'Pair<2>' --lines", "true",
+              "Remedy: Let it have more registers", "kstat explain app.db 'Pair<2>'", "true",
               "Pair<…>,Pair<2>,Pair<1> kernels true",
               "2 of 3 instantiations / 2 of 5 kernels, of Pair<…> · 2 argument"});
 }

@@ -95,6 +95,7 @@ TEST_CASE_TEMPLATE("each faulty kernel gets its rule in every place, and no corr
   must(kstat({"run", "--pointers", "-o", "run.db", "--", "./app"}));
   CHECK(found({"plain.db"}) == in_each_place("bad", by_type));
   CHECK(contains(must(kstat({"lint", "plain.db"})).out, "where the raw pointers of 8 kernels point"));
+  CHECK(contains(must(kstat({"lint", "plain.db", "--all-gaps"})).out, "of 8 kernels point ("));
   CHECK(found({"run.db"}) == in_each_place("bad", by_type + Words{"host-pointer"}));
   const std::vector<Row> rows = findings({"run.db"});
   CHECK(rows_with(rows, "severity", "warning").size() == rows.size());

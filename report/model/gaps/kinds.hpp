@@ -167,13 +167,21 @@ inline constexpr GapKind no_common_code{
     .text = "registers, stack and slow code, since the two sides share no architecture",
     .remedy = "Build both for the same GPU.",
     .meaning = "Resources and slow code, if only one side is a GPU build, or they share no architecture."};
-inline constexpr GapKind no_step{
-    .name = "no-step",
-    .severity = Severity::note,
-    .text = "the time step, which needs runs with a region around it",
-    .remedy =
-        "Give each side a database from kstat run, of a program with Kokkos::Profiling::pushRegion around its step.",
-    .meaning = "The time step, if neither side has a run with a region around it."};
+inline constexpr GapKind stale_build{.name = "stale-build",
+                                     .severity = Severity::note,
+                                     .noun = "source file",
+                                     .text = "any edits to {counted} since the build ({names})",
+                                     .remedy = "Build again, and then check.",
+                                     .meaning =
+                                         "Edits since the build, if the file in which a kernel is written is newer "
+                                         "than its binary. A file that has no kernel is not looked at."};
+inline constexpr GapKind no_step{.name = "no-step",
+                                 .severity = Severity::note,
+                                 .text = "the time step, which needs runs with a region around it",
+                                 .remedy =
+                                     "Put Kokkos::Profiling::pushRegion around the step, and record kstat run -o "
+                                     "app.db -- ./app. Then accept and check app.db, with any GPU build as --target.",
+                                 .meaning = "The time step, if neither side has a run with a region around it."};
 inline constexpr GapKind no_common_step{
     .name = "no-common-step",
     .severity = Severity::warning,
@@ -301,12 +309,15 @@ inline constexpr GapKind unused_exception{
     .remedy =
         "Take such a line out, or mend its pattern. A scan has no labels, so name a function, functor or file there.",
     .meaning = "A line of exceptions that silenced nothing."};
-inline constexpr GapKind unseen_pointers{.name = "unseen-pointers",
-                                         .severity = Severity::note,
-                                         .noun = "kernel",
-                                         .text = "where the raw pointers of {counted} point",
-                                         .remedy = "kstat run --pointers notes that, in a host build too.",
-                                         .meaning = "Where raw pointers point, if there was no run with --pointers."};
+inline constexpr GapKind unseen_pointers{
+    .name = "unseen-pointers",
+    .severity = Severity::note,
+    .noun = "kernel",
+    .text = "where the raw pointers of {counted} point ({names})",
+    .remedy =
+        "A pointer to host memory would crash. Record kstat run --pointers -o app.db -- ./app, in a host build too, "
+        "and give app.db as the input, with any GPU build as --target.",
+    .meaning = "Where raw pointers point, if there was no run with --pointers."};
 inline constexpr GapKind later_pointers{.name = "later-pointers",
                                         .severity = Severity::note,
                                         .noun = "kernel",

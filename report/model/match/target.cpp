@@ -46,6 +46,29 @@ std::optional<Layout> as_wrapped(Layout layout, std::uint64_t host_size, const S
   return layout;
 }
 
+// nvcc has only the first line of a lambda's statement, and the host build has the lambda's own. Instantiations that
+// the run lacks take that line too, unless the statement has several lambdas.
+void lend_lines(const Profile& profile, const std::map<Id, Id>& partners, Profile& target) {
+  using Line = std::pair<std::string, std::optional<std::uint32_t>>;
+  std::map<Id, Line> of_site;
+  std::map<Line, std::set<Line>> of_statement;
+  for (const auto& [id, site] : partners) {
+    const Layout* const host = profile.layout_of(profile.kernels.at(id));
+    const auto own = target.layouts.find(site);
+    if (host == nullptr || !host->line || own == target.layouts.end() || !own->second.from_debug_info) continue;
+    of_site[site] = {host->file, host->line};
+    if (own->second.line) of_statement[{own->second.file, own->second.line}].insert(of_site[site]);
+  }
+  for (auto& [site, layout] : target.layouts) {
+    const auto lines = of_statement.find({layout.file, layout.line});
+    if (of_site.count(site) != 0) {
+      std::tie(layout.file, layout.line) = of_site.at(site);
+    } else if (lines != of_statement.end() && lines->second.size() == 1) {
+      std::tie(layout.file, layout.line) = *lines->second.begin();
+    }
+  }
+}
+
 // The host's layout is of another class, which only an equal size shows to be laid out alike.
 void join_layouts(const Profile& profile, const Kernel& kernel, Profile& target, Id site) {
   const Layout* const host = profile.layout_of(kernel);
@@ -53,8 +76,6 @@ void join_layouts(const Profile& profile, const Kernel& kernel, Profile& target,
   const Site& built = target.sites.at(site);
   if (const auto own = target.layouts.find(site); own != target.layouts.end() && own->second.from_debug_info) {
     lend_names(*host, own->second);
-    // nvcc has only the first line of a lambda's statement.
-    if (host->line) std::tie(own->second.file, own->second.line) = std::tie(host->file, host->line);
     return;
   }
   Layout lent = *host;
@@ -97,7 +118,9 @@ void add_scans(Profile& profile, Profile& target) {
 
 std::unordered_set<Id> apply_target(Profile& profile, Profile target) {
   std::unordered_set<Id> paired;
-  for (const auto& [id, site] : partners_in(profile, target)) {
+  const std::map<Id, Id> partners = partners_in(profile, target);
+  lend_lines(profile, partners, target);
+  for (const auto& [id, site] : partners) {
     Kernel& kernel = profile.kernels.at(id);
     join_layouts(profile, kernel, target, site);
     const auto built = target.layouts.find(site);
