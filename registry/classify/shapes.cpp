@@ -11,7 +11,7 @@ using Tile = std::array<std::uint64_t, Shape::most_ranks>;
 struct ShapeRules {
   Version first;  // A development version may have either of two generations' code, so they overlap.
   Version last;
-  bool cuts_depth = false;  // A block is never deeper than the GPU allows.
+  bool cuts_depth = false;  // It cuts a block that is too deep but not the tile, whose other iterations never run.
   // Its default tile comes from a table, and shrinks to fit. A block's first dimension is the tile's innermost.
   bool has_tile_table = false;
   std::uint64_t most_cuda_tile = most_block_threads;
@@ -20,7 +20,8 @@ struct ShapeRules {
 };
 
 constexpr std::array shape_rules{ShapeRules{.first = 0, .last = 40499},
-                                 ShapeRules{.first = 40499, .last = 50199, .cuts_depth = true},
+                                 ShapeRules{.first = 40499, .last = 40799, .cuts_depth = true},
+                                 ShapeRules{.first = 40799, .last = 50199},
                                  ShapeRules{.first = 50099,
                                             .last = 50298,
                                             .has_tile_table = true,
@@ -171,7 +172,9 @@ class ShapeJudge {
       found->asked = product(tile);
       return found;
     }
-    if (rules_.cuts_depth || depth(tile) <= gpu_.block_depth) return std::nullopt;
+    if (depth(tile) <= gpu_.block_depth) return std::nullopt;
+    // A cut block loses nothing if the range itself is no deeper, which a run does not record.
+    if (rules_.cuts_depth) return Refusal{LaunchLimit::cut_depth, depth(tile), gpu_.block_depth, false};
     return Refusal{LaunchLimit::block_depth, depth(tile), gpu_.block_depth};
   }
 

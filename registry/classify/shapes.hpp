@@ -33,6 +33,7 @@ enum class LaunchLimit : std::uint8_t {
   launch_bounds,
   registers,
   block_depth,
+  cut_depth,
   scratch_0,
   scratch_1
 };

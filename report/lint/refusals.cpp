@@ -65,7 +65,8 @@ std::string asked_text(const Site& site, const RefusedLaunch& launch) {
     return fmt::format("{} of level-{} scratch for a team", render::counted(asked, "byte"),
                        limit == LaunchLimit::scratch_0 ? 0 : 1);
   }
-  if (limit == LaunchLimit::block_depth) return fmt::format("a tile that is {} deep", render::counted(asked, "thread"));
+  if (limit == LaunchLimit::block_depth || limit == LaunchLimit::cut_depth)
+    return fmt::format("a tile that is {} deep", render::counted(asked, "thread"));
   const Shape& shape = launch.shape;
   std::vector<std::string> sizes;
   if (shape.vector_length > 1) sizes = {render::grouped(shape.team_size), render::grouped(shape.vector_length)};
@@ -90,6 +91,7 @@ std::string limit_text(const Site& site, const RefusedLaunch& launch) {
     case LaunchLimit::registers:
       return fmt::format("its {} allow{}", render::counted(launch.registers.value_or(0), "register"), use);
     case LaunchLimit::block_depth:
+    case LaunchLimit::cut_depth:
       return "a block's third dimension holds";
     default:
       return kokkos + " allows";
@@ -122,6 +124,8 @@ std::optional<Fault> refused_launch(const KernelRow& row, Gaps& gaps) {
   const std::optional<RefusedLaunch> found = has_gpu ? gravest_of(row, row.shapes) : mildest_of(row);
   if (!found) return std::nullopt;
   const std::string text = "It asks for " + refusal_text(site, *found);
+  if (found->refusal.limit == LaunchLimit::cut_depth)
+    return Fault{false, text + " This Kokkos launches it, and skips each tile's deeper iterations in silence."};
   if (!found->refusal.is_sure)
     return Fault{false, text + " Kokkos may still find a way, by a choice that kstat cannot see."};
   if (site.backend > Backend::host) return Fault{true, text};

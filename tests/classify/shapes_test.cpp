@@ -63,11 +63,13 @@ TEST_CASE("a reduction's block is a power of two") {
   CHECK(fitting({.registers = 129}, 0, team_of(384, 1)) == "launches");
 }
 
-TEST_CASE("a deep tile fails on NVIDIA, but where Kokkos cuts its block or lays it another way") {
+TEST_CASE("a deep tile fails on NVIDIA, or loses work where Kokkos cuts its block") {
   CHECK(fitting({.kokkos = 40400}, 3, tile_of({1, 1, 128})) == "64");
   CHECK(fitting({.kokkos = 40400, .pattern = Pattern::reduce}, 3, tile_of({1, 1, 128})) == "launches");
   CHECK(fitting({.kokkos = 40400, .arch = "gfx90a"}, 3, tile_of({1, 1, 128})) == "launches");
-  CHECK(fitting({}, 3, tile_of({1, 1, 2048})) == "launches");
+  CHECK(fitting({}, 3, tile_of({1, 1, 64})) == "launches");
+  CHECK(fitting({}, 3, tile_of({1, 1, 2048})) == "64?");
+  CHECK(fitting({.kokkos = 50002}, 3, tile_of({1, 1, 128})) == "64");
   CHECK(fitting({}, 3, tile_of({1, 1, 2049})) == "1024");
   CHECK(fitting({.kokkos = 50200}, 3, tile_of({1, 1, 128})) == "64");
   CHECK(fitting({.kokkos = 50200}, 3, tile_of({1, 1, 128}, true)) == "launches");

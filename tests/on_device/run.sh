@@ -87,7 +87,7 @@ limits_hold() {
     for size in $((fits + 1)) "$asked"; do
       ! ../programs/limits "$label" "$size" 2>/dev/null || { echo "$label: $size should be refused"; status=1; }
     done
-  done <limits.out
+  done < <(said case limits.out)  # Kokkos prints lines of its own.
   [[ $status == 0 ]] && grep -q ^cannot-launch,error limits.csv
 }
 

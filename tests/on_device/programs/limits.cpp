@@ -1,5 +1,5 @@
 // Launches at the limits of a GPU and of Kokkos.
-//   limits            Asks for too much in each case, and prints CASE SIZE. No kernel runs, so this works anywhere.
+//   limits            Asks for too much in each case, and prints "case CASE SIZE". No kernel runs.
 //   limits CASE SIZE  Launches one case with that many threads or bytes. The status is 0 only if its kernel ran.
 #include <Kokkos_Core.hpp>
 #include <cstdio>
@@ -51,9 +51,8 @@ struct Heavy {
     for (const double value : state) sum += value;
     if (i + j == 0) out(0) = sum;
   }
-  KOKKOS_FUNCTION void operator()(const Team& team, double& /*sum*/) const {
-    (*this)(team.league_rank(), team.team_rank());
-  }
+  KOKKOS_FUNCTION void operator()(const Team& team) const { (*this)(team.league_rank(), team.team_rank()); }
+  KOKKOS_FUNCTION void operator()(const Team& team, double& /*sum*/) const { (*this)(team); }
 };
 
 namespace {
@@ -82,7 +81,8 @@ void launch(const std::string& label, int size, const Values& out) {
   if (label == "bounds") tiled<2, Kokkos::LaunchBounds<128>>(label, 0, size, Light{out});
   if (label == "depth") tiled<3>(label, 2, size, Light{out});
   if (label == "registers") tiled<2>(label, 0, size, Heavy{out, size / 100});
-  if (label == "team") Kokkos::parallel_for(label, teams(size), Light{out});
+  // A policy throws at over 1,024 threads, before any tool hears of it. So this team is limited by its registers.
+  if (label == "team") Kokkos::parallel_for(label, teams(size), Heavy{out, size / 100});
   if (label == "reduction") Kokkos::parallel_reduce(label, teams(size), Heavy{out, size / 100}, sum);
   if (label == "scratch" || label == "level-1") {
     const int level = label == "scratch" ? 0 : 1;
@@ -97,12 +97,12 @@ int main(int argc, char* argv[]) {
   const Values out("out", 1 + held);
   only_asks = argc != 3;
   const std::pair<const char*, int> cases[] = {{"tile", 1056},         {"bounds", 160},      {"depth", 128},
-                                               {"registers", 512},     {"team", 1056},       {"reduction", 512},
+                                               {"registers", 512},     {"team", 512},        {"reduction", 512},
                                                {"scratch", 240 << 10}, {"level-1", 81 << 20}};
   for (const auto& [label, asked] : cases) {
     if (!only_asks && std::string(argv[1]) != label) continue;
     try {
-      if (only_asks) std::printf("%s %d\n", label, asked);
+      if (only_asks) std::printf("case %s %d\n", label, asked);
       launch(label, only_asks ? asked : std::stoi(argv[2]), out);
     } catch (const std::exception& error) {
       std::fprintf(stderr, "%s\n", error.what());
