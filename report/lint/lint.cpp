@@ -13,7 +13,7 @@
 #include "model/rows/foreign.hpp"
 #include "model/rows/glob.hpp"
 #include "model/rows/usage.hpp"
-#include "render/units.hpp"
+#include "render/text_table.hpp"
 #include "support/word_list.hpp"
 
 namespace kstat {
