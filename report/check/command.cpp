@@ -83,7 +83,7 @@ Footer footer_of(const Side& side, const Side* baseline, const Outcome& outcome,
   if (row == nullptr || row->site == nullptr) return footer;
   Inputs inputs = options.inputs;
   inputs.all_kernels = is_foreign(*row);
-  footer.next = only_line(NextCommands(inputs, options.how, side.rows).explain(*row));
+  footer.next = NextCommands(inputs, options.how, side.rows).explain(*row);
   return footer;
 }
 
@@ -162,13 +162,12 @@ int run_accept(const CheckOptions& options, const Criteria& criteria, const std:
                    lock::lock_text(lock));
   const LintResult found = lint(side.profile, side.rows, criteria.lint);
   if (const std::size_t errors = found.count(Severity::error); errors != 0) {
-    constexpr std::size_t most_named = 3;
     lines.push_back(fmt::format("It holds {}, which will not fail a check, and would fail on a GPU if that code runs:",
                                 render::counted(errors, "error")));
-    for (std::size_t i = 0; i < std::min(errors, most_named); ++i)
-      lines.push_back("  " + finding_line(found.findings[i]));
-    if (errors > most_named)
-      lines.push_back("  " + render::others_row(errors - most_named) + " kstat lint lists them.");
+    const std::vector<std::string> named = first_error_lines(found);
+    append(lines, named);
+    if (errors > named.size())
+      lines.push_back("  " + render::others_row(errors - named.size()) + " kstat lint lists them.");
   }
   Gaps gaps = side.gaps;
   gaps.add(edits_since_build(side.rows));

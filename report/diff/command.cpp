@@ -53,7 +53,8 @@ std::vector<std::string> next_step(const Comparison& comparison, const DiffOptio
     const Inputs inputs = new_inputs(options);
     std::vector<std::string> lines{
         fmt::format("{} {}.", render::elided(change.after->name, 80), shrinking_reason(*change.after))};
-    append(lines, NextCommands(inputs, options.how, comparison.after.rows).explain(*change.after));
+    const std::string next = NextCommands(inputs, options.how, comparison.after.rows).explain(*change.after);
+    if (!next.empty()) lines.push_back(next);
     return lines;
   }
   return {};
@@ -68,7 +69,7 @@ std::string next_after_diff(const Side& after, const std::vector<KernelChange>& 
   if (options.how.format != "table" || after.lock != nullptr || first == shown.end()) return {};
   Inputs inputs = new_inputs(options);
   inputs.all_kernels = inputs.all_kernels || is_foreign(*first->after);
-  return only_line(NextCommands(inputs, options.how, after.rows).explain(*first->after));
+  return NextCommands(inputs, options.how, after.rows).explain(*first->after);
 }
 
 int compare_code_sizes(const Side& before, const Side& after, Grouping by, const DiffOptions& options) {

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "explain/code_findings.hpp"
 #include "explain/code_sentences.hpp"
+#include "frontend/source_file.hpp"
 #include "model/columns/cells.hpp"
 #include "render/units.hpp"
 
@@ -68,15 +68,11 @@ std::string registers_sentence(const DeviceCode& code, const LineRow& total, con
 
 // The files whose text is missing, or may not be what was compiled.
 void add_file_notices(const KernelRow& row, const std::vector<LineRow>& rows, std::vector<std::string>& notices) {
-  std::error_code no_binary;
-  const auto built = std::filesystem::last_write_time(row.site->module.path, no_binary);
   std::set<std::string> unread;
   std::set<std::string> newer;
   for (const LineRow& line : rows) {
-    std::error_code ignored;
     if (line.source.line && !line.text) unread.insert(line.source.file);
-    if (line.text && !no_binary && std::filesystem::last_write_time(line.source.file, ignored) > built)
-      newer.insert(line.source.file);
+    if (line.text && was_edited_since(line.source.file, row.site->module.path)) newer.insert(line.source.file);
   }
   if (!unread.empty())
     notices.push_back("No text could be read from " + render::some_names({unread.begin(), unread.end()}) + '.');

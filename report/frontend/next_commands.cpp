@@ -11,13 +11,13 @@
 
 namespace kstat {
 
-std::vector<std::string> NextCommands::explain(const KernelRow& row, const DeviceCode* code) {
+std::string NextCommands::explain(const KernelRow& row, const DeviceCode* code) {
   std::string rest = shell_quoted(word_for(row, rows_));
   if (code != nullptr && !code->lines.empty()) rest += " --lines";
   if (code != nullptr && code != row.code && inputs_.arch.empty()) rest += " --arch " + shell_quoted(code->arch);
   const std::string input = input_holding(row);
   if (input.empty()) return {};
-  return {fmt::format("Next: kstat explain {} {}{}", path_argument(input), rest, shared_options())};
+  return fmt::format("Next: kstat explain {} {}{}", path_argument(input), rest, shared_options());
 }
 
 std::string NextCommands::on_all(const char* name, const std::string& rest) const {

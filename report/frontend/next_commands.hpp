@@ -11,9 +11,9 @@ class NextCommands {
   NextCommands(const Inputs& inputs, const Presentation& how, const std::vector<KernelRow>& rows)
       : inputs_(inputs), how_(how), rows_(rows) {}
 
-  // A line that starts with "Next:", or none if no one input has the kernel.
+  // A line that starts with "Next:". It is empty if no one input has the kernel.
   // With `code`, which is one of the row's, it is the command for that code, and for its lines if it has any.
-  std::vector<std::string> explain(const KernelRow& row, const DeviceCode* code = nullptr);
+  std::string explain(const KernelRow& row, const DeviceCode* code = nullptr);
 
   // A command that takes all of the inputs.
   std::string on_all(const char* name, const std::string& rest = "") const;
@@ -28,8 +28,5 @@ class NextCommands {
   std::size_t inputs_read_ = 0;
   IdMap<std::string_view> first_input_;  // By kernel, of the inputs that were read again.
 };
-
-// For a footer.
-inline std::string only_line(const std::vector<std::string>& lines) { return lines.empty() ? "" : lines.front(); }
 
 }  // namespace kstat

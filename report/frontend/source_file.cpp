@@ -41,4 +41,12 @@ bool is_source_file(const std::filesystem::path& path) {
   return has_source_name(path) || has_source_name(std::filesystem::canonical(path, ignored)) || has_source_text(path);
 }
 
+bool was_edited_since(const std::filesystem::path& source, const std::filesystem::path& binary) {
+  std::error_code no_source;
+  std::error_code no_binary;
+  const bool is_newer =
+      std::filesystem::last_write_time(source, no_source) > std::filesystem::last_write_time(binary, no_binary);
+  return is_newer && !no_source && !no_binary;
+}
+
 }  // namespace kstat

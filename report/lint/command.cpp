@@ -26,7 +26,7 @@ std::string next_after_lint(const LintArguments& arguments, const Side& side, co
   const auto first = std::find_if(result.findings.begin(), result.findings.end(),
                                   [](const LintFinding& finding) { return finding.row != nullptr; });
   if (arguments.how.format != "table" || first == result.findings.end()) return {};
-  return only_line(NextCommands(arguments.inputs, arguments.how, side.rows).explain(*first->row));
+  return NextCommands(arguments.inputs, arguments.how, side.rows).explain(*first->row);
 }
 
 int run_lint(const LintArguments& arguments) {

@@ -81,14 +81,19 @@ std::string finding_line(const LintFinding& finding) {
                      source.empty() ? "" : " at " + source, finding.message);
 }
 
+std::vector<std::string> first_error_lines(const LintResult& result) {
+  std::vector<std::string> lines(std::min(result.count(Severity::error), errors_in_report));
+  for (std::size_t i = 0; i < lines.size(); ++i) lines[i] = "  " + finding_line(result.findings[i]);
+  return lines;
+}
+
 std::vector<std::string> lint_summary(const LintResult& result) {
   std::vector<std::string> lines;
   const std::size_t errors = result.count(Severity::error);
   if (errors != 0)
     lines.push_back(counted(errors, "error") +
                     " would make the program fail on a GPU, if that code runs. kstat lint says what to write instead.");
-  for (std::size_t i = 0; i < std::min(errors, errors_in_report); ++i)
-    lines.push_back("  " + finding_line(result.findings[i]));
+  append(lines, first_error_lines(result));
   std::set<const KernelRow*> in_doubt;
   for (const LintFinding& one : result.findings) {
     if (one.severity == Severity::warning && one.member && !one.is_harmless) in_doubt.insert(one.row);

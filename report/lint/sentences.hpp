@@ -14,6 +14,9 @@ Page lint_page(const Side& side, const LintResult& result, std::size_t top);
 // One line, as "error captures-this in fill at tank.cpp:7: The lambda holds …".
 std::string finding_line(const LintFinding& finding);
 
+// The lines of the first few errors, indented.
+std::vector<std::string> first_error_lines(const LintResult& result);
+
 // What a report says before all else. Nothing where no finding can do harm.
 std::vector<std::string> lint_summary(const LintResult& result);
 

@@ -170,28 +170,29 @@ class KernelList {
   }
 
   // An error of lint comes before any work, and the hook before all.
-  std::string next_command(const Page& page, const std::vector<std::string>& work, const LintResult& found) const {
+  std::string next_command(const Page& page, const WorkList& work, const LintResult& found) const {
     const std::vector<std::string>& said = page.verdict.lines;
     if (std::find(said.begin(), said.end(), how_to_hook) != said.end()) return "Next: kstat flags";
-    const auto first = std::find_if(work.begin(), work.end(), is_next_command);
-    if (first != work.end() && found.count(Severity::error) == 0) return first->substr(first->find('N'));
+    for (const WorkItem& item : work.items) {
+      if (!item.next.empty() && found.count(Severity::error) == 0) return item.next;
+    }
     return has_static_info(rows_) ? NextCommands(inputs_, how_, rows_).on_all("lint") : "";
   }
 
   // The work comes between the verdict and the table, and does not take the verdict's colour.
   void write_text(render::TextTable table) {
     const LintResult found = findings();
-    auto [page, list] = report_of(std::move(table), found);
-    std::vector<std::string> work = work_lines(list);
+    auto [page, work] = report_of(std::move(table), found);
     const Footer footer{gaps_, notices(profile_, rows_), next_command(page, work, found)};
-    const bool repeats_next =
-        std::count_if(work.begin(), work.end(), is_next_command) == 1 && ends_with(work.back(), footer.next);
-    if (repeats_next) work.pop_back();
+    // A list's only command is not said twice.
+    const auto has_next = [](const WorkItem& item) { return !item.next.empty(); };
+    if (std::count_if(work.items.begin(), work.items.end(), has_next) == 1 && work.items.back().next == footer.next)
+      work.items.back().next.clear();
     weigh_gaps(page.verdict, gaps_);
     std::ostream& out = destination_.stream();
     const render::Terminal& terminal = destination_.terminal();
     kstat::write_text(out, {page.headings, page.verdict, render::TextTable({{"KERNEL"}})}, terminal);
-    if (!work.empty()) write_lines(out << '\n', work, terminal);
+    if (!work.items.empty()) write_lines(out << '\n', work_lines(work), terminal);
     if (!page.table.empty()) page.table.write(out << '\n', terminal);
     if (!page.notices.empty()) write_lines(out << '\n', page.notices, terminal);
     write_footer(destination_, footer, how_.all_gaps);

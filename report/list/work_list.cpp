@@ -71,7 +71,7 @@ WorkItem large_template_item(const CodeGroup& group, std::uint64_t whole, const 
   item.remedy = group.sites.size() > 1
                     ? "Pass a template argument at run time, where the kernel's speed does not depend on it."
                     : "Move the function that launches it from its header to one source file.";
-  item.next = {next.on_all("report", "--by template")};
+  item.next = next.on_all("report", "--by template");
   for (const KernelRow& row : rows) {
     if (row.program == group.first->program && row.kernel->site && group.sites.count(*row.kernel->site) != 0)
       item.rows.push_back(&row);
@@ -102,7 +102,7 @@ std::vector<std::string> work_lines(const WorkList& work) {
     lines.push_back(fmt::format("  {}. {}{}{}", ++number, item.name, item.figures.empty() ? "" : " · ",
                                 fmt::join(item.figures, " · ")));
     for (const std::string& line : item.reasons) lines.push_back("     " + line);
-    for (const std::string& line : item.next) lines.push_back("     " + line);
+    if (!item.next.empty()) lines.push_back("     " + item.next);
   }
   return lines;
 }

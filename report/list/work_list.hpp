@@ -11,7 +11,7 @@ struct WorkItem {
   std::vector<std::string> figures;  // Those that are known of its line, its number of kernels and their time.
   std::vector<std::string> reasons;
   std::string remedy;                  // A terminal leaves this to the next command.
-  std::vector<std::string> next;       // As NextCommands gives it.
+  std::string next;                    // As NextCommands gives it.
   std::vector<const KernelRow*> rows;  // The one that the reasons describe is first.
 };
 

@@ -23,7 +23,7 @@ WorkTables::WorkTables(const WorkList& work, const std::vector<KernelRow>& rows)
     add_lines("figure", item.figures);
     add_lines("reason", item.reasons);
     add_lines("remedy", {item.remedy});
-    add_lines("next", item.next);
+    if (!item.next.empty()) add_lines("next", {item.next});
     for (const KernelRow* row : item.rows)
       kernels.add({Value(number), Value(static_cast<std::uint64_t>(row - rows.data()))});
   };

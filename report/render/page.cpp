@@ -16,11 +16,11 @@ std::size_t hanging_indent(const std::string& line) {
   return (line.compare(after_number, 2, ". ") == 0 ? after_number : start) + 2;
 }
 
-}  // namespace
-
 bool is_next_command(std::string_view line) {
   return line.substr(std::min(line.find_first_not_of(' '), line.size()), 6) == "Next: ";
 }
+
+}  // namespace
 
 void write_lines(std::ostream& out, const std::vector<std::string>& lines, const render::Terminal& terminal,
                  render::Tone tone) {

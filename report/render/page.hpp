@@ -25,9 +25,6 @@ inline void append(std::vector<std::string>& lines, const std::vector<std::strin
   lines.insert(lines.end(), more.begin(), more.end());
 }
 
-// Whether it is as "Next: kstat report app.db".
-bool is_next_command(std::string_view line);
-
 // A terminal gets them broken at spaces, except a next command, which must stay fit to paste.
 void write_lines(std::ostream& out, const std::vector<std::string>& lines, const render::Terminal& terminal,
                  render::Tone tone = render::Tone::plain);

@@ -29,6 +29,8 @@ inline bool fails_at(Severity severity, bool strict) {
 struct GapKind {
   std::string_view name;  // Users' programs read it, as `fault`.
   Severity severity;
+  // Other gaps come with every result of a project, and must not crowd such a one out of a brief line.
+  bool is_lost_input = false;
   std::string_view noun = {};
   // What follows "Not checked:". With a noun it may use {count} as in "2", {counted} as in "2 kernels", {total} as in
   // "9 kernels", and {names}.

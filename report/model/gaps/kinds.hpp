@@ -13,6 +13,7 @@ inline constexpr std::string_view widen_region = "To count work as part of a ste
 inline constexpr GapKind incomplete_run{
     .name = "incomplete-run",
     .severity = Severity::warning,
+    .is_lost_input = true,
     .noun = "incomplete run",
     .text = "what is missing from {counted} ({names})",
     .remedy =
@@ -25,12 +26,14 @@ inline constexpr GapKind incomplete_run{
 inline constexpr GapKind mixed_jobs{
     .name = "mixed-jobs",
     .severity = Severity::warning,
+    .is_lost_input = true,
     .noun = "program",
     .text = "any one job alone, since the ranks of {counted} ({names}) come from several",
     .remedy = "Give only one job's files. To check several jobs as one, start them all under one kstat run.",
     .meaning = "Any one job alone, since a program's ranks come from several jobs that no one kstat run started."};
 inline constexpr GapKind unread_file{.name = "unread-file",
                                      .severity = Severity::warning,
+                                     .is_lost_input = true,
                                      .noun = "file",
                                      .text = "{counted} that could not be read ({names})",
                                      .remedy = "Make each such file again, or name only the other inputs.",
@@ -47,6 +50,7 @@ inline constexpr GapKind unread_databases{
 inline constexpr GapKind missing_library{
     .name = "missing-library",
     .severity = Severity::warning,
+    .is_lost_input = true,
     .noun = "shared library",
     .text = "any kernels in {counted} that could not be found ({names})",
     .remedy = "Add each library's folder to LD_LIBRARY_PATH, or name the library as an input.",
@@ -169,6 +173,7 @@ inline constexpr GapKind no_common_code{
     .meaning = "Resources and slow code, if only one side is a GPU build, or they share no architecture."};
 inline constexpr GapKind stale_build{.name = "stale-build",
                                      .severity = Severity::note,
+                                     .is_lost_input = true,
                                      .noun = "source file",
                                      .text = "any edits to {counted} since the build ({names})",
                                      .remedy = "Build again, and then check.",

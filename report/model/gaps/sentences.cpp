@@ -4,10 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
-
-#include "model/gaps/kinds.hpp"
 
 namespace kstat {
 namespace {
@@ -18,13 +15,6 @@ std::vector<const Gap*> unchecked_of(const Gaps& gaps) {
     if (gap.kind->severity != Severity::error) chosen.push_back(&gap);
   }
   return chosen;
-}
-
-// The other gaps come with every result of a project, and must not crowd these out.
-bool is_lost_input(const Gap* gap) {
-  constexpr std::array kinds{&gap::incomplete_run, &gap::mixed_jobs, &gap::unread_file, &gap::missing_library,
-                             &gap::stale_build};
-  return std::find(kinds.begin(), kinds.end(), gap->kind) != kinds.end();
 }
 
 std::string not_checked(const std::vector<std::string>& texts, std::size_t left_out = 0) {
@@ -44,7 +34,7 @@ void add_gap_in_full(std::vector<std::string>& lines, const Gap& gap) {
 
 std::vector<std::string> brief_gap_lines(const Gaps& gaps) {
   std::vector<const Gap*> all = unchecked_of(gaps);
-  std::stable_partition(all.begin(), all.end(), is_lost_input);
+  std::stable_partition(all.begin(), all.end(), [](const Gap* gap) { return gap->kind->is_lost_input; });
   std::vector<std::string> texts;
   std::vector<std::string> lines;
   for (const Gap* gap : all) {
