@@ -11,6 +11,13 @@
 namespace kstat::test {
 namespace {
 
+// AddressSanitizer links a file of its own into the example, and a scan rightly says that it lacks the hook.
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool has_unhooked_file = true;
+#else
+constexpr bool has_unhooked_file = false;
+#endif
+
 struct Shape {
   std::string command;
   std::string first;  // How its first line starts.
@@ -70,7 +77,7 @@ TEST_CASE_FIXTURE(Scratch, "on the example, each command starts with its answer 
            {"report 'a b.db'", "1 kernel (16% of launches) would", "Next: kstat explain 'a b.db' hydro::flux"},
            {"report 'a b.db' --by region", "1 kernel (16% of launches) would", "Next: kstat lint 'a b.db'"},
            {"report 'a b.db' --by rank", "1 kernel (16% of launches) would", "Next: kstat lint 'a b.db'"},
-           {"scan 'my app'", "1 kernel would launch through", "Next: kstat explain 'my app' "},
+           {"scan 'my app'", "1 kernel would launch through", "Next: kstat explain 'my app' ", has_unhooked_file},
            {"explain 'a b.db'", "kstat has advice for 1 kernel.", "Next: kstat explain 'a b.db' hydro::flux"},
            {"steps 'a b.db'", "Each step has 12 launches", "Next: kstat report 'a b.db' --by region", true},
            {"lint 'a b.db'", "No finding in 14 kernels.", "Next: kstat lint 'a b.db' --all-gaps", true},
